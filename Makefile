@@ -15,7 +15,7 @@ IAMREADY := $(CARGO) run --quiet --locked --
 TESTS := $(CARGO) test --locked --test main --
 DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --principal deployer
 PRINCIPAL ?= self
-FUZZ ?= arn policy condition template plan log
+FUZZ ?= arn policy condition template plan log diagnosis
 FUZZ_SECONDS ?= 600
 
 .PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans tools

@@ -1,4 +1,4 @@
-//! Each parser, with what is done next to whatever it accepts.  The tests run these on the seeds.
+//! Each parser, with what is done next to whatever it accepts. The tests run these on the seeds.
 
 use iamready::aws::access::{Attached, Organization, Principal};
 use iamready::aws::arn::{Place, Who};
@@ -12,7 +12,7 @@ use iamready::aws::trust::{EC2, Request, Trust};
 use iamready::azure::import::Importer;
 use iamready::azure::{Scope, rbac};
 use iamready::catalog::{self, Catalog};
-use iamready::diagnose::{Scanner, diagnose};
+use iamready::diagnose::{Scan, Scanner, diagnose};
 use iamready::input::Source;
 use iamready::model::{ContextValue, Need, Origin};
 use iamready::terraform::Plan;
@@ -20,8 +20,15 @@ use iamready::terraform::Plan;
 /// `Some` if the input got all the way through.
 pub type Target = fn(&[u8]) -> Option<()>;
 
-pub const ALL: [(&str, Target); 6] =
-    [("arn", arn), ("policy", policy), ("condition", condition), ("template", template), ("plan", plan), ("log", log)];
+pub const ALL: [(&str, Target); 7] = [
+    ("arn", arn),
+    ("policy", policy),
+    ("condition", condition),
+    ("template", template),
+    ("plan", plan),
+    ("log", log),
+    ("diagnosis", diagnosis),
+];
 
 fn source(bytes: &[u8]) -> Source {
     Source::new("input", String::from_utf8_lossy(bytes))
@@ -101,12 +108,18 @@ fn plan(bytes: &[u8]) -> Option<()> {
     azure.add_plan(&plan, None).and_then(|()| azure.finish()).ok().map(drop)
 }
 
-fn log(bytes: &[u8]) -> Option<()> {
-    thread_local!(static CATALOG: Catalog = Catalog::default());
+fn scan(bytes: &[u8]) -> Option<Scan> {
     let mut scanner = Scanner::new().ok()?;
     scanner.read(bytes, &Origin::file("input")).ok()?;
-    // Matching to the catalog takes a thousand times as long as the rest, so one input in 64 is.
-    let is_sampled = bytes.iter().fold(0, |sum: u8, byte| sum.wrapping_add(*byte)).is_multiple_of(64);
-    let scan = scanner.finish();
-    if is_sampled { CATALOG.with(|catalog| diagnose(scan, catalog)).ok().map(drop) } else { Some(()) }
+    Some(scanner.finish())
+}
+
+fn log(bytes: &[u8]) -> Option<()> {
+    scan(bytes).map(drop)
+}
+
+/// Apart from `log`, because matching to the catalog takes a thousand times as long as reading.
+fn diagnosis(bytes: &[u8]) -> Option<()> {
+    thread_local!(static CATALOG: Catalog = Catalog::default());
+    CATALOG.with(|catalog| diagnose(scan(bytes)?, catalog).ok()).map(drop)
 }

@@ -10,7 +10,7 @@ cargo fuzz build --fuzz-dir .fuzz --sanitizer none --codegen-units 16 --target-d
 printf '%s\n' "$@" | xargs -P 2 -I NAME sh -c '
   case NAME in
   plan) seeds=fixtures/terraform ;;
-  log) seeds=fixtures/logs ;;
+  log | diagnosis) seeds=fixtures/logs ;;
   template) seeds=".fuzz/seeds/NAME fixtures/formats" ;;
   *) seeds=.fuzz/seeds/NAME ;;
   esac

@@ -1,6 +1,7 @@
 //! Errors that are not denials: symptoms that hide one, and failures that no grant fixes. Both are data.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use indexmap::IndexMap;
@@ -59,17 +60,23 @@ pub struct Other {
     pub commands: Vec<String>,
 }
 
-pub struct KnownErrors {
+struct Rulebook {
     rules: Vec<(OtherKind, Rule)>,
     phrases: AhoCorasick,
     /// The rule of each phrase.
     owners: Vec<usize>,
+}
+
+static RULEBOOK: LazyLock<Result<Rulebook>> = LazyLock::new(Rulebook::load);
+
+pub struct KnownErrors {
+    book: &'static Rulebook,
     /// By rule, with the line and position at which it was last counted.
     found: IndexMap<usize, (Other, (usize, usize))>,
 }
 
-impl KnownErrors {
-    pub fn new() -> Result<Self> {
+impl Rulebook {
+    fn load() -> Result<Self> {
         let symptoms: Vec<Rule> = built_in("symptoms.yaml", include_str!("../../data/diagnose/symptoms.yaml"))?;
         let no_grant: Vec<Rule> = built_in("no-grant.yaml", include_str!("../../data/diagnose/no-grant.yaml"))?;
         let symptoms = symptoms.into_iter().map(|rule| (OtherKind::Symptom, rule));
@@ -80,7 +87,13 @@ impl KnownErrors {
             .flat_map(|(owner, (_, rule))| rule.phrases.iter().map(move |phrase| (owner, phrase.as_str())));
         let (owners, phrases): (Vec<usize>, Vec<&str>) = owned.unzip();
         let phrases = phrase_finder(phrases)?;
-        Ok(Self { rules, phrases, owners, found: IndexMap::new() })
+        Ok(Self { rules, phrases, owners })
+    }
+}
+
+impl KnownErrors {
+    pub fn new() -> Result<Self> {
+        Ok(Self { book: RULEBOOK.as_ref().map_err(Clone::clone)?, found: IndexMap::new() })
     }
 
     pub fn start_log(&mut self) {
@@ -88,10 +101,10 @@ impl KnownErrors {
     }
 
     pub fn search(&mut self, window: &Window, mut range: Range<usize>, file: &Origin) {
-        while let Some((phrase, spot)) = window.find(&self.phrases, range.clone()) {
+        while let Some((phrase, spot)) = window.find(&self.book.phrases, range.clone()) {
             range.start = spot.end();
-            let Some(&owner) = self.owners.get(phrase) else { continue };
-            let Some((kind, rule)) = self.rules.get(owner).filter(|(_, rule)| rule.fits(&spot)) else { continue };
+            let Some(&owner) = self.book.owners.get(phrase) else { continue };
+            let Some((kind, rule)) = self.book.rules.get(owner).filter(|(_, rule)| rule.fits(&spot)) else { continue };
             let line = window.line_at(spot.start());
             let (other, last) =
                 self.found.entry(owner).or_insert_with(|| (rule.describe(*kind, &spot, file.on_line(line)), (0, 0)));

@@ -11,7 +11,7 @@ fn every_target_gets_through_its_seeds() {
     for (name, target) in targets::ALL {
         let seeds = match name {
             "plan" => repository("fixtures/terraform"),
-            "log" => repository("fixtures/logs"),
+            "log" | "diagnosis" => repository("fixtures/logs"),
             _ => repository(".fuzz/seeds").join(name),
         };
         for path in files(&seeds).into_iter().filter(|path| path.extension().is_none_or(|ending| ending != "tf")) {

@@ -12,6 +12,7 @@ mod azure_blockers;
 mod record;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
@@ -71,6 +72,10 @@ const FORMS: &[(&str, Reader)] = &[
     ("not authorized to access linked", azure_blockers::other_tenant),
 ];
 
+/// Built once, because CloudTrail delivers thousands of small files.
+static PHRASES: LazyLock<Result<AhoCorasick>> =
+    LazyLock::new(|| phrase_finder(FORMS.iter().map(|(phrase, _)| *phrase)));
+
 /// How much of a message a form is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
@@ -116,8 +121,7 @@ pub struct Grammar {
 
 impl Grammar {
     pub fn new() -> Result<Self> {
-        let phrases = phrase_finder(FORMS.iter().map(|(phrase, _)| *phrase))?;
-        Ok(Self { phrases, assembler: Assembler::default(), resume: 0, read: 0 })
+        Ok(Self { phrases: PHRASES.clone()?, assembler: Assembler::default(), resume: 0, read: 0 })
     }
 
     pub fn search(&mut self, window: &Window, range: Range<usize>, found: &mut impl FnMut(Sighting)) {
