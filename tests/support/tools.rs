@@ -1,4 +1,4 @@
-//! Outside programs, which `make interop` installs under `target/`.
+//! Outside programs: Chromium on the PATH, and those that `make tools` installs under `target/`.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ pub fn tool(name: &str) -> PathBuf {
     let on_path =
         std::env::split_paths(&std::env::var_os("PATH").unwrap()).map(|folder| folder.join(name)).collect::<Vec<_>>();
     let found = installed.into_iter().chain(on_path).find(|path| path.exists());
-    found.unwrap_or_else(|| panic!("{name} is not installed; run `make interop`"))
+    found.unwrap_or_else(|| panic!("{name} is not installed; `make tools` installs all but Chromium"))
 }
 
 impl Sandbox {
