@@ -3,7 +3,7 @@
 
     tools/bench_diagnose.py target/release/iamready [--megabytes 1000]
 
-Exits 1 if a count is wrong.
+Exits 1 if a count is wrong, or if a log is read at under 200 MB/s or in over 64 MB.
 """
 
 import argparse
@@ -16,6 +16,8 @@ import tempfile
 import time
 import uuid
 
+LEAST_MB_PER_SECOND = 200
+MOST_MB = 64
 RUNS = 3
 BLOCK_LINES = 20_000
 ACTIONS = ["secretsmanager:CreateSecret", "ec2:RunInstances", "ec2:CreateTags", "iam:PassRole"]
@@ -76,11 +78,12 @@ def peak_megabytes(pid: int) -> float:
         return max((int(row.split()[1]) / 1000 for row in status if row.startswith("VmHWM")), default=0)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program")
     parser.add_argument("--megabytes", type=int, default=1000)
     arguments = parser.parse_args()
+    passed = True
     print("| Lines that are denials | diagnose | Peak memory | grep -c |\n|---|---|---|---|")
     for one_in in [1000, 10, 1]:
         with tempfile.TemporaryDirectory() as folder:
@@ -93,7 +96,9 @@ def main() -> None:
         if not counted == denials == int(grep_output):
             sys.exit(f"the log has {denials} denials; diagnose counted {counted} and grep {int(grep_output)}")
         print(f"| 1 in {one_in} | {size / seconds:.0f} MB/s | {peak:.0f} MB | {size / grep_seconds:.0f} MB/s |")
+        passed &= size / seconds >= LEAST_MB_PER_SECOND and peak < MOST_MB
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
