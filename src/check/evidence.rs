@@ -57,12 +57,13 @@ impl Evidence {
 
     pub fn speaks_of(&self, cloud: Cloud) -> bool {
         match cloud {
-            Cloud::Aws => {
-                !(self.exports.is_empty() && self.aws_snapshots.is_empty() && self.policies.is_empty())
-                    || self.declares_aws()
-            }
+            Cloud::Aws => self.names_aws_principals() || !self.policies.is_empty(),
             Cloud::Azure => self.azure.exported.assignments.is_some() || !self.azure.answers.scopes.is_empty(),
         }
+    }
+
+    fn names_aws_principals(&self) -> bool {
+        !self.exports.is_empty() || !self.aws_snapshots.is_empty() || self.declares_aws()
     }
 
     pub fn declares_aws(&self) -> bool {
@@ -72,7 +73,7 @@ impl Evidence {
     /// Whether it holds grants that belong to no one.
     pub fn has_bare_grants(&self, cloud: Cloud) -> bool {
         match cloud {
-            Cloud::Aws => !self.policies.is_empty(),
+            Cloud::Aws => !self.policies.is_empty() && !self.names_aws_principals(),
             Cloud::Azure => self.azure.exported.bare,
         }
     }

@@ -129,6 +129,17 @@ fn policy_files_belong_to_the_main_identity_or_those_named() {
 }
 
 #[test]
+fn a_policy_file_beside_an_export_neither_hides_nor_helps_the_other_identities() {
+    let sandbox = against(&Account::tkg(admin()).set(TKG_ROLES[2], "RolePolicyList", json!([])));
+    sandbox.write("admin.json", admin());
+    let check = "check tkg-aws --against account.json --against admin.json --principal deployer";
+    let findings = sandbox.report(check).exits(1).findings();
+    assert!(findings.iter().all(|finding| (finding["verdict"] == "denied") == (finding["identity"] == "nodes")));
+    sandbox.run(&format!("{check} --principal nodes=nobody")).refuses(&["holds no `nobody`"]);
+    sandbox.run("check tkg-aws --against account.json --against admin.json --identity nodes").exits(0);
+}
+
+#[test]
 fn a_suggested_command_keeps_each_principal_with_its_identity() {
     let sandbox = against(&Account::tkg(admin()).set(TKG_ROLES[2], "RolePolicyList", json!([])));
     let report = sandbox.report("check tkg-aws --against account.json --principal deployer").exits(1);

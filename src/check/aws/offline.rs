@@ -1,6 +1,6 @@
 //! Reading an account from files, and laying policy files, a boundary and SCPs over it.
 
-use super::bind::{Binding, Cover, bind, distinct};
+use super::bind::{Binding, Cover, Subject, bind, distinct};
 use super::inquiry::{Inquiry, place};
 use super::{Gathered, trust};
 use crate::aws::access::{Attached, Principal, policy_name};
@@ -41,7 +41,7 @@ pub fn gather<'a>(job: &'a Job, evidence: &Evidence, cover: Cover) -> Result<Gat
         .region
         .or_else(|| evidence.plans.iter().find_map(|plan| Some(plan.provider_setting("aws", "region")?.to_owned())));
     account.associations.clone_from(&files.declared.associations);
-    let only_policies = matches!(files.base, Base::Nothing) && !files.declares;
+    let only_policies = evidence.has_bare_grants(Cloud::Aws);
     let mut subjects = bind(job, cover, &account, &files.declared, "whose credentials took the snapshot")?;
     if only_policies {
         let unnamed = subjects.iter_mut().filter(|subject| !subject.is_named_by_flag() || subject.who().is_none());
@@ -52,14 +52,15 @@ pub fn gather<'a>(job: &'a Job, evidence: &Evidence, cover: Cover) -> Result<Gat
         None => files.member(who, subject.is_named_by_flag() && job.member.is_none()),
     });
     account.members = members.collect::<Result<_>>()?;
-    let mut assumptions = overlay(evidence, &mut account)?;
+    let leads = subjects.iter().filter(|subject| subject.target.is_lead).filter_map(Subject::who);
+    let holders: Vec<Who> = leads.filter_map(|who| Some(account.member(who)?.who().clone())).collect();
+    let mut assumptions = overlay(evidence, &holders, &mut account)?;
     if !evidence.policies.is_empty() {
         let (holders, others): (Vec<_>, Vec<_>) = job.all_targets().partition(|target| target.is_lead);
         let holders = text::some_of(holders.iter().map(|target| target.name()));
         if !only_policies {
             assumptions.push(format!("The policy files are added to the policies of {holders}"));
-        }
-        if !others.is_empty() && job.spec.identities.is_empty() {
+        } else if !others.is_empty() && job.spec.identities.is_empty() {
             let others = text::some_of(others.iter().map(|target| target.name()));
             assumptions.push(format!(
                 "The policy files are those of {holders}, so {others} went unchecked; choose with --identity"
@@ -181,8 +182,8 @@ fn stored_member<'a>(stored: &'a Account, who: &Who) -> Result<Option<&'a Member
     }
 }
 
-/// Gives back what had to be assumed.
-fn overlay(evidence: &Evidence, account: &mut Account) -> Result<Vec<String>> {
+/// The policy files go to `holders` alone. Gives back what had to be assumed.
+fn overlay(evidence: &Evidence, holders: &[Who], account: &mut Account) -> Result<Vec<String>> {
     let attach = |document| attach_policy_file(document, Dialect::Identity);
     let policies = evidence.policies.iter().map(attach).collect::<Result<Vec<_>>>()?;
     let boundary = evidence.boundary.as_ref().map(attach).transpose()?;
@@ -195,10 +196,11 @@ fn overlay(evidence: &Evidence, account: &mut Account) -> Result<Vec<String>> {
         );
         account.organization.proposed = Some(level);
     }
-    if policies.is_empty() && boundary.is_none() && evidence.scps.is_empty() {
-        return Ok(assumptions);
-    }
     for member in &mut account.members {
+        let policies = if holders.contains(member.who()) { policies.as_slice() } else { &[] };
+        if policies.is_empty() && boundary.is_none() && evidence.scps.is_empty() {
+            continue;
+        }
         // The simulator never saw these layers, so only what it said of the organization still holds.
         member.answers.retain(|_, answer| answer.as_ref().is_ok_and(Answer::organization_refuses));
         let Fact::Present(principal) = &mut member.principal else { continue };

@@ -52,10 +52,12 @@ fn layers_can_be_tried_out_on_it_and_the_organizations_refusals_stay() {
         .write("s.json", aws.sandbox().run("snapshot tkg-aws --identity caller").stdout)
         .write("admin.json", admin());
     assert_eq!(
-        sandbox.report("check tkg-aws --against s.json --against admin.json").gaps(),
+        sandbox.report("check tkg-aws --against s.json --against admin.json --identity caller").gaps(),
         ["caller ec2:RunInstances unknown scp"]
     );
     sandbox.run("can ec2:RunInstances --against s.json --region us-east-2").exits(3);
-    assert!(sandbox.report("check tkg-aws --against s.json").gaps().contains(&"nodes - unknown unreadable".to_owned()));
+    for check in ["check tkg-aws --against s.json", "check tkg-aws --against s.json --against admin.json"] {
+        assert!(sandbox.report(check).gaps().contains(&"nodes - unknown unreadable".to_owned()));
+    }
     sandbox.run("check tkg-aws --against s.json --principal other").refuses(&["the snapshot holds no `other`"]);
 }
