@@ -14,10 +14,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let path = file.to_string_lossy().replace('\\', "/");
         let text = format!("include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?}))");
-        writeln!(code, "BuiltIn {{ name: {name:?}, path: {path:?}, text: {text} }},")?;
+        writeln!(
+            code,
+            "BuiltIn {{ name: {name:?}, path: {path:?}, text: {text} }},"
+        )?;
     }
     code.push(']');
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("catalog.rs"), code)?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("catalog.rs"),
+        code,
+    )?)
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {

@@ -35,14 +35,19 @@ fn source(bytes: &[u8]) -> Source {
 }
 
 fn place() -> Place {
-    Place::new(None, Some("eu-west-1".to_owned()), Some("111122223333".to_owned()))
+    Place::new(
+        None,
+        Some("eu-west-1".to_owned()),
+        Some("111122223333".to_owned()),
+    )
 }
 
 fn judge(principal: &Principal, resource: &str) {
-    let needs = ["s3:GetObject", "ec2:TerminateInstances", "iam:PassRole"].map(|action| Need::asked(action, resource));
+    let needs = ["s3:GetObject", "ec2:TerminateInstances", "iam:PassRole"]
+        .map(|action| Need::asked(action, resource));
     let organization = Organization::NOT_COVERED;
-    let circumstances =
-        Circumstances::new(&Default::default(), MissingContext::Unknown, &place()).of(principal, &organization, false);
+    let circumstances = Circumstances::new(&Default::default(), MissingContext::Unknown, &place())
+        .of(principal, &organization, false);
     for question in &Questions::new(needs.into(), &place()).asked {
         Judge::new(principal, &organization).judge(question, &circumstances.keys_for(question));
     }
@@ -53,31 +58,52 @@ fn judge(principal: &Principal, resource: &str) {
 
 fn judge_declared(mut declared: Declared) {
     declared.settle();
-    let named = declared.names().take(8).filter_map(|name| declared.at_address(name).or_else(|| Who::parse(name).ok()));
-    named.filter_map(|who| declared.principal(&who, None, &|_| None)).for_each(|principal| judge(&principal, "*"));
+    let named = declared
+        .names()
+        .take(8)
+        .filter_map(|name| declared.at_address(name).or_else(|| Who::parse(name).ok()));
+    named
+        .filter_map(|who| declared.principal(&who, None, &|_| None))
+        .for_each(|principal| judge(&principal, "*"));
 }
 
 fn arn(bytes: &[u8]) -> Option<()> {
     let text = source(bytes).text;
-    let _ = Scope::parse(&text).map(|scope| (scope.parent(), scope.subscription(), scope.resource_group()));
-    judge(&Principal::holding(Who::parse("role/r").ok()?, vec![Attached::allow_all("all")]), &text);
+    let _ = Scope::parse(&text)
+        .map(|scope| (scope.parent(), scope.subscription(), scope.resource_group()));
+    judge(
+        &Principal::holding(Who::parse("role/r").ok()?, vec![Attached::allow_all("all")]),
+        &text,
+    );
     let who = Who::parse(&text).ok()?;
     // Snapshots store a principal as this text.
-    assert!(Who::parse(&who.to_string()).is_ok_and(|again| again.could_be(&who)), "{who} does not read back");
+    assert!(
+        Who::parse(&who.to_string()).is_ok_and(|again| again.could_be(&who)),
+        "{who} does not read back"
+    );
     Some(())
 }
 
 fn policy(bytes: &[u8]) -> Option<()> {
     let attached = Attached::stored("input", &source(bytes).text);
     attached.document.as_ref().ok()?;
-    judge(&Principal::holding(Who::parse("arn:aws:iam::111122223333:user/u").ok()?, vec![attached]), "*");
+    judge(
+        &Principal::holding(
+            Who::parse("arn:aws:iam::111122223333:user/u").ok()?,
+            vec![attached],
+        ),
+        "*",
+    );
     Some(())
 }
 
 fn condition(bytes: &[u8]) -> Option<()> {
     let condition = rbac::Condition::new(&source(bytes).text);
-    let operation =
-        rbac::Operation::parse("Microsoft.Authorization/roleAssignments/write", rbac::Plane::Control).ok()?;
+    let operation = rbac::Operation::parse(
+        "Microsoft.Authorization/roleAssignments/write",
+        rbac::Plane::Control,
+    )
+    .ok()?;
     let context = [("@Request[a]".to_owned(), ContextValue::One("1".to_owned()))].into();
     for others_absent in [false, true] {
         condition.truth(&rbac::Request {
@@ -93,19 +119,31 @@ fn condition(bytes: &[u8]) -> Option<()> {
 /// A CloudFormation template, or a workload file with its `${templates}`.
 fn template(bytes: &[u8]) -> Option<()> {
     let documents = source(bytes).documents().ok()?;
-    let (document, mut declared, mut workloads) = (documents.first()?, Declared::default(), Catalog::default());
+    let (document, mut declared, mut workloads) =
+        (documents.first()?, Declared::default(), Catalog::default());
     declared.add_template(&Template::new(document), &Default::default(), &place());
     judge_declared(declared);
-    workloads.add(document).into_iter().for_each(|name| drop(catalog::lint(&workloads, &name)));
+    workloads
+        .add(document)
+        .into_iter()
+        .for_each(|name| drop(catalog::lint(&workloads, &name)));
     Some(())
 }
 
 fn plan(bytes: &[u8]) -> Option<()> {
-    let (plan, mut declared, mut azure) = (Plan::read(&source(bytes)).ok()?, Declared::default(), Importer::default());
+    let (plan, mut declared, mut azure) = (
+        Plan::read(&source(bytes)).ok()?,
+        Declared::default(),
+        Importer::default(),
+    );
     declared.add_plan(&plan);
     judge_declared(declared);
     PlannedAccess::new(&plan).ok()?;
-    azure.add_plan(&plan, None).and_then(|()| azure.finish()).ok().map(drop)
+    azure
+        .add_plan(&plan, None)
+        .and_then(|()| azure.finish())
+        .ok()
+        .map(drop)
 }
 
 fn scan(bytes: &[u8]) -> Option<Scan> {
@@ -121,5 +159,7 @@ fn log(bytes: &[u8]) -> Option<()> {
 /// Apart from `log`, because matching to the catalog takes a thousand times as long as reading.
 fn diagnosis(bytes: &[u8]) -> Option<()> {
     thread_local!(static CATALOG: Catalog = Catalog::default());
-    CATALOG.with(|catalog| diagnose(scan(bytes)?, catalog).ok()).map(drop)
+    CATALOG
+        .with(|catalog| diagnose(scan(bytes)?, catalog).ok())
+        .map(drop)
 }

@@ -27,13 +27,25 @@ impl Keys for NoKeys {
 
 pub fn run() {
     let sandbox = Sandbox::new();
-    let document = sandbox.run("policy tkg-aws --identity control-plane").exits(0).json();
+    let document = sandbox
+        .run("policy tkg-aws --identity control-plane")
+        .exits(0)
+        .json();
     let report = sandbox
         .write("account.json", Account::demo())
         .report("check tkg-aws --principal deployer --region eu-west-1 --against account.json");
-    let concrete = |resource: &str| if resource == "*" { resource.to_owned() } else { resource.replace('*', "sample") };
+    let concrete = |resource: &str| {
+        if resource == "*" {
+            resource.to_owned()
+        } else {
+            resource.replace('*', "sample")
+        }
+    };
     let request = |finding: &Value| {
-        (finding["action"].as_str().unwrap().to_owned(), concrete(finding["resource"].as_str().unwrap()))
+        (
+            finding["action"].as_str().unwrap().to_owned(),
+            concrete(finding["resource"].as_str().unwrap()),
+        )
     };
     let requests: Vec<(String, String)> = report.findings().iter().map(request).collect();
 
@@ -44,18 +56,32 @@ pub fn run() {
 
     // Each round parses the policy once, as a check does.
     let evaluate = || -> Vec<bool> {
-        let policy =
-            Policy::parse(&Source::new("policy", document.to_string()).documents().unwrap()[0], Dialect::Stored)
-                .unwrap();
+        let policy = Policy::parse(
+            &Source::new("policy", document.to_string())
+                .documents()
+                .unwrap()[0],
+            Dialect::Stored,
+        )
+        .unwrap();
         let layers = Layers(vec![(Layer::Identity, vec![("policy", &policy)])]);
-        let decide = |(action, resource): &(String, String)| layers.rules_for(action).decide(resource, &NoKeys);
-        requests.iter().map(|request| matches!(decide(request), Decision::Allowed(_))).collect()
+        let decide = |(action, resource): &(String, String)| {
+            layers.rules_for(action).decide(resource, &NoKeys)
+        };
+        requests
+            .iter()
+            .map(|request| matches!(decide(request), Decision::Allowed(_)))
+            .collect()
     };
-    assert!(evaluate().into_iter().eq(theirs.iter().map(|answer| answer == "Allowed")), "the answers differ");
+    assert!(
+        evaluate()
+            .into_iter()
+            .eq(theirs.iter().map(|answer| answer == "Allowed")),
+        "the answers differ"
+    );
     let start = Instant::now();
     (0..ROUNDS).for_each(|_| drop(black_box(evaluate())));
-    let [ours, theirs] =
-        [(start.elapsed() / ROUNDS).as_secs_f64(), their_seconds].map(|seconds| requests.len() as f64 / seconds);
+    let [ours, theirs] = [(start.elapsed() / ROUNDS).as_secs_f64(), their_seconds]
+        .map(|seconds| requests.len() as f64 / seconds);
     let statements = document["Statement"].as_array().unwrap().len();
     println!(
         "{} requests, {statements} statements: {ours:.0} a second; iam-simulate {theirs:.0}; {:.0} times",

@@ -18,7 +18,10 @@ const CHECK: &str = "check tkg-aws --format json";
 const LIMIT: f64 = 5.0;
 
 fn endpoint() -> Script {
-    Script { delay: DELAY, ..Script::new(Account::demo()) }
+    Script {
+        delay: DELAY,
+        ..Script::new(Account::demo())
+    }
 }
 
 pub fn run() {
@@ -27,7 +30,13 @@ pub fn run() {
     let ours = measure(&sandbox, IAMREADY, CHECK, 1, 5);
     let (calls, simulations) = (aws.calls().len() / 5, aws.simulations().len() / 5);
     sandbox.write("config.yml", tester_config(&ours.run.findings()));
-    let theirs = measure(&sandbox, repository("target/peers/venv/bin/aws-iam-tester"), "account", 1, 3);
+    let theirs = measure(
+        &sandbox,
+        repository("target/peers/venv/bin/aws-iam-tester"),
+        "account",
+        1,
+        3,
+    );
     println!(
         "tkg-aws live: {:.2} s, {calls} calls; aws-iam-tester {:.2} s, {} calls; {:.1} times",
         ours.seconds,
@@ -51,12 +60,19 @@ pub fn run() {
             (
                 id.clone(),
                 Member {
-                    script: Script { delay: DELAY, ..Script::new(Account::demo().numbered(&id)) },
+                    script: Script {
+                        delay: DELAY,
+                        ..Script::new(Account::demo().numbered(&id))
+                    },
                     ..Member::new(&id, &Account::new())
                 },
             )
         };
-        let aws = Script { members: (1..count).map(account_id).map(member).collect(), ..endpoint() }.start();
+        let aws = Script {
+            members: (1..count).map(account_id).map(member).collect(),
+            ..endpoint()
+        }
+        .start();
         let measured = measure(
             &aws.sandbox(),
             IAMREADY,
@@ -65,7 +81,10 @@ pub fn run() {
             1,
         );
         assert!(
-            measured.run.stdout.contains(&format!("not ready in {count} accounts: {count} denied, ")),
+            measured
+                .run
+                .stdout
+                .contains(&format!("not ready in {count} accounts: {count} denied, ")),
             "{}",
             measured.run.stdout
         );
@@ -82,11 +101,17 @@ pub fn run() {
 
 /// The seconds that a check takes against a token bucket, and how many of its calls are throttled.
 fn limited(expected: &[Value]) -> (f64, usize) {
-    let (bucket, throttled) = (Mutex::new((LIMIT, Instant::now())), Arc::new(AtomicUsize::new(0)));
+    let (bucket, throttled) = (
+        Mutex::new((LIMIT, Instant::now())),
+        Arc::new(AtomicUsize::new(0)),
+    );
     let count = throttled.clone();
     let script = endpoint().failing(move |call| {
         let mut bucket = bucket.lock().unwrap();
-        *bucket = (LIMIT.min(bucket.0 + bucket.1.elapsed().as_secs_f64() * LIMIT), Instant::now());
+        *bucket = (
+            LIMIT.min(bucket.0 + bucket.1.elapsed().as_secs_f64() * LIMIT),
+            Instant::now(),
+        );
         if call.is_simulation() && bucket.0 < 1.0 {
             count.fetch_add(1, Ordering::Relaxed);
             return Some(Fault::throttling());
@@ -106,10 +131,15 @@ fn tester_config(findings: &[Value]) -> Value {
     let mut resources = BTreeMap::<(&str, &str), BTreeSet<&str>>::new();
     for finding in findings {
         let text = |key: &str| finding[key].as_str().unwrap();
-        resources.entry((text("principal"), text("action"))).or_default().insert(text("resource"));
+        resources
+            .entry((text("principal"), text("action")))
+            .or_default()
+            .insert(text("resource"));
     }
     let mut actions = BTreeMap::<_, Vec<&str>>::new();
-    resources.into_iter().for_each(|((who, action), on)| actions.entry((who, on)).or_default().push(action));
+    resources
+        .into_iter()
+        .for_each(|((who, action), on)| actions.entry((who, on)).or_default().push(action));
     let test = |((who, on), actions)| json!({ "actions": actions, "resources": on, "expected_result": "succeed", "limit_to": [who] });
     json!({ "tests": actions.into_iter().map(test).collect::<Vec<_>>() })
 }

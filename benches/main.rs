@@ -22,10 +22,19 @@ struct Measured {
 }
 
 /// The run with the median time. Each must end with this exit code.
-fn measure(sandbox: &Sandbox, program: impl AsRef<std::ffi::OsStr>, line: &str, code: i32, runs: usize) -> Measured {
+fn measure(
+    sandbox: &Sandbox,
+    program: impl AsRef<std::ffi::OsStr>,
+    line: &str,
+    code: i32,
+    runs: usize,
+) -> Measured {
     let once = |_| {
         let mut command = sandbox.program("/usr/bin/time");
-        command.args(["--quiet", "--format=%M", "--output=.peak"]).arg(&program).args(line.split_whitespace());
+        command
+            .args(["--quiet", "--format=%M", "--output=.peak"])
+            .arg(&program)
+            .args(line.split_whitespace());
         let start = Instant::now();
         let run = Run::of(&mut command);
         let seconds = start.elapsed().as_secs_f64();
@@ -45,8 +54,15 @@ fn account_id(number: usize) -> String {
 }
 
 fn main() {
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, group) in [("offline", offline::run as fn()), ("evaluation", evaluation::run), ("live", live::run)] {
+    let chosen: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    for (name, group) in [
+        ("offline", offline::run as fn()),
+        ("evaluation", evaluation::run),
+        ("live", live::run),
+    ] {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             group();
         }

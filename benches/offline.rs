@@ -10,37 +10,86 @@ const TKG: &str = "check tkg-aws --principal deployer --region eu-west-1 --again
 
 pub fn run() {
     let sandbox = Sandbox::new();
-    let one = measure(sandbox.write("account.json", Account::demo()), IAMREADY, &format!("{TKG} account.json"), 1, 21);
-    println!("tkg-aws offline: {:.0} ms, {:.0} MB", one.seconds * 1e3, one.megabytes);
+    let one = measure(
+        sandbox.write("account.json", Account::demo()),
+        IAMREADY,
+        &format!("{TKG} account.json"),
+        1,
+        21,
+    );
+    println!(
+        "tkg-aws offline: {:.0} ms, {:.0} MB",
+        one.seconds * 1e3,
+        one.megabytes
+    );
 
     let export = large_export().to_string();
-    let large = measure(sandbox.write("large.json", &export), IAMREADY, &format!("{TKG} large.json"), 1, 5);
-    println!("an export of {} MB: {:.2} s, {:.0} MB", export.len() / 1_000_000, large.seconds, large.megabytes);
+    let large = measure(
+        sandbox.write("large.json", &export),
+        IAMREADY,
+        &format!("{TKG} large.json"),
+        1,
+        5,
+    );
+    println!(
+        "an export of {} MB: {:.2} s, {:.0} MB",
+        export.len() / 1_000_000,
+        large.seconds,
+        large.megabytes
+    );
 
-    tenfold("exports", 100, 1, &format!("{TKG} accounts"), |sandbox, count| {
-        for id in (0..count).map(account_id) {
-            sandbox.write(&format!("accounts/{id}.json"), Account::demo().numbered(&id));
-        }
-    });
-    tenfold("statements", 1_000, 1, "check tkg-aws --against policy.json", |sandbox, count| {
-        sandbox.write(
-            "policy.json",
-            policy((0..count).map(|number| allow("ec2:*", &format!("arn:aws:ec2:*:*:instance/i-{number:x}")))),
-        );
-    });
-    tenfold("manifests", 1_000, 0, "check -f buckets.yaml --against policy.json", |sandbox, count| {
-        let bucket = |number| {
-            format!(
-                "---\napiVersion: s3.services.k8s.aws/v1alpha1\nkind: Bucket\nmetadata: {{name: b{number}}}\nspec: {{name: b{number}}}\n"
-            )
-        };
-        sandbox.write("buckets.yaml", (0..count).map(bucket).collect::<String>()).write("policy.json", admin());
-    });
+    tenfold(
+        "exports",
+        100,
+        1,
+        &format!("{TKG} accounts"),
+        |sandbox, count| {
+            for id in (0..count).map(account_id) {
+                sandbox.write(
+                    &format!("accounts/{id}.json"),
+                    Account::demo().numbered(&id),
+                );
+            }
+        },
+    );
+    tenfold(
+        "statements",
+        1_000,
+        1,
+        "check tkg-aws --against policy.json",
+        |sandbox, count| {
+            sandbox.write(
+                "policy.json",
+                policy((0..count).map(|number| {
+                    allow("ec2:*", &format!("arn:aws:ec2:*:*:instance/i-{number:x}"))
+                })),
+            );
+        },
+    );
+    tenfold(
+        "manifests",
+        1_000,
+        0,
+        "check -f buckets.yaml --against policy.json",
+        |sandbox, count| {
+            let bucket = |number| {
+                format!(
+                    "---\napiVersion: s3.services.k8s.aws/v1alpha1\nkind: Bucket\nmetadata: {{name: b{number}}}\nspec: {{name: b{number}}}\n"
+                )
+            };
+            sandbox
+                .write("buckets.yaml", (0..count).map(bucket).collect::<String>())
+                .write("policy.json", admin());
+        },
+    );
     tenfold(
         "role assignments",
         4_000,
         1,
-        &format!("check tkg-azure --principal {} --against rows.json", guid(0)),
+        &format!(
+            "check tkg-azure --principal {} --against rows.json",
+            guid(0)
+        ),
         |sandbox, count| {
             sandbox.write("rows.json", (0..count).map(assignment).collect::<Value>());
         },
@@ -65,11 +114,16 @@ fn tenfold(what: &str, count: usize, code: i32, line: &str, prepare: impl Fn(&Sa
 
 fn large_export() -> Account {
     let own = |role| {
-        policy(
-            (0..8).map(|number| allow("s3:GetObject s3:PutObject", &format!("arn:aws:s3:::bucket-{role}-{number}/*"))),
-        )
+        policy((0..8).map(|number| {
+            allow(
+                "s3:GetObject s3:PutObject",
+                &format!("arn:aws:s3:::bucket-{role}-{number}/*"),
+            )
+        }))
     };
-    (0..19_500).fold(Account::demo(), |account, number| account.role(&format!("role-{number}"), [own(number)]))
+    (0..19_500).fold(Account::demo(), |account, number| {
+        account.role(&format!("role-{number}"), [own(number)])
+    })
 }
 
 fn guid(number: usize) -> String {
@@ -78,7 +132,10 @@ fn guid(number: usize) -> String {
 
 /// Reader on a resource group of its own, for one of ten principals.
 fn assignment(number: usize) -> Value {
-    let (kind, subscription) = ("Microsoft.Authorization/roleAssignments", format!("/subscriptions/{}", guid(99)));
+    let (kind, subscription) = (
+        "Microsoft.Authorization/roleAssignments",
+        format!("/subscriptions/{}", guid(99)),
+    );
     let scope = format!("{subscription}/resourceGroups/group-{number}");
     json!({
         "id": format!("{scope}/providers/{kind}/{}", guid(number)), "name": guid(number), "type": kind, "scope": scope,

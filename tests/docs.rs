@@ -8,9 +8,13 @@ use iamready::model::{Cause, Glob};
 use crate::support::{Sandbox, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = crate::support::shared::files(&repository("docs")).into_iter().chain([repository("README.md")]);
+    let paths = crate::support::shared::files(&repository("docs"))
+        .into_iter()
+        .chain([repository("README.md")]);
     let pages = paths.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
-    pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+    pages
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 /// In a `console` block, `$` starts a command and the rest is its output, with `...` for any lines.
@@ -19,7 +23,10 @@ fn each_console_block_prints_what_it_shows() {
     let mut commands = 0;
     for (path, page) in pages() {
         let sandbox = Sandbox::with_fixtures();
-        let blocks = page.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let blocks = page
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let run = sandbox.paste(command);
@@ -27,12 +34,27 @@ fn each_console_block_prints_what_it_shows() {
             let (mut rest, mut may_skip) = (run.stdout.lines(), false);
             for line in shown.lines() {
                 if line != "..." {
-                    let found = if may_skip { rest.find(|printed| *printed == line) } else { rest.next() };
-                    assert_eq!(found, Some(line), "{}: {command}\n{}", path.display(), run.stdout);
+                    let found = if may_skip {
+                        rest.find(|printed| *printed == line)
+                    } else {
+                        rest.next()
+                    };
+                    assert_eq!(
+                        found,
+                        Some(line),
+                        "{}: {command}\n{}",
+                        path.display(),
+                        run.stdout
+                    );
                 }
                 may_skip = line == "...";
             }
-            assert!(may_skip || rest.next().is_none(), "{}: {command} prints more:\n{}", path.display(), run.stdout);
+            assert!(
+                may_skip || rest.next().is_none(),
+                "{}: {command} prints more:\n{}",
+                path.display(),
+                run.stdout
+            );
             commands += 1;
         }
     }
@@ -41,18 +63,38 @@ fn each_console_block_prints_what_it_shows() {
 
 #[test]
 fn every_link_and_every_flag_exists() {
-    let help = |command: &str| Sandbox::new().run(&format!("{command} --help")).exits(0).says("Examples:").stdout;
-    let helps = ["check", "can", "policy", "snapshot", "diagnose", "catalog"].map(|command| (command, help(command)));
+    let help = |command: &str| {
+        Sandbox::new()
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .says("Examples:")
+            .stdout
+    };
+    let helps = ["check", "can", "policy", "snapshot", "diagnose", "catalog"]
+        .map(|command| (command, help(command)));
     for (path, page) in pages() {
-        let links = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        let links = page
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap());
         for link in links.filter(|link| !link.is_empty() && !link.starts_with("http")) {
-            assert!(path.parent().unwrap().join(link).exists(), "{}: {link}", path.display());
+            assert!(
+                path.parent().unwrap().join(link).exists(),
+                "{}: {link}",
+                path.display()
+            );
         }
         for (command, help) in &helps[..5] {
             let start = format!("iamready {command} ");
-            let uses = page.split(&start).skip(1).map(|rest| rest.split(['\n', '`', '|', '(', '#']).next().unwrap());
+            let uses = page
+                .split(&start)
+                .skip(1)
+                .map(|rest| rest.split(['\n', '`', '|', '(', '#']).next().unwrap());
             let words: Vec<&str> = uses.flat_map(|line| line.split([' ', '='])).collect();
-            for flag in words.into_iter().filter(|word| Glob::new("--?*").matches(word)) {
+            for flag in words
+                .into_iter()
+                .filter(|word| Glob::new("--?*").matches(word))
+            {
                 assert!(help.contains(flag), "{}: {command} {flag}", path.display());
             }
         }
@@ -72,17 +114,31 @@ fn every_cause_stands_with_its_cure() {
 #[test]
 fn imports_run_down_the_architectures_table() {
     let page = std::fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
+    let rows = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
     let mut above: Vec<&str> = Vec::new();
     for (modules, _) in rows {
         above.extend(modules.split("`, `"));
         for module in modules.split("`, `") {
             let files = crate::support::shared::files(&repository("src").join(module));
-            for (path, other) in files.iter().flat_map(|path| above.iter().map(move |other| (path, other))) {
-                let imports = std::fs::read_to_string(path).unwrap().contains(&format!("crate::{other}"));
-                assert!(!imports || *other == module, "{} imports {other}", path.display());
+            for (path, other) in files
+                .iter()
+                .flat_map(|path| above.iter().map(move |other| (path, other)))
+            {
+                let imports = std::fs::read_to_string(path)
+                    .unwrap()
+                    .contains(&format!("crate::{other}"));
+                assert!(
+                    !imports || *other == module,
+                    "{} imports {other}",
+                    path.display()
+                );
             }
         }
     }
-    assert_eq!(above.len(), include_str!("../src/lib.rs").matches("pub mod ").count());
+    assert_eq!(
+        above.len(),
+        include_str!("../src/lib.rs").matches("pub mod ").count()
+    );
 }

@@ -58,11 +58,19 @@ pub struct Caller {
 
 impl Attached {
     pub fn new(name: impl Into<String>, policy: Policy) -> Self {
-        Self { name: name.into(), document: Ok(Arc::new(policy)), built_in: false }
+        Self {
+            name: name.into(),
+            document: Ok(Arc::new(policy)),
+            built_in: false,
+        }
     }
 
     pub fn unread(name: impl Into<String>, why: Unread) -> Self {
-        Self { name: name.into(), document: Err(why), built_in: false }
+        Self {
+            name: name.into(),
+            document: Err(why),
+            built_in: false,
+        }
     }
 
     /// A document that AWS holds: JSON, or JSON percent-encoded as on the wire.
@@ -70,7 +78,10 @@ impl Attached {
         let name = name.into();
         let documents = Source::new(&name, decoded(json)).documents();
         let parsed = documents.and_then(|documents| {
-            documents.first().map(|document| Policy::parse(document, Dialect::Stored)).transpose()
+            documents
+                .first()
+                .map(|document| Policy::parse(document, Dialect::Stored))
+                .transpose()
         });
         match parsed {
             Ok(Some(policy)) => Self::new(name, policy),
@@ -81,12 +92,19 @@ impl Attached {
 
     /// With `doubt`, it is not certain to be attached at all.
     pub fn drafted(name: impl Into<String>, draft: &Draft, doubt: Option<&Unread>) -> Self {
-        Self { name: name.into(), document: draft.policy(doubt).map(Arc::new), built_in: false }
+        Self {
+            name: name.into(),
+            document: draft.policy(doubt).map(Arc::new),
+            built_in: false,
+        }
     }
 
     /// This release's copy of an AWS managed policy.
     pub fn managed(arn: &str) -> Option<Self> {
-        table::managed_policy(arn).map(|json| Self { built_in: true, ..Self::stored(policy_name(arn), &json) })
+        table::managed_policy(arn).map(|json| Self {
+            built_in: true,
+            ..Self::stored(policy_name(arn), &json)
+        })
     }
 
     /// By name, so that the statement that a report names does not depend on who listed them.
@@ -96,17 +114,25 @@ impl Attached {
     }
 
     pub fn why_unread(&self) -> Option<(&str, &Unread)> {
-        self.document.as_ref().err().map(|why| (self.name.as_str(), why))
+        self.document
+            .as_ref()
+            .err()
+            .map(|why| (self.name.as_str(), why))
     }
 
     pub fn allow_all(name: &str) -> Self {
-        Self::stored(name, r#"{"Statement": {"Effect": "Allow", "Action": "*", "Resource": "*"}}"#)
+        Self::stored(
+            name,
+            r#"{"Statement": {"Effect": "Allow", "Action": "*", "Resource": "*"}}"#,
+        )
     }
 }
 
 pub fn decoded(document: &str) -> String {
     if document.trim_start().starts_with('%') {
-        percent_encoding::percent_decode_str(document).decode_utf8_lossy().into_owned()
+        percent_encoding::percent_decode_str(document)
+            .decode_utf8_lossy()
+            .into_owned()
     } else {
         document.to_owned()
     }
@@ -114,7 +140,9 @@ pub fn decoded(document: &str) -> String {
 
 /// A trust policy as AWS or an export gives it.
 pub fn trust_policy(document: Option<&str>) -> Fact<Draft> {
-    document.map_or(Fact::NOT_COVERED, |text| Fact::Present(Draft::new(decoded(text).into())))
+    document.map_or(Fact::NOT_COVERED, |text| {
+        Fact::Present(Draft::new(decoded(text).into()))
+    })
 }
 
 pub fn policy_name(arn: &str) -> &str {
@@ -130,18 +158,31 @@ impl Organization {
     pub const NOT_COVERED: Self = Self::new(Fact::NOT_COVERED, Fact::NOT_COVERED);
 
     pub const fn new(id: Fact<String>, scps: Fact<Vec<ScpLevel>>) -> Self {
-        Self { id, scps, proposed: None }
+        Self {
+            id,
+            scps,
+            proposed: None,
+        }
     }
 
     pub fn levels(&self) -> impl Iterator<Item = &ScpLevel> {
-        self.scps.present().into_iter().flatten().chain(&self.proposed)
+        self.scps
+            .present()
+            .into_iter()
+            .flatten()
+            .chain(&self.proposed)
     }
 
     /// Whether its SCPs were read, or there are none.
     pub fn scps_known(&self) -> bool {
-        self.scps.present().map_or(self.scps.unread().is_none(), |levels| {
-            levels.iter().flat_map(|level| &level.policies).all(|policy| policy.document.is_ok())
-        })
+        self.scps
+            .present()
+            .map_or(self.scps.unread().is_none(), |levels| {
+                levels
+                    .iter()
+                    .flat_map(|level| &level.policies)
+                    .all(|policy| policy.document.is_ok())
+            })
     }
 }
 
@@ -181,12 +222,26 @@ impl Principal {
                 .filter_map(|policy| Some((policy.name.as_str(), policy.document.as_deref().ok()?)))
                 .collect()
         };
-        let service_linked = self.who.arn.as_ref().is_some_and(|arn| arn.contains(":role/aws-service-role/"));
-        let levels = organization.levels().filter(|_| !service_linked).enumerate();
-        let mut layers: Vec<_> = levels.map(|(depth, level)| (Layer::Scp(depth), read(&level.policies))).collect();
+        let service_linked = self
+            .who
+            .arn
+            .as_ref()
+            .is_some_and(|arn| arn.contains(":role/aws-service-role/"));
+        let levels = organization
+            .levels()
+            .filter(|_| !service_linked)
+            .enumerate();
+        let mut layers: Vec<_> = levels
+            .map(|(depth, level)| (Layer::Scp(depth), read(&level.policies)))
+            .collect();
         layers.push((Layer::Identity, read(&self.policies)));
-        let boundary = self.boundary.present().filter(|boundary| boundary.document.is_ok());
-        layers.extend(boundary.map(|boundary| (Layer::Boundary, read(std::slice::from_ref(boundary)))));
+        let boundary = self
+            .boundary
+            .present()
+            .filter(|boundary| boundary.document.is_ok());
+        layers.extend(
+            boundary.map(|boundary| (Layer::Boundary, read(std::slice::from_ref(boundary)))),
+        );
         Layers(layers)
     }
 

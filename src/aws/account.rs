@@ -49,21 +49,31 @@ impl Account {
     }
 
     pub fn member(&self, asked_as: &Who) -> Option<&Member> {
-        self.members.iter().find(|member| member.asked_as == *asked_as)
+        self.members
+            .iter()
+            .find(|member| member.asked_as == *asked_as)
     }
 
     pub fn signs_with_long_term_keys(&self, who: &Who) -> bool {
-        self.caller.as_ref().is_some_and(|caller| caller.long_term_keys && caller.who.could_be(who))
+        self.caller
+            .as_ref()
+            .is_some_and(|caller| caller.long_term_keys && caller.who.could_be(who))
     }
 }
 
 impl Member {
     pub fn new(asked_as: Who, principal: Fact<Principal>) -> Self {
-        Self { asked_as, principal, answers: Answers::new() }
+        Self {
+            asked_as,
+            principal,
+            answers: Answers::new(),
+        }
     }
 
     /// Its exact name where it was found, else the one it was looked for by.
     pub fn who(&self) -> &Who {
-        self.principal.present().map_or(&self.asked_as, |principal| &principal.who)
+        self.principal
+            .present()
+            .map_or(&self.asked_as, |principal| &principal.who)
     }
 }

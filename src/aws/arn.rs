@@ -28,7 +28,13 @@ impl<'a> Arn<'a> {
     fn from_fields(mut fields: impl Iterator<Item = &'a str>) -> Option<Self> {
         fields.next().filter(|first| *first == "arn")?;
         let mut next = || fields.next();
-        Some(Self { partition: next()?, service: next()?, region: next()?, account: next()?, resource: next()? })
+        Some(Self {
+            partition: next()?,
+            service: next()?,
+            region: next()?,
+            account: next()?,
+            resource: next()?,
+        })
     }
 }
 
@@ -40,24 +46,43 @@ struct Partition {
     dns_suffix: &'static str,
 }
 
-const COMMERCIAL: Partition =
-    Partition { name: "aws", region_prefix: "", global_region: "us-east-1", dns_suffix: "amazonaws.com" };
+const COMMERCIAL: Partition = Partition {
+    name: "aws",
+    region_prefix: "",
+    global_region: "us-east-1",
+    dns_suffix: "amazonaws.com",
+};
 const OTHER_PARTITIONS: [Partition; 5] = [
-    Partition { name: "aws-cn", region_prefix: "cn-", global_region: "cn-north-1", dns_suffix: "amazonaws.com.cn" },
+    Partition {
+        name: "aws-cn",
+        region_prefix: "cn-",
+        global_region: "cn-north-1",
+        dns_suffix: "amazonaws.com.cn",
+    },
     Partition {
         name: "aws-us-gov",
         region_prefix: "us-gov-",
         global_region: "us-gov-west-1",
         dns_suffix: "amazonaws.com",
     },
-    Partition { name: "aws-iso", region_prefix: "us-iso-", global_region: "us-iso-east-1", dns_suffix: "c2s.ic.gov" },
+    Partition {
+        name: "aws-iso",
+        region_prefix: "us-iso-",
+        global_region: "us-iso-east-1",
+        dns_suffix: "c2s.ic.gov",
+    },
     Partition {
         name: "aws-iso-b",
         region_prefix: "us-isob-",
         global_region: "us-isob-east-1",
         dns_suffix: "sc2s.sgov.gov",
     },
-    Partition { name: "aws-eusc", region_prefix: "eusc-", global_region: "eusc-de-east-1", dns_suffix: "amazonaws.eu" },
+    Partition {
+        name: "aws-eusc",
+        region_prefix: "eusc-",
+        global_region: "eusc-de-east-1",
+        dns_suffix: "amazonaws.eu",
+    },
 ];
 
 /// Where a deployment goes, as far as it is known.
@@ -71,11 +96,14 @@ pub struct Place {
 impl Place {
     /// The partition is the principal's, else the region's, else `aws`.
     pub fn new(partition: Option<String>, region: Option<String>, account: Option<String>) -> Self {
-        let of_region = OTHER_PARTITIONS
-            .iter()
-            .find(|known| region.as_ref().is_some_and(|region| region.starts_with(known.region_prefix)));
+        let of_region = OTHER_PARTITIONS.iter().find(|known| {
+            region
+                .as_ref()
+                .is_some_and(|region| region.starts_with(known.region_prefix))
+        });
         Self {
-            partition: partition.unwrap_or_else(|| of_region.unwrap_or(&COMMERCIAL).name.to_owned()),
+            partition: partition
+                .unwrap_or_else(|| of_region.unwrap_or(&COMMERCIAL).name.to_owned()),
             region,
             account,
         }
@@ -98,18 +126,27 @@ impl Place {
     }
 
     fn known_partition(&self) -> &'static Partition {
-        OTHER_PARTITIONS.iter().find(|known| known.name == self.partition).unwrap_or(&COMMERCIAL)
+        OTHER_PARTITIONS
+            .iter()
+            .find(|known| known.name == self.partition)
+            .unwrap_or(&COMMERCIAL)
     }
 }
 
 pub fn check_region(region: &str) -> Result<()> {
     let parts: Vec<&str> = region.split('-').collect();
-    let is_word = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word =
+        |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
     match parts.split_last() {
-        Some((number, words)) if words.len() >= 2 && words.iter().all(is_word) && number.parse::<u8>().is_ok() => {
+        Some((number, words))
+            if words.len() >= 2 && words.iter().all(is_word) && number.parse::<u8>().is_ok() =>
+        {
             Ok(())
         }
-        _ => Err(Error::new(format!("`{region}` is not an AWS region")).cure("write it like eu-west-1")),
+        _ => {
+            Err(Error::new(format!("`{region}` is not an AWS region"))
+                .cure("write it like eu-west-1"))
+        }
     }
 }
 
@@ -150,25 +187,38 @@ impl Who {
     }
 
     fn try_parse(text: &str) -> Option<Self> {
-        let arn = if text.starts_with("arn:") { Some(Arn::parse(text)?) } else { None };
-        if arn.is_some_and(|arn| !matches!(arn.service, "iam" | "sts") || !is_account_id(arn.account)) {
+        let arn = if text.starts_with("arn:") {
+            Some(Arn::parse(text)?)
+        } else {
+            None
+        };
+        if arn
+            .is_some_and(|arn| !matches!(arn.service, "iam" | "sts") || !is_account_id(arn.account))
+        {
             return None;
         }
         let path: Vec<&str> = arn.map_or(text, |arn| arn.resource).split('/').collect();
         let (kind, name) = match (path.as_slice(), arn) {
             (["root"], Some(_)) => (Some(EntityKind::Root), "root"),
             ([name], None) => (None, *name),
-            (["assumed-role", name, ..], _) | (["role", .., name], _) => (Some(EntityKind::Role), *name),
+            (["assumed-role", name, ..], _) | (["role", .., name], _) => {
+                (Some(EntityKind::Role), *name)
+            }
             (["user", .., name], _) => (Some(EntityKind::User), *name),
             (["federated-user", name], Some(_)) => (Some(EntityKind::FederatedUser), *name),
             _ => return None,
         };
-        let is_name =
-            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_+=,.@-".contains(&byte));
+        let is_name = !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_+=,.@-".contains(&byte));
         is_name.then(|| Self {
             kind,
             name: name.to_owned(),
-            home: arn.map(|arn| Home { partition: arn.partition.to_owned(), account: arn.account.to_owned() }),
+            home: arn.map(|arn| Home {
+                partition: arn.partition.to_owned(),
+                account: arn.account.to_owned(),
+            }),
             arn: arn
                 .filter(|arn| arn.service == "iam" || kind == Some(EntityKind::FederatedUser))
                 .map(|_| text.to_owned()),
@@ -193,7 +243,10 @@ impl Who {
 
     /// The permission set behind an IAM Identity Center role, which is where its grants are made.
     pub fn permission_set(&self) -> Option<&str> {
-        self.name.strip_prefix("AWSReservedSSO_")?.rsplit_once('_').map(|(set, _)| set)
+        self.name
+            .strip_prefix("AWSReservedSSO_")?
+            .rsplit_once('_')
+            .map(|(set, _)| set)
     }
 }
 
@@ -213,7 +266,11 @@ impl fmt::Display for Who {
         match (&self.arn, &self.home, self.kind) {
             (Some(arn), ..) => f.write_str(arn),
             (None, Some(home), Some(kind)) => {
-                write!(f, "arn:{}:iam::{}:{kind}/{}", home.partition, home.account, self.name)
+                write!(
+                    f,
+                    "arn:{}:iam::{}:{kind}/{}",
+                    home.partition, home.account, self.name
+                )
             }
             (None, None, Some(kind)) => write!(f, "{kind}/{}", self.name),
             (None, _, None) => f.write_str(&self.name),

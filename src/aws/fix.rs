@@ -54,9 +54,15 @@ impl Grant {
         for key in question.context.keys() {
             let (set, values) = match keys.get(&key.to_lowercase()) {
                 KeyState::One(value) => ("", vec![literal(value)]),
-                KeyState::Many(values) => ("ForAllValues:", values.iter().map(|value| literal(value)).collect()),
+                KeyState::Many(values) => (
+                    "ForAllValues:",
+                    values.iter().map(|value| literal(value)).collect(),
+                ),
                 KeyState::Present => {
-                    conditions.entry("Null".to_owned()).or_default().insert(key.clone(), vec!["false".to_owned()]);
+                    conditions
+                        .entry("Null".to_owned())
+                        .or_default()
+                        .insert(key.clone(), vec!["false".to_owned()]);
                     continue;
                 }
                 KeyState::Absent | KeyState::Unknown => continue,
@@ -66,9 +72,15 @@ impl Grant {
                 _ if values.iter().any(|value| value.contains(['*', '?'])) => "StringLike",
                 _ => "StringEquals",
             };
-            conditions.entry(format!("{set}{test}")).or_default().insert(key.clone(), values);
+            conditions
+                .entry(format!("{set}{test}"))
+                .or_default()
+                .insert(key.clone(), values);
         }
-        let kind = question.kind.map(|kind| kind.name.clone()).unwrap_or_default();
+        let kind = question
+            .kind
+            .map(|kind| kind.name.clone())
+            .unwrap_or_default();
         Self {
             action: question.action.name.clone(),
             resource: literal(&question.resource.text),
@@ -80,16 +92,22 @@ impl Grant {
 
     /// For grants of the same action.
     fn covers(&self, other: &Self) -> bool {
-        let also_tests =
-            |operator, key, values| other.conditions.get(operator).and_then(|keys| keys.get(key)) == Some(values);
-        let no_stricter = self
-            .conditions
-            .iter()
-            .all(|(operator, keys)| keys.iter().all(|(key, values)| also_tests(operator, key, values)));
+        let also_tests = |operator, key, values| {
+            other
+                .conditions
+                .get(operator)
+                .and_then(|keys| keys.get(key))
+                == Some(values)
+        };
+        let no_stricter = self.conditions.iter().all(|(operator, keys)| {
+            keys.iter()
+                .all(|(key, values)| also_tests(operator, key, values))
+        });
         // A `?` here would match a `*` there as a character, though it covers far less.
         no_stricter
             && (self.resource == other.resource
-                || (!self.resource.contains('?') && Glob::new(&self.resource).matches(&other.resource)))
+                || (!self.resource.contains('?')
+                    && Glob::new(&self.resource).matches(&other.resource)))
     }
 }
 
@@ -112,21 +130,36 @@ impl PolicyDocument {
         let mut groups: BTreeMap<(BTreeSet<&String>, &Conditions), Vec<&Grant>> = BTreeMap::new();
         for grants in by_action.values() {
             let mut by_conditions: BTreeMap<&Conditions, Vec<&Grant>> = BTreeMap::new();
-            grants.iter().for_each(|grant| by_conditions.entry(&grant.conditions).or_default().push(grant));
+            grants.iter().for_each(|grant| {
+                by_conditions
+                    .entry(&grant.conditions)
+                    .or_default()
+                    .push(grant)
+            });
             for (conditions, grants) in by_conditions {
                 groups
-                    .entry((grants.iter().map(|grant| &grant.resource).collect(), conditions))
+                    .entry((
+                        grants.iter().map(|grant| &grant.resource).collect(),
+                        conditions,
+                    ))
                     .or_default()
                     .extend(grants);
             }
         }
-        let statements = groups.into_iter().map(|((resources, conditions), grants)| Allow {
-            sid: sid(&grants),
-            effect: "Allow",
-            action: grants.iter().map(|grant| grant.action.clone()).collect::<BTreeSet<_>>().into_iter().collect(),
-            resource: resources.into_iter().cloned().collect(),
-            condition: conditions.clone(),
-        });
+        let statements = groups
+            .into_iter()
+            .map(|((resources, conditions), grants)| Allow {
+                sid: sid(&grants),
+                effect: "Allow",
+                action: grants
+                    .iter()
+                    .map(|grant| grant.action.clone())
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect(),
+                resource: resources.into_iter().cloned().collect(),
+                condition: conditions.clone(),
+            });
         Self::of(statements.collect())
     }
 
@@ -142,7 +175,10 @@ impl PolicyDocument {
                 allow.sid = format!("{base}{number}");
             }
         }
-        Self { version: "2012-10-17", statement }
+        Self {
+            version: "2012-10-17",
+            statement,
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -152,14 +188,20 @@ impl PolicyDocument {
             u8::try_from(unit)
                 .ok()
                 .filter(|byte| *byte < 0x7f)
-                .map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).to_string())
+                .map_or_else(
+                    || format!("\\u{unit:04x}"),
+                    |byte| char::from(byte).to_string(),
+                )
         });
         escaped.chain(["\n".to_owned()]).collect()
     }
 
     /// As IAM counts it.
     pub fn size(&self) -> usize {
-        self.to_json().chars().filter(|c| !c.is_whitespace()).count()
+        self.to_json()
+            .chars()
+            .filter(|c| !c.is_whitespace())
+            .count()
     }
 
     /// The same grants, as few policies as a first fit gives, each within IAM's limit.
@@ -167,7 +209,9 @@ impl PolicyDocument {
         let mut parts: Vec<Vec<Allow>> = Vec::new();
         let mut waiting: Vec<Allow> = self.statement.into_iter().rev().collect();
         while let Some(allow) = waiting.pop() {
-            let fits = |part: &[Allow]| Self::of([part, std::slice::from_ref(&allow)].concat()).size() <= SPLIT_SIZE;
+            let fits = |part: &[Allow]| {
+                Self::of([part, std::slice::from_ref(&allow)].concat()).size() <= SPLIT_SIZE
+            };
             if let Some(part) = parts.iter_mut().find(|part| fits(part)) {
                 part.push(allow);
             } else if fits(&[]) {
@@ -183,13 +227,24 @@ impl PolicyDocument {
 /// The second half first, for a stack.
 fn halves(mut first: Allow) -> Result<[Allow; 2]> {
     let mut second = first.clone();
-    let weight = |list: &[String]| if list.len() > 1 { list.iter().map(String::len).sum() } else { 0 };
+    let weight = |list: &[String]| {
+        if list.len() > 1 {
+            list.iter().map(String::len).sum()
+        } else {
+            0
+        }
+    };
     match (weight(&first.action), weight(&first.resource)) {
         (0, 0) => {
-            return Err(Error::new(format!("the statement {} alone is too large for a policy", first.sid))
-                .cure("shorten its resource or context"));
+            return Err(Error::new(format!(
+                "the statement {} alone is too large for a policy",
+                first.sid
+            ))
+            .cure("shorten its resource or context"));
         }
-        (actions, resources) if actions >= resources => second.action = first.action.split_off(first.action.len() / 2),
+        (actions, resources) if actions >= resources => {
+            second.action = first.action.split_off(first.action.len() / 2)
+        }
         _ => second.resource = first.resource.split_off(first.resource.len() / 2),
     }
     Ok([second, first])
@@ -198,20 +253,46 @@ fn halves(mut first: Allow) -> Result<[Allow; 2]> {
 /// The reason, where the statement has just one; else what it is about.
 fn sid(grants: &[&Grant]) -> String {
     let reasons: BTreeSet<&str> = grants.iter().map(|grant| grant.reason.as_str()).collect();
-    let kinds: BTreeSet<&str> =
-        grants.iter().map(|grant| grant.kind.as_str()).filter(|kind| !kind.is_empty()).collect();
-    let service = grants.first().and_then(|grant| grant.action.split(':').next()).unwrap_or_default();
+    let kinds: BTreeSet<&str> = grants
+        .iter()
+        .map(|grant| grant.kind.as_str())
+        .filter(|kind| !kind.is_empty())
+        .collect();
+    let service = grants
+        .first()
+        .and_then(|grant| grant.action.split(':').next())
+        .unwrap_or_default();
     let phrase = match reasons.first() {
-        Some(reason) if reasons.len() == 1 => {
-            reason.split([',', ';', ':', '(']).next().unwrap_or(reason).replace('\'', "")
-        }
+        Some(reason) if reasons.len() == 1 => reason
+            .split([',', ';', ':', '('])
+            .next()
+            .unwrap_or(reason)
+            .replace('\'', ""),
         _ if kinds.is_empty() => "Actions that take no resource".to_owned(),
-        _ => format!("{service} on {}", kinds.into_iter().take(3).collect::<Vec<_>>().join(" ")),
+        _ => format!(
+            "{service} on {}",
+            kinds.into_iter().take(3).collect::<Vec<_>>().join(" ")
+        ),
     };
-    let words = phrase.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(MAX_SID_WORDS);
+    let words = phrase
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(MAX_SID_WORDS);
     let sid: String = words
-        .flat_map(|word| word.chars().enumerate().map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c }))
+        .flat_map(|word| {
+            word.chars().enumerate().map(|(index, c)| {
+                if index == 0 {
+                    c.to_ascii_uppercase()
+                } else {
+                    c
+                }
+            })
+        })
         .take(80)
         .collect();
-    if sid.is_empty() { "Allow".to_owned() } else { sid }
+    if sid.is_empty() {
+        "Allow".to_owned()
+    } else {
+        sid
+    }
 }

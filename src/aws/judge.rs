@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use super::access::{Attached, Organization, Principal};
 use super::keys::RequestKeys;
-use super::policy::{Block, Cited, Decision, Effect, KeyState, Keys, Layer, Layers, Obstacle, Rules};
+use super::policy::{
+    Block, Cited, Decision, Effect, KeyState, Keys, Layer, Layers, Obstacle, Rules,
+};
 use super::question::Question;
 use super::shape::{Sample, Shape};
 use crate::model::{Cause, ContextValue, Decider, Judgement, Truth, Verdict, text};
@@ -29,7 +31,8 @@ pub enum Sight {
 }
 
 /// Stands in for policies that could not be read: whatever blocks a request even then is certain to.
-static UNREAD_GRANTS: LazyLock<Attached> = LazyLock::new(|| Attached::allow_all("a policy that was not read"));
+static UNREAD_GRANTS: LazyLock<Attached> =
+    LazyLock::new(|| Attached::allow_all("a policy that was not read"));
 
 pub struct Judge<'a> {
     principal: &'a Principal,
@@ -40,16 +43,33 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(principal: &'a Principal, organization: &'a Organization) -> Self {
         let mut layers = principal.layers(organization);
-        for (_, policies) in
-            layers.0.iter_mut().filter(|(layer, _)| *layer == Layer::Identity && principal.unread_policy().is_some())
+        for (_, policies) in layers
+            .0
+            .iter_mut()
+            .filter(|(layer, _)| *layer == Layer::Identity && principal.unread_policy().is_some())
         {
-            policies.extend(UNREAD_GRANTS.document.as_deref().ok().map(|all| (UNREAD_GRANTS.name.as_str(), all)));
+            policies.extend(
+                UNREAD_GRANTS
+                    .document
+                    .as_deref()
+                    .ok()
+                    .map(|all| (UNREAD_GRANTS.name.as_str(), all)),
+            );
         }
-        Self { principal, organization, layers }
+        Self {
+            principal,
+            organization,
+            layers,
+        }
     }
 
     pub fn judge(&self, question: &Question, keys: &RequestKeys<'_>) -> Local {
-        let case = Case { judge: self, question, keys, rules: self.layers.rules_for(&question.action.name) };
+        let case = Case {
+            judge: self,
+            question,
+            keys,
+            rules: self.layers.rules_for(&question.action.name),
+        };
         let lacks_allow = [Sample::First, Sample::Second]
             .into_iter()
             .any(|sample| case.rules.granted(&question.shape.sample(sample), keys) != Truth::True);
@@ -59,9 +79,17 @@ impl<'a> Judge<'a> {
         match self.principal.unread() {
             Some((what, why)) if needs_permission && judgement.verdict() != Verdict::Denied => {
                 let doubt = (judgement.verdict() == Verdict::Unknown).then_some(judgement);
-                Local { judgement: Judgement::unread(what, why), sight: Sight::Partial { doubt }, lacks_allow }
+                Local {
+                    judgement: Judgement::unread(what, why),
+                    sight: Sight::Partial { doubt },
+                    lacks_allow,
+                }
             }
-            _ => Local { judgement, sight: Sight::Enough, lacks_allow },
+            _ => Local {
+                judgement,
+                sight: Sight::Enough,
+                lacks_allow,
+            },
         }
     }
 }
@@ -80,15 +108,26 @@ impl<'a> Case<'a> {
             Decision::Allowed(Some(by)) => self.allowed(by),
             Decision::Unknown { keys, undecided } => self.unknown(keys, &undecided),
             Decision::Denied(blocks) => {
-                match self.other_parts().find(|(_, decision)| !matches!(decision, Decision::Denied(_))) {
+                match self
+                    .other_parts()
+                    .find(|(_, decision)| !matches!(decision, Decision::Denied(_)))
+                {
                     Some((_, Decision::Allowed(Some(by)))) => self.narrower(
-                        &format!("{} grants it on only some of these resources", capital(&cite(by))),
+                        &format!(
+                            "{} grants it on only some of these resources",
+                            capital(&cite(by))
+                        ),
                         decider(by),
                     ),
-                    Some((_, Decision::Unknown { keys, undecided })) if doubted(&undecided).is_some() => {
+                    Some((_, Decision::Unknown { keys, undecided }))
+                        if doubted(&undecided).is_some() =>
+                    {
                         self.unknown(keys, &undecided)
                     }
-                    Some(_) => self.narrower("It is granted, at most, on some of these resources", Decider::default()),
+                    Some(_) => self.narrower(
+                        "It is granted, at most, on some of these resources",
+                        Decider::default(),
+                    ),
                     None => self.denied(&blocks),
                 }
             }
@@ -96,20 +135,36 @@ impl<'a> Case<'a> {
     }
 
     fn allowed(&self, by: Cited<'_>) -> Judgement {
-        let second = self.rules.decide(&self.question.shape.sample(Sample::Second), self.keys);
+        let second = self
+            .rules
+            .decide(&self.question.shape.sample(Sample::Second), self.keys);
         if matches!(&second, Decision::Denied(blocks) if blocks.iter().any(|block| !matches!(block.obstacle, Obstacle::Deny(_))))
         {
-            return self
-                .narrower(&format!("{} grants it on only some of these resources", capital(&cite(by))), decider(by));
+            return self.narrower(
+                &format!(
+                    "{} grants it on only some of these resources",
+                    capital(&cite(by))
+                ),
+                decider(by),
+            );
         }
-        let mut judgement = Judgement::allowed(format!("Allowed by {}", cite(by))).decided_by(decider(by));
-        if self.rules.statements().any(|cited| cited.statement.effect == Effect::Deny) {
+        let mut judgement =
+            Judgement::allowed(format!("Allowed by {}", cite(by))).decided_by(decider(by));
+        if self
+            .rules
+            .statements()
+            .any(|cited| cited.statement.effect == Effect::Deny)
+        {
             judgement.note = self.other_parts().find_map(|(part, decision)| {
-                let Decision::Denied(blocks) = decision else { return None };
+                let Decision::Denied(blocks) = decision else {
+                    return None;
+                };
                 blocks.iter().find_map(|block| match block.obstacle {
-                    Obstacle::Deny(deny) if !deny.statement.is_concealed => {
-                        Some(format!("{} denies it on {}", capital(&cite(deny)), part.to_glob()))
-                    }
+                    Obstacle::Deny(deny) if !deny.statement.is_concealed => Some(format!(
+                        "{} denies it on {}",
+                        capital(&cite(deny)),
+                        part.to_glob()
+                    )),
                     _ => None,
                 })
             });
@@ -120,7 +175,10 @@ impl<'a> Case<'a> {
     fn denied(&self, blocks: &[Block<'_>]) -> Judgement {
         let mut grounds: Vec<_> = blocks.iter().map(|block| self.ground(block)).collect();
         grounds.sort_by_key(|(cause, ..)| *cause);
-        let detail = capital(&text::join(grounds.iter().map(|(_, detail, _)| detail), "; "));
+        let detail = capital(&text::join(
+            grounds.iter().map(|(_, detail, _)| detail),
+            "; ",
+        ));
         match grounds.into_iter().next() {
             Some((cause, _, by)) => Judgement::denied(cause, detail).decided_by(by),
             None => Judgement::denied(
@@ -138,9 +196,12 @@ impl<'a> Case<'a> {
             (Layer::Identity, Obstacle::Condition(..)) => (Cause::Condition, ""),
             (Layer::Identity, Obstacle::NoAllow | Obstacle::Reserved) => (Cause::NoAllow, ""),
         };
-        let statement = |by: &Cited<'_>| format!("statement {} of {layer}{}", by.statement.label, by.policy);
+        let statement =
+            |by: &Cited<'_>| format!("statement {} of {layer}{}", by.statement.label, by.policy);
         match (&block.obstacle, block.layer) {
-            (Obstacle::Deny(by), _) => (cause, format!("{} denies it", statement(by)), decider(*by)),
+            (Obstacle::Deny(by), _) => {
+                (cause, format!("{} denies it", statement(by)), decider(*by))
+            }
             (Obstacle::Condition(by, failed), _) => (
                 cause,
                 format!(
@@ -151,23 +212,41 @@ impl<'a> Case<'a> {
                 ),
                 decider(*by),
             ),
-            (Obstacle::Reserved, _) => {
-                (cause, "AWS keeps this name for itself, so no policy can allow it".to_owned(), Decider::default())
+            (Obstacle::Reserved, _) => (
+                cause,
+                "AWS keeps this name for itself, so no policy can allow it".to_owned(),
+                Decider::default(),
+            ),
+            (Obstacle::NoAllow, Layer::Identity) => {
+                (cause, "no policy allows it".to_owned(), Decider::default())
             }
-            (Obstacle::NoAllow, Layer::Identity) => (cause, "no policy allows it".to_owned(), Decider::default()),
             (Obstacle::NoAllow, Layer::Boundary) => {
-                let name = self.judge.principal.boundary.present().map(|boundary| boundary.name.clone());
+                let name = self
+                    .judge
+                    .principal
+                    .boundary
+                    .present()
+                    .map(|boundary| boundary.name.clone());
                 (
                     cause,
-                    format!("{layer}{} does not allow it", name.as_deref().unwrap_or_default()),
-                    Decider { policy: name, statement: None },
+                    format!(
+                        "{layer}{} does not allow it",
+                        name.as_deref().unwrap_or_default()
+                    ),
+                    Decider {
+                        policy: name,
+                        statement: None,
+                    },
                 )
             }
             (Obstacle::NoAllow, Layer::Scp(depth)) => {
                 let level = self.judge.organization.levels().nth(depth);
                 (
                     cause,
-                    format!("no service control policy of {} allows it", level.map_or("", |level| &level.target)),
+                    format!(
+                        "no service control policy of {} allows it",
+                        level.map_or("", |level| &level.target)
+                    ),
                     Decider::default(),
                 )
             }
@@ -178,16 +257,30 @@ impl<'a> Case<'a> {
         if let Some(judgement) = doubted(undecided) {
             return judgement;
         }
-        let unsupported = undecided
-            .iter()
-            .find_map(|by| Some((*by, by.statement.conditions.iter().find(|condition| condition.operator.is_none())?)));
+        let unsupported = undecided.iter().find_map(|by| {
+            Some((
+                *by,
+                by.statement
+                    .conditions
+                    .iter()
+                    .find(|condition| condition.operator.is_none())?,
+            ))
+        });
         if let Some((by, condition)) = unsupported {
-            let detail =
-                format!("{} has a {} condition that iamready cannot read", capital(&cite(by)), condition.operator_name);
+            let detail = format!(
+                "{} has a {} condition that iamready cannot read",
+                capital(&cite(by)),
+                condition.operator_name
+            );
             return Judgement::unknown(Cause::Unsupported, detail).decided_by(decider(by));
         }
         let settings = keys.iter().flat_map(|key| {
-            match self.question.context.iter().find(|(given, _)| given.eq_ignore_ascii_case(key)) {
+            match self
+                .question
+                .context
+                .iter()
+                .find(|(given, _)| given.eq_ignore_ascii_case(key))
+            {
                 Some((_, ContextValue::Unset { unset })) if !unset.is_empty() => {
                     unset.iter().map(|name| how_to_set(name)).collect()
                 }
@@ -196,13 +289,17 @@ impl<'a> Case<'a> {
             }
         });
         let by = undecided.first().copied();
-        let tested = by.map(|by| format!(", tested by {}", cite(by))).unwrap_or_default();
+        let tested = by
+            .map(|by| format!(", tested by {}", cite(by)))
+            .unwrap_or_default();
         let detail = format!(
             "It turns on {}{tested}; settle it with {}",
             text::join(&keys, " and "),
             text::join(settings.collect::<BTreeSet<_>>(), " and ")
         );
-        Judgement::unknown(Cause::Condition, detail).decided_by(by.map(decider).unwrap_or_default()).turning_on(keys)
+        Judgement::unknown(Cause::Condition, detail)
+            .decided_by(by.map(decider).unwrap_or_default())
+            .turning_on(keys)
     }
 
     fn narrower(&self, what: &str, by: Decider) -> Judgement {
@@ -210,7 +307,10 @@ impl<'a> Case<'a> {
         let cure = if unset.is_empty() {
             "their names are made at run time, so the grant has to cover them all".to_owned()
         } else {
-            format!("settle it with {}", text::join(unset.iter().map(|name| how_to_set(name)), " and "))
+            format!(
+                "settle it with {}",
+                text::join(unset.iter().map(|name| how_to_set(name)), " and ")
+            )
         };
         Judgement::unknown(Cause::NarrowerScope, format!("{what}; {cure}")).decided_by(by)
     }
@@ -218,7 +318,11 @@ impl<'a> Case<'a> {
     /// Decisions on other ARNs that fit the pattern: a second sample, and wherever it overlaps the statements' own.
     fn other_parts(&self) -> impl Iterator<Item = (Shape, Decision<'a>)> {
         let whole = &self.question.shape;
-        let mut parts = if whole.is_concrete() { Vec::new() } else { vec![whole.clone()] };
+        let mut parts = if whole.is_concrete() {
+            Vec::new()
+        } else {
+            vec![whole.clone()]
+        };
         for pattern in self
             .rules
             .statements()
@@ -226,15 +330,28 @@ impl<'a> Case<'a> {
             .filter(|_| !whole.is_concrete())
         {
             let theirs = Shape::glob(&pattern.to_glob(|key| {
-                if let KeyState::One(value) = self.keys.get(key) { value.to_owned() } else { "*".to_owned() }
+                if let KeyState::One(value) = self.keys.get(key) {
+                    value.to_owned()
+                } else {
+                    "*".to_owned()
+                }
             }));
             // Past the limit, each statement still gets its overlap with the whole.
-            let crossed = if parts.len() < MAX_PARTS { parts.len() } else { 1 };
-            let overlaps: BTreeSet<Shape> =
-                parts.iter().take(crossed).filter_map(|part| part.overlap(&theirs)).collect();
+            let crossed = if parts.len() < MAX_PARTS {
+                parts.len()
+            } else {
+                1
+            };
+            let overlaps: BTreeSet<Shape> = parts
+                .iter()
+                .take(crossed)
+                .filter_map(|part| part.overlap(&theirs))
+                .collect();
             let known = parts.len().min(MAX_PARTS);
-            let new: Vec<Shape> =
-                overlaps.into_iter().filter(|overlap| !parts.iter().take(known).any(|part| part == overlap)).collect();
+            let new: Vec<Shape> = overlaps
+                .into_iter()
+                .filter(|overlap| !parts.iter().take(known).any(|part| part == overlap))
+                .collect();
             parts.extend(new);
         }
         parts.into_iter().map(|part| {
@@ -246,8 +363,13 @@ impl<'a> Case<'a> {
 
 /// The verdict where a statement that is not fully known could decide.
 pub(super) fn doubted(undecided: &[Cited<'_>]) -> Option<Judgement> {
-    let (by, why) = undecided.iter().find_map(|by| Some((*by, by.statement.doubt.as_ref()?)))?;
-    Some(Judgement::unknown(why.cause(), format!("It turns on {}: {why}", by.policy)).decided_by(decider(by)))
+    let (by, why) = undecided
+        .iter()
+        .find_map(|by| Some((*by, by.statement.doubt.as_ref()?)))?;
+    Some(
+        Judgement::unknown(why.cause(), format!("It turns on {}: {why}", by.policy))
+            .decided_by(decider(by)),
+    )
 }
 
 fn how_to_set(variable: &str) -> String {
@@ -263,10 +385,18 @@ fn cite(by: Cited<'_>) -> String {
 }
 
 pub(super) fn decider(by: Cited<'_>) -> Decider {
-    Decider { policy: Some(by.policy.to_owned()), statement: Some(by.statement.label.clone()) }
+    Decider {
+        policy: Some(by.policy.to_owned()),
+        statement: Some(by.statement.label.clone()),
+    }
 }
 
 fn capital(sentence: &str) -> String {
     let mut chars = sentence.chars();
-    chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars).collect()
+    chars
+        .next()
+        .map(|first| first.to_ascii_uppercase())
+        .into_iter()
+        .chain(chars)
+        .collect()
 }

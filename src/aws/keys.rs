@@ -55,24 +55,51 @@ pub struct Circumstances {
 
 impl Circumstances {
     pub fn new(given: &NeedContext, missing: MissingContext, place: &Place) -> Self {
-        let mut circumstances = Self { missing, ..Self::default() };
+        let mut circumstances = Self {
+            missing,
+            ..Self::default()
+        };
         circumstances.given.extend(given);
-        circumstances.knowable.set_text("aws:SecureTransport", "true");
-        circumstances.knowable.set_text("aws:PrincipalIsAWSService", "false");
-        place.account.iter().for_each(|account| circumstances.knowable.set_text("aws:PrincipalAccount", account));
+        circumstances
+            .knowable
+            .set_text("aws:SecureTransport", "true");
+        circumstances
+            .knowable
+            .set_text("aws:PrincipalIsAWSService", "false");
+        place.account.iter().for_each(|account| {
+            circumstances
+                .knowable
+                .set_text("aws:PrincipalAccount", account)
+        });
         circumstances
     }
 
     #[must_use]
-    pub fn of(mut self, principal: &Principal, organization: &Organization, long_term_keys: bool) -> Self {
+    pub fn of(
+        mut self,
+        principal: &Principal,
+        organization: &Organization,
+        long_term_keys: bool,
+    ) -> Self {
         let keys = &mut self.knowable;
-        principal.who.arn.iter().for_each(|arn| keys.set_text("aws:PrincipalArn", arn));
-        principal.who.home.iter().for_each(|home| keys.set_text("aws:PrincipalAccount", &home.account));
+        principal
+            .who
+            .arn
+            .iter()
+            .for_each(|arn| keys.set_text("aws:PrincipalArn", arn));
+        principal
+            .who
+            .home
+            .iter()
+            .for_each(|home| keys.set_text("aws:PrincipalAccount", &home.account));
         match principal.who.kind {
             Some(EntityKind::User) => {
                 keys.set_text("aws:PrincipalType", "User");
                 keys.set_text("aws:username", &principal.who.name);
-                principal.id.iter().for_each(|id| keys.set_text("aws:userid", id));
+                principal
+                    .id
+                    .iter()
+                    .for_each(|id| keys.set_text("aws:userid", id));
             }
             Some(EntityKind::Role) => {
                 keys.set_text("aws:PrincipalType", "AssumedRole");
@@ -91,7 +118,11 @@ impl Circumstances {
             Fact::Unread(_) => {}
         }
         if long_term_keys {
-            for key in ["aws:MultiFactorAuthPresent", "aws:MultiFactorAuthAge", "aws:TokenIssueTime"] {
+            for key in [
+                "aws:MultiFactorAuthPresent",
+                "aws:MultiFactorAuthAge",
+                "aws:TokenIssueTime",
+            ] {
                 keys.set(key, ContextValue::Absent);
             }
         }
@@ -109,7 +140,8 @@ impl Circumstances {
         // A service's own `ResourceTag` key and the global one are two names for the same tag.
         for (key, value) in &question.context {
             if let Some((_, tag)) = key.split_once(":ResourceTag/") {
-                let names = ["aws", action.service()].map(|prefix| format!("{prefix}:ResourceTag/{tag}"));
+                let names =
+                    ["aws", action.service()].map(|prefix| format!("{prefix}:ResourceTag/{tag}"));
                 names
                     .iter()
                     .filter(|name| action.lists(&name.to_lowercase(), question.kind))
@@ -117,7 +149,11 @@ impl Circumstances {
             }
         }
         own.extend(&question.context);
-        RequestKeys { circumstances: self, question, own }
+        RequestKeys {
+            circumstances: self,
+            question,
+            own,
+        }
     }
 }
 
@@ -131,14 +167,25 @@ pub struct RequestKeys<'a> {
 impl RequestKeys<'_> {
     /// Every key that somebody gave or that was knowable, as spelled, with its state.
     pub fn stated(&self) -> impl Iterator<Item = (&str, KeyState<'_>)> {
-        let spellings: BTreeMap<&String, &String> =
-            self.sources().into_iter().rev().flat_map(|map| &map.0).map(|(key, (spelled, _))| (key, spelled)).collect();
-        spellings.into_iter().map(|(key, spelled)| (spelled.as_str(), self.get(key)))
+        let spellings: BTreeMap<&String, &String> = self
+            .sources()
+            .into_iter()
+            .rev()
+            .flat_map(|map| &map.0)
+            .map(|(key, (spelled, _))| (key, spelled))
+            .collect();
+        spellings
+            .into_iter()
+            .map(|(key, spelled)| (spelled.as_str(), self.get(key)))
     }
 
     /// Strongest first.
     fn sources(&self) -> [&KeyMap; 3] {
-        [&self.circumstances.given, &self.own, &self.circumstances.knowable]
+        [
+            &self.circumstances.given,
+            &self.own,
+            &self.circumstances.knowable,
+        ]
     }
 
     fn is_ruled_out(&self, key: &str) -> bool {
@@ -147,21 +194,36 @@ impl RequestKeys<'_> {
             state => state == KeyState::Absent,
         };
         (self.circumstances.tags_known && key.starts_with("aws:principaltag/"))
-            || key.strip_prefix("aws:requesttag/").is_some_and(outside_tag_keys)
+            || key
+                .strip_prefix("aws:requesttag/")
+                .is_some_and(outside_tag_keys)
     }
 }
 
 impl Keys for RequestKeys<'_> {
     fn get(&self, key: &str) -> KeyState<'_> {
-        if self.question.kind.is_some_and(|kind| self.question.action.lists_only_elsewhere(key, kind)) {
+        if self
+            .question
+            .kind
+            .is_some_and(|kind| self.question.action.lists_only_elsewhere(key, kind))
+        {
             return KeyState::Absent;
         }
-        match self.sources().into_iter().find_map(|map| map.0.get(key)).map(|(_, value)| value) {
+        match self
+            .sources()
+            .into_iter()
+            .find_map(|map| map.0.get(key))
+            .map(|(_, value)| value)
+        {
             Some(ContextValue::Absent) => KeyState::Absent,
             Some(ContextValue::One(value)) => KeyState::One(value),
             Some(ContextValue::Many(values)) => KeyState::Many(values),
             Some(ContextValue::Unset { .. }) => KeyState::Present,
-            None if self.circumstances.missing == MissingContext::Absent || self.is_ruled_out(key) => KeyState::Absent,
+            None if self.circumstances.missing == MissingContext::Absent
+                || self.is_ruled_out(key) =>
+            {
+                KeyState::Absent
+            }
             None => KeyState::Unknown,
         }
     }

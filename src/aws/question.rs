@@ -42,21 +42,33 @@ impl Questions {
         let (mut asked, mut unknown_actions) = (Vec::new(), BTreeMap::new());
         let mut to_complete = Vec::new();
         for need in needs.into_iter().map(Arc::new) {
-            let place = Place { region: need.region.clone().or_else(|| place.region.clone()), ..place.clone() };
+            let place = Place {
+                region: need.region.clone().or_else(|| place.region.clone()),
+                ..place.clone()
+            };
             for name in &need.actions {
                 let Some(action) = table::action(name) else {
-                    unknown_actions.entry(name.clone()).or_insert_with(|| need.clone());
+                    unknown_actions
+                        .entry(name.clone())
+                        .or_insert_with(|| need.clone());
                     continue;
                 };
-                let asker = Asker { need: need.clone(), action, place: place.clone() };
+                let asker = Asker {
+                    need: need.clone(),
+                    action,
+                    place: place.clone(),
+                };
                 asked.extend(asker.as_listed());
                 to_complete.extend((!need.verbatim).then_some(asker));
             }
         }
         // A call is authorized on every type that its action requires, whether or not a need lists it.
-        let name_of = |action: &'static Action, kind: &'static ResourceType| (&action.name, &kind.name);
-        let listed: BTreeSet<_> =
-            asked.iter().filter_map(|question| Some(name_of(question.action, question.kind?))).collect();
+        let name_of =
+            |action: &'static Action, kind: &'static ResourceType| (&action.name, &kind.name);
+        let listed: BTreeSet<_> = asked
+            .iter()
+            .filter_map(|question| Some(name_of(question.action, question.kind?)))
+            .collect();
         for asker in to_complete {
             let unlisted = asker
                 .action
@@ -65,7 +77,10 @@ impl Questions {
                 .filter(|kind| kind.required && !listed.contains(&name_of(asker.action, kind)));
             asked.extend(unlisted.filter_map(|kind| asker.on_any(kind)));
         }
-        Self { asked: merged(asked), unknown_actions }
+        Self {
+            asked: merged(asked),
+            unknown_actions,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -76,19 +91,31 @@ impl Questions {
 /// Whether an action can be called on a resource that fits the pattern.
 pub fn takes(action: &Action, pattern: &str) -> bool {
     let anywhere = Place::new(None, None, None);
-    action.types.iter().any(|kind| witness::fit(pattern, kind, &anywhere).is_some())
+    action
+        .types
+        .iter()
+        .any(|kind| witness::fit(pattern, kind, &anywhere).is_some())
 }
 
 fn merged(mut asked: Vec<Question>) -> Vec<Question> {
     fn key(question: &Question) -> (&str, &str, &NeedContext, Option<&str>) {
-        (&question.action.name, &question.resource.text, &question.context, question.region.as_deref())
+        (
+            &question.action.name,
+            &question.resource.text,
+            &question.context,
+            question.region.as_deref(),
+        )
     }
     asked.sort_by(|a, b| key(a).cmp(&key(b)));
     asked.dedup_by(|again, first| {
         let same = key(again) == key(first);
         if same {
             first.phases.append(&mut again.phases);
-            let other = again.need.origin.iter().filter(|origin| first.need.origin.as_ref() != Some(origin));
+            let other = again
+                .need
+                .origin
+                .iter()
+                .filter(|origin| first.need.origin.as_ref() != Some(origin));
             first.other_origins.extend(other.cloned());
         }
         same
@@ -105,7 +132,10 @@ struct Asker {
 impl Asker {
     fn as_listed(&self) -> Vec<Question> {
         let resources = &self.need.resources;
-        let asked: Vec<Question> = resources.iter().flat_map(|pattern| self.on_pattern(pattern)).collect();
+        let asked: Vec<Question> = resources
+            .iter()
+            .flat_map(|pattern| self.on_pattern(pattern))
+            .collect();
         // A vendor's policy pairs actions with resources that they do not take; such a grant asks for nothing.
         if !asked.is_empty() || (self.need.verbatim && !resources.is_empty()) {
             asked
@@ -120,7 +150,8 @@ impl Asker {
     }
 
     fn on_pattern(&self, pattern: &Pattern) -> Vec<Question> {
-        let names_no_resource = !self.need.verbatim && pattern.unset.is_empty() && !self.has_required_type();
+        let names_no_resource =
+            !self.need.verbatim && pattern.unset.is_empty() && !self.has_required_type();
         if pattern.text == "*" && (self.action.types.is_empty() || names_no_resource) {
             vec![self.on_star()]
         } else {
@@ -147,8 +178,19 @@ impl Asker {
         }
         let is_own = fits.len() == 1 && pattern.text != "*" && !pattern.text.ends_with(":*");
         let questions = fits.into_iter().map(|(kind, fit)| {
-            let text = if is_own { pattern.text.clone() } else { fit.pattern.clone() };
-            self.on_fit(kind, fit, Pattern { text, unset: pattern.unset.clone() })
+            let text = if is_own {
+                pattern.text.clone()
+            } else {
+                fit.pattern.clone()
+            };
+            self.on_fit(
+                kind,
+                fit,
+                Pattern {
+                    text,
+                    unset: pattern.unset.clone(),
+                },
+            )
         });
         questions.collect()
     }
@@ -162,8 +204,9 @@ impl Asker {
     fn on_fit(&self, kind: &'static ResourceType, fit: Fit, mut resource: Pattern) -> Question {
         let mut region = self.place.region.clone();
         if let Some(arn) = Arn::parse(&fit.pattern) {
-            let open =
-                [("region", arn.region), ("account", arn.account)].into_iter().filter(|(_, field)| field.contains('*'));
+            let open = [("region", arn.region), ("account", arn.account)]
+                .into_iter()
+                .filter(|(_, field)| field.contains('*'));
             resource.unset.extend(open.map(|(name, _)| name.to_owned()));
             if !arn.region.is_empty() && !arn.region.contains(['*', '?']) {
                 region = Some(arn.region.to_owned());
@@ -186,7 +229,9 @@ impl Asker {
         region: Option<String>,
     ) -> Question {
         let mut context = self.need.context.clone();
-        context.retain(|key, _| !kind.is_some_and(|kind| self.action.lists_only_elsewhere(&key.to_lowercase(), kind)));
+        context.retain(|key, _| {
+            !kind.is_some_and(|kind| self.action.lists_only_elsewhere(&key.to_lowercase(), kind))
+        });
         Question {
             need: self.need.clone(),
             action: self.action,
@@ -194,7 +239,11 @@ impl Asker {
             resource,
             witness: shape.sample(Sample::First),
             context,
-            region: self.place.global_region(self.action.service()).map(str::to_owned).or(region),
+            region: self
+                .place
+                .global_region(self.action.service())
+                .map(str::to_owned)
+                .or(region),
             phases: self.need.phases.clone(),
             other_origins: BTreeSet::new(),
             shape,

@@ -69,7 +69,9 @@ impl Token {
         match (self, other) {
             (Self::Char(a), Self::Char(b)) => (a == b).then_some(self),
             (Self::Char(c), Self::One(class) | Self::Run(class))
-            | (Self::One(class) | Self::Run(class), Self::Char(c)) => class.admits(c).then_some(Self::Char(c)),
+            | (Self::One(class) | Self::Run(class), Self::Char(c)) => {
+                class.admits(c).then_some(Self::Char(c))
+            }
             (Self::Run(a), Self::Run(b)) => Some(Self::Run(a.min(b))),
             (Self::One(a) | Self::Run(a), Self::One(b) | Self::Run(b)) => Some(Self::One(a.min(b))),
         }
@@ -122,10 +124,17 @@ impl Shape {
     /// A shape whose texts all fit both, if any text does. It keeps a wildcard wherever it can.
     pub fn overlap(&self, other: &Self) -> Option<Self> {
         // Most pairs differ within their first few characters.
-        let start = self.0.iter().zip(&other.0).take_while(|(a, b)| a == b && !a.is_run()).count();
+        let start = self
+            .0
+            .iter()
+            .zip(&other.0)
+            .take_while(|(a, b)| a == b && !a.is_run())
+            .count();
         let (a, b) = (self.0.get(start..)?, other.0.get(start..)?);
         let width = b.len() + 1;
-        let cells = (a.len() + 1).checked_mul(width).filter(|cells| *cells <= MAX_STEPS)?;
+        let cells = (a.len() + 1)
+            .checked_mul(width)
+            .filter(|cells| *cells <= MAX_STEPS)?;
         let mut seen = vec![false; cells];
         // A depth-first search. Each step holds its place, the token written to get there, and the next move to try.
         let mut path = vec![((0, 0), None, 0)];
@@ -136,7 +145,10 @@ impl Shape {
                 tokens.dedup_by(|a, b| a.is_run() && b.is_run());
                 return Some(Self(tokens));
             }
-            let Some(candidate) = moves(a.get(*i).copied(), b.get(*j).copied()).get(*next).copied() else {
+            let Some(candidate) = moves(a.get(*i).copied(), b.get(*j).copied())
+                .get(*next)
+                .copied()
+            else {
                 path.pop();
                 continue;
             };
@@ -174,16 +186,22 @@ mod tests {
     #[test]
     fn two_globs_overlap_exactly_when_a_text_fits_both() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let mut glob =
-            || -> String { (0..rng.usize(0..5)).map(|_| rng.choice(['a', 'b', '*', '?']).unwrap()).collect() };
-        let texts: Vec<String> =
-            (1u32..512).map(|bits| format!("{bits:b}")[1..].replace('0', "a").replace('1', "b")).collect();
+        let mut glob = || -> String {
+            (0..rng.usize(0..5))
+                .map(|_| rng.choice(['a', 'b', '*', '?']).unwrap())
+                .collect()
+        };
+        let texts: Vec<String> = (1u32..512)
+            .map(|bits| format!("{bits:b}")[1..].replace('0', "a").replace('1', "b"))
+            .collect();
         for _ in 0..1_000 {
             let (one, other) = (glob(), glob());
             let globs = [Glob::new(&one), Glob::new(&other)];
             let fits_both = |text: &String| globs.iter().all(|glob| glob.matches(text));
             match Shape::glob(&one).overlap(&Shape::glob(&other)) {
-                Some(shape) => assert!(fits_both(&shape.sample(Sample::First)), "{one} and {other}"),
+                Some(shape) => {
+                    assert!(fits_both(&shape.sample(Sample::First)), "{one} and {other}")
+                }
                 None => assert!(!texts.iter().any(fits_both), "{one} and {other}"),
             }
         }

@@ -73,8 +73,16 @@ impl Query {
             Some((key.to_owned(), value))
         });
         // The simulator would deny a corrected pair even to an administrator; `*` is the nearest that it can answer.
-        let resource = if is_approximate(question) { "*" } else { &question.witness };
-        Self { context: sent.collect(), resource: resource.to_owned(), action: question.action.name.clone() }
+        let resource = if is_approximate(question) {
+            "*"
+        } else {
+            &question.witness
+        };
+        Self {
+            context: sent.collect(),
+            resource: resource.to_owned(),
+            action: question.action.name.clone(),
+        }
     }
 }
 

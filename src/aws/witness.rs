@@ -42,13 +42,16 @@ pub struct Fit {
 /// The ARNs that fit both the pattern and the type. A wildcard region or account is taken to be the deployment's.
 pub fn fit(pattern: &str, kind: &ResourceType, place: &Place) -> Option<Fit> {
     let pattern = Arn::padded(if pattern == "*" { "arn" } else { pattern })?;
-    kind.formats.iter().find_map(|format| fit_format(pattern, Arn::parse(format)?, &kind.name, place))
+    kind.formats
+        .iter()
+        .find_map(|format| fit_format(pattern, Arn::parse(format)?, &kind.name, place))
 }
 
 fn fit_format(pattern: Arn<'_>, format: Arn<'_>, type_name: &str, place: &Place) -> Option<Fit> {
     // Most pairs differ before either has a wildcard, and that is cheap to see.
     let starts = pattern.resource.bytes().zip(format.resource.bytes());
-    let mut fixed = starts.take_while(|(own, its)| !matches!(own, b'*' | b'?') && !matches!(its, b'*' | b'?' | b'$'));
+    let mut fixed = starts
+        .take_while(|(own, its)| !matches!(own, b'*' | b'?') && !matches!(its, b'*' | b'?' | b'$'));
     if fixed.any(|(own, its)| own != its) || !Glob::new(pattern.service).matches(format.service) {
         return None;
     }
@@ -62,7 +65,9 @@ fn fit_format(pattern: Arn<'_>, format: Arn<'_>, type_name: &str, place: &Place)
     }
     let (own, holes) = (Shape::glob(pattern.resource), holes(format.resource));
     // Either side's wildcard may swallow the other's separator. `layer:*:*` must not become `layer:*:*:*`.
-    let mut resource = [own.overlap(&holes)?, holes.overlap(&own)?].into_iter().min_by_key(|shape| shape.0.len())?;
+    let mut resource = [own.overlap(&holes)?, holes.overlap(&own)?]
+        .into_iter()
+        .min_by_key(|shape| shape.0.len())?;
     for token in &mut resource.0 {
         // The last hole took the pattern's own colons (a Lambda alias); what is still open holds none.
         if let Token::One(class) | Token::Run(class) = token {
@@ -71,17 +76,44 @@ fn fit_format(pattern: Arn<'_>, format: Arn<'_>, type_name: &str, place: &Place)
     }
     let mut head = Shape::default();
     head.push_text("arn:");
-    head.0.extend(field(pattern.partition, "${Partition}", Some(&place.partition), Class::Region)?.0);
+    head.0.extend(
+        field(
+            pattern.partition,
+            "${Partition}",
+            Some(&place.partition),
+            Class::Region,
+        )?
+        .0,
+    );
     head.push_text(&format!(":{}:", format.service));
-    head.0.extend(field(pattern.region, format.region, place.region.as_ref(), Class::Region)?.0);
+    head.0.extend(
+        field(
+            pattern.region,
+            format.region,
+            place.region.as_ref(),
+            Class::Region,
+        )?
+        .0,
+    );
     head.push_text(":");
-    head.0.extend(field(pattern.account, format.account, place.account.as_ref(), Class::Account)?.0);
+    head.0.extend(
+        field(
+            pattern.account,
+            format.account,
+            place.account.as_ref(),
+            Class::Account,
+        )?
+        .0,
+    );
     head.push_text(":");
 
     let pattern = head.to_glob() + &resource.to_glob();
     let with_id = ec2_id(format.service, type_name).and_then(|id| resource.overlap(&id));
     head.0.extend(with_id.unwrap_or(resource).0);
-    Some(Fit { pattern, shape: head })
+    Some(Fit {
+        pattern,
+        shape: head,
+    })
 }
 
 fn field(pattern: &str, format: &str, known: Option<&String>, class: Class) -> Option<Shape> {
@@ -91,7 +123,9 @@ fn field(pattern: &str, format: &str, known: Option<&String>, class: Class) -> O
     } else if !pattern.contains(['*', '?']) {
         Some(Shape::glob(pattern))
     } else {
-        known.and_then(|known| fits(known)).or_else(|| Shape::glob(pattern).overlap(&Shape(vec![Token::Run(class)])))
+        known
+            .and_then(|known| fits(known))
+            .or_else(|| Shape::glob(pattern).overlap(&Shape(vec![Token::Run(class)])))
     }
 }
 
@@ -101,8 +135,10 @@ fn holes(format: &str) -> Shape {
     let mut shape = Shape::glob(parts.next().unwrap_or_default());
     for (name, after) in parts.filter_map(|part| part.split_once('}')) {
         // Were these to take a slash, an object would pass for a bucket and an ALB for a classic load balancer.
-        let is_one_segment =
-            matches!(name, "BucketName" | "LoadBalancerName" | "AccessPointName" | "TableName" | "RuleName");
+        let is_one_segment = matches!(
+            name,
+            "BucketName" | "LoadBalancerName" | "AccessPointName" | "TableName" | "RuleName"
+        );
         shape.0.push(Token::Run(match after.chars().next() {
             _ if is_one_segment => Class::Segment,
             None => Class::Any,
@@ -115,7 +151,9 @@ fn holes(format: &str) -> Shape {
 }
 
 fn ec2_id(service: &str, type_name: &str) -> Option<Shape> {
-    let (_, prefix) = ID_PREFIXES.iter().find(|(name, _)| service == "ec2" && *name == type_name)?;
+    let (_, prefix) = ID_PREFIXES
+        .iter()
+        .find(|(name, _)| service == "ec2" && *name == type_name)?;
     let mut shape = Shape::glob(&format!("{type_name}/{prefix}"));
     shape.0.push(Token::Run(Class::Hex));
     Some(shape)
@@ -129,7 +167,11 @@ mod tests {
 
     fn witnesses(action: &str, pattern: &str) -> Vec<String> {
         let place = Place::new(None, Some("eu-west-1".into()), Some("111122223333".into()));
-        let fits = table::action(action).unwrap().types.iter().filter_map(|kind| fit(pattern, kind, &place));
+        let fits = table::action(action)
+            .unwrap()
+            .types
+            .iter()
+            .filter_map(|kind| fit(pattern, kind, &place));
         fits.map(|fit| fit.shape.sample(Sample::First)).collect()
     }
 
@@ -152,9 +194,15 @@ mod tests {
     #[test]
     fn a_concrete_arn_is_used_as_it_is() {
         for (action, arn) in [
-            ("lambda:InvokeFunction", "arn:aws:lambda:us-east-1:123456789012:function:billing:canary"),
+            (
+                "lambda:InvokeFunction",
+                "arn:aws:lambda:us-east-1:123456789012:function:billing:canary",
+            ),
             ("iam:GetPolicy", "arn:aws:iam::aws:policy/service-role/X"),
-            ("ec2:TerminateInstances", "arn:aws:ec2:us-east-1:123456789012:instance/odd"),
+            (
+                "ec2:TerminateInstances",
+                "arn:aws:ec2:us-east-1:123456789012:instance/odd",
+            ),
         ] {
             assert_eq!(witnesses(action, arn), [arn]);
         }
@@ -166,7 +214,11 @@ mod tests {
         assert!(witnesses("s3:ListBucket", "arn:aws:s3:::bucket/*").is_empty());
         assert!(witnesses("ec2:TerminateInstances", "arn:aws:ec2:*:*:volume/*").is_empty());
         assert_eq!(
-            witnesses("elasticloadbalancing:AddTags", "arn:aws:elasticloadbalancing:*:*:loadbalancer/app/*").len(),
+            witnesses(
+                "elasticloadbalancing:AddTags",
+                "arn:aws:elasticloadbalancing:*:*:loadbalancer/app/*"
+            )
+            .len(),
             1
         );
     }

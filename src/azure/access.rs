@@ -105,29 +105,57 @@ impl Access {
     /// Azure's own or the user's definition comes before this release's copy.
     pub fn role(&self, assignment: &Assignment) -> Result<&Role, Unread> {
         let read = self.answers.roles.get(&assignment.role);
-        let same_name =
-            |role: &&Role| assignment.role_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&role.name));
-        let role = read.and_then(Fact::present).or_else(|| roles::by_id(&assignment.role));
-        let listed = self.answers.roles.values().filter_map(Fact::present).filter(|_| !assignment.role.is_guid());
-        role.or_else(|| self.exported.unnumbered_roles.iter().chain(listed).find(same_name)).ok_or_else(|| match read {
+        let same_name = |role: &&Role| {
+            assignment
+                .role_name
+                .as_ref()
+                .is_some_and(|name| name.eq_ignore_ascii_case(&role.name))
+        };
+        let role = read
+            .and_then(Fact::present)
+            .or_else(|| roles::by_id(&assignment.role));
+        let listed = self
+            .answers
+            .roles
+            .values()
+            .filter_map(Fact::present)
+            .filter(|_| !assignment.role.is_guid());
+        role.or_else(|| {
+            self.exported
+                .unnumbered_roles
+                .iter()
+                .chain(listed)
+                .find(same_name)
+        })
+        .ok_or_else(|| match read {
             Some(Fact::Unread(why)) => why.clone(),
             Some(_) => Unread::Failed("Azure has no such role".to_owned()),
-            None => Unread::Failed("no file defines it; add the output of `az role definition list`".to_owned()),
+            None => Unread::Failed(
+                "no file defines it; add the output of `az role definition list`".to_owned(),
+            ),
         })
     }
 
     pub fn provider(&self, operation: &Operation, subscription: Option<&Id>) -> Fact<Registration> {
-        let providers = subscription.and_then(|subscription| self.answers.providers.get(subscription));
-        let known = providers.and_then(|providers| providers.get(&operation.namespace().to_ascii_lowercase()));
+        let providers =
+            subscription.and_then(|subscription| self.answers.providers.get(subscription));
+        let known = providers
+            .and_then(|providers| providers.get(&operation.namespace().to_ascii_lowercase()));
         known.cloned().unwrap_or(Fact::NOT_COVERED)
     }
 
     /// Every assignment that was read, in any listing or file.
     pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
         let listed = self.answers.scopes.values().flat_map(|at| {
-            at.principals.values().filter_map(|own| own.assignments.present()).flatten().chain(&at.others)
+            at.principals
+                .values()
+                .filter_map(|own| own.assignments.present())
+                .flatten()
+                .chain(&at.others)
         });
-        listed.chain(self.answers.anywhere.values().flatten()).chain(self.exported.assignments.iter().flatten())
+        listed
+            .chain(self.answers.anywhere.values().flatten())
+            .chain(self.exported.assignments.iter().flatten())
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = &Cluster> {
@@ -135,9 +163,21 @@ impl Access {
     }
 
     pub fn kind_of(&self, principal: &Id) -> Option<PrincipalKind> {
-        let in_cluster = || self.clusters().flat_map(Cluster::identities).any(|(_, own)| own.object_id == *principal);
-        let caller = self.answers.caller.as_ref().filter(|caller| caller.id == *principal);
-        let in_rows = || self.members().filter(|member| member.id == *principal).find_map(|member| member.kind);
+        let in_cluster = || {
+            self.clusters()
+                .flat_map(Cluster::identities)
+                .any(|(_, own)| own.object_id == *principal)
+        };
+        let caller = self
+            .answers
+            .caller
+            .as_ref()
+            .filter(|caller| caller.id == *principal);
+        let in_rows = || {
+            self.members()
+                .filter(|member| member.id == *principal)
+                .find_map(|member| member.kind)
+        };
         in_rows()
             .or(caller.and_then(|caller| caller.kind))
             .or_else(|| in_cluster().then_some(PrincipalKind::ServicePrincipal))
@@ -145,15 +185,22 @@ impl Access {
 
     /// Every principal that a row names.
     pub fn members(&self) -> impl Iterator<Item = &Member> {
-        let denied =
-            self.exported.denies.iter().flatten().flat_map(|deny| deny.principals.iter().chain(&deny.excluded));
+        let denied = self
+            .exported
+            .denies
+            .iter()
+            .flatten()
+            .flat_map(|deny| deny.principals.iter().chain(&deny.excluded));
         self.assignments().map(|row| &row.principal).chain(denied)
     }
 
     /// The subscription that the snapshot or the files are about, if there is just one.
     pub fn only_subscription(&self) -> Option<&Id> {
         let exported = &self.exported.subscriptions;
-        self.answers.subscription.as_ref().or(exported.first().filter(|_| exported.len() == 1))
+        self.answers
+            .subscription
+            .as_ref()
+            .or(exported.first().filter(|_| exported.len() == 1))
     }
 }
 
@@ -163,13 +210,21 @@ impl Answers {
         self.caller = other.caller.or(self.caller.take());
         self.subscription = other.subscription.or(self.subscription.take());
         for (scope, mut later) in other.scopes {
-            for (principal, reaching) in self.scopes.remove(&scope).map(|at| at.principals).unwrap_or_default() {
+            for (principal, reaching) in self
+                .scopes
+                .remove(&scope)
+                .map(|at| at.principals)
+                .unwrap_or_default()
+            {
                 later.principals.entry(principal).or_insert(reaching);
             }
             self.scopes.insert(scope, later);
         }
         for (subscription, providers) in other.providers {
-            self.providers.entry(subscription).or_default().extend(providers);
+            self.providers
+                .entry(subscription)
+                .or_default()
+                .extend(providers);
         }
         self.group_locks_only |= other.group_locks_only;
         self.roles.extend(other.roles);

@@ -48,9 +48,10 @@ impl Part {
         match text.strip_prefix("aks/")? {
             "control-plane" => Some(Self::ControlPlane),
             "kubelet" => Some(Self::Kubelet),
-            other => {
-                other.strip_prefix("add-on/").filter(|name| !name.is_empty()).map(|name| Self::AddOn(name.to_owned()))
-            }
+            other => other
+                .strip_prefix("add-on/")
+                .filter(|name| !name.is_empty())
+                .map(|name| Self::AddOn(name.to_owned())),
         }
     }
 
@@ -58,7 +59,8 @@ impl Part {
     pub fn query(&self) -> String {
         match self {
             Self::ControlPlane => {
-                "identity.principalId || values(identity.userAssignedIdentities)[0].principalId".to_owned()
+                "identity.principalId || values(identity.userAssignedIdentities)[0].principalId"
+                    .to_owned()
             }
             Self::Kubelet => "identityProfile.kubeletidentity.objectId".to_owned(),
             Self::AddOn(name) => format!("addonProfiles.{name}.identity.objectId"),
@@ -90,8 +92,9 @@ impl Cluster {
     }
 
     pub fn identities(&self) -> impl Iterator<Item = (Part, &ManagedIdentity)> {
-        let parts =
-            [Part::ControlPlane, Part::Kubelet].into_iter().chain(self.add_ons.keys().cloned().map(Part::AddOn));
+        let parts = [Part::ControlPlane, Part::Kubelet]
+            .into_iter()
+            .chain(self.add_ons.keys().cloned().map(Part::AddOn));
         parts.filter_map(|part| self.identity(&part).map(|identity| (part, identity)))
     }
 }

@@ -23,16 +23,28 @@ impl Id {
         let text = text.trim();
         let digits = text.replace('-', "").to_ascii_lowercase();
         let well_grouped = text.len() == digits.len() || text.split('-').map(str::len).eq(GROUPS);
-        if !well_grouped || digits.len() != 32 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        if !well_grouped
+            || digits.len() != 32
+            || !digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+        {
             return None;
         }
         let mut rest = digits.chars();
-        Some(Self(GROUPS.map(|length| rest.by_ref().take(length).collect::<String>()).join("-")))
+        Some(Self(
+            GROUPS
+                .map(|length| rest.by_ref().take(length).collect::<String>())
+                .join("-"),
+        ))
     }
 
     /// The id that ends a path. What stands before a role's GUID depends on where it was listed.
     pub fn ending(path: &str) -> Self {
-        Self::new(path.trim_end_matches('/').rsplit('/').next().unwrap_or(path))
+        Self::new(
+            path.trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or(path),
+        )
     }
 
     pub fn object(text: &str) -> Result<Self> {
@@ -83,9 +95,16 @@ mod tests {
     fn every_spelling_of_a_guid_is_one_id() {
         let id = Id::new("ba9e4b44-656d-45ae-b07f-2b14277d6556");
         assert_eq!(Id::new("BA9E4B44656D45AEB07F2B14277D6556"), id);
-        assert_eq!(Id::ending("/subscriptions/s/roleDefinitions/BA9E4B44-656d-45ae-b07f-2b14277d6556"), id);
+        assert_eq!(
+            Id::ending("/subscriptions/s/roleDefinitions/BA9E4B44-656d-45ae-b07f-2b14277d6556"),
+            id
+        );
         assert!(Id::new(&"0".repeat(32)).is_zero());
-        for text in ["", "ba9e4b44-656d45ae-b07f-2b14277d-6556", "za9e4b44656d45aeb07f2b14277d6556"] {
+        for text in [
+            "",
+            "ba9e4b44-656d45ae-b07f-2b14277d-6556",
+            "za9e4b44656d45aeb07f2b14277d6556",
+        ] {
             assert!(Id::object(text).is_err(), "{text}");
         }
     }

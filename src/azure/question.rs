@@ -27,7 +27,11 @@ impl Place {
             return Ok(Self::Unset(pattern.clone()));
         }
         // A variable may hold a name or a whole id. An id needs nothing before it.
-        let start = pattern.text.to_ascii_lowercase().rfind("//subscriptions/").map_or(0, |at| at + 1);
+        let start = pattern
+            .text
+            .to_ascii_lowercase()
+            .rfind("//subscriptions/")
+            .map_or(0, |at| at + 1);
         Scope::parse(pattern.text.get(start..).unwrap_or_default()).map(Self::At)
     }
 
@@ -52,27 +56,41 @@ impl fmt::Display for Place {
 pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Question>> {
     let whole = [match subscription {
         Some(id) => Scope::of_subscription(id).path().into(),
-        None => Pattern { text: "/subscriptions/*".to_owned(), unset: BTreeSet::from(["subscription".to_owned()]) },
+        None => Pattern {
+            text: "/subscriptions/*".to_owned(),
+            unset: BTreeSet::from(["subscription".to_owned()]),
+        },
     }];
     let mut asked: Vec<Question> = Vec::new();
     let mut index = BTreeMap::new();
     for need in needs {
         let placed = |error: Error| need.origin.iter().fold(error, Error::at);
-        let patterns = if need.resources.is_empty() { &whole } else { need.resources.as_slice() };
+        let patterns = if need.resources.is_empty() {
+            &whole
+        } else {
+            need.resources.as_slice()
+        };
         let operations = operations(need).map_err(placed)?;
         for pattern in patterns {
             let place = Place::new(pattern).map_err(placed)?;
             for operation in &operations {
-                let key = (operation.plane, operation.name().to_ascii_lowercase(), place.clone(), &need.context);
+                let key = (
+                    operation.plane,
+                    operation.name().to_ascii_lowercase(),
+                    place.clone(),
+                    &need.context,
+                );
                 let position = *index.entry(key).or_insert(asked.len());
                 match asked.get_mut(position) {
                     Some(earlier) => {
                         earlier.need.phases.extend(&need.phases);
                         earlier.need.granted_by_platform &= need.granted_by_platform;
                     }
-                    None => {
-                        asked.push(Question { need: need.clone(), operation: operation.clone(), place: place.clone() })
-                    }
+                    None => asked.push(Question {
+                        need: need.clone(),
+                        operation: operation.clone(),
+                        place: place.clone(),
+                    }),
                 }
             }
         }
@@ -82,7 +100,22 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
 
 fn operations(need: &Need) -> Result<Vec<Operation>> {
     // A bare question does not say which plane it means.
-    let plane = |name: &str| if need.verbatim { roles::plane_of(name) } else { Plane::Control };
-    let actions = need.actions.iter().map(|name| Operation::parse(name, plane(name)));
-    actions.chain(need.data_actions.iter().map(|name| Operation::parse(name, Plane::Data))).collect()
+    let plane = |name: &str| {
+        if need.verbatim {
+            roles::plane_of(name)
+        } else {
+            Plane::Control
+        }
+    };
+    let actions = need
+        .actions
+        .iter()
+        .map(|name| Operation::parse(name, plane(name)));
+    actions
+        .chain(
+            need.data_actions
+                .iter()
+                .map(|name| Operation::parse(name, Plane::Data)),
+        )
+        .collect()
 }

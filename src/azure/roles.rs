@@ -38,14 +38,30 @@ struct Table {
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let documents = Source::new("roles.yaml", include_str!("roles.yaml")).documents().unwrap_or_default();
-    let file: File = documents.first().and_then(|document| document.parse().ok()).unwrap_or_default();
-    let roles = file.roles.into_iter().map(|Entry { name, id, suggest_for, permissions }| BuiltIn {
-        id,
-        role: Role { name, permissions },
-        suggest_for,
-    });
-    Table { roles: roles.collect(), conditioned: file.conditioned, data_operations: file.data_operations }
+    let documents = Source::new("roles.yaml", include_str!("roles.yaml"))
+        .documents()
+        .unwrap_or_default();
+    let file: File = documents
+        .first()
+        .and_then(|document| document.parse().ok())
+        .unwrap_or_default();
+    let roles = file.roles.into_iter().map(
+        |Entry {
+             name,
+             id,
+             suggest_for,
+             permissions,
+         }| BuiltIn {
+            id,
+            role: Role { name, permissions },
+            suggest_for,
+        },
+    );
+    Table {
+        roles: roles.collect(),
+        conditioned: file.conditioned,
+        data_operations: file.data_operations,
+    }
 });
 
 /// The least powerful first.
@@ -54,7 +70,10 @@ pub fn all() -> &'static [BuiltIn] {
 }
 
 pub fn by_id(id: &Id) -> Option<&'static Role> {
-    all().iter().find(|built_in| built_in.id == *id).map(|built_in| &built_in.role)
+    all()
+        .iter()
+        .find(|built_in| built_in.id == *id)
+        .map(|built_in| &built_in.role)
 }
 
 /// Whether Azure limits the roles that this built-in role may assign. The stable API leaves that condition out.
@@ -64,6 +83,15 @@ pub fn is_conditioned(id: &Id) -> bool {
 
 /// An operation's name does not give its plane. This knows the data plane of storage, registries, vaults and AKS.
 pub fn plane_of(name: &str) -> Plane {
-    let is_data = |operation: Operation| TABLE.data_operations.iter().any(|pattern| pattern.matches(&operation));
-    if Operation::parse(name, Plane::Data).is_ok_and(is_data) { Plane::Data } else { Plane::Control }
+    let is_data = |operation: Operation| {
+        TABLE
+            .data_operations
+            .iter()
+            .any(|pattern| pattern.matches(&operation))
+    };
+    if Operation::parse(name, Plane::Data).is_ok_and(is_data) {
+        Plane::Data
+    } else {
+        Plane::Control
+    }
 }

@@ -26,12 +26,22 @@ pub struct Scope {
 impl Scope {
     /// A scope as Azure stored it. It takes any path, since Azure has more kinds of scope than a need can name.
     pub fn new(path: &str) -> Self {
-        let mut text: String =
-            path.trim().split('/').filter(|part| !part.is_empty()).flat_map(|part| ["/", part]).collect();
-        if text.to_ascii_lowercase().starts_with(&format!("{SUBSCRIPTION_PROVIDER}/subscriptions/")) {
+        let mut text: String = path
+            .trim()
+            .split('/')
+            .filter(|part| !part.is_empty())
+            .flat_map(|part| ["/", part])
+            .collect();
+        if text
+            .to_ascii_lowercase()
+            .starts_with(&format!("{SUBSCRIPTION_PROVIDER}/subscriptions/"))
+        {
             text.drain(..SUBSCRIPTION_PROVIDER.len());
         }
-        Self { lower: text.to_lowercase(), text }
+        Self {
+            lower: text.to_lowercase(),
+            text,
+        }
     }
 
     /// A scope that a user gave. What passes is safe as the path of a URL.
@@ -39,7 +49,8 @@ impl Scope {
         let scope = Self::new(path);
         let parts: Vec<&str> = scope.lower.split('/').skip(1).collect();
         let plain = |part: &&str| {
-            !part.chars().all(|c| c == '.') && !part.contains(|c: char| c.is_control() || "?#%\\*<>{}\"".contains(c))
+            !part.chars().all(|c| c == '.')
+                && !part.contains(|c: char| c.is_control() || "?#%\\*<>{}\"".contains(c))
         };
         let in_subscription = |rest: &[&str]| match rest {
             [] => true,
@@ -48,15 +59,15 @@ impl Scope {
         };
         let well_formed = match parts.as_slice() {
             ["providers", "microsoft.management", "managementgroups", _] => true,
-            ["subscriptions", id, "resourcegroups", _, rest @ ..] | ["subscriptions", id, rest @ ..] => {
-                Id::guid(id).is_some() && in_subscription(rest)
-            }
+            ["subscriptions", id, "resourcegroups", _, rest @ ..]
+            | ["subscriptions", id, rest @ ..] => Id::guid(id).is_some() && in_subscription(rest),
             _ => false,
         };
         if well_formed && parts.iter().all(plain) {
             return Ok(scope);
         }
-        let mangled = path.contains(":/") && path.contains("/subscriptions/") && !path.starts_with("http");
+        let mangled =
+            path.contains(":/") && path.contains("/subscriptions/") && !path.starts_with("http");
         Err(Error::new(format!("`{path}` is not an Azure scope or resource id")).cure(if mangled {
             "Git Bash has taken it for a file; set MSYS_NO_PATHCONV=1"
         } else {
@@ -75,7 +86,10 @@ impl Scope {
     /// Whether `other` is this scope or lies below it by its path. A management group is above subscriptions without
     /// being part of their paths, so that must be learned elsewhere.
     pub fn contains(&self, other: &Self) -> bool {
-        other.lower.strip_prefix(&self.lower).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        other
+            .lower
+            .strip_prefix(&self.lower)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
     /// The segment for a name that a plan does not show, and that may be the same as any other.
@@ -85,16 +99,32 @@ impl Scope {
 
     /// The attribute of a plan that its last segment waits on.
     pub fn waits_on(&self) -> Option<&str> {
-        self.name().strip_prefix('(')?.strip_prefix(UNRESOLVED)?.strip_suffix(')')
+        self.name()
+            .strip_prefix('(')?
+            .strip_prefix(UNRESOLVED)?
+            .strip_suffix(')')
     }
 
     /// Where it would contain `other` if an unresolved segment turned out right: the attribute that this waits on.
     pub fn may_contain<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
-        let open = |segment: &'a str| segment.strip_prefix('(')?.strip_prefix(UNRESOLVED)?.strip_suffix(')');
-        let differing =
-            self.text.split('/').zip(other.text.split('/')).filter(|(own, theirs)| !own.eq_ignore_ascii_case(theirs));
-        let attributes: Option<Vec<&str>> = differing.map(|(own, theirs)| open(theirs).or(open(own))).collect();
-        attributes?.first().copied().filter(|_| self.depth() <= other.depth())
+        let open = |segment: &'a str| {
+            segment
+                .strip_prefix('(')?
+                .strip_prefix(UNRESOLVED)?
+                .strip_suffix(')')
+        };
+        let differing = self
+            .text
+            .split('/')
+            .zip(other.text.split('/'))
+            .filter(|(own, theirs)| !own.eq_ignore_ascii_case(theirs));
+        let attributes: Option<Vec<&str>> = differing
+            .map(|(own, theirs)| open(theirs).or(open(own)))
+            .collect();
+        attributes?
+            .first()
+            .copied()
+            .filter(|_| self.depth() <= other.depth())
     }
 
     pub fn is_management_group(&self) -> bool {
@@ -102,7 +132,11 @@ impl Scope {
     }
 
     pub fn subscription(&self) -> Option<Id> {
-        self.lower.strip_prefix("/subscriptions/")?.split('/').next().map(Id::new)
+        self.lower
+            .strip_prefix("/subscriptions/")?
+            .split('/')
+            .next()
+            .map(Id::new)
     }
 
     pub fn is_below_subscription(&self) -> bool {
@@ -111,19 +145,28 @@ impl Scope {
 
     /// The resource group that it is, or is in.
     pub fn resource_group(&self) -> Option<Self> {
-        (self.lower.split('/').nth(3) == Some("resourcegroups") && self.depth() >= 4).then(|| self.first(4))
+        (self.lower.split('/').nth(3) == Some("resourcegroups") && self.depth() >= 4)
+            .then(|| self.first(4))
     }
 
     /// The next scope up, as far as the subscription.
     pub fn parent(&self) -> Option<Self> {
         let under_provider = self.lower.rsplit('/').nth(3) == Some("providers");
-        self.is_below_subscription()
-            .then(|| self.first(self.depth().saturating_sub(if under_provider { 4 } else { 2 })))
+        self.is_below_subscription().then(|| {
+            self.first(
+                self.depth()
+                    .saturating_sub(if under_provider { 4 } else { 2 }),
+            )
+        })
     }
 
     /// The part before `/providers/Microsoft.Authorization/…` in the id of a lock or an assignment.
     pub fn owning(id: &str) -> Option<Self> {
-        id.get(..id.to_ascii_lowercase().rfind("/providers/microsoft.authorization/")?).map(Self::new)
+        id.get(
+            ..id.to_ascii_lowercase()
+                .rfind("/providers/microsoft.authorization/")?,
+        )
+        .map(Self::new)
     }
 
     #[must_use]
@@ -133,7 +176,10 @@ impl Scope {
 
     /// Whether its last segment names a resource of this type, such as `subnets`.
     pub fn is_a(&self, kind: &str) -> bool {
-        self.lower.rsplit('/').nth(1).is_some_and(|own| own.eq_ignore_ascii_case(kind))
+        self.lower
+            .rsplit('/')
+            .nth(1)
+            .is_some_and(|own| own.eq_ignore_ascii_case(kind))
     }
 
     pub fn name(&self) -> &str {
@@ -150,7 +196,14 @@ impl Scope {
     }
 
     fn first(&self, segments: usize) -> Self {
-        Self::new(&self.text.split('/').take(segments + 1).collect::<Vec<_>>().join("/"))
+        Self::new(
+            &self
+                .text
+                .split('/')
+                .take(segments + 1)
+                .collect::<Vec<_>>()
+                .join("/"),
+        )
     }
 }
 
@@ -189,7 +242,11 @@ impl From<Scope> for String {
 
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.text.is_empty() { "/" } else { &self.text })
+        f.write_str(if self.text.is_empty() {
+            "/"
+        } else {
+            &self.text
+        })
     }
 }
 
@@ -202,7 +259,9 @@ mod tests {
     #[test]
     fn contains_by_whole_segments_without_case() {
         let group = Scope::new("/subscriptions/s/resourceGroups/RG/");
-        assert!(group.contains(&Scope::new("/subscriptions/S/resourcegroups/rg/providers/a/b/c")));
+        assert!(group.contains(&Scope::new(
+            "/subscriptions/S/resourcegroups/rg/providers/a/b/c"
+        )));
         assert!(!group.contains(&Scope::new("/subscriptions/s/resourceGroups/RG01")));
         assert!(!group.contains(&Scope::new("/subscriptions/s")));
         assert!(Scope::root().contains(&group));
@@ -211,16 +270,32 @@ mod tests {
 
     #[test]
     fn walks_up_to_the_subscription() {
-        let subnet =
-            Scope::parse(&format!("{SUBSCRIPTION}/resourceGroups/g/providers/N/networks/v/subnets/s")).unwrap();
-        let names: Vec<_> = std::iter::successors(Some(subnet), Scope::parent).map(|s| s.name().to_owned()).collect();
-        assert_eq!(names, ["s", "v", "g", "11111111-1111-1111-1111-111111111111"]);
+        let subnet = Scope::parse(&format!(
+            "{SUBSCRIPTION}/resourceGroups/g/providers/N/networks/v/subnets/s"
+        ))
+        .unwrap();
+        let names: Vec<_> = std::iter::successors(Some(subnet), Scope::parent)
+            .map(|s| s.name().to_owned())
+            .collect();
+        assert_eq!(
+            names,
+            ["s", "v", "g", "11111111-1111-1111-1111-111111111111"]
+        );
     }
 
     #[test]
     fn refuses_what_is_no_scope_or_would_change_a_url() {
-        for rest in ["/resourceGroups", "/g", "/resourceGroups/..", "/resourceGroups/a?b", "/providers/N/type"] {
-            assert!(Scope::parse(&format!("{SUBSCRIPTION}{rest}")).is_err(), "{rest}");
+        for rest in [
+            "/resourceGroups",
+            "/g",
+            "/resourceGroups/..",
+            "/resourceGroups/a?b",
+            "/providers/N/type",
+        ] {
+            assert!(
+                Scope::parse(&format!("{SUBSCRIPTION}{rest}")).is_err(),
+                "{rest}"
+            );
         }
         for text in ["", "/", "my-subnet", "/subscriptions/prod"] {
             assert!(Scope::parse(text).is_err(), "{text}");

@@ -220,7 +220,8 @@ impl<'de> Deserialize<'de> for ContextValue {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<ContextValue, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(ContextValue::Many)
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
+                    .map(ContextValue::Many)
             }
         }
         deserializer.deserialize_any(Shapes)
@@ -237,9 +238,11 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(document: &Document, built_in: bool) -> Result<Self> {
         let file: File = document.parse()?;
-        let misplaced = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
-        let plain_name =
-            |name: &str| !name.is_empty() && !name.contains(['@', '/', '=', ',']) && !name.starts_with('-');
+        let misplaced =
+            |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
+        let plain_name = |name: &str| {
+            !name.is_empty() && !name.contains(['@', '/', '=', ',']) && !name.starts_with('-')
+        };
         if !plain_name(&file.name) || !file.identities.keys().all(|name| plain_name(name)) {
             return misplaced(
                 "a workload's or identity's name is empty, starts with `-` or holds one of @ / = ,",
@@ -247,16 +250,22 @@ impl Loaded {
             );
         }
         match file.schema {
-            Schema::Workload if file.identities.is_empty() => {
-                misplaced("the workload has no `identities`", "add one, with its needs")
-            }
+            Schema::Workload if file.identities.is_empty() => misplaced(
+                "the workload has no `identities`",
+                "add one, with its needs",
+            ),
             Schema::Workload if !file.needs.is_empty() => {
                 misplaced("`needs` stands outside an identity", "move it under one")
             }
-            Schema::Set if !file.identities.is_empty() => {
-                misplaced("a shared set cannot have `identities`", "list its `needs` at the top")
-            }
-            _ => Ok(Self { file, origin: document.origin.clone(), built_in }),
+            Schema::Set if !file.identities.is_empty() => misplaced(
+                "a shared set cannot have `identities`",
+                "list its `needs` at the top",
+            ),
+            _ => Ok(Self {
+                file,
+                origin: document.origin.clone(),
+                built_in,
+            }),
         }
     }
 

@@ -35,7 +35,11 @@ pub enum Fields<'a> {
 
 impl Gate {
     pub(super) fn require(&mut self, subject: Subject, any: Vec<String>, wanted: bool) {
-        self.0.push(Test { subject, any, wanted });
+        self.0.push(Test {
+            subject,
+            any,
+            wanted,
+        });
     }
 
     pub(super) fn is_open(&self, feature_is_on: &dyn Fn(&str) -> bool, fields: Fields<'_>) -> bool {
@@ -59,14 +63,21 @@ fn field_holds(test: &str, object: &Node) -> bool {
     match test.split_once('=') {
         Some((path, pattern)) => {
             let glob = Glob::new(&pattern.to_lowercase());
-            object.all_at(path).into_iter().filter_map(Node::text).any(|value| glob.matches(&value.to_lowercase()))
+            object
+                .all_at(path)
+                .into_iter()
+                .filter_map(Node::text)
+                .any(|value| glob.matches(&value.to_lowercase()))
         }
-        None => object.all_at(test).into_iter().any(|node| match &node.value {
-            Value::Null => false,
-            Value::Bare(text) | Value::Text(text) => !text.is_empty(),
-            // An empty map can switch a feature on, as `eventBridgeConfiguration: {}` does.
-            Value::List(_) | Value::Map(_) => true,
-        }),
+        None => object
+            .all_at(test)
+            .into_iter()
+            .any(|node| match &node.value {
+                Value::Null => false,
+                Value::Bare(text) | Value::Text(text) => !text.is_empty(),
+                // An empty map can switch a feature on, as `eventBridgeConfiguration: {}` does.
+                Value::List(_) | Value::Map(_) => true,
+            }),
     }
 }
 

@@ -10,7 +10,8 @@ use crate::model::{Cloud, Error, Result};
 
 /// The mistakes in any version of a workload, in file order.
 pub fn lint(catalog: &Catalog, name: &str) -> Vec<Error> {
-    let mut mistakes = versions(catalog, name).map_or_else(|error| vec![error], |versions| mistakes(&versions));
+    let mut mistakes =
+        versions(catalog, name).map_or_else(|error| vec![error], |versions| mistakes(&versions));
     mistakes.sort_by(|a, b| (&a.origin, &a.cause).cmp(&(&b.origin, &b.cause)));
     mistakes.dedup();
     mistakes
@@ -18,8 +19,12 @@ pub fn lint(catalog: &Catalog, name: &str) -> Vec<Error> {
 
 fn versions(catalog: &Catalog, name: &str) -> Result<Vec<Workload>> {
     let newest = catalog.workload(name)?;
-    let older =
-        newest.versions.iter().rev().skip(1).map(|version| catalog.workload(&format!("{}@{version}", newest.name)));
+    let older = newest
+        .versions
+        .iter()
+        .rev()
+        .skip(1)
+        .map(|version| catalog.workload(&format!("{}@{version}", newest.name)));
     let older: Vec<Workload> = older.collect::<Result<_>>()?;
     Ok([vec![newest], older].concat())
 }
@@ -28,16 +33,26 @@ fn mistakes(versions: &[Workload]) -> Vec<Error> {
     let mut mistakes = unused(versions);
     for workload in versions {
         let selection = Selection::new(workload.clone());
-        for (_, rule) in workload.identities.iter().flat_map(|identity| identity.all_rules()) {
+        for (_, rule) in workload
+            .identities
+            .iter()
+            .flat_map(|identity| identity.all_rules())
+        {
             let found = match workload.cloud {
                 Cloud::Aws => aws_mistakes(rule, &selection),
                 Cloud::Azure => azure_mistakes(rule, &selection),
             };
             let mut found = found.unwrap_or_else(|error| vec![error]);
             if workload.built_in && rule.source.is_none() {
-                found.push(Error::new("the need has no `source`").cure("say where it is known from"));
+                found.push(
+                    Error::new("the need has no `source`").cure("say where it is known from"),
+                );
             }
-            mistakes.extend(found.into_iter().map(|error| error.at(rule.origin.as_ref().unwrap_or(&workload.origin))));
+            mistakes.extend(
+                found
+                    .into_iter()
+                    .map(|error| error.at(rule.origin.as_ref().unwrap_or(&workload.origin))),
+            );
         }
     }
     mistakes
@@ -47,30 +62,60 @@ fn mistakes(versions: &[Workload]) -> Vec<Error> {
 fn unused(versions: &[Workload]) -> Vec<Error> {
     let declared = || {
         versions.iter().flat_map(|workload| {
-            let features =
-                workload.features.iter().map(|(name, feature)| ("feature", name, feature.used, &feature.origin));
-            let mut principals = workload.identities.iter().flat_map(|identity| &identity.principal);
-            let discovers = principals.any(|principal| azure::cluster::Part::parse(&principal.to_string()).is_some());
+            let features = workload
+                .features
+                .iter()
+                .map(|(name, feature)| ("feature", name, feature.used, &feature.origin));
+            let mut principals = workload
+                .identities
+                .iter()
+                .flat_map(|identity| &identity.principal);
+            let discovers = principals
+                .any(|principal| azure::cluster::Part::parse(&principal.to_string()).is_some());
             let variables = workload.variables.iter().map(move |(name, variable)| {
-                ("variable", name, variable.used || (discovers && name == "cluster"), &variable.origin)
+                (
+                    "variable",
+                    name,
+                    variable.used || (discovers && name == "cluster"),
+                    &variable.origin,
+                )
             });
-            features.chain(variables).filter(|(.., origin)| origin.file == workload.origin.file)
+            features
+                .chain(variables)
+                .filter(|(.., origin)| origin.file == workload.origin.file)
         })
     };
-    let used: BTreeSet<_> = declared().filter(|(_, _, used, _)| *used).map(|(what, name, ..)| (what, name)).collect();
+    let used: BTreeSet<_> = declared()
+        .filter(|(_, _, used, _)| *used)
+        .map(|(what, name, ..)| (what, name))
+        .collect();
     let unused = declared().filter(|(what, name, ..)| !used.contains(&(what, name)));
     unused
         .map(|(what, name, _, origin)| {
-            Error::new(format!("the {what} `{name}` is never used")).cure("use it, or remove it").at(origin)
+            Error::new(format!("the {what} `{name}` is never used"))
+                .cure("use it, or remove it")
+                .at(origin)
         })
         .collect()
 }
 
 fn azure_mistakes(rule: &Rule, selection: &Selection) -> Result<Vec<Error>> {
-    let scopes = rule.resources.iter().map(|template| selection.fill(template, &Variables::new()));
+    let scopes = rule
+        .resources
+        .iter()
+        .map(|template| selection.fill(template, &Variables::new()));
     let scopes = scopes.collect::<Result<Vec<_>>>()?.concat();
-    let attributes: Vec<String> = rule.context.iter().map(|(key, _)| key.to_string()).collect();
-    Ok(azure::lint::mistakes(&rule.actions, &rule.data_actions, &scopes, &attributes))
+    let attributes: Vec<String> = rule
+        .context
+        .iter()
+        .map(|(key, _)| key.to_string())
+        .collect();
+    Ok(azure::lint::mistakes(
+        &rule.actions,
+        &rule.data_actions,
+        &scopes,
+        &attributes,
+    ))
 }
 
 fn aws_mistakes(rule: &Rule, selection: &Selection) -> Result<Vec<Error>> {
@@ -91,7 +136,10 @@ fn aws_mistakes(rule: &Rule, selection: &Selection) -> Result<Vec<Error>> {
                     Error::new(format!("the resource `{template}` is not an ARN"))
                         .cure("write an ARN pattern, or \"*\""),
                 );
-            } else if pattern.text != "*" && all_known && !actions.iter().any(|action| takes(action, &pattern.text)) {
+            } else if pattern.text != "*"
+                && all_known
+                && !actions.iter().any(|action| takes(action, &pattern.text))
+            {
                 let formats = actions
                     .iter()
                     .flat_map(|action| &action.types)
@@ -102,21 +150,28 @@ fn aws_mistakes(rule: &Rule, selection: &Selection) -> Result<Vec<Error>> {
                 } else {
                     format!("they take {}", crate::model::text::some_of(formats))
                 };
-                mistakes
-                    .push(Error::new(format!("none of the need's actions takes the resource `{template}`")).cure(cure));
+                mistakes.push(
+                    Error::new(format!(
+                        "none of the need's actions takes the resource `{template}`"
+                    ))
+                    .cure(cure),
+                );
             }
             patterns.push(pattern.text);
         }
     }
-    for action in
-        actions.into_iter().filter(|action| !action.types.is_empty() && !action.types.iter().any(|kind| kind.required))
+    for action in actions
+        .into_iter()
+        .filter(|action| !action.types.is_empty() && !action.types.iter().any(|kind| kind.required))
     {
         if !patterns.iter().any(|pattern| takes(action, pattern)) {
             let error = Error::new(format!(
                 "`{}` has only optional resource types, and the need names none of them",
                 action.name
             ));
-            mistakes.push(error.cure("list what the call touches under `resources`, or \"*\" if it names no resource"));
+            mistakes.push(error.cure(
+                "list what the call touches under `resources`, or \"*\" if it names no resource",
+            ));
         }
     }
     Ok(mistakes)

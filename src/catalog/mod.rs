@@ -24,4 +24,6 @@ pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
 pub use selection::{Named, Object, Selection, Variables};
 pub use store::Catalog;
 pub use template::Template;
-pub use workload::{ALL_FIELDS, Feature, Identity, KindRules, Rule, ValueTemplate, Variable, Workload};
+pub use workload::{
+    ALL_FIELDS, Feature, Identity, KindRules, Rule, ValueTemplate, Variable, Workload,
+};

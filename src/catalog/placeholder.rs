@@ -28,8 +28,12 @@ fn after_placeholder(text: &str) -> Option<&str> {
     let bracketed = [("${", "}"), ("$(", ")"), ("{{", "}}")]
         .into_iter()
         .find_map(|(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1));
-    let name = text.strip_prefix('$').filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
-    bracketed.or(name.map(|name| name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')))
+    let name = text
+        .strip_prefix('$')
+        .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
+    bracketed
+        .or(name
+            .map(|name| name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')))
 }
 
 #[cfg(test)]

@@ -3,7 +3,13 @@
 use crate::model::{Error, Result};
 
 /// The variables that say who assumes a role. Every AWS workload takes them.
-pub const TRUST_VARIABLES: [&str; 5] = ["oidc-issuer", "namespace", "service-account", "audience", "assumed-by"];
+pub const TRUST_VARIABLES: [&str; 5] = [
+    "oidc-issuer",
+    "namespace",
+    "service-account",
+    "audience",
+    "assumed-by",
+];
 /// The feature that says that a pod gets its role from EKS Pod Identity.
 pub const POD_IDENTITY: &str = "pod-identity";
 
@@ -26,7 +32,11 @@ impl RunsOn {
             "eks-pod" => Ok(Self::EksPod),
             "ec2" => Ok(Self::Ec2),
             _ if text.ends_with(".amazonaws.com") => Ok(Self::Service(text.to_owned())),
-            _ => Err(Error::unknown("`runs_on`", text, ["pod", "eks-pod", "ec2", "SERVICE.amazonaws.com"])),
+            _ => Err(Error::unknown(
+                "`runs_on`",
+                text,
+                ["pod", "eks-pod", "ec2", "SERVICE.amazonaws.com"],
+            )),
         }
     }
 

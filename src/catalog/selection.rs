@@ -50,7 +50,11 @@ pub struct Object {
 impl Object {
     /// The reads of every reconcile happen in every phase, even of an object that is only read.
     fn phases_of(&self, rule: &Rule) -> Phases {
-        if rule.phases.contains(&Phase::Run) { rule.phases.clone() } else { &self.phases & &rule.phases }
+        if rule.phases.contains(&Phase::Run) {
+            rule.phases.clone()
+        } else {
+            &self.phases & &rule.phases
+        }
     }
 
     /// Why it cannot be checked, when its workload does not map its kind.
@@ -64,38 +68,72 @@ impl Object {
 impl Selection {
     pub fn new(workload: Workload) -> Self {
         let (features, variables, principals, objects) = Default::default();
-        Self { workload, features, variables, principals, objects, has_no_main_identity: false }
+        Self {
+            workload,
+            features,
+            variables,
+            principals,
+            objects,
+            has_no_main_identity: false,
+        }
     }
 
     pub fn is_on(&self, feature: &str) -> bool {
-        let default = || self.workload.features.get(feature).is_some_and(|feature| feature.default);
+        let default = || {
+            self.workload
+                .features
+                .get(feature)
+                .is_some_and(|feature| feature.default)
+        };
         self.features.get(feature).copied().unwrap_or_else(default)
     }
 
     /// The identities that take part, the main one first.
     pub fn identities(&self) -> impl Iterator<Item = &Identity> {
-        self.workload.identities.iter().filter(|identity| self.is_open(&identity.gate, Fields::None))
+        self.workload
+            .identities
+            .iter()
+            .filter(|identity| self.is_open(&identity.gate, Fields::None))
     }
 
     pub fn creates(&self, identity: &Identity) -> bool {
-        identity.created.as_ref().is_some_and(|gate| self.is_open(gate, Fields::None))
+        identity
+            .created
+            .as_ref()
+            .is_some_and(|gate| self.is_open(gate, Fields::None))
     }
 
     /// `known` holds what was discovered; it yields to the user's variables and beats defaults.
     pub fn fill(&self, template: &Template, known: &Variables) -> Result<Vec<Pattern>> {
-        Values { selection: self, known, object: None }.fill(template, 0)
+        Values {
+            selection: self,
+            known,
+            object: None,
+        }
+        .fill(template, 0)
     }
 
     /// The identity's needs in the given phases.
-    pub fn needs(&self, identity: &Identity, known: &Variables, phases: &Phases) -> Result<Vec<Need>> {
+    pub fn needs(
+        &self,
+        identity: &Identity,
+        known: &Variables,
+        phases: &Phases,
+    ) -> Result<Vec<Need>> {
         let (mut needs, mut pairs) = (Vec::new(), 0);
         let mut add = |rules: &[Rule], fields: Fields<'_>, object: Option<&Object>| -> Result<()> {
-            let values = Values { selection: self, known, object };
+            let values = Values {
+                selection: self,
+                known,
+                object,
+            };
             for rule in rules.iter().filter(|rule| self.is_open(&rule.gate, fields)) {
-                let left = object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
+                let left =
+                    object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
                 if !left.is_disjoint(phases) {
                     let need = values.need(rule, left)?;
-                    pairs += (need.actions.len() + need.data_actions.len()).max(1) * need.resources.len().max(1);
+                    pairs += (need.actions.len() + need.data_actions.len()).max(1)
+                        * need.resources.len().max(1);
                     if pairs > MAX_PAIRS {
                         return Err(Error::new(format!(
                             "`{}` needs over {MAX_PAIRS} pairs of an action and a resource",
@@ -110,8 +148,15 @@ impl Selection {
         };
         add(&identity.rules, Fields::None, None)?;
         if self.objects.is_empty() {
-            let fields = if self.is_on(ALL_FIELDS) { Fields::Any } else { Fields::None };
-            identity.kinds.values().try_for_each(|kind| add(&kind.rules, fields, None))?;
+            let fields = if self.is_on(ALL_FIELDS) {
+                Fields::Any
+            } else {
+                Fields::None
+            };
+            identity
+                .kinds
+                .values()
+                .try_for_each(|kind| add(&kind.rules, fields, None))?;
         }
         for object in &self.objects {
             if let Some(kind) = identity.kinds.get(&object.kind) {
@@ -123,8 +168,13 @@ impl Selection {
 
     /// The objects of kinds that the workload does not map. They count against its main identity.
     pub fn unsupported(&self, identity: &Identity) -> impl Iterator<Item = &Object> {
-        let is_main = self.identities().next().is_some_and(|main| main.name == identity.name);
-        self.objects.iter().filter(move |object| is_main && !self.workload.knows_kind(&object.kind))
+        let is_main = self
+            .identities()
+            .next()
+            .is_some_and(|main| main.name == identity.name);
+        self.objects
+            .iter()
+            .filter(move |object| is_main && !self.workload.knows_kind(&object.kind))
     }
 
     /// What this selection depends on that its needs do not cover.
@@ -134,7 +184,8 @@ impl Selection {
             if self.objects.is_empty() && !self.is_on(ALL_FIELDS) {
                 unseen.insert("needs implied by manifests' fields (pass them with -f)".to_owned());
             } else if rules.fields_unseen
-                && (self.objects.is_empty() || self.objects.iter().any(|object| object.kind == *kind))
+                && (self.objects.is_empty()
+                    || self.objects.iter().any(|object| object.kind == *kind))
             {
                 unseen.insert(format!("needs implied by other fields of {kind}"));
             }
@@ -155,7 +206,11 @@ struct Values<'a> {
 
 impl Values<'_> {
     fn need(&self, rule: &Rule, phases: Phases) -> Result<Need> {
-        let own_file = || rule.origin.clone().filter(|_| !self.selection.workload.built_in);
+        let own_file = || {
+            rule.origin
+                .clone()
+                .filter(|_| !self.selection.workload.built_in)
+        };
         Ok(Need {
             reason: rule.reason.clone(),
             actions: rule.actions.clone(),
@@ -168,7 +223,10 @@ impl Values<'_> {
             inferred: rule.inferred,
             granted_by_platform: rule.granted_by_platform,
             verbatim: rule.verbatim,
-            origin: self.object.map(|object| object.document.origin.clone()).or_else(own_file),
+            origin: self
+                .object
+                .map(|object| object.document.origin.clone())
+                .or_else(own_file),
         })
     }
 
@@ -180,7 +238,10 @@ impl Values<'_> {
                 ValueTemplate::One(template) => (self.fill(template, 0)?, false),
                 ValueTemplate::Many(templates) => (self.fill_all(templates)?, true),
             };
-            let unset: BTreeSet<String> = filled.iter().flat_map(|value| value.unset.iter().cloned()).collect();
+            let unset: BTreeSet<String> = filled
+                .iter()
+                .flat_map(|value| value.unset.iter().cloned())
+                .collect();
             let value = match filled.as_slice() {
                 [] if matches!(value, ValueTemplate::Present) => ContextValue::Unset { unset },
                 [] => ContextValue::Absent,
@@ -189,14 +250,21 @@ impl Values<'_> {
                 _ => ContextValue::Many(filled.into_iter().map(|value| value.text).collect()),
             };
             context.extend(
-                self.fill(key, 0)?.into_iter().filter(|key| key.unset.is_empty()).map(|key| (key.text, value.clone())),
+                self.fill(key, 0)?
+                    .into_iter()
+                    .filter(|key| key.unset.is_empty())
+                    .map(|key| (key.text, value.clone())),
             );
         }
         Ok(context)
     }
 
     fn fill_all(&self, templates: &[Template]) -> Result<Vec<Pattern>> {
-        Ok(templates.iter().map(|template| self.fill(template, 0)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(templates
+            .iter()
+            .map(|template| self.fill(template, 0))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 
     fn fill(&self, template: &Template, depth: usize) -> Result<Vec<Pattern>> {
@@ -213,21 +281,35 @@ impl Values<'_> {
                     .into_iter()
                     .filter_map(Node::text)
                     .filter(|text| !text.is_empty());
-                return Ok(values.map(|text| placeholder::as_pattern(name, text)).collect());
+                return Ok(values
+                    .map(|text| placeholder::as_pattern(name, text))
+                    .collect());
             }
             if let ("region", Some(region)) = (name, &object.region) {
                 return Ok(vec![region.as_str().into()]);
             }
         }
-        if let Some(values) = self.selection.variables.get(name).or_else(|| self.known.get(name)) {
+        if let Some(values) = self
+            .selection
+            .variables
+            .get(name)
+            .or_else(|| self.known.get(name))
+        {
             return Ok(values.iter().map(|value| value.as_str().into()).collect());
         }
-        let Some(variable) = self.selection.workload.variables.get(name) else { return Ok(Vec::new()) };
+        let Some(variable) = self.selection.workload.variables.get(name) else {
+            return Ok(Vec::new());
+        };
         if depth > MAX_DEFAULT_DEPTH {
-            return Err(Error::new(format!("the default of `{name}` refers to itself"))
-                .cure("give it a plain value")
-                .at(&variable.origin));
+            return Err(
+                Error::new(format!("the default of `{name}` refers to itself"))
+                    .cure("give it a plain value")
+                    .at(&variable.origin),
+            );
         }
-        variable.default.as_ref().map_or(Ok(Vec::new()), |default| self.fill(default, depth + 1))
+        variable
+            .default
+            .as_ref()
+            .map_or(Ok(Vec::new()), |default| self.fill(default, depth + 1))
     }
 }

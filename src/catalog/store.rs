@@ -18,7 +18,11 @@ struct BuiltIn {
 
 impl BuiltIn {
     fn schema(&self) -> Schema {
-        if self.path.contains("/sets/") { Schema::Set } else { Schema::Workload }
+        if self.path.contains("/sets/") {
+            Schema::Set
+        } else {
+            Schema::Workload
+        }
     }
 }
 
@@ -37,12 +41,15 @@ impl Catalog {
         for folder in folders {
             let sources = Source::read_all(folder)?;
             if sources.is_empty() {
-                let error =
-                    Error::new("the folder holds no workload files").cure("point --catalog at a folder of .yaml files");
+                let error = Error::new("the folder holds no workload files")
+                    .cure("point --catalog at a folder of .yaml files");
                 return Err(error.at(&Origin::file(folder.to_string_lossy())));
             }
             for source in sources {
-                source.documents()?.iter().try_for_each(|document| catalog.add(document).map(drop))?;
+                source
+                    .documents()?
+                    .iter()
+                    .try_for_each(|document| catalog.add(document).map(drop))?;
             }
         }
         Ok(catalog)
@@ -75,9 +82,14 @@ impl Catalog {
 
     /// The workload that maps a Kubernetes `GROUP/Kind`.
     pub fn workload_for_kind(&self, kind: &str) -> Result<Option<Workload>> {
-        let users =
-            self.users.iter().filter(|user| user.file.schema == Schema::Workload).map(|user| user.file.name.as_str());
-        let mentions = BUILT_IN.iter().filter(|file| file.schema() == Schema::Workload && file.text.contains(kind));
+        let users = self
+            .users
+            .iter()
+            .filter(|user| user.file.schema == Schema::Workload)
+            .map(|user| user.file.name.as_str());
+        let mentions = BUILT_IN
+            .iter()
+            .filter(|file| file.schema() == Schema::Workload && file.text.contains(kind));
         for name in users.chain(mentions.map(|file| file.name)) {
             if self
                 .file(Schema::Workload, name)?
@@ -96,9 +108,16 @@ impl Catalog {
         if let Some(user) = self.user_file(schema, name) {
             return Ok(user.clone());
         }
-        let Some(built_in) = BUILT_IN.iter().find(|file| file.name == name && file.schema() == schema) else {
+        let Some(built_in) = BUILT_IN
+            .iter()
+            .find(|file| file.name == name && file.schema() == schema)
+        else {
             return Err(Error::unknown(
-                if schema == Schema::Set { "set" } else { "workload" },
+                if schema == Schema::Set {
+                    "set"
+                } else {
+                    "workload"
+                },
                 name,
                 self.names(schema),
             ));
@@ -107,28 +126,48 @@ impl Catalog {
             return Ok(parsed.clone());
         }
         let source = Source::new(built_in.path, built_in.text);
-        let loaded = source.documents()?.first().map(|document| Loaded::new(document, true)).transpose()?;
-        let loaded = loaded.filter(|loaded| loaded.file.name == name && loaded.file.schema == schema);
+        let loaded = source
+            .documents()?
+            .first()
+            .map(|document| Loaded::new(document, true))
+            .transpose()?;
+        let loaded =
+            loaded.filter(|loaded| loaded.file.name == name && loaded.file.schema == schema);
         let misfiled = || {
             Error::new("its name or schema does not fit its path")
                 .cure("use NAME.yaml, and sets/ for shared sets")
                 .at(&source.origin)
         };
         let loaded = Rc::new(loaded.ok_or_else(misfiled)?);
-        self.parsed.borrow_mut().insert(built_in.path, loaded.clone());
+        self.parsed
+            .borrow_mut()
+            .insert(built_in.path, loaded.clone());
         Ok(loaded)
     }
 
     fn user_file(&self, schema: Schema, name: &str) -> Option<&Rc<Loaded>> {
-        self.users.iter().find(|user| user.file.name == name && user.file.schema == schema)
+        self.users
+            .iter()
+            .find(|user| user.file.name == name && user.file.schema == schema)
     }
 
     fn names(&self, schema: Schema) -> BTreeSet<&str> {
-        let users = self.users.iter().filter(|user| user.file.schema == schema).map(|user| user.file.name.as_str());
-        BUILT_IN.iter().filter(|file| file.schema() == schema).map(|file| file.name).chain(users).collect()
+        let users = self
+            .users
+            .iter()
+            .filter(|user| user.file.schema == schema)
+            .map(|user| user.file.name.as_str());
+        BUILT_IN
+            .iter()
+            .filter(|file| file.schema() == schema)
+            .map(|file| file.name)
+            .chain(users)
+            .collect()
     }
 }
 
 pub(super) fn split_version(reference: &str) -> (&str, Option<&str>) {
-    reference.split_once('@').map_or((reference, None), |(name, version)| (name, Some(version)))
+    reference
+        .split_once('@')
+        .map_or((reference, None), |(name, version)| (name, Some(version)))
 }

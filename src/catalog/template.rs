@@ -14,7 +14,10 @@ pub struct Template(Vec<Piece>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Piece {
     Text(String),
-    Variable { name: String, fallback: Option<Template> },
+    Variable {
+        name: String,
+        fallback: Option<Template>,
+    },
     Optional(Template),
 }
 
@@ -23,8 +26,10 @@ impl Template {
         let mut rest = text;
         let template = Self::pieces(&mut rest, 0);
         template.ok_or_else(|| {
-            Error::new(format!("`{text}` has a `${{` that is empty or never closed"))
-                .cure("write ${NAME} or ${NAME|FALLBACK}")
+            Error::new(format!(
+                "`{text}` has a `${{` that is empty or never closed"
+            ))
+            .cure("write ${NAME} or ${NAME|FALLBACK}")
         })
     }
 
@@ -36,7 +41,11 @@ impl Template {
     fn pieces(rest: &mut &str, depth: usize) -> Option<Self> {
         let mut pieces = Vec::new();
         loop {
-            let close = if depth > 0 { rest.find('}')? } else { rest.len() };
+            let close = if depth > 0 {
+                rest.find('}')?
+            } else {
+                rest.len()
+            };
             let Some((text, _)) = rest.get(..close)?.split_once("${") else {
                 pieces.push(Piece::Text(rest.get(..close)?.to_owned()));
                 *rest = rest.get(close + 1..).unwrap_or_default();
@@ -49,11 +58,21 @@ impl Template {
                 pieces.push(Piece::Optional(Self::pieces(rest, depth + 1)?));
                 continue;
             }
-            let (name, after) =
-                inner.split_at_checked(inner.find(['|', '}']).filter(|end| *end > 0 && depth < MAX_NESTING)?)?;
+            let (name, after) = inner.split_at_checked(
+                inner
+                    .find(['|', '}'])
+                    .filter(|end| *end > 0 && depth < MAX_NESTING)?,
+            )?;
             *rest = after.get(1..)?;
-            let fallback = if after.starts_with('|') { Some(Self::pieces(rest, depth + 1)?) } else { None };
-            pieces.push(Piece::Variable { name: name.to_owned(), fallback });
+            let fallback = if after.starts_with('|') {
+                Some(Self::pieces(rest, depth + 1)?)
+            } else {
+                None
+            };
+            pieces.push(Piece::Variable {
+                name: name.to_owned(),
+                fallback,
+            });
         }
     }
 
@@ -61,9 +80,9 @@ impl Template {
         let names = self.0.iter().flat_map(|piece| match piece {
             Piece::Text(_) => Vec::new(),
             Piece::Optional(inner) => inner.variables(),
-            Piece::Variable { name, fallback } => {
-                std::iter::once(name.as_str()).chain(fallback.iter().flat_map(Self::variables)).collect()
-            }
+            Piece::Variable { name, fallback } => std::iter::once(name.as_str())
+                .chain(fallback.iter().flat_map(Self::variables))
+                .collect(),
         });
         names.collect()
     }
@@ -74,7 +93,10 @@ impl Template {
         let pieces = self.0.into_iter().flat_map(|piece| match piece {
             Piece::Variable { name, fallback } => match pinned(&name) {
                 Some(value) => value.0.clone(),
-                None => vec![Piece::Variable { name, fallback: fallback.map(|fallback| fallback.pin(pinned)) }],
+                None => vec![Piece::Variable {
+                    name,
+                    fallback: fallback.map(|fallback| fallback.pin(pinned)),
+                }],
             },
             Piece::Optional(inner) => vec![Piece::Optional(inner.pin(pinned))],
             text @ Piece::Text(_) => vec![text],
@@ -89,21 +111,38 @@ impl Template {
             let endings = match piece {
                 Piece::Text(text) => vec![text.as_str().into()],
                 Piece::Optional(inner) => {
-                    let whole_or_nothing =
-                        |part: Pattern| if part.unset.is_empty() { part } else { Pattern::default() };
-                    inner.fill(values)?.into_iter().map(whole_or_nothing).collect()
+                    let whole_or_nothing = |part: Pattern| {
+                        if part.unset.is_empty() {
+                            part
+                        } else {
+                            Pattern::default()
+                        }
+                    };
+                    inner
+                        .fill(values)?
+                        .into_iter()
+                        .map(whole_or_nothing)
+                        .collect()
                 }
                 Piece::Variable { name, fallback } => match (values(name)?, fallback) {
                     (set, _) if !set.is_empty() => set,
                     (_, Some(fallback)) => fallback.fill(values)?,
-                    (_, None) => vec![Pattern { text: "*".to_owned(), unset: [name.clone()].into() }],
+                    (_, None) => vec![Pattern {
+                        text: "*".to_owned(),
+                        unset: [name.clone()].into(),
+                    }],
                 },
             };
             if filled.len() * endings.len() > MAX_EXPANSIONS {
-                return Err(Error::new(format!("`{self}` stands for more than {MAX_EXPANSIONS} names"))
-                    .cure("give its variables fewer values"));
+                return Err(Error::new(format!(
+                    "`{self}` stands for more than {MAX_EXPANSIONS} names"
+                ))
+                .cure("give its variables fewer values"));
             }
-            filled = filled.iter().flat_map(|start| endings.iter().map(|ending| joined(start, ending))).collect();
+            filled = filled
+                .iter()
+                .flat_map(|start| endings.iter().map(|ending| joined(start, ending)))
+                .collect();
         }
         Ok(filled)
     }
@@ -114,8 +153,15 @@ fn joined(start: &Pattern, ending: &Pattern) -> Pattern {
     if start.text.starts_with("arn:") && ending.text.starts_with("arn:") {
         return ending.clone();
     }
-    let rest = if start.text.ends_with('*') { ending.text.trim_start_matches('*') } else { &ending.text };
-    Pattern { text: format!("{}{rest}", start.text), unset: &start.unset | &ending.unset }
+    let rest = if start.text.ends_with('*') {
+        ending.text.trim_start_matches('*')
+    } else {
+        &ending.text
+    };
+    Pattern {
+        text: format!("{}{rest}", start.text),
+        unset: &start.unset | &ending.unset,
+    }
 }
 
 impl fmt::Display for Template {
@@ -123,8 +169,14 @@ impl fmt::Display for Template {
         self.0.iter().try_for_each(|piece| match piece {
             Piece::Text(text) => f.write_str(text),
             Piece::Optional(inner) => write!(f, "${{?{inner}}}"),
-            Piece::Variable { name, fallback: None } => write!(f, "${{{name}}}"),
-            Piece::Variable { name, fallback: Some(fallback) } => write!(f, "${{{name}|{fallback}}}"),
+            Piece::Variable {
+                name,
+                fallback: None,
+            } => write!(f, "${{{name}}}"),
+            Piece::Variable {
+                name,
+                fallback: Some(fallback),
+            } => write!(f, "${{{name}|{fallback}}}"),
         })
     }
 }
@@ -134,32 +186,60 @@ mod tests {
     use super::*;
 
     fn fill(text: &str) -> Vec<String> {
-        let values = |name: &str| Ok(if name == "two" { vec!["a".into(), "${b}".into()] } else { vec![] });
-        Template::parse(text).unwrap().fill(&values).unwrap().into_iter().map(|pattern| pattern.text).collect()
+        let values = |name: &str| {
+            Ok(if name == "two" {
+                vec!["a".into(), "${b}".into()]
+            } else {
+                vec![]
+            })
+        };
+        Template::parse(text)
+            .unwrap()
+            .fill(&values)
+            .unwrap()
+            .into_iter()
+            .map(|pattern| pattern.text)
+            .collect()
     }
 
     #[test]
     fn fills_values_fallbacks_and_stars() {
         assert_eq!(fill("x/${two}}"), ["x/a}", "x/${b}}"]);
-        assert_eq!(fill("${none|k/${two}}-${none}${none}"), ["k/a-*", "k/${b}-*"]);
+        assert_eq!(
+            fill("${none|k/${two}}-${none}${none}"),
+            ["k/a-*", "k/${b}-*"]
+        );
         assert_eq!(fill("role${none|/}n${none|}"), ["role/n"]);
     }
 
     #[test]
     fn an_arn_replaces_the_start_of_an_arn() {
-        assert_eq!(fill("arn:${none}:function:${none|arn:aws:function:f}:live"), ["arn:aws:function:f:live"]);
+        assert_eq!(
+            fill("arn:${none}:function:${none|arn:aws:function:f}:live"),
+            ["arn:aws:function:f:live"]
+        );
         assert_eq!(fill("x/${none|arn:aws}"), ["x/arn:aws"]);
     }
 
     #[test]
     fn drops_an_optional_part_that_holds_an_unset_variable() {
-        assert_eq!(fill("s${?/g/${none}}/${none|t${?/${two}}}"), ["s/t/a", "s/t/${b}"]);
+        assert_eq!(
+            fill("s${?/g/${none}}/${none|t${?/${two}}}"),
+            ["s/t/a", "s/t/${b}"]
+        );
         assert!(Template::parse(&"${?".repeat(100_000)).is_err());
     }
 
     #[test]
     fn refuses_what_is_never_closed() {
-        for text in ["${", "${}", "${a", "${a|b", "${a|${b}", &"${a|".repeat(100_000)] {
+        for text in [
+            "${",
+            "${}",
+            "${a",
+            "${a|b",
+            "${a|${b}",
+            &"${a|".repeat(100_000),
+        ] {
             assert!(Template::parse(text).is_err());
         }
     }

@@ -112,34 +112,64 @@ impl Workload {
 
     /// Every name that `--var` may set.
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
-        let given: &[&str] = if self.cloud == Cloud::Aws { &AWS_VARIABLES } else { &AZURE_VARIABLES };
-        let runs_on = || self.identities.iter().filter_map(|identity| self.runs_on(identity));
-        let of_trust = TRUST_VARIABLES.into_iter().filter(move |_| runs_on().next().is_some());
-        let cluster = (!self.variables.contains_key("cluster") && runs_on().any(|way| *way == RunsOn::EksPod))
-            .then_some("cluster");
-        self.variables.keys().map(String::as_str).chain(given.iter().copied()).chain(of_trust).chain(cluster)
+        let given: &[&str] = if self.cloud == Cloud::Aws {
+            &AWS_VARIABLES
+        } else {
+            &AZURE_VARIABLES
+        };
+        let runs_on = || {
+            self.identities
+                .iter()
+                .filter_map(|identity| self.runs_on(identity))
+        };
+        let of_trust = TRUST_VARIABLES
+            .into_iter()
+            .filter(move |_| runs_on().next().is_some());
+        let cluster = (!self.variables.contains_key("cluster")
+            && runs_on().any(|way| *way == RunsOn::EksPod))
+        .then_some("cluster");
+        self.variables
+            .keys()
+            .map(String::as_str)
+            .chain(given.iter().copied())
+            .chain(of_trust)
+            .chain(cluster)
     }
 
     /// Every name that `--with` may switch on.
     pub fn feature_names(&self) -> impl Iterator<Item = &str> {
-        let has_pod = self.identities.iter().any(|identity| self.runs_on(identity).is_some_and(RunsOn::is_pod));
-        self.features.keys().map(String::as_str).chain(has_pod.then_some(POD_IDENTITY))
+        let has_pod = self
+            .identities
+            .iter()
+            .any(|identity| self.runs_on(identity).is_some_and(RunsOn::is_pod));
+        self.features
+            .keys()
+            .map(String::as_str)
+            .chain(has_pod.then_some(POD_IDENTITY))
     }
 
     /// An only identity that does not say may be a pod's: nothing is checked until the variables describe one.
     pub fn runs_on<'a>(&self, identity: &'a Identity) -> Option<&'a RunsOn> {
-        identity.runs_on.as_ref().or((self.cloud == Cloud::Aws && self.identities.len() == 1).then_some(&RunsOn::Pod))
+        identity
+            .runs_on
+            .as_ref()
+            .or((self.cloud == Cloud::Aws && self.identities.len() == 1).then_some(&RunsOn::Pod))
     }
 
     pub fn knows_kind(&self, kind: &str) -> bool {
-        self.identities.iter().any(|identity| identity.kinds.contains_key(kind))
+        self.identities
+            .iter()
+            .any(|identity| identity.kinds.contains_key(kind))
     }
 }
 
 impl Identity {
     /// Its own rules, then those of each kind with that kind's name.
     pub fn all_rules(&self) -> impl Iterator<Item = (Option<&str>, &Rule)> {
-        let of_kinds = self.kinds.iter().flat_map(|(kind, of)| of.rules.iter().map(|rule| (Some(kind.as_str()), rule)));
+        let of_kinds = self
+            .kinds
+            .iter()
+            .flat_map(|(kind, of)| of.rules.iter().map(|rule| (Some(kind.as_str()), rule)));
         self.rules.iter().map(|rule| (None, rule)).chain(of_kinds)
     }
 }

@@ -17,8 +17,19 @@ impl Ask {
     pub(super) fn selection(&self) -> Result<Selection> {
         // Azure's operations are paths; AWS's actions never hold a slash.
         let (cloud, rules) = if self.actions.iter().any(|action| action.contains('/')) {
-            let scopes = self.resources.iter().map(|scope| Template::literal(scope)).collect();
-            (Cloud::Azure, vec![Rule::verbatim(REASON.to_owned(), self.actions.clone(), scopes)])
+            let scopes = self
+                .resources
+                .iter()
+                .map(|scope| Template::literal(scope))
+                .collect();
+            (
+                Cloud::Azure,
+                vec![Rule::verbatim(
+                    REASON.to_owned(),
+                    self.actions.clone(),
+                    scopes,
+                )],
+            )
         } else {
             (Cloud::Aws, self.aws_rules()?)
         };
@@ -29,14 +40,23 @@ impl Ask {
             rules,
             ..Identity::default()
         };
-        Ok(Selection::new(Workload::new("can", cloud, vec![identity], Origin::file("the command line"))))
+        Ok(Selection::new(Workload::new(
+            "can",
+            cloud,
+            vec![identity],
+            Origin::file("the command line"),
+        )))
     }
 
     /// Each action is asked on the resources that it takes, and with none of those, on every type that it has.
     fn aws_rules(&self) -> Result<Vec<Rule>> {
         let mut actions: Vec<&Action> = Vec::new();
         for name in &self.actions {
-            let found = if name.contains(':') || name == "*" { table::actions_matching(name) } else { Vec::new() };
+            let found = if name.contains(':') || name == "*" {
+                table::actions_matching(name)
+            } else {
+                Vec::new()
+            };
             if found.is_empty() {
                 return Err(if name.contains(['*', '?']) {
                     Error::new(format!("no action matches `{name}`")).cure("write it like s3:Get*")
@@ -47,9 +67,14 @@ impl Ask {
             actions.extend(found);
         }
         let resources = || self.resources.iter().filter(|resource| *resource != "*");
-        if let Some(stray) = resources().find(|resource| !actions.iter().any(|action| takes(action, resource))) {
-            let formats: Vec<_> =
-                actions.iter().flat_map(|action| &action.types).flat_map(|kind| &kind.formats).collect();
+        if let Some(stray) =
+            resources().find(|resource| !actions.iter().any(|action| takes(action, resource)))
+        {
+            let formats: Vec<_> = actions
+                .iter()
+                .flat_map(|action| &action.types)
+                .flat_map(|kind| &kind.formats)
+                .collect();
             let cure = if formats.is_empty() {
                 "leave --resource out; none is taken".to_owned()
             } else {
@@ -62,7 +87,10 @@ impl Ask {
             .cure(cure));
         }
         let rule = |action: &Action| {
-            let taken = self.resources.iter().filter(|resource| takes(action, resource));
+            let taken = self
+                .resources
+                .iter()
+                .filter(|resource| takes(action, resource));
             Rule::verbatim(
                 REASON.to_owned(),
                 vec![action.name.clone()],

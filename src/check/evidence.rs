@@ -28,7 +28,10 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn read(spec: &CheckSpec, files: Vec<Source>) -> Result<Self> {
-        let mut evidence = Self { scps: policy_documents(&spec.scps)?, ..Self::default() };
+        let mut evidence = Self {
+            scps: policy_documents(&spec.scps)?,
+            ..Self::default()
+        };
         let mut boundaries = policy_documents(spec.boundary.as_slice())?.into_iter();
         evidence.boundary = boundaries.next();
         if let Some(second) = boundaries.next() {
@@ -37,20 +40,30 @@ impl Evidence {
                 .at(&second.origin));
         }
         let mut azure = Importer::default();
-        files.into_iter().try_for_each(|source| evidence.add(source, &mut azure))?;
-        evidence.plans.iter().try_for_each(|plan| azure.add_plan(plan, spec.azure.subscription.as_ref()))?;
+        files
+            .into_iter()
+            .try_for_each(|source| evidence.add(source, &mut azure))?;
+        evidence
+            .plans
+            .iter()
+            .try_for_each(|plan| azure.add_plan(plan, spec.azure.subscription.as_ref()))?;
         evidence.azure = azure.finish()?;
         Ok(evidence)
     }
 
     pub fn holds_an_account(&self) -> bool {
-        !self.exports.is_empty() || !self.aws_snapshots.is_empty() || self.azure.answers.subscription.is_some()
+        !self.exports.is_empty()
+            || !self.aws_snapshots.is_empty()
+            || self.azure.answers.subscription.is_some()
     }
 
     pub fn account(&self, cloud: Cloud) -> Option<String> {
         match (cloud, self.aws_snapshots.first()) {
             (Cloud::Aws, Some((_, snapshot))) => snapshot.home.clone().map(|home| home.account),
-            (Cloud::Aws, None) => Export::parse(&self.exports).ok()?.home.map(|home| home.account),
+            (Cloud::Aws, None) => Export::parse(&self.exports)
+                .ok()?
+                .home
+                .map(|home| home.account),
             (Cloud::Azure, _) => self.azure.only_subscription().map(ToString::to_string),
         }
     }
@@ -58,7 +71,9 @@ impl Evidence {
     pub fn speaks_of(&self, cloud: Cloud) -> bool {
         match cloud {
             Cloud::Aws => self.names_aws_principals() || !self.policies.is_empty(),
-            Cloud::Azure => self.azure.exported.assignments.is_some() || !self.azure.answers.scopes.is_empty(),
+            Cloud::Azure => {
+                self.azure.exported.assignments.is_some() || !self.azure.answers.scopes.is_empty()
+            }
         }
     }
 
@@ -82,33 +97,46 @@ impl Evidence {
         match Kind::of_large_json(&source) {
             Some(Kind::Snapshot) => {
                 for snapshot in Snapshot::read(&source)? {
-                    self.aws_snapshots
-                        .extend(snapshot.aws.map(|stored| (source.origin.clone(), stored.into_account())));
-                    snapshot.azure.into_iter().for_each(|answers| azure.add_snapshot(answers));
+                    self.aws_snapshots.extend(
+                        snapshot
+                            .aws
+                            .map(|stored| (source.origin.clone(), stored.into_account())),
+                    );
+                    snapshot
+                        .azure
+                        .into_iter()
+                        .for_each(|answers| azure.add_snapshot(answers));
                 }
             }
             // The same plan may come by both -f and --against.
-            Some(Kind::Terraform) if self.plans.iter().any(|plan| plan.origin == source.origin) => {}
+            Some(Kind::Terraform) if self.plans.iter().any(|plan| plan.origin == source.origin) => {
+            }
             Some(Kind::Terraform) => self.plans.push(Plan::read(&source)?),
             Some(_) => self.exports.push(source),
             None => {
-                let (pages, others): (Vec<_>, Vec<_>) =
-                    documents(&source)?.into_iter().partition(|document| document.kind() == Some(Kind::AwsExport));
-                let pages =
-                    pages.iter().flat_map(|document| document.root.items()).map(|page| page.to_json().to_string());
+                let (pages, others): (Vec<_>, Vec<_>) = documents(&source)?
+                    .into_iter()
+                    .partition(|document| document.kind() == Some(Kind::AwsExport));
+                let pages = pages
+                    .iter()
+                    .flat_map(|document| document.root.items())
+                    .map(|page| page.to_json().to_string());
                 self.exports.extend(
                     Some(pages.collect::<String>())
                         .filter(|json| !json.is_empty())
                         .map(|json| Source::new(&source.origin.file, json)),
                 );
-                others.into_iter().try_for_each(|document| self.add_document(document, azure))?;
+                others
+                    .into_iter()
+                    .try_for_each(|document| self.add_document(document, azure))?;
             }
         }
         Ok(())
     }
 
     fn add_document(&mut self, document: Document, azure: &mut Importer) -> Result<()> {
-        let refuse = |cause: String, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
+        let refuse =
+            |cause: String, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
         match document.kind() {
             Some(Kind::IamPolicy) => self.policies.push(document),
             Some(Kind::CloudFormation) => self.templates.push(Template::new(&document)),
@@ -119,7 +147,12 @@ impl Evidence {
                     "take it again with `iamready snapshot`",
                 );
             }
-            Some(kind) => return refuse(format!("this is {kind}, which says what is needed"), "pass it with -f"),
+            Some(kind) => {
+                return refuse(
+                    format!("this is {kind}, which says what is needed"),
+                    "pass it with -f",
+                );
+            }
             None if is_azure(&document) => azure.add(&document)?,
             None => {
                 return refuse(
@@ -150,12 +183,18 @@ pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
 fn documents(source: &Source) -> Result<Vec<Document>> {
     let documents = source.documents()?;
     if documents.is_empty() {
-        Err(Error::new("the file is empty").cure("check the command that wrote it").at(&source.origin))
+        Err(Error::new("the file is empty")
+            .cure("check the command that wrote it")
+            .at(&source.origin))
     } else {
         Ok(documents)
     }
 }
 
 fn policy_documents(paths: &[PathBuf]) -> Result<Vec<Document>> {
-    Ok(sources(paths)?.iter().map(documents).collect::<Result<Vec<_>>>()?.concat())
+    Ok(sources(paths)?
+        .iter()
+        .map(documents)
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }

@@ -48,10 +48,14 @@ impl Job {
     /// Reads the files. The names in the spec are not yet applied.
     pub(super) fn read(spec: CheckSpec, progress: ProgressBar) -> Result<Self> {
         // A plan says both what is deployed and what is granted.
-        let (plans, files): (Vec<_>, Vec<_>) =
-            sources(&spec.files)?.into_iter().partition(|source| Kind::of_large_json(source) == Some(Kind::Terraform));
-        let mut selected = manifest::select(&spec.workloads, &files, Catalog::open(&spec.catalogs)?)?;
-        spec.ask.iter().try_for_each(|ask| selected.add(ask.selection()?))?;
+        let (plans, files): (Vec<_>, Vec<_>) = sources(&spec.files)?
+            .into_iter()
+            .partition(|source| Kind::of_large_json(source) == Some(Kind::Terraform));
+        let mut selected =
+            manifest::select(&spec.workloads, &files, Catalog::open(&spec.catalogs)?)?;
+        spec.ask
+            .iter()
+            .try_for_each(|ask| selected.add(ask.selection()?))?;
         let folders = Folders::find(&spec.against)?;
         if let Some(plan) = plans.first().filter(|_| !folders.files.is_empty()) {
             return Err(Error::new("with a folder of accounts, -f takes no plan")
@@ -64,10 +68,14 @@ impl Job {
             return Err(Error::new("--boundary and --scp work on files, not live")
                 .cure("save the access with `iamready snapshot`, and pass that with --against"));
         }
-        let evidence = is_offline.then(|| Evidence::read(&spec, grants)).transpose()?;
+        let evidence = is_offline
+            .then(|| Evidence::read(&spec, grants))
+            .transpose()?;
         selected.add_requests(&clouds_given(&spec, evidence.as_ref()))?;
         if let Some(evidence) = evidence.as_ref().filter(|_| selected.selections.is_empty()) {
-            planned::workloads(evidence).into_iter().try_for_each(|name| selected.workload(name).map(drop))?;
+            planned::workloads(evidence)
+                .into_iter()
+                .try_for_each(|name| selected.workload(name).map(drop))?;
         }
         let cluster_access = ClusterAccess::select(&spec, &mut selected, evidence.as_ref())?;
         if selected.selections.is_empty() {
@@ -102,14 +110,18 @@ impl Job {
             azure_installer: self.azure_installer.clone(),
             evidence,
             cluster_access: None,
-            focus: self.focus.as_ref().and_then(|focus| focus.in_account(&member.name())),
+            focus: self
+                .focus
+                .as_ref()
+                .and_then(|focus| focus.in_account(&member.name())),
             member: Some(member),
         }
     }
 
     pub fn spans_accounts(&self) -> bool {
         let estate = &self.spec.estate;
-        let is_spread = |cloud, list: &[String]| self.is_live() && self.involves(cloud) && !list.is_empty();
+        let is_spread =
+            |cloud, list: &[String]| self.is_live() && self.involves(cloud) && !list.is_empty();
         self.member.is_none()
             && (!self.folders.files.is_empty()
                 || is_spread(Cloud::Aws, &estate.accounts)
@@ -118,7 +130,13 @@ impl Job {
 
     /// The account or subscription that its snapshot or export is of.
     pub(super) fn account_in_files(&self) -> Option<String> {
-        self.evidence.as_ref()?.account(if self.involves(Cloud::Aws) { Cloud::Aws } else { Cloud::Azure })
+        self.evidence
+            .as_ref()?
+            .account(if self.involves(Cloud::Aws) {
+                Cloud::Aws
+            } else {
+                Cloud::Azure
+            })
     }
 
     pub(super) fn settle(mut self) -> Result<Self> {
@@ -126,8 +144,15 @@ impl Job {
         for selection in &mut self.selections {
             selection.features.extend(self.spec.features.clone());
             selection.variables.extend(self.spec.variables.clone());
-            if let Some(region) = self.spec.region.as_ref().filter(|_| selection.workload.cloud == Cloud::Aws) {
-                selection.variables.insert("region".to_owned(), vec![region.clone()]);
+            if let Some(region) = self
+                .spec
+                .region
+                .as_ref()
+                .filter(|_| selection.workload.cloud == Cloud::Aws)
+            {
+                selection
+                    .variables
+                    .insert("region".to_owned(), vec![region.clone()]);
             }
         }
         self.verify_identities()?;
@@ -145,7 +170,10 @@ impl Job {
     }
 
     pub(super) fn feature_names(&self) -> BTreeSet<&str> {
-        self.selections.iter().flat_map(|selection| selection.workload.feature_names()).collect()
+        self.selections
+            .iter()
+            .flat_map(|selection| selection.workload.feature_names())
+            .collect()
     }
 
     pub(super) fn variable_names(&self) -> BTreeSet<&str> {
@@ -154,7 +182,11 @@ impl Job {
             .iter()
             .flat_map(|evidence| &evidence.templates)
             .flat_map(|template| template.parameter_names());
-        self.selections.iter().flat_map(|selection| selection.workload.variable_names()).chain(parameters).collect()
+        self.selections
+            .iter()
+            .flat_map(|selection| selection.workload.variable_names())
+            .chain(parameters)
+            .collect()
     }
 
     /// Whether an identity is to be checked there. On Azure, discovery may yet switch one on.
@@ -166,35 +198,54 @@ impl Job {
             .map(|selection| &selection.workload)
             .filter(|workload| workload.cloud == cloud && !self.is_cluster_access(workload));
         workloads.any(|workload| {
-            let is_named = |identity: &Identity| named.iter().any(|name| name.names(&workload.name, &identity.name));
+            let is_named = |identity: &Identity| {
+                named
+                    .iter()
+                    .any(|name| name.names(&workload.name, &identity.name))
+            };
             named.is_empty() || workload.identities.iter().any(is_named)
         })
     }
 
     /// Every identity that takes part in the deployment.
     pub(super) fn all_targets(&self) -> impl Iterator<Item = Target<'_>> {
-        self.selections.iter().flat_map(|selection| self.targets_of(selection))
+        self.selections
+            .iter()
+            .flat_map(|selection| self.targets_of(selection))
     }
 
     /// The same for one selection, which discovery may have added to.
-    pub(super) fn targets_of<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = Target<'a>> {
-        selection.identities().map(move |identity| Target::new(self, selection, identity))
+    pub(super) fn targets_of<'a>(
+        &'a self,
+        selection: &'a Selection,
+    ) -> impl Iterator<Item = Target<'a>> {
+        selection
+            .identities()
+            .map(move |identity| Target::new(self, selection, identity))
     }
 
     /// The identities to check.
     pub(super) fn targets(&self, cloud: Cloud) -> Vec<Target<'_>> {
         let leads_only = !self.spec.identities.is_empty() || self.has_bare_grants(cloud);
         self.all_targets()
-            .filter(|target| target.selection.workload.cloud == cloud && (target.is_lead || !leads_only))
+            .filter(|target| {
+                target.selection.workload.cloud == cloud && (target.is_lead || !leads_only)
+            })
             .collect()
     }
 
     pub(super) fn has_bare_grants(&self, cloud: Cloud) -> bool {
-        self.evidence.as_ref().is_some_and(|evidence| evidence.has_bare_grants(cloud))
+        self.evidence
+            .as_ref()
+            .is_some_and(|evidence| evidence.has_bare_grants(cloud))
     }
 
     pub(super) fn phases(&self) -> Phases {
-        if self.spec.phases.is_empty() { Phase::all() } else { self.spec.phases.clone() }
+        if self.spec.phases.is_empty() {
+            Phase::all()
+        } else {
+            self.spec.phases.clone()
+        }
     }
 }
 
@@ -203,7 +254,14 @@ fn clouds_given(spec: &CheckSpec, evidence: Option<&Evidence>) -> BTreeSet<Cloud
     let is_given = |cloud: &Cloud| match (evidence, cloud) {
         (Some(files), _) => files.speaks_of(*cloud),
         (None, Cloud::Aws) => spec.profile.is_some() || spec.region.is_some(),
-        (None, Cloud::Azure) => spec.azure.flags().iter().any(|(_, values)| !values.is_empty()),
+        (None, Cloud::Azure) => spec
+            .azure
+            .flags()
+            .iter()
+            .any(|(_, values)| !values.is_empty()),
     };
-    [Cloud::Aws, Cloud::Azure].into_iter().filter(is_given).collect()
+    [Cloud::Aws, Cloud::Azure]
+        .into_iter()
+        .filter(is_given)
+        .collect()
 }

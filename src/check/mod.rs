@@ -33,7 +33,11 @@ use self::runtime::block_on;
 use crate::model::{Checked, Cloud, Error, Report, Result, Standing};
 
 pub fn check(job: &Job) -> Result<Report> {
-    if job.spans_accounts() { estate::check(job) } else { check_one(job) }
+    if job.spans_accounts() {
+        estate::check(job)
+    } else {
+        check_one(job)
+    }
 }
 
 fn check_one(job: &Job) -> Result<Report> {
@@ -44,7 +48,10 @@ fn check_one(job: &Job) -> Result<Report> {
 }
 
 fn judge(job: &Job) -> Result<Report> {
-    let mut report = Report { assumptions: job.assumptions.clone(), ..Report::default() };
+    let mut report = Report {
+        assumptions: job.assumptions.clone(),
+        ..Report::default()
+    };
     if job.involves(Cloud::Aws) {
         report.absorb(aws::check(job)?);
     }
@@ -54,7 +61,9 @@ fn judge(job: &Job) -> Result<Report> {
     if let Some(access) = &job.cluster_access {
         report.absorb(access.check(job)?);
     }
-    report.unseen.extend(job.evidence.iter().flat_map(planned::unseen));
+    report
+        .unseen
+        .extend(job.evidence.iter().flat_map(planned::unseen));
     require_something_checked(&report)?;
     Ok(report)
 }
@@ -66,7 +75,9 @@ pub fn snapshot(jobs: &[Job]) -> Result<(Snapshot, Report)> {
         let mut report = Report::default();
         if job.involves(Cloud::Aws) {
             let (account, checked) = aws::snapshot(job)?;
-            account.into_iter().try_for_each(|account| snapshot.add_aws(account))?;
+            account
+                .into_iter()
+                .try_for_each(|account| snapshot.add_aws(account))?;
             report.absorb(checked);
         }
         if job.involves(Cloud::Azure) {
@@ -92,19 +103,36 @@ fn require_something_checked(report: &Report) -> Result<()> {
         return Ok(());
     }
     let first = |standing| {
-        let (checked, findings) = report.by_identity().into_iter().find(|(checked, _)| checked.standing == standing)?;
-        Some((&checked.seat.identity, &findings.into_iter().find(|finding| finding.is_gap())?.judgement.detail))
+        let (checked, findings) = report
+            .by_identity()
+            .into_iter()
+            .find(|(checked, _)| checked.standing == standing)?;
+        Some((
+            &checked.seat.identity,
+            &findings
+                .into_iter()
+                .find(|finding| finding.is_gap())?
+                .judgement
+                .detail,
+        ))
     };
     Err(if let Some((identity, why)) = first(Standing::Unreadable) {
         let cure = report
             .fixes
             .iter()
-            .find_map(|fix| fix.command.as_ref().filter(|command| command.starts_with("iamready policy iamready-")))
-            .map(|command| format!("`{command}` prints what iamready needs; or check files with --against"));
+            .find_map(|fix| {
+                fix.command
+                    .as_ref()
+                    .filter(|command| command.starts_with("iamready policy iamready-"))
+            })
+            .map(|command| {
+                format!("`{command}` prints what iamready needs; or check files with --against")
+            });
         Error::new(format!("no identity could be read. {identity}: {why}"))
             .cure(cure.unwrap_or_else(|| "put that right, and try again".to_owned()))
     } else if let Some((identity, why)) = first(Standing::Unbound) {
-        Error::new(format!("no identity could be bound. {identity}: {why}")).cure("say who to check with --principal")
+        Error::new(format!("no identity could be bound. {identity}: {why}"))
+            .cure("say who to check with --principal")
     } else if report.identities.is_empty() {
         job::nothing_to_check()
     } else {

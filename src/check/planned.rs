@@ -13,19 +13,35 @@ const SHORTEST_SECRET: usize = 4;
 /// The workloads of the clusters in a plan, for a check that names none.
 pub fn workloads(evidence: &Evidence) -> Vec<&'static str> {
     let azure = &evidence.azure;
-    let planned: Vec<_> = azure.clusters().filter(|cluster| azure.planned.clusters.contains(&cluster.id)).collect();
-    let has_connector = planned.iter().any(|cluster| cluster.has(&Part::AddOn("aciConnectorLinux".to_owned())));
-    [("aks", !planned.is_empty()), ("aks-aci-connector", has_connector)]
-        .into_iter()
-        .filter(|(_, is_there)| *is_there)
-        .map(|(name, _)| name)
-        .collect()
+    let planned: Vec<_> = azure
+        .clusters()
+        .filter(|cluster| azure.planned.clusters.contains(&cluster.id))
+        .collect();
+    let has_connector = planned
+        .iter()
+        .any(|cluster| cluster.has(&Part::AddOn("aciConnectorLinux".to_owned())));
+    [
+        ("aks", !planned.is_empty()),
+        ("aks-aci-connector", has_connector),
+    ]
+    .into_iter()
+    .filter(|(_, is_there)| *is_there)
+    .map(|(name, _)| name)
+    .collect()
 }
 
 pub fn unseen(evidence: &Evidence) -> impl Iterator<Item = String> {
     let applier = (!evidence.plans.is_empty())
         .then_some("whether whoever runs `terraform apply` may create the plan's resources");
-    applier.into_iter().chain(evidence.templates.iter().filter_map(|template| template.unseen())).map(str::to_owned)
+    applier
+        .into_iter()
+        .chain(
+            evidence
+                .templates
+                .iter()
+                .filter_map(|template| template.unseen()),
+        )
+        .map(str::to_owned)
 }
 
 /// Takes the values that plans mark as sensitive out of whatever is about to be shown.
@@ -34,11 +50,15 @@ pub struct Secrets(Option<AhoCorasick>);
 impl Secrets {
     pub fn of(job: &Job) -> Self {
         let plans = job.evidence.iter().flat_map(|evidence| &evidence.plans);
-        let secrets: Vec<&String> =
-            plans.flat_map(|plan| &plan.secrets).filter(|secret| secret.len() >= SHORTEST_SECRET).collect();
+        let secrets: Vec<&String> = plans
+            .flat_map(|plan| &plan.secrets)
+            .filter(|secret| secret.len() >= SHORTEST_SECRET)
+            .collect();
         // Azure's ids are shown in lower case.
-        let finder =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).ascii_case_insensitive(true).build(&secrets);
+        let finder = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .ascii_case_insensitive(true)
+            .build(&secrets);
         Self(finder.ok().filter(|_| !secrets.is_empty()))
     }
 
@@ -53,7 +73,11 @@ impl Secrets {
     }
 
     pub fn hide_in_error(&self, mut error: Error) -> Error {
-        error.cure.iter_mut().chain([&mut error.cause]).for_each(|text| self.hide(text));
+        error
+            .cure
+            .iter_mut()
+            .chain([&mut error.cause])
+            .for_each(|text| self.hide(text));
         error
     }
 
@@ -67,7 +91,10 @@ impl Secrets {
             .map(|checked| &mut checked.seat)
             .chain(report.findings.iter_mut().map(|finding| &mut finding.seat));
         for seat in seats.chain(report.fixes.iter_mut().flat_map(|fix| &mut fix.seats)) {
-            std::sync::Arc::make_mut(seat).account.iter_mut().for_each(|account| self.hide(account));
+            std::sync::Arc::make_mut(seat)
+                .account
+                .iter_mut()
+                .for_each(|account| self.hide(account));
         }
         for checked in &mut report.identities {
             checked
@@ -86,13 +113,21 @@ impl Secrets {
                 &mut judgement.decider.policy,
                 &mut judgement.decider.statement,
             ];
-            optional.into_iter().flatten().chain([&mut judgement.detail]).for_each(|text| self.hide(text));
+            optional
+                .into_iter()
+                .flatten()
+                .chain([&mut judgement.detail])
+                .for_each(|text| self.hide(text));
             judgement.missing_keys = self.hidden(std::mem::take(&mut judgement.missing_keys));
         }
         for fix in &mut report.fixes {
-            fix.command.iter_mut().chain([&mut fix.about]).for_each(|text| self.hide(text));
+            fix.command
+                .iter_mut()
+                .chain([&mut fix.about])
+                .for_each(|text| self.hide(text));
             fix.grant = fix.grant.take().and_then(|grant| {
-                serde_json::from_str(&self.hidden::<Vec<_>>([grant.to_string()].into()).concat()).ok()
+                serde_json::from_str(&self.hidden::<Vec<_>>([grant.to_string()].into()).concat())
+                    .ok()
             });
         }
         report.assumptions = self.hidden(std::mem::take(&mut report.assumptions));

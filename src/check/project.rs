@@ -7,7 +7,9 @@ use crate::model::{Error, Result};
 
 /// A flag that names a feature, variable or identity goes to the checks that have it, and has to fit at least one.
 pub fn jobs(checks: &[CheckSpec], flags: &CheckSpec, progress: &ProgressBar) -> Result<Vec<Job>> {
-    let read = |check| Job::read(overlaid(check, flags), progress.clone()).map_err(|error| placed(error, check));
+    let read = |check| {
+        Job::read(overlaid(check, flags), progress.clone()).map_err(|error| placed(error, check))
+    };
     let jobs: Vec<Job> = checks.iter().map(read).collect::<Result<_>>()?;
     let shares: Vec<CheckSpec> = jobs.iter().map(|job| share(flags, job, &jobs)).collect();
     let mut settled = Vec::new();
@@ -21,7 +23,10 @@ pub fn jobs(checks: &[CheckSpec], flags: &CheckSpec, progress: &ProgressBar) -> 
 }
 
 pub fn placed(error: Error, check: &CheckSpec) -> Error {
-    check.project.iter().fold(error, |error, project| error.at(&project.origin))
+    check
+        .project
+        .iter()
+        .fold(error, |error, project| error.at(&project.origin))
 }
 
 /// The flags without those that are meant for other checks.
@@ -30,12 +35,20 @@ fn share(flags: &CheckSpec, job: &Job, all: &[Job]) -> CheckSpec {
     let names_own = |name: &IdentityName| stays(&|job| job.verify_identity(name).is_ok());
     let is_own = |flag: &PrincipalFlag| flag.identity.as_ref().is_none_or(names_own);
     let mut share = flags.clone();
-    share.features.retain(|name, _| stays(&|job| job.feature_names().contains(name.as_str())));
-    share.variables.retain(|name, _| stays(&|job| job.variable_names().contains(name.as_str())));
+    share
+        .features
+        .retain(|name, _| stays(&|job| job.feature_names().contains(name.as_str())));
+    share
+        .variables
+        .retain(|name, _| stays(&|job| job.variable_names().contains(name.as_str())));
     share.identities.retain(names_own);
     share.principals.retain(is_own);
     share.azure.member_of.retain(is_own);
-    share.context.retain(|flag| flag.identity.as_deref().is_none_or(|name| names_own(&name.into())));
+    share.context.retain(|flag| {
+        flag.identity
+            .as_deref()
+            .is_none_or(|name| names_own(&name.into()))
+    });
     share
 }
 
@@ -45,7 +58,10 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
         if flag.is_empty() { file } else { flag.to_vec() }
     }
     let (mut check, given) = (check.clone(), flags.clone());
-    check.project.iter_mut().for_each(|project| project.flags = flags.clone());
+    check
+        .project
+        .iter_mut()
+        .for_each(|project| project.flags = flags.clone());
     check.features.extend(given.features);
     if given.azure.subscription.is_some() {
         check.estate.subscriptions.clear();
@@ -57,12 +73,19 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
     check.variables.extend(given.variables);
     check.context.retain(|own| {
         let replaces = |identity: &Option<String>| identity.is_none() || *identity == own.identity;
-        !flags.context.iter().any(|flag| flag.key.eq_ignore_ascii_case(&own.key) && replaces(&flag.identity))
+        !flags
+            .context
+            .iter()
+            .any(|flag| flag.key.eq_ignore_ascii_case(&own.key) && replaces(&flag.identity))
     });
     CheckSpec {
         catalogs: [check.catalogs, given.catalogs].concat(),
         identities: or(&given.identities, check.identities),
-        phases: if given.phases.is_empty() { check.phases } else { given.phases },
+        phases: if given.phases.is_empty() {
+            check.phases
+        } else {
+            given.phases
+        },
         against: or(&given.against, check.against),
         boundary: given.boundary.or(check.boundary),
         scps: [check.scps, given.scps].concat(),

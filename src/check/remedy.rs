@@ -83,13 +83,17 @@ pub fn trust(job: &Job, _: GrantFormat) -> Result<Remedy> {
 
 fn cloud(job: &Job, format: GrantFormat) -> Result<Cloud> {
     match (job.involves(Cloud::Aws), job.involves(Cloud::Azure), format) {
-        (true, true, _) => Err(Error::new("a policy is for one cloud, and these workloads are on both")
-            .cure("name those of one cloud, or choose with --identity")),
+        (true, true, _) => Err(Error::new(
+            "a policy is for one cloud, and these workloads are on both",
+        )
+        .cure("name those of one cloud, or choose with --identity")),
         (_, true, GrantFormat::Cloudformation) => {
             Err(Error::new("--format cloudformation is for AWS").cure("use json, az or terraform"))
         }
         (_, true, _) => Ok(Cloud::Azure),
-        (_, false, GrantFormat::Az) => Err(Error::new("--format az is for Azure").cure("leave it out")),
+        (_, false, GrantFormat::Az) => {
+            Err(Error::new("--format az is for Azure").cure("leave it out"))
+        }
         (_, false, _) => Ok(Cloud::Aws),
     }
 }

@@ -13,12 +13,18 @@ const KILLED_BY_INTERRUPT: i32 = 130;
 
 /// Each caller polls its own work, so the one worker only watches sockets and timers. It is never shut down: a name
 /// lookup that outlived its deadline must not hold the process.
-static RUNTIME: LazyLock<std::io::Result<Runtime>> =
-    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
+static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+    Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_all()
+        .build()
+});
 static INTERRUPTED: SetOnce<()> = SetOnce::const_new();
 
 fn runtime() -> Result<&'static Runtime> {
-    RUNTIME.as_ref().map_err(|error| Error::new(format!("cannot start: {error}")).cure("raise the limit on open files"))
+    RUNTIME.as_ref().map_err(|error| {
+        Error::new(format!("cannot start: {error}")).cure("raise the limit on open files")
+    })
 }
 
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -20,7 +20,11 @@ pub struct Snapshot {
 
 impl Default for Snapshot {
     fn default() -> Self {
-        Self { schema: SCHEMA.to_owned(), aws: None, azure: None }
+        Self {
+            schema: SCHEMA.to_owned(),
+            aws: None,
+            azure: None,
+        }
     }
 }
 
@@ -31,8 +35,10 @@ impl Snapshot {
             None => self.aws = Some(later),
             Some(earlier) if earlier.caller == later.caller => earlier.absorb(later),
             Some(earlier) => {
-                let error =
-                    Error::new(format!("one check signs in as {}, and another as {}", earlier.caller, later.caller));
+                let error = Error::new(format!(
+                    "one check signs in as {}, and another as {}",
+                    earlier.caller, later.caller
+                ));
                 return Err(error.cure("take a snapshot of each, with --only"));
             }
         }
@@ -44,12 +50,16 @@ impl Snapshot {
         struct Header {
             schema: String,
         }
-        if let Some(Header { schema }) =
-            source.json_values::<Header>()?.into_iter().find(|header| header.schema != SCHEMA)
+        if let Some(Header { schema }) = source
+            .json_values::<Header>()?
+            .into_iter()
+            .find(|header| header.schema != SCHEMA)
         {
-            return Err(Error::new(format!("this release reads {SCHEMA}, and the file is {schema}"))
-                .cure("upgrade iamready")
-                .at(&source.origin));
+            return Err(Error::new(format!(
+                "this release reads {SCHEMA}, and the file is {schema}"
+            ))
+            .cure("upgrade iamready")
+            .at(&source.origin));
         }
         source.require_unique_keys()?;
         source.json_values()

@@ -105,7 +105,10 @@ impl CheckSpec {
     /// What has to be typed to run this check alone.
     pub fn as_typed(&self) -> Self {
         match &self.project {
-            Some(project) => Self { only: Vec::from_iter(project.name.clone()), ..project.flags.clone() },
+            Some(project) => Self {
+                only: Vec::from_iter(project.name.clone()),
+                ..project.flags.clone()
+            },
             None => self.clone(),
         }
     }
@@ -113,12 +116,25 @@ impl CheckSpec {
     /// A command with these flags, ready to paste.
     pub fn command(&self, verb: &str, last: &[&str]) -> String {
         let paths = |paths: &[PathBuf]| texts(paths.iter().map(|path| path.display()));
-        let features = |wanted| texts(self.features.iter().filter(|(_, on)| **on == wanted).map(|(name, _)| name));
+        let features = |wanted| {
+            texts(
+                self.features
+                    .iter()
+                    .filter(|(_, on)| **on == wanted)
+                    .map(|(name, _)| name),
+            )
+        };
         let flags = [
             ("--config", paths(self.config.as_slice())),
             ("--only", self.only.clone()),
             ("-f", paths(&self.files)),
-            ("--resource", self.ask.iter().flat_map(|ask| ask.resources.clone()).collect()),
+            (
+                "--resource",
+                self.ask
+                    .iter()
+                    .flat_map(|ask| ask.resources.clone())
+                    .collect(),
+            ),
             ("--catalog", paths(&self.catalogs)),
             ("--with", features(true)),
             ("--without", features(false)),
@@ -126,7 +142,9 @@ impl CheckSpec {
                 "--var",
                 self.variables
                     .iter()
-                    .flat_map(|(name, values)| values.iter().map(move |value| format!("{name}={value}")))
+                    .flat_map(|(name, values)| {
+                        values.iter().map(move |value| format!("{name}={value}"))
+                    })
                     .collect(),
             ),
             ("--phase", texts(&self.phases)),
@@ -145,9 +163,15 @@ impl CheckSpec {
             .chain(self.estate.flags())
             .chain([("--identity", texts(&self.identities))])
             .collect();
-        let operands = self.ask.as_ref().map_or(&self.workloads, |ask| &ask.actions);
+        let operands = self
+            .ask
+            .as_ref()
+            .map_or(&self.workloads, |ask| &ask.actions);
         let mut words = [texts(["iamready", verb]), operands.clone()].concat();
-        for (flag, value) in flags.iter().flat_map(|(flag, values)| values.iter().map(move |value| (flag, value))) {
+        for (flag, value) in flags
+            .iter()
+            .flat_map(|(flag, values)| values.iter().map(move |value| (flag, value)))
+        {
             words.extend(if value.starts_with('-') && value != "-" {
                 vec![format!("{flag}={value}")]
             } else {
@@ -160,7 +184,11 @@ impl CheckSpec {
 
 /// A choice as the command line spells it.
 pub(super) fn names(choice: Option<impl clap::ValueEnum>) -> Vec<String> {
-    choice.and_then(|choice| choice.to_possible_value()).iter().map(|value| value.get_name().to_owned()).collect()
+    choice
+        .and_then(|choice| choice.to_possible_value())
+        .iter()
+        .map(|value| value.get_name().to_owned())
+        .collect()
 }
 
 fn texts<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> Vec<String> {
@@ -175,9 +203,15 @@ impl IdentityName {
 
 impl From<&str> for IdentityName {
     fn from(text: &str) -> Self {
-        let (workload, identity) =
-            text.split_once('/').map_or((None, text), |(workload, identity)| (Some(workload), identity));
-        Self { workload: workload.map(str::to_owned), identity: identity.to_owned() }
+        let (workload, identity) = text
+            .split_once('/')
+            .map_or((None, text), |(workload, identity)| {
+                (Some(workload), identity)
+            });
+        Self {
+            workload: workload.map(str::to_owned),
+            identity: identity.to_owned(),
+        }
     }
 }
 
@@ -186,7 +220,9 @@ impl FromStr for PrincipalFlag {
 
     fn from_str(text: &str) -> Result<Self> {
         // IAM's names may hold `=`, and so may the key in a Terraform address.
-        let is_principal = ["arn:", "role/", "user/"].iter().any(|start| text.starts_with(start));
+        let is_principal = ["arn:", "role/", "user/"]
+            .iter()
+            .any(|start| text.starts_with(start));
         let (identity, who) = text
             .split_once('=')
             .filter(|(before, _)| !is_principal && !before.contains('['))
@@ -195,7 +231,10 @@ impl FromStr for PrincipalFlag {
             return Err(Error::new(format!("`--principal {text}` names nobody"))
                 .cure("give an ARN, a name, an object id, or self"));
         }
-        Ok(Self { identity: identity.map(IdentityName::from), who: who.to_owned() })
+        Ok(Self {
+            identity: identity.map(IdentityName::from),
+            who: who.to_owned(),
+        })
     }
 }
 
@@ -207,31 +246,48 @@ impl FromStr for ContextFlag {
             Error::new(format!("`{text}` is not a condition key with its value"))
                 .cure("write it like aws:MultiFactorAuthPresent=true")
         };
-        let (key, value) = text.split_once('=').filter(|(key, _)| key.contains(':')).ok_or_else(malformed)?;
+        let (key, value) = text
+            .split_once('=')
+            .filter(|(key, _)| key.contains(':'))
+            .ok_or_else(malformed)?;
         // Keys hold slashes too: aws:RequestTag/team, an OIDC issuer's, and Azure's @Request[…/…].
-        let scoped = key.split_once('/').filter(|(prefix, _)| !prefix.contains([':', '.', '@']));
-        let (identity, key) = scoped.map_or((None, key), |(identity, key)| (Some(identity.to_owned()), key));
-        Ok(Self { identity, key: key.to_owned(), value: value.to_owned() })
+        let scoped = key
+            .split_once('/')
+            .filter(|(prefix, _)| !prefix.contains([':', '.', '@']));
+        let (identity, key) = scoped.map_or((None, key), |(identity, key)| {
+            (Some(identity.to_owned()), key)
+        });
+        Ok(Self {
+            identity,
+            key: key.to_owned(),
+            value: value.to_owned(),
+        })
     }
 }
 
 impl fmt::Display for IdentityName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.workload.iter().try_for_each(|workload| write!(f, "{workload}/"))?;
+        self.workload
+            .iter()
+            .try_for_each(|workload| write!(f, "{workload}/"))?;
         f.write_str(&self.identity)
     }
 }
 
 impl fmt::Display for PrincipalFlag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.identity.iter().try_for_each(|identity| write!(f, "{identity}="))?;
+        self.identity
+            .iter()
+            .try_for_each(|identity| write!(f, "{identity}="))?;
         f.write_str(&self.who)
     }
 }
 
 impl fmt::Display for ContextFlag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.identity.iter().try_for_each(|identity| write!(f, "{identity}/"))?;
+        self.identity
+            .iter()
+            .try_for_each(|identity| write!(f, "{identity}/"))?;
         write!(f, "{}={}", self.key, self.value)
     }
 }

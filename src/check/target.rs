@@ -29,14 +29,23 @@ pub enum Naming<'a> {
 
 impl<'a> Target<'a> {
     pub(super) fn new(job: &'a Job, selection: &'a Selection, identity: &'a Identity) -> Self {
-        let target = Self { job, selection, identity, is_lead: false };
-        Self { is_lead: target.leads(&job.spec.identities), ..target }
+        let target = Self {
+            job,
+            selection,
+            identity,
+            is_lead: false,
+        };
+        Self {
+            is_lead: target.leads(&job.spec.identities),
+            ..target
+        }
     }
 
     fn leads(&self, named: &[IdentityName]) -> bool {
         if named.is_empty() {
             let main = self.selection.identities().next();
-            self.selection.has_no_main_identity || main.is_some_and(|main| main.name == self.identity.name)
+            self.selection.has_no_main_identity
+                || main.is_some_and(|main| main.name == self.identity.name)
         } else {
             named.iter().any(|name| self.is_named(name))
         }
@@ -45,21 +54,41 @@ impl<'a> Target<'a> {
     /// Flags beat the project file, which beats other files, which beat the catalog.
     pub fn naming(&self) -> Naming<'a> {
         let spec = &self.job.spec;
-        let by_flag =
-            self.pick(&spec.principals, self.is_lead).map(|who| Naming::Flag { who, by: "--principal".to_owned() });
+        let by_flag = self
+            .pick(&spec.principals, self.is_lead)
+            .map(|who| Naming::Flag {
+                who,
+                by: "--principal".to_owned(),
+            });
         let by_project = || {
             let project = spec.project.as_ref()?;
             let who = self.pick(&project.principals, self.leads(&project.identities))?;
-            Some(Naming::Flag { who, by: project.origin.file.to_string() })
+            Some(Naming::Flag {
+                who,
+                by: project.origin.file.to_string(),
+            })
         };
-        let by_file = || self.selection.principals.get(&self.identity.name).map(Naming::File);
+        let by_file = || {
+            self.selection
+                .principals
+                .get(&self.identity.name)
+                .map(Naming::File)
+        };
         let by_catalog = || self.identity.principal.as_ref().map(Naming::Catalog);
-        by_flag.or_else(by_project).or_else(by_file).or_else(by_catalog).unwrap_or(Naming::Nobody)
+        by_flag
+            .or_else(by_project)
+            .or_else(by_file)
+            .or_else(by_catalog)
+            .unwrap_or(Naming::Nobody)
     }
 
     /// The most exact one wins: `WORKLOAD/IDENTITY=`, then `IDENTITY=`, then a bare one.
     fn pick(&self, flags: &'a [PrincipalFlag], takes_bare: bool) -> Option<&'a str> {
-        let fitting = flags.iter().filter(|flag| flag.identity.as_ref().map_or(takes_bare, |name| self.is_named(name)));
+        let fitting = flags.iter().filter(|flag| {
+            flag.identity
+                .as_ref()
+                .map_or(takes_bare, |name| self.is_named(name))
+        });
         fitting
             .max_by_key(|flag| flag.identity.as_ref().map(|name| name.workload.is_some()))
             .map(|flag| flag.who.as_str())
@@ -67,7 +96,9 @@ impl<'a> Target<'a> {
 
     /// What the job asks of it. `known` holds the variables that were discovered.
     pub fn needs(&self, known: &Variables) -> Result<Vec<Need>> {
-        let needs = self.selection.needs(self.identity, known, &self.job.phases())?;
+        let needs = self
+            .selection
+            .needs(self.identity, known, &self.job.phases())?;
         Ok(match &self.job.focus {
             Some(focus) => focus.narrow(&self.selection.workload.name, &self.identity.name, needs),
             None => needs,
@@ -76,18 +107,29 @@ impl<'a> Target<'a> {
 
     /// The first value that a flag or a file gives a variable.
     pub fn variable(&self, name: &str) -> Option<&'a str> {
-        self.selection.variables.get(name)?.first().map(String::as_str)
+        self.selection
+            .variables
+            .get(name)?
+            .first()
+            .map(String::as_str)
     }
 
     /// Whether the job asks about the identity itself, and not just about some of its actions.
     pub fn is_asked_whole(&self) -> bool {
-        self.job.focus.as_ref().is_none_or(|focus| focus.is_whole(&self.selection.workload.name, &self.identity.name))
+        self.job
+            .focus
+            .as_ref()
+            .is_none_or(|focus| focus.is_whole(&self.selection.workload.name, &self.identity.name))
     }
 
     /// As short as tells it from the run's other identities.
     pub fn name(&self) -> IdentityName {
-        let is_shared =
-            self.job.all_targets().filter(|other| other.identity.name == self.identity.name).nth(1).is_some();
+        let is_shared = self
+            .job
+            .all_targets()
+            .filter(|other| other.identity.name == self.identity.name)
+            .nth(1)
+            .is_some();
         IdentityName {
             workload: is_shared.then(|| self.selection.workload.name.clone()),
             identity: self.identity.name.clone(),
@@ -97,7 +139,11 @@ impl<'a> Target<'a> {
     /// The keys that `--context` gives it. Its own replace those for everyone, and a repeated key is a list.
     pub fn context(&self) -> NeedContext {
         let flags = |identity: Option<&'a String>| {
-            self.job.spec.context.iter().filter(move |flag| flag.identity.as_ref() == identity)
+            self.job
+                .spec
+                .context
+                .iter()
+                .filter(move |flag| flag.identity.as_ref() == identity)
         };
         let own = Some(&self.identity.name);
         let mut context = NeedContext::new();
@@ -108,7 +154,9 @@ impl<'a> Target<'a> {
                     .map(|other| other.value.clone())
                     .collect::<Vec<_>>()
             };
-            let values = Some(values_for(own)).filter(|values| !values.is_empty()).unwrap_or_else(|| values_for(None));
+            let values = Some(values_for(own))
+                .filter(|values| !values.is_empty())
+                .unwrap_or_else(|| values_for(None));
             context.insert(
                 flag.key.clone(),
                 if let [only] = values.as_slice() {
@@ -139,7 +187,11 @@ impl<'a> Target<'a> {
         };
         Checked {
             seat: Arc::new(seat),
-            origin: spec.project.as_ref().map(|project| project.origin.clone()).or_else(first_file),
+            origin: spec
+                .project
+                .as_ref()
+                .map(|project| project.origin.clone())
+                .or_else(first_file),
             version: workload.version.clone(),
             about: self.identity.about.clone(),
             principal: None,
@@ -156,13 +208,26 @@ impl<'a> Target<'a> {
         let mut spec = self.job.spec.as_typed();
         // A bare --principal would follow --identity to whom it was never meant for.
         if !self.is_lead {
-            let (bare, named): (Vec<_>, Vec<_>) = spec.principals.into_iter().partition(|flag| flag.identity.is_none());
+            let (bare, named): (Vec<_>, Vec<_>) = spec
+                .principals
+                .into_iter()
+                .partition(|flag| flag.identity.is_none());
             let takes_bare = |lead: &Target<'_>| {
-                lead.is_lead && !named.iter().flat_map(|flag| &flag.identity).any(|name| lead.is_named(name))
+                lead.is_lead
+                    && !named
+                        .iter()
+                        .flat_map(|flag| &flag.identity)
+                        .any(|name| lead.is_named(name))
             };
-            let spelled_out =
-                self.job.all_targets().filter(takes_bare).filter_map(|lead| {
-                    Some(PrincipalFlag { identity: Some(lead.name()), who: bare.first()?.who.clone() })
+            let spelled_out = self
+                .job
+                .all_targets()
+                .filter(takes_bare)
+                .filter_map(|lead| {
+                    Some(PrincipalFlag {
+                        identity: Some(lead.name()),
+                        who: bare.first()?.who.clone(),
+                    })
                 });
             spec.principals = spelled_out.chain(named.clone()).collect();
         }
@@ -171,9 +236,10 @@ impl<'a> Target<'a> {
             _ if spec.ask.is_some() => None,
             None => Some(spec.command(verb, last)),
             // Among many accounts, each has a fix of its own.
-            Some(_) if last.contains(&"--missing") => {
-                Some(spec.command(verb, &[last, &["--out", &format!("fixes/{}", self.name())]].concat()))
-            }
+            Some(_) if last.contains(&"--missing") => Some(spec.command(
+                verb,
+                &[last, &["--out", &format!("fixes/{}", self.name())]].concat(),
+            )),
             Some(_) => None,
         }
     }

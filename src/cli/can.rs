@@ -21,6 +21,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let ask = Some(Ask { actions: args.actions, resources: args.resources });
-    run_spec(CheckSpec { ask, ..flags::spec(NeedFlags::default(), args.access)? }, &args.report)
+    let ask = Some(Ask {
+        actions: args.actions,
+        resources: args.resources,
+    });
+    run_spec(
+        CheckSpec {
+            ask,
+            ..flags::spec(NeedFlags::default(), args.access)?
+        },
+        &args.report,
+    )
 }

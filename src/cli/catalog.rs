@@ -58,13 +58,19 @@ pub fn run(args: Args) -> Result<Exit> {
     let catalog = Catalog::open(&args.catalogs)?;
     let page = match args.command {
         Command::List { format } => {
-            let workloads = catalog.workload_names().into_iter().map(|name| catalog.workload(name));
+            let workloads = catalog
+                .workload_names()
+                .into_iter()
+                .map(|name| catalog.workload(name));
             report::catalog::list(&workloads.collect::<Result<Vec<_>>>()?, format)
         }
-        Command::Show { workload, format } => report::catalog::show(&catalog.workload(&workload)?, format),
-        Command::Diff { old, new, format } => {
-            report::catalog::diff(&catalog::diff(&catalog.workload(&old)?, &catalog.workload(&new)?)?, format)
+        Command::Show { workload, format } => {
+            report::catalog::show(&catalog.workload(&workload)?, format)
         }
+        Command::Diff { old, new, format } => report::catalog::diff(
+            &catalog::diff(&catalog.workload(&old)?, &catalog.workload(&new)?)?,
+            format,
+        ),
         Command::Schema { project: false } => report::pretty_json(&catalog::json_schema()),
         Command::Schema { project: true } => report::pretty_json(&super::project::json_schema()),
         Command::Lint { targets } => return lint(catalog, &targets),
@@ -80,21 +86,37 @@ fn lint(mut catalog: Catalog, targets: &[String]) -> Result<Exit> {
             names.push(catalog.workload(target)?.name);
             continue;
         }
-        for document in Source::read_all(&path)?.iter().map(Source::documents).collect::<Result<Vec<_>>>()?.concat() {
+        for document in Source::read_all(&path)?
+            .iter()
+            .map(Source::documents)
+            .collect::<Result<Vec<_>>>()?
+            .concat()
+        {
             let name = catalog.add(&document)?;
             names.extend((document.kind() != Some(Kind::NeedSet)).then_some(name));
         }
     }
     if names.is_empty() {
-        names = catalog.workload_names().into_iter().map(str::to_owned).collect();
+        names = catalog
+            .workload_names()
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
     }
-    let mistakes: indexmap::IndexSet<String> =
-        names.iter().flat_map(|name| catalog::lint(&catalog, name)).map(|mistake| output::describe(&mistake)).collect();
+    let mistakes: indexmap::IndexSet<String> = names
+        .iter()
+        .flat_map(|name| catalog::lint(&catalog, name))
+        .map(|mistake| output::describe(&mistake))
+        .collect();
     let lines = text::join(&mistakes, "");
     output::print(&format!(
         "{lines}{} in {}\n",
         text::count(mistakes.len(), "mistake"),
         text::count(names.len(), "workload")
     ))?;
-    Ok(if mistakes.is_empty() { Exit::Ready } else { Exit::Denied })
+    Ok(if mistakes.is_empty() {
+        Exit::Ready
+    } else {
+        Exit::Denied
+    })
 }

@@ -52,25 +52,51 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
-    let mut plan = Plan::new(CheckSpec { allow_unknown: flags.allow_unknown.clone(), ..spec })?;
+    let mut plan = Plan::new(CheckSpec {
+        allow_unknown: flags.allow_unknown.clone(),
+        ..spec
+    })?;
     let gate = Gate {
         waivers: std::mem::take(&mut plan.waivers),
-        baseline: flags.baseline.as_deref().or(plan.baseline.as_deref()).map(Baseline::read).transpose()?,
-        today: jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).date(),
+        baseline: flags
+            .baseline
+            .as_deref()
+            .or(plan.baseline.as_deref())
+            .map(Baseline::read)
+            .transpose()?,
+        today: jiff::Timestamp::now()
+            .to_zoned(jiff::tz::TimeZone::UTC)
+            .date(),
     };
     let mut report = Report::default();
     let destinations = output::with_progress(|progress| {
         let mut jobs = plan.jobs(progress)?;
         let destinations = Destinations::open(flags.format, &flags.outputs, &jobs)?;
         let lists_allowed = destinations.list_allowed() || flags.wait.is_some();
-        jobs.iter_mut().for_each(|job| job.lists_allowed = lists_allowed);
-        check_all(&mut jobs, &gate, flags.wait)?.into_iter().for_each(|part| report.absorb(part));
+        jobs.iter_mut()
+            .for_each(|job| job.lists_allowed = lists_allowed);
+        check_all(&mut jobs, &gate, flags.wait)?
+            .into_iter()
+            .for_each(|part| report.absorb(part));
         Ok(destinations)
     })?;
-    report.survey.iter_mut().for_each(|survey| survey.is_partial |= check::is_interrupted());
+    report
+        .survey
+        .iter_mut()
+        .for_each(|survey| survey.is_partial |= check::is_interrupted());
     gate.review(&mut report, &plan.flags.phases);
-    report.command = Some(plan.flags.command(if plan.flags.ask.is_some() { "can" } else { "check" }, &[]));
-    report.warnings.iter().for_each(|warning| output::warning(warning));
+    report.command = Some(plan.flags.command(
+        if plan.flags.ask.is_some() {
+            "can"
+        } else {
+            "check"
+        },
+        &[],
+    ));
+    report
+        .warnings
+        .iter()
+        .for_each(|warning| output::warning(warning));
     destinations.write(&report, flags.verbose)?;
     Ok(match report.worst() {
         Verdict::Allowed => Exit::Ready,
@@ -82,7 +108,10 @@ pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
 /// One report for each job.
 fn check_all(jobs: &mut [Job], gate: &Gate, wait: Option<Duration>) -> Result<Vec<Report>> {
     if wait.is_some() && !jobs.iter().any(Job::is_live) {
-        return Err(Error::new("--wait is for a live check; files do not change").cure("leave --wait or --against out"));
+        return Err(
+            Error::new("--wait is for a live check; files do not change")
+                .cure("leave --wait or --against out"),
+        );
     }
     let deadline = Instant::now() + wait.unwrap_or_default();
     let mut reports = Vec::new();
@@ -96,14 +125,26 @@ fn check_all(jobs: &mut [Job], gate: &Gate, wait: Option<Duration>) -> Result<Ve
     }
     let mut pause = FIRST_PAUSE;
     loop {
-        let live = jobs.iter_mut().zip(&mut reports).filter(|(job, _)| job.is_live());
-        let failing: Vec<_> = live.filter(|(_, report)| report.worst() != Verdict::Allowed).collect();
+        let live = jobs
+            .iter_mut()
+            .zip(&mut reports)
+            .filter(|(job, _)| job.is_live());
+        let failing: Vec<_> = live
+            .filter(|(_, report)| report.worst() != Verdict::Allowed)
+            .collect();
         let left = deadline.saturating_duration_since(Instant::now());
         if failing.is_empty() || left.is_zero() {
             return Ok(reports);
         }
-        let gaps = failing.iter().flat_map(|(_, report)| &report.findings).filter(|finding| finding.fails()).count();
-        output::note(&format!("Waiting for {} to close", text::count(gaps, "gap")));
+        let gaps = failing
+            .iter()
+            .flat_map(|(_, report)| &report.findings)
+            .filter(|finding| finding.fails())
+            .count();
+        output::note(&format!(
+            "Waiting for {} to close",
+            text::count(gaps, "gap")
+        ));
         if !check::pause(pause.min(left)) {
             return Ok(reports);
         }

@@ -32,37 +32,60 @@ impl FromStr for Output {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (format, path) =
-            text.split_once('=').filter(|(_, path)| !path.is_empty()).ok_or("write it like sarif=report.sarif")?;
+        let (format, path) = text
+            .split_once('=')
+            .filter(|(_, path)| !path.is_empty())
+            .ok_or("write it like sarif=report.sarif")?;
         let names = Format::value_variants()
             .iter()
             .filter_map(Format::to_possible_value)
             .map(|value| value.get_name().to_owned());
         let format = Format::from_str(format, true).map_err(|_| text::suggestion(format, names))?;
-        Ok(Self { format, path: path.into() })
+        Ok(Self {
+            format,
+            path: path.into(),
+        })
     }
 }
 
 impl Destinations {
     pub fn open(stdout: Format, outputs: &[Output], jobs: &[Job]) -> Result<Self> {
         let specs = || jobs.iter().map(|job| &job.spec);
-        let inputs =
-            specs().flat_map(|spec| spec.files.iter().chain(&spec.against).chain(&spec.boundary).chain(&spec.scps));
-        let projects = specs().filter_map(|spec| Some(PathBuf::from(&*spec.project.as_ref()?.origin.file)));
-        let mut taken: Vec<PathBuf> = inputs.cloned().chain(projects).map(|path| output::resolved(&path)).collect();
+        let inputs = specs().flat_map(|spec| {
+            spec.files
+                .iter()
+                .chain(&spec.against)
+                .chain(&spec.boundary)
+                .chain(&spec.scps)
+        });
+        let projects =
+            specs().filter_map(|spec| Some(PathBuf::from(&*spec.project.as_ref()?.origin.file)));
+        let mut taken: Vec<PathBuf> = inputs
+            .cloned()
+            .chain(projects)
+            .map(|path| output::resolved(&path))
+            .collect();
         let mut files = Vec::new();
         for Output { format, path } in outputs {
             if taken.contains(&output::resolved(path)) {
-                let error =
-                    Error::new("--output would overwrite an input, or another output").cure("name another file");
+                let error = Error::new("--output would overwrite an input, or another output")
+                    .cure("name another file");
                 return Err(error.at(&Origin::file(path.to_string_lossy())));
             }
             taken.push(output::resolved(path));
             files.push((*format, Writable::new(path, Readers::Anyone)?));
         }
-        let is_for_github = stdout == Format::Github || outputs.iter().any(|output| output.format == Format::Github);
-        let summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| is_for_github && !path.is_empty());
-        Ok(Self { stdout, files, step_summary: summary.map(|path| to_append_to(Path::new(&path))).transpose()? })
+        let is_for_github = stdout == Format::Github
+            || outputs.iter().any(|output| output.format == Format::Github);
+        let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
+            .filter(|path| is_for_github && !path.is_empty());
+        Ok(Self {
+            stdout,
+            files,
+            step_summary: summary
+                .map(|path| to_append_to(Path::new(&path)))
+                .transpose()?,
+        })
     }
 
     /// Whether some format names each allowed finding.
@@ -77,19 +100,30 @@ impl Destinations {
     pub fn write(self, report: &Report, verbose: bool) -> Result<()> {
         let written = self.files.into_iter().map(|(format, file)| {
             let page = report::render(report, format, verbose);
-            file.write(&if format == Format::Text { anstream::adapter::strip_str(&page).to_string() } else { page })
+            file.write(&if format == Format::Text {
+                anstream::adapter::strip_str(&page).to_string()
+            } else {
+                page
+            })
         });
-        written.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)?;
+        written
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .try_for_each(Staged::commit)?;
         if let Some((path, mut file)) = self.step_summary {
-            file.write_all(step_summary(report).as_bytes()).map_err(|error| output::unwritable(&path, &error))?;
+            file.write_all(step_summary(report).as_bytes())
+                .map_err(|error| output::unwritable(&path, &error))?;
         }
         output::print(&report::render(report, self.stdout, verbose))
     }
 }
 
 fn to_append_to(path: &Path) -> Result<(PathBuf, File)> {
-    let file =
-        OpenOptions::new().append(true).create(true).open(path).map_err(|error| output::unwritable(path, &error))?;
+    let file = OpenOptions::new()
+        .append(true)
+        .create(true)
+        .open(path)
+        .map_err(|error| output::unwritable(path, &error))?;
     Ok((path.to_owned(), file))
 }
 
@@ -99,5 +133,7 @@ fn step_summary(report: &Report) -> String {
         return page;
     }
     let headline = text::join(page.lines().take(3), "\n");
-    format!("{headline}\n\nThe rest is too long for a step summary; save it with `--output markdown=PATH`.\n")
+    format!(
+        "{headline}\n\nThe rest is too long for a step summary; save it with `--output markdown=PATH`.\n"
+    )
 }

@@ -31,7 +31,11 @@ pub struct NeedFlags {
     #[arg(long = "var", value_name = "NAME=VALUE")]
     variables: Vec<String>,
     /// Only this identity
-    #[arg(long = "identity", value_name = "[WORKLOAD/]NAME", value_delimiter = ',')]
+    #[arg(
+        long = "identity",
+        value_name = "[WORKLOAD/]NAME",
+        value_delimiter = ','
+    )]
     identities: Vec<String>,
     /// Only the needs of this phase
     #[arg(long = "phase", value_name = "PHASE", value_delimiter = ',')]
@@ -95,13 +99,25 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
         config: needs.config,
         only: needs.only,
         features: features(needs.with, needs.without)?,
-        identities: needs.identities.iter().map(|name| name.as_str().into()).collect(),
+        identities: needs
+            .identities
+            .iter()
+            .map(|name| name.as_str().into())
+            .collect(),
         phases: needs.phases.into_iter().collect(),
         against: access.against,
         boundary: access.boundary,
         scps: access.scps,
-        principals: access.principals.iter().map(|flag| flag.parse()).collect::<Result<_>>()?,
-        context: access.context.iter().map(|flag| flag.parse()).collect::<Result<_>>()?,
+        principals: access
+            .principals
+            .iter()
+            .map(|flag| flag.parse())
+            .collect::<Result<_>>()?,
+        context: access
+            .context
+            .iter()
+            .map(|flag| flag.parse())
+            .collect::<Result<_>>()?,
         missing_context: access.missing_context,
         profile: access.profile,
         region: access.region,
@@ -114,24 +130,41 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
     for flag in &needs.variables {
         // An empty value is most often a shell variable that was never set.
         let assigned = flag.split_once('=').filter(|(_, value)| !value.is_empty());
-        let (name, value) =
-            assigned.ok_or_else(|| Error::new(format!("`--var {flag}` gives no value")).cure("write NAME=VALUE"))?;
-        spec.variables.entry(name.to_owned()).or_default().push(value.to_owned());
+        let (name, value) = assigned.ok_or_else(|| {
+            Error::new(format!("`--var {flag}` gives no value")).cure("write NAME=VALUE")
+        })?;
+        spec.variables
+            .entry(name.to_owned())
+            .or_default()
+            .push(value.to_owned());
     }
     Ok(spec)
 }
 
 pub fn features(with: Vec<String>, without: Vec<String>) -> Result<BTreeMap<String, bool>> {
     if let Some(both) = with.iter().find(|feature| without.contains(feature)) {
-        return Err(Error::new(format!("`{both}` is given to both --with and --without")).cure("keep one"));
+        return Err(
+            Error::new(format!("`{both}` is given to both --with and --without")).cure("keep one"),
+        );
     }
-    Ok(with.into_iter().map(|name| (name, true)).chain(without.into_iter().map(|name| (name, false))).collect())
+    Ok(with
+        .into_iter()
+        .map(|name| (name, true))
+        .chain(without.into_iter().map(|name| (name, false)))
+        .collect())
 }
 
 /// Such as `90s` or `5m`; a bare number is seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
-    let with_unit = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.to_owned() };
-    let parsed = with_unit.parse::<jiff::SignedDuration>().ok().and_then(|duration| Duration::try_from(duration).ok());
+    let with_unit = if text.parse::<f64>().is_ok() {
+        format!("{text}s")
+    } else {
+        text.to_owned()
+    };
+    let parsed = with_unit
+        .parse::<jiff::SignedDuration>()
+        .ok()
+        .and_then(|duration| Duration::try_from(duration).ok());
     parsed
         .filter(|duration| !duration.is_zero() && *duration <= LONGEST_DURATION)
         .ok_or_else(|| "write it like 90s or 5m, above zero and at most 24h".to_owned())

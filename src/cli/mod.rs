@@ -64,7 +64,9 @@ enum Command {
 }
 
 fn examples(lines: &[&str]) -> String {
-    lines.iter().fold("Examples:".to_owned(), |text, line| format!("{text}\n  iamready {line}"))
+    lines.iter().fold("Examples:".to_owned(), |text, line| {
+        format!("{text}\n  iamready {line}")
+    })
 }
 
 /// The exit codes are part of the interface.
@@ -94,7 +96,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Catalog(args) => catalog::run(args),
         Command::Man { folder } => {
             output::create_folder(&folder)?;
-            clap_mangen::generate_to(Cli::command(), &folder).map_err(|error| output::unwritable(&folder, &error))?;
+            clap_mangen::generate_to(Cli::command(), &folder)
+                .map_err(|error| output::unwritable(&folder, &error))?;
             Ok(Exit::Ready)
         }
         Command::Completions { shell } => {

@@ -14,18 +14,31 @@ use crate::model::{Error, Origin, Result};
 /// Colours are stripped unless stdout is a terminal that wants them. A reader that has left is no error.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(Path::new("<stdout>"), &error)),
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(unwritable(Path::new("<stdout>"), &error))
+        }
         _ => Ok(()),
     }
 }
 
 pub fn error(error: &Error) {
-    tell(AnsiColor::Red.on_default().bold(), "error: ", &describe(error));
+    tell(
+        AnsiColor::Red.on_default().bold(),
+        "error: ",
+        &describe(error),
+    );
 }
 
 pub fn warning(text: &str) {
-    tell(AnsiColor::Yellow.on_default().bold(), "warning: ", &format!("{}\n", printable(text)));
+    tell(
+        AnsiColor::Yellow.on_default().bold(),
+        "warning: ",
+        &format!("{}\n", printable(text)),
+    );
 }
 
 pub fn note(text: &str) {
@@ -34,7 +47,11 @@ pub fn note(text: &str) {
 
 /// The cause, then the cure on a line of its own.
 pub fn describe(error: &Error) -> String {
-    let cure = error.cure.as_ref().map(|cure| format!("  help: {}\n", printable(cure))).unwrap_or_default();
+    let cure = error
+        .cure
+        .as_ref()
+        .map(|cure| format!("  help: {}\n", printable(cure)))
+        .unwrap_or_default();
     format!("{}\n{cure}", printable(&error.to_string()))
 }
 
@@ -87,40 +104,73 @@ impl Writable {
                 .cure("name a file")
                 .at(&Origin::file(path.to_string_lossy())));
         }
-        let writable = Self { path: path.canonicalize().unwrap_or_else(|_| path.to_owned()), readers };
+        let writable = Self {
+            path: path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            readers,
+        };
         writable.temporary().map(drop).map(|()| writable)
     }
 
     pub fn write(self, text: &str) -> Result<Staged> {
         let file = self.temporary()?;
-        let written = file.as_file().write_all(text.as_bytes()).and_then(|()| file.as_file().sync_all());
+        let written = file
+            .as_file()
+            .write_all(text.as_bytes())
+            .and_then(|()| file.as_file().sync_all());
         written.map_err(|error| unwritable(&self.path, &error))?;
-        Ok(Staged { file, path: self.path })
+        Ok(Staged {
+            file,
+            path: self.path,
+        })
     }
 
     fn temporary(&self) -> Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match self.readers {
-            Readers::Owner => 0o600,
-            Readers::Anyone => 0o666,
-        }));
-        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
+            match self.readers {
+                Readers::Owner => 0o600,
+                Readers::Anyone => 0o666,
+            },
+        ));
+        let folder = self
+            .path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         // tempfile's own message names the temporary file, which differs on every run.
-        builder.prefix(".iamready").tempfile_in(folder).map_err(|error| unwritable(&self.path, &error.kind().into()))
+        builder
+            .prefix(".iamready")
+            .tempfile_in(folder)
+            .map_err(|error| unwritable(&self.path, &error.kind().into()))
     }
 }
 
 impl Staged {
     pub fn commit(self) -> Result<()> {
-        self.file.persist(&self.path).map(drop).map_err(|failure| unwritable(&self.path, &failure.error))
+        self.file
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| unwritable(&self.path, &failure.error))
     }
 }
 
 /// One spelling for each file, whether or not it exists yet.
 pub fn resolved(path: &Path) -> PathBuf {
-    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+    let in_folder = || {
+        Some(
+            std::path::absolute(path)
+                .ok()?
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    path.canonicalize()
+        .ok()
+        .or_else(in_folder)
+        .unwrap_or_else(|| path.to_owned())
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Error {
@@ -132,10 +182,21 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Error {
 /// Warns of each account that was skipped or that failed. False if any failed.
 pub fn review<T>(accounts: &ByAccount<T>) -> bool {
     if !accounts.skipped.is_empty() {
-        note(&format!("Skipped as not active: {}", text::some_of(&accounts.skipped)));
+        note(&format!(
+            "Skipped as not active: {}",
+            text::some_of(&accounts.skipped)
+        ));
     }
-    for (id, error) in accounts.results.iter().filter_map(|(id, result)| Some((id, result.as_ref().err()?))) {
-        let cure = error.cure.as_ref().map(|cure| format!("; {cure}")).unwrap_or_default();
+    for (id, error) in accounts
+        .results
+        .iter()
+        .filter_map(|(id, result)| Some((id, result.as_ref().err()?)))
+    {
+        let cure = error
+            .cure
+            .as_ref()
+            .map(|cure| format!("; {cure}"))
+            .unwrap_or_default();
         warning(&format!("nothing was written for {id}: {error}{cure}"));
     }
     accounts.results.values().all(Result::is_ok)

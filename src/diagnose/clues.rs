@@ -33,34 +33,69 @@ pub struct Clues(Vec<(Glob, Listed)>);
 
 impl Clues {
     pub fn new() -> Result<Self> {
-        let listed: IndexMap<String, Listed> =
-            built_in("workloads.yaml", include_str!("../../data/diagnose/workloads.yaml"))?;
-        let whole = |name: String| if name.contains('/') { name } else { format!("{name}/*") };
-        Ok(Self(listed.into_iter().map(|(name, listed)| (Glob::new(&whole(name)), listed)).collect()))
+        let listed: IndexMap<String, Listed> = built_in(
+            "workloads.yaml",
+            include_str!("../../data/diagnose/workloads.yaml"),
+        )?;
+        let whole = |name: String| {
+            if name.contains('/') {
+                name
+            } else {
+                format!("{name}/*")
+            }
+        };
+        Ok(Self(
+            listed
+                .into_iter()
+                .map(|(name, listed)| (Glob::new(&whole(name)), listed))
+                .collect(),
+        ))
     }
 
     pub fn advice(&self, workload: &Workload, identity: &Identity) -> Vec<&str> {
-        self.listed_for(workload, identity).filter_map(|listed| listed.advice.as_deref()).collect()
+        self.listed_for(workload, identity)
+            .filter_map(|listed| listed.advice.as_deref())
+            .collect()
     }
 
-    fn listed_for(&self, workload: &Workload, identity: &Identity) -> impl Iterator<Item = &Listed> {
+    fn listed_for(
+        &self,
+        workload: &Workload,
+        identity: &Identity,
+    ) -> impl Iterator<Item = &Listed> {
         let name = format!("{}/{}", workload.name, identity.name);
-        self.0.iter().filter(move |(names, _)| names.matches(&name)).map(|(_, clues)| clues)
+        self.0
+            .iter()
+            .filter(move |(names, _)| names.matches(&name))
+            .map(|(_, clues)| clues)
     }
 
     pub fn evidence(&self, workload: &Workload, identity: &Identity, entry: &Tallied) -> u32 {
-        let principal = entry.denial.principal.as_deref().map(without_session).unwrap_or_default().to_lowercase();
+        let principal = entry
+            .denial
+            .principal
+            .as_deref()
+            .map(without_session)
+            .unwrap_or_default()
+            .to_lowercase();
         let last_part = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
         let letters = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
         let mentions = |words: &str| entry.surroundings.contains(words);
         let telling = workload.name.len() >= SHORTEST_TELLING_NAME;
-        let is_default =
-            identity.principal.as_ref().is_some_and(|default| last_part(&default.to_string()) == last_part(&principal));
+        let is_default = identity
+            .principal
+            .as_ref()
+            .is_some_and(|default| last_part(&default.to_string()) == last_part(&principal));
         let is_named = telling
             && (has_word(&principal, &workload.name)
-                || workload.name.len() > 6 && letters(&principal).contains(&letters(&workload.name)));
+                || workload.name.len() > 6
+                    && letters(&principal).contains(&letters(&workload.name)));
         let in_log = telling && has_word(&entry.surroundings, &workload.name)
-            || identity.kinds.keys().filter_map(|kind| kind.split('/').next()).any(mentions);
+            || identity
+                .kinds
+                .keys()
+                .filter_map(|kind| kind.split('/').next())
+                .any(mentions);
         let listed = self.listed_for(workload, identity).map(|clues| {
             let any = |words: &[String]| u32::from(words.iter().any(|word| mentions(word)));
             let in_principal = u32::from(clues.marks.iter().any(|mark| principal.contains(mark)));

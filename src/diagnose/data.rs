@@ -8,10 +8,16 @@ use crate::model::{Error, Result};
 
 pub fn built_in<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     let source = Source::new(&format!("data/diagnose/{name}"), text);
-    source.documents()?.first().ok_or_else(|| Error::new("it is empty").at(&source.origin))?.parse()
+    source
+        .documents()?
+        .first()
+        .ok_or_else(|| Error::new("it is empty").at(&source.origin))?
+        .parse()
 }
 
 pub fn phrase_finder<'a>(phrases: impl IntoIterator<Item = &'a str>) -> Result<AhoCorasick> {
-    let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(phrases);
+    let finder = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(phrases);
     finder.map_err(|error| Error::new(format!("cannot search for the known phrases: {error}")))
 }

@@ -88,14 +88,28 @@ impl Denial {
     }
 
     #[must_use]
-    pub fn naming(self, principal: Option<&str>, action: Option<&str>, resource: Option<&str>) -> Self {
-        let [principal, action, resource] = [principal, action, resource].map(|text| text.map(str::to_owned));
-        Self { principal, action, resource, ..self }
+    pub fn naming(
+        self,
+        principal: Option<&str>,
+        action: Option<&str>,
+        resource: Option<&str>,
+    ) -> Self {
+        let [principal, action, resource] =
+            [principal, action, resource].map(|text| text.map(str::to_owned));
+        Self {
+            principal,
+            action,
+            resource,
+            ..self
+        }
     }
 
     /// It says that something was refused, and no more.
     pub fn is_blank(&self) -> bool {
-        self.principal.is_none() && self.action.is_none() && self.resource.is_none() && self.operation.is_none()
+        self.principal.is_none()
+            && self.action.is_none()
+            && self.resource.is_none()
+            && self.operation.is_none()
     }
 
     /// Fills the gaps with what another part of the same message says.

@@ -77,23 +77,39 @@ pub struct KnownErrors {
 
 impl Rulebook {
     fn load() -> Result<Self> {
-        let symptoms: Vec<Rule> = built_in("symptoms.yaml", include_str!("../../data/diagnose/symptoms.yaml"))?;
-        let no_grant: Vec<Rule> = built_in("no-grant.yaml", include_str!("../../data/diagnose/no-grant.yaml"))?;
+        let symptoms: Vec<Rule> = built_in(
+            "symptoms.yaml",
+            include_str!("../../data/diagnose/symptoms.yaml"),
+        )?;
+        let no_grant: Vec<Rule> = built_in(
+            "no-grant.yaml",
+            include_str!("../../data/diagnose/no-grant.yaml"),
+        )?;
         let symptoms = symptoms.into_iter().map(|rule| (OtherKind::Symptom, rule));
-        let rules: Vec<_> = symptoms.chain(no_grant.into_iter().map(|rule| (OtherKind::NoGrant, rule))).collect();
-        let owned = rules
-            .iter()
-            .enumerate()
-            .flat_map(|(owner, (_, rule))| rule.phrases.iter().map(move |phrase| (owner, phrase.as_str())));
+        let rules: Vec<_> = symptoms
+            .chain(no_grant.into_iter().map(|rule| (OtherKind::NoGrant, rule)))
+            .collect();
+        let owned = rules.iter().enumerate().flat_map(|(owner, (_, rule))| {
+            rule.phrases
+                .iter()
+                .map(move |phrase| (owner, phrase.as_str()))
+        });
         let (owners, phrases): (Vec<usize>, Vec<&str>) = owned.unzip();
         let phrases = phrase_finder(phrases)?;
-        Ok(Self { rules, phrases, owners })
+        Ok(Self {
+            rules,
+            phrases,
+            owners,
+        })
     }
 }
 
 impl KnownErrors {
     pub fn new() -> Result<Self> {
-        Ok(Self { book: RULEBOOK.as_ref().map_err(Clone::clone)?, found: IndexMap::new() })
+        Ok(Self {
+            book: RULEBOOK.as_ref().map_err(Clone::clone)?,
+            found: IndexMap::new(),
+        })
     }
 
     pub fn start_log(&mut self) {
@@ -103,11 +119,22 @@ impl KnownErrors {
     pub fn search(&mut self, window: &Window, mut range: Range<usize>, file: &Origin) {
         while let Some((phrase, spot)) = window.find(&self.book.phrases, range.clone()) {
             range.start = spot.end();
-            let Some(&owner) = self.book.owners.get(phrase) else { continue };
-            let Some((kind, rule)) = self.book.rules.get(owner).filter(|(_, rule)| rule.fits(&spot)) else { continue };
+            let Some(&owner) = self.book.owners.get(phrase) else {
+                continue;
+            };
+            let Some((kind, rule)) = self
+                .book
+                .rules
+                .get(owner)
+                .filter(|(_, rule)| rule.fits(&spot))
+            else {
+                continue;
+            };
             let line = window.line_at(spot.start());
-            let (other, last) =
-                self.found.entry(owner).or_insert_with(|| (rule.describe(*kind, &spot, file.on_line(line)), (0, 0)));
+            let (other, last) = self
+                .found
+                .entry(owner)
+                .or_insert_with(|| (rule.describe(*kind, &spot, file.on_line(line)), (0, 0)));
             // `Throttling: Rate exceeded` is one error with two phrases.
             if last.0 != line || last.1 + NEAR < spot.start() {
                 other.count += 1;
@@ -123,7 +150,11 @@ impl KnownErrors {
 
 impl Rule {
     fn fits(&self, spot: &Spot<'_>) -> bool {
-        let any_within = |words: &[String], reach| words.iter().any(|word| spot.around(reach, reach).contains(word));
+        let any_within = |words: &[String], reach| {
+            words
+                .iter()
+                .any(|word| spot.around(reach, reach).contains(word))
+        };
         spot.stands_alone()
             && (self.near.is_empty() || any_within(&self.near, NEAR))
             && !any_within(&self.unless, BESIDE)
@@ -134,7 +165,9 @@ impl Rule {
             let label = label.as_deref()?;
             let lead = spot.around(NEAR, 0);
             let past = Cursor::past_last(lead, label)?.0.len();
-            let mut name = Cursor(spot.around(NEAR, NEAR).get(lead.len() - past..)?).name()?.to_owned();
+            let mut name = Cursor(spot.around(NEAR, NEAR).get(lead.len() - past..)?)
+                .name()?
+                .to_owned();
             secrets::mask(&mut name);
             Some(name)
         };

@@ -73,18 +73,32 @@ pub struct Entry {
 }
 
 pub fn diagnose(mut scan: Scan, catalog: &Catalog) -> Result<Diagnosis> {
-    let mut diagnosis = Diagnosis { other: scan.other, left_out: scan.left_out, ..Diagnosis::default() };
+    let mut diagnosis = Diagnosis {
+        other: scan.other,
+        left_out: scan.left_out,
+        ..Diagnosis::default()
+    };
     if scan.denials.is_empty() {
         return Ok(diagnosis);
     }
     let (suspects, operations) = (Suspects::new(catalog)?, Operations::new()?);
-    scan.denials.iter_mut().for_each(|tallied| operations.infer_action(&mut tallied.denial, suspects.actions()));
-    let cases = scan.denials.iter().map(|tallied| Ok(Case { tallied, suspect: suspects.likeliest(tallied)? }));
+    scan.denials
+        .iter_mut()
+        .for_each(|tallied| operations.infer_action(&mut tallied.denial, suspects.actions()));
+    let cases = scan.denials.iter().map(|tallied| {
+        Ok(Case {
+            tallied,
+            suspect: suspects.likeliest(tallied)?,
+        })
+    });
     let cases: Vec<Case<'_>> = cases.collect::<Result<_>>()?;
     diagnosis.denials = cases.iter().map(Case::entry).collect();
     diagnosis.checks = next_check::for_cases(&cases);
     diagnosis.grants = grant::for_cases(&cases);
-    let recognised = cases.iter().filter_map(|case| case.suspect.as_ref()).filter(|suspect| suspect.recognised);
+    let recognised = cases
+        .iter()
+        .filter_map(|case| case.suspect.as_ref())
+        .filter(|suspect| suspect.recognised);
     for step in recognised.filter_map(|suspect| suspect.workload.after_fix.as_ref()) {
         if !diagnosis.last_steps.contains(step) {
             diagnosis.last_steps.push(step.clone());

@@ -28,8 +28,11 @@ pub fn push_blurred(pattern: &mut String, resource: &str, blur: Blur) {
     let (fixed, mut rest) = resource.split_at(fixed_length(resource));
     pattern.push_str(fixed);
     // Secrets Manager ends each ARN with six characters of its own.
-    let suffixed =
-        rest.starts_with("secret:").then(|| rest.rsplit_once('-')).flatten().filter(|(_, suffix)| suffix.len() == 6);
+    let suffixed = rest
+        .starts_with("secret:")
+        .then(|| rest.rsplit_once('-'))
+        .flatten()
+        .filter(|(_, suffix)| suffix.len() == 6);
     rest = suffixed.map_or(rest, |(name, _)| name);
     while !rest.is_empty() {
         if starts_with_guid(rest) {
@@ -37,8 +40,15 @@ pub fn push_blurred(pattern: &mut String, resource: &str, blur: Blur) {
             rest = rest.split_at(GUID_LENGTH).1;
             continue;
         }
-        let length = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
-        let (word, after) = rest.split_at(if length == 0 { rest.ceil_char_boundary(1) } else { length });
+        let length = rest
+            .bytes()
+            .position(|byte| !byte.is_ascii_alphanumeric())
+            .unwrap_or(rest.len());
+        let (word, after) = rest.split_at(if length == 0 {
+            rest.ceil_char_boundary(1)
+        } else {
+            length
+        });
         let numbered = || blur == Blur::Numbered && word.bytes().any(|byte| byte.is_ascii_digit());
         if length > 0 && (numbered() || is_generated(word)) {
             push_star(pattern);
@@ -63,21 +73,31 @@ fn push_star(pattern: &mut String) {
 }
 
 fn fixed_length(resource: &str) -> usize {
-    let (separator, fields) = if resource.starts_with("arn:") { (b':', 5) } else { (b'/', 3) };
-    let is_scope = resource.get(..15).is_some_and(|start| start.eq_ignore_ascii_case("/subscriptions/"));
+    let (separator, fields) = if resource.starts_with("arn:") {
+        (b':', 5)
+    } else {
+        (b'/', 3)
+    };
+    let is_scope = resource
+        .get(..15)
+        .is_some_and(|start| start.eq_ignore_ascii_case("/subscriptions/"));
     if separator == b'/' && !is_scope {
         return 0;
     }
-    memchr::memchr_iter(separator, resource.as_bytes()).nth(fields - 1).map_or(resource.len(), |at| at + 1)
+    memchr::memchr_iter(separator, resource.as_bytes())
+        .nth(fields - 1)
+        .map_or(resource.len(), |at| at + 1)
 }
 
 const GUID_LENGTH: usize = 36;
 
 fn starts_with_guid(text: &str) -> bool {
-    text.as_bytes().first_chunk::<GUID_LENGTH>().is_some_and(|start| {
-        [8, 13, 18, 23].iter().all(|dash| start[*dash] == b'-')
-            && start.iter().filter(|byte| byte.is_ascii_hexdigit()).count() == GUID_LENGTH - 4
-    })
+    text.as_bytes()
+        .first_chunk::<GUID_LENGTH>()
+        .is_some_and(|start| {
+            [8, 13, 18, 23].iter().all(|dash| start[*dash] == b'-')
+                && start.iter().filter(|byte| byte.is_ascii_hexdigit()).count() == GUID_LENGTH - 4
+        })
 }
 
 pub fn is_guid(text: &str) -> bool {
@@ -88,17 +108,29 @@ fn is_generated(word: &str) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
     match word.len() {
         // Kubernetes leaves vowels out of its suffixes.
-        5 => word.bytes().all(|byte| b"bcdfghjklmnpqrstvwxz2456789".contains(&byte)) && word != "https",
+        5 => {
+            word.bytes()
+                .all(|byte| b"bcdfghjklmnpqrstvwxz2456789".contains(&byte))
+                && word != "https"
+        }
         // An account id, as in the names of many buckets.
         12 if digits == 12 => false,
-        8.. => word.bytes().all(|byte| byte.is_ascii_hexdigit()) || digits >= 8 || digits > 0 && changes_often(word),
+        8.. => {
+            word.bytes().all(|byte| byte.is_ascii_hexdigit())
+                || digits >= 8
+                || digits > 0 && changes_often(word)
+        }
         _ => false,
     }
 }
 
 /// People put a number at the end of a word; generators mix digits in.
 fn changes_often(word: &str) -> bool {
-    word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count() >= 4
+    word.as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+        .count()
+        >= 4
 }
 
 #[cfg(test)]
@@ -122,7 +154,10 @@ mod tests {
                 &format!("/subscriptions/{guid}/roleAssignments/*"),
             ),
             ("nodes-x7k2p/é", "nodes-*/é"),
-            ("arn:aws:s3:::route53logs-111122223333-v2", "arn:aws:s3:::route53logs-111122223333-v2"),
+            (
+                "arn:aws:s3:::route53logs-111122223333-v2",
+                "arn:aws:s3:::route53logs-111122223333-v2",
+            ),
         ] {
             assert_eq!(blurred(name, Blur::Generated), pattern);
         }

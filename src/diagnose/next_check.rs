@@ -23,14 +23,23 @@ pub struct NextCheck {
 pub(super) fn for_cases(cases: &[Case<'_>]) -> Vec<NextCheck> {
     let mut checks: Vec<NextCheck> = Vec::new();
     for next in cases.iter().filter_map(NextCheck::new) {
-        match checks.iter_mut().find(|check| check.subject() == next.subject()) {
+        match checks
+            .iter_mut()
+            .find(|check| check.subject() == next.subject())
+        {
             Some(check) => check.absorb(next),
             None => checks.push(next),
         }
     }
-    let named: Vec<NextCheck> = checks.iter().filter(|check| check.principal.is_some()).cloned().collect();
+    let named: Vec<NextCheck> = checks
+        .iter()
+        .filter(|check| check.principal.is_some())
+        .cloned()
+        .collect();
     let is_named = |check: &NextCheck| {
-        named.iter().any(|named| (&named.workload, &named.identity) == (&check.workload, &check.identity))
+        named
+            .iter()
+            .any(|named| (&named.workload, &named.identity) == (&check.workload, &check.identity))
     };
     checks.retain(|check| check.principal.is_some() || !is_named(check));
     checks
@@ -40,20 +49,30 @@ impl NextCheck {
     fn new(case: &Case<'_>) -> Option<Self> {
         let (denial, suspect) = (case.denial(), case.suspect.as_ref()?);
         let is_aws = denial.cloud == Cloud::Aws;
-        let variable = own_resource(denial).zip(suspect.needs.iter().find_map(whole_scope_variable));
+        let variable =
+            own_resource(denial).zip(suspect.needs.iter().find_map(whole_scope_variable));
         Some(Self {
             workload: suspect.workload.name.clone(),
             identity: suspect.identity.name.clone(),
             principal: place::checkable_principal(denial).map(str::to_owned),
             features: suspect.features.clone(),
-            variables: variable.into_iter().map(|(id, name)| (name.clone(), vec![id.to_owned()])).collect(),
+            variables: variable
+                .into_iter()
+                .map(|(id, name)| (name.clone(), vec![id.to_owned()]))
+                .collect(),
             region: place::region(denial).map(str::to_owned),
-            subscription: place::subscription(denial).filter(|_| !is_aws).map(str::to_owned),
+            subscription: place::subscription(denial)
+                .filter(|_| !is_aws)
+                .map(str::to_owned),
         })
     }
 
     fn subject(&self) -> (&str, &str, Option<&str>) {
-        (&self.workload, &self.identity, self.principal.as_deref().map(without_session))
+        (
+            &self.workload,
+            &self.identity,
+            self.principal.as_deref().map(without_session),
+        )
     }
 
     fn absorb(&mut self, mut other: Self) {
@@ -67,14 +86,26 @@ impl NextCheck {
 
 /// The variable that is the whole of a need's scope, as in `scope: ${subnet}`.
 fn whole_scope_variable(need: &Need) -> Option<&String> {
-    need.resources.first().filter(|pattern| pattern.text == "*")?.unset.first()
+    need.resources
+        .first()
+        .filter(|pattern| pattern.text == "*")?
+        .unset
+        .first()
 }
 
 /// The refused Azure resource, if it is of the type that the action is on: a subnet for `…/subnets/join/action`.
 fn own_resource(denial: &Denial) -> Option<&str> {
-    let id = denial.resource.as_deref().filter(|id| Scope::parse(id).is_ok())?;
+    let id = denial
+        .resource
+        .as_deref()
+        .filter(|id| Scope::parse(id).is_ok())?;
     let lower = id.to_lowercase();
     let (namespace, path) = lower.rsplit_once("/providers/")?.1.split_once('/')?;
-    let kind = format!("{namespace}/{}/", text::join(path.split('/').step_by(2), "/"));
-    (denial.action.as_ref()?.to_lowercase().starts_with(&kind) && namespace != "microsoft.authorization").then_some(id)
+    let kind = format!(
+        "{namespace}/{}/",
+        text::join(path.split('/').step_by(2), "/")
+    );
+    (denial.action.as_ref()?.to_lowercase().starts_with(&kind)
+        && namespace != "microsoft.authorization")
+        .then_some(id)
 }

@@ -18,13 +18,24 @@ pub struct Operations {
 
 impl Operations {
     pub fn new() -> Result<Self> {
-        built_in("operations.yaml", include_str!("../../data/diagnose/operations.yaml"))
+        built_in(
+            "operations.yaml",
+            include_str!("../../data/diagnose/operations.yaml"),
+        )
     }
 
     /// `in_catalog` settles a call that several services have.
     pub fn infer_action<'a>(&self, denial: &mut Denial, in_catalog: impl Iterator<Item = &'a str>) {
-        let Some(operation) = denial.operation.as_ref().filter(|_| denial.action.is_none()) else { return };
-        denial.action = self.action(operation, in_catalog).map(|action| action.name.clone());
+        let Some(operation) = denial
+            .operation
+            .as_ref()
+            .filter(|_| denial.action.is_none())
+        else {
+            return;
+        };
+        denial.action = self
+            .action(operation, in_catalog)
+            .map(|action| action.name.clone());
         denial.inferred = denial.action.is_some();
     }
 
@@ -36,18 +47,30 @@ impl Operations {
         if let Some(service) = &operation.service {
             let service = service.to_lowercase().replace(' ', "");
             // CloudTrail adds the API's version to some names, as in CreateFunction20150331.
-            let name = operation.name.split_once("20").map_or(operation.name.as_str(), |(name, _version)| name);
+            let name = operation
+                .name
+                .split_once("20")
+                .map_or(operation.name.as_str(), |(name, _version)| name);
             let call = format!("{}:{name}", self.services.get(&service).unwrap_or(&service));
             return table::action(self.calls.get(&call).unwrap_or(&call));
         }
-        let is_called = |call: &&str| call.split_once(':').is_some_and(|(_, name)| name == operation.name);
-        if let Some((_, action)) = self.calls.iter().find(|(call, _)| is_called(&call.as_str())) {
+        let is_called = |call: &&str| {
+            call.split_once(':')
+                .is_some_and(|(_, name)| name == operation.name)
+        };
+        if let Some((_, action)) = self
+            .calls
+            .iter()
+            .find(|(call, _)| is_called(&call.as_str()))
+        {
             return table::action(action);
         }
         let needed: BTreeSet<&str> = in_catalog.filter(is_called).collect();
         match Vec::from_iter(needed)[..] {
             [only] => table::action(only),
-            [] => <[_; 1]>::try_from(table::actions_matching(&format!("*:{}", operation.name))).ok().map(|[only]| only),
+            [] => <[_; 1]>::try_from(table::actions_matching(&format!("*:{}", operation.name)))
+                .ok()
+                .map(|[only]| only),
             _ => None,
         }
     }

@@ -29,12 +29,20 @@ pub struct Scan {
 
 impl Scanner {
     pub fn new() -> Result<Self> {
-        Ok(Self { tally: Tally::default(), known: KnownErrors::new()?, left_out: Vec::new(), any_text: false })
+        Ok(Self {
+            tally: Tally::default(),
+            known: KnownErrors::new()?,
+            left_out: Vec::new(),
+            any_text: false,
+        })
     }
 
     pub fn read(&mut self, log: impl Read, file: &Origin) -> Result<()> {
-        let unreadable =
-            |error| Error::new(format!("cannot read it: {error}")).cure("pass a log file, or pipe one in").at(file);
+        let unreadable = |error| {
+            Error::new(format!("cannot read it: {error}"))
+                .cure("pass a log file, or pipe one in")
+                .at(file)
+        };
         let mut decoder = Decoder::new(log).map_err(unreadable)?;
         let (mut window, mut grammar) = (Window::default(), Grammar::new()?);
         self.known.start_log();
@@ -45,9 +53,13 @@ impl Scanner {
             let ready = window.ready(piece.is_none());
             let mut count = |sighting: Sighting| {
                 let clue = window.excerpt(
-                    sighting.span.start.saturating_sub(CLUE_BEFORE)..sighting.span.start + CLUE_BEFORE + CLUE_AFTER,
+                    sighting.span.start.saturating_sub(CLUE_BEFORE)
+                        ..sighting.span.start + CLUE_BEFORE + CLUE_AFTER,
                 );
-                sighting.denials.into_iter().for_each(|denial| self.tally.add(denial, file, sighting.line, clue));
+                sighting
+                    .denials
+                    .into_iter()
+                    .for_each(|denial| self.tally.add(denial, file, sighting.line, clue));
             };
             grammar.search(&window, ready.clone(), &mut count);
             self.known.search(&window, ready.clone(), file);
@@ -58,10 +70,15 @@ impl Scanner {
             window.advance(ready.end);
         }
         if decoder.skipped > 0 {
-            self.left_out.push(format!("{file}: {} of its bytes, which are not text", decoder.skipped));
+            self.left_out.push(format!(
+                "{file}: {} of its bytes, which are not text",
+                decoder.skipped
+            ));
         }
         if let Some(failure) = decoder.failure {
-            self.left_out.push(format!("{file}: its end, which could not be read ({failure})"));
+            self.left_out.push(format!(
+                "{file}: its end, which could not be read ({failure})"
+            ));
         }
         Ok(())
     }
@@ -75,8 +92,15 @@ impl Scanner {
         }
         let denials = self.tally.into_entries();
         if denials.iter().any(|entry| entry.more_resources) {
-            self.left_out.push("the names of some resources, which are counted with others like them".to_owned());
+            self.left_out.push(
+                "the names of some resources, which are counted with others like them".to_owned(),
+            );
         }
-        Scan { denials, other: self.known.into_found(), left_out: self.left_out, was_empty: !self.any_text }
+        Scan {
+            denials,
+            other: self.known.into_found(),
+            left_out: self.left_out,
+            was_empty: !self.any_text,
+        }
     }
 }

@@ -20,24 +20,34 @@ pub fn mask(name: &mut String) {
 
 /// Base64 holds slashes, as names do, so every run of whole words is tried.
 fn first_secret(name: &str) -> Option<Range<usize>> {
-    let is_edge = |at: usize| !name.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-    (0..name.len()).filter(|start| *start == 0 || is_edge(start - 1)).find_map(|start| {
-        let rest = name.get(start..)?;
-        let run =
-            |more: &str| rest.find(|c: char| !c.is_ascii_alphanumeric() && !more.contains(c)).unwrap_or(rest.len());
-        let lengths = [run(""), KEY_LENGTH, run("+/"), run("-_.~")];
-        let length = lengths
-            .into_iter()
-            .rev()
-            .find(|length| is_edge(start + length) && rest.get(..*length).is_some_and(is_secret))?;
-        Some(start..start + length)
-    })
+    let is_edge = |at: usize| {
+        !name
+            .as_bytes()
+            .get(at)
+            .is_some_and(u8::is_ascii_alphanumeric)
+    };
+    (0..name.len())
+        .filter(|start| *start == 0 || is_edge(start - 1))
+        .find_map(|start| {
+            let rest = name.get(start..)?;
+            let run = |more: &str| {
+                rest.find(|c: char| !c.is_ascii_alphanumeric() && !more.contains(c))
+                    .unwrap_or(rest.len())
+            };
+            let lengths = [run(""), KEY_LENGTH, run("+/"), run("-_.~")];
+            let length = lengths.into_iter().rev().find(|length| {
+                is_edge(start + length) && rest.get(..*length).is_some_and(is_secret)
+            })?;
+            Some(start..start + length)
+        })
 }
 
 pub fn is_secret(word: &str) -> bool {
     let is_key_id = word.len() == 20
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
-        && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     let is_jwt = word.starts_with("eyJ") && word.len() > 16;
     let is_client_secret = word.len() >= 34 && matches!(word.get(4..6), Some("Q~"));
     let has_key_length = word.len() == KEY_LENGTH || word.len() >= TOKEN_LENGTH;
@@ -47,8 +57,12 @@ pub fn is_secret(word: &str) -> bool {
 /// Names in CamelCase have fewer capitals than random text, and names in capitals fewer changes of case.
 fn is_random_base64(word: &[u8]) -> bool {
     let class = |byte: u8| (byte.is_ascii_uppercase(), byte.is_ascii_lowercase());
-    let changes = word.windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
-    word.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
+    let changes = word
+        .windows(2)
+        .filter(|pair| class(pair[0]) != class(pair[1]))
+        .count();
+    word.iter()
+        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
         && word.iter().filter(|byte| byte.is_ascii_uppercase()).count() * 4 >= word.len()
         && word.iter().filter(|byte| byte.is_ascii_lowercase()).count() * 5 >= word.len()
         && changes * 5 >= word.len() * 2
@@ -66,8 +80,14 @@ mod tests {
 
     #[test]
     fn masks_credentials_within_names() {
-        assert_eq!(masked("assumed-role/r/ci-AKIAIOSFODNN7EXAMPLE"), "assumed-role/r/ci-REDACTED");
-        assert_eq!(masked("secret:wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY"), "secret:REDACTED");
+        assert_eq!(
+            masked("assumed-role/r/ci-AKIAIOSFODNN7EXAMPLE"),
+            "assumed-role/r/ci-REDACTED"
+        );
+        assert_eq!(
+            masked("secret:wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY"),
+            "secret:REDACTED"
+        );
         assert_eq!(masked("x/eyJhbGciOiJub25lIn0.e30.c2ln-x_y"), "x/REDACTED");
         assert_eq!(masked("https://a/b?sig=c"), "https://a/b");
     }

@@ -44,38 +44,64 @@ struct Candidate<'a> {
 
 impl Suspects {
     pub fn new(catalog: &Catalog) -> Result<Self> {
-        let workloads = catalog.workload_names().into_iter().map(|name| catalog.workload(name).map(Selection::new));
-        Ok(Self { workloads: workloads.collect::<Result<_>>()?, clues: Clues::new()? })
+        let workloads = catalog
+            .workload_names()
+            .into_iter()
+            .map(|name| catalog.workload(name).map(Selection::new));
+        Ok(Self {
+            workloads: workloads.collect::<Result<_>>()?,
+            clues: Clues::new()?,
+        })
     }
 
     /// Every action that some workload needs.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
-        self.workloads.iter().flat_map(|selection| &selection.workload.identities).flat_map(actions_of)
+        self.workloads
+            .iter()
+            .flat_map(|selection| &selection.workload.identities)
+            .flat_map(actions_of)
     }
 
     pub fn likeliest(&self, entry: &Tallied) -> Result<Option<Suspect<'_>>> {
         let denial = &entry.denial;
         let mut candidates: Vec<Candidate<'_>> = Vec::new();
-        for selection in self.workloads.iter().filter(|selection| selection.workload.cloud == denial.cloud) {
+        for selection in self
+            .workloads
+            .iter()
+            .filter(|selection| selection.workload.cloud == denial.cloud)
+        {
             for identity in &selection.workload.identities {
                 let evidence = self.clues.evidence(&selection.workload, identity, entry);
                 let need = need_of(selection, identity, denial)?;
                 // iamready's own workloads are not what fails in an install.
                 let is_own = selection.workload.name.starts_with("iamready-");
                 if evidence >= MARK || need > 0 && !is_own {
-                    candidates.push(Candidate { selection, identity, evidence, need });
+                    candidates.push(Candidate {
+                        selection,
+                        identity,
+                        evidence,
+                        need,
+                    });
                 }
             }
         }
         // A workload that the log points to comes first even if it lacks the action: that is a gap in the catalog.
         candidates.sort_by_cached_key(|candidate| {
-            Reverse((candidate.evidence > 0, candidate.score(denial), candidate.focus(denial)))
+            Reverse((
+                candidate.evidence > 0,
+                candidate.score(denial),
+                candidate.focus(denial),
+            ))
         });
-        let Some(best) = candidates.first() else { return Ok(None) };
+        let Some(best) = candidates.first() else {
+            return Ok(None);
+        };
         let workload = &best.selection.workload;
         let mut alternatives = Vec::new();
-        for other in
-            candidates.iter().filter(|other| other.need > 0).map(|other| other.selection.workload.name.as_str())
+        for other in candidates
+            .iter()
+            .filter(|other| other.need > 0)
+            .map(|other| other.selection.workload.name.as_str())
         {
             if other != workload.name && !alternatives.contains(&other) {
                 alternatives.push(other);
@@ -83,9 +109,22 @@ impl Suspects {
         }
         let selection = best.selection(denial)?;
         let all = needs_of(&selection, best.identity, &place::variables(denial))?;
-        let mut needs: Vec<Need> = all.iter().filter(|need| is_for(need, denial)).cloned().collect();
-        needs.sort_by_key(|need| !need.resources.iter().any(|pattern| place::fits(&pattern.text, denial)));
-        let alike = all.into_iter().filter(|need| needs.first().is_some_and(|first| first.resources == need.resources));
+        let mut needs: Vec<Need> = all
+            .iter()
+            .filter(|need| is_for(need, denial))
+            .cloned()
+            .collect();
+        needs.sort_by_key(|need| {
+            !need
+                .resources
+                .iter()
+                .any(|pattern| place::fits(&pattern.text, denial))
+        });
+        let alike = all.into_iter().filter(|need| {
+            needs
+                .first()
+                .is_some_and(|first| first.resources == need.resources)
+        });
         let neighbours = alike.flat_map(|need| need.actions).collect();
         let advice = self.clues.advice(workload, best.identity);
         Ok(Some(Suspect {
@@ -103,20 +142,35 @@ impl Suspects {
 
 impl Candidate<'_> {
     fn score(&self, denial: &Denial) -> u32 {
-        let runs_installer = self.identity.principal.as_ref().is_some_and(|default| default.to_string() == "self");
-        let is_person = denial
+        let runs_installer = self
+            .identity
             .principal
             .as_ref()
-            .is_some_and(|name| [":user/", ":root", "/AWSReservedSSO_"].iter().any(|part| name.contains(part)));
-        let is_main = self.selection.workload.identities.first().is_some_and(|main| main.name == self.identity.name);
-        self.evidence + self.need + PERSON_AS_INSTALLER * u32::from(runs_installer && is_person) + u32::from(is_main)
+            .is_some_and(|default| default.to_string() == "self");
+        let is_person = denial.principal.as_ref().is_some_and(|name| {
+            [":user/", ":root", "/AWSReservedSSO_"]
+                .iter()
+                .any(|part| name.contains(part))
+        });
+        let is_main = self
+            .selection
+            .workload
+            .identities
+            .first()
+            .is_some_and(|main| main.name == self.identity.name);
+        self.evidence
+            + self.need
+            + PERSON_AS_INSTALLER * u32::from(runs_installer && is_person)
+            + u32::from(is_main)
     }
 
     /// How many in a hundred of its actions are of the denial's service.
     fn focus(&self, denial: &Denial) -> usize {
         let service = |action: &str| action.split([':', '/']).next().map(str::to_lowercase);
         let wanted = denial.action.as_deref().and_then(service);
-        let own = actions_of(self.identity).filter(|action| service(action) == wanted).count();
+        let own = actions_of(self.identity)
+            .filter(|action| service(action) == wanted)
+            .count();
         100 * own / actions_of(self.identity).count().max(1)
     }
 
@@ -155,7 +209,10 @@ impl Suspect<'_> {
                 .find(|rule| holds(rule.actions.iter().chain(&rule.data_actions), denial))
                 .map(|rule| rule.reason.as_str())
         };
-        self.needs.first().map(|need| need.reason.as_str()).or_else(of_rule)
+        self.needs
+            .first()
+            .map(|need| need.reason.as_str())
+            .or_else(of_rule)
     }
 }
 
@@ -163,16 +220,28 @@ fn need_of(selection: &Selection, identity: &Identity, denial: &Denial) -> Resul
     if !holds(actions_of(identity), denial) {
         return Ok(0);
     }
-    Ok(if needs_action(selection, identity, denial)? { NEEDS_IT } else { NEEDS_IT_WITH_A_FEATURE })
+    Ok(if needs_action(selection, identity, denial)? {
+        NEEDS_IT
+    } else {
+        NEEDS_IT_WITH_A_FEATURE
+    })
 }
 
 fn needs_action(selection: &Selection, identity: &Identity, denial: &Denial) -> Result<bool> {
-    Ok(needs_of(selection, identity, &Variables::new())?.iter().any(|need| is_for(need, denial)))
+    Ok(needs_of(selection, identity, &Variables::new())?
+        .iter()
+        .any(|need| is_for(need, denial)))
 }
 
 fn needs_of(selection: &Selection, identity: &Identity, known: &Variables) -> Result<Vec<Need>> {
-    let takes_part = selection.identities().any(|other| other.name == identity.name);
-    if takes_part { selection.needs(identity, known, &Phase::all()) } else { Ok(Vec::new()) }
+    let takes_part = selection
+        .identities()
+        .any(|other| other.name == identity.name);
+    if takes_part {
+        selection.needs(identity, known, &Phase::all())
+    } else {
+        Ok(Vec::new())
+    }
 }
 
 fn is_for(need: &Need, denial: &Denial) -> bool {
@@ -180,14 +249,20 @@ fn is_for(need: &Need, denial: &Denial) -> bool {
 }
 
 fn actions_of(identity: &Identity) -> impl Iterator<Item = &str> {
-    identity.all_rules().flat_map(|(_, rule)| rule.actions.iter().chain(&rule.data_actions)).map(String::as_str)
+    identity
+        .all_rules()
+        .flat_map(|(_, rule)| rule.actions.iter().chain(&rule.data_actions))
+        .map(String::as_str)
 }
 
 fn holds(mut actions: impl Iterator<Item = impl AsRef<str>>, denial: &Denial) -> bool {
-    let Some(wanted) = &denial.action else { return false };
+    let Some(wanted) = &denial.action else {
+        return false;
+    };
     actions.any(|action| {
         let action = action.as_ref();
         action.eq_ignore_ascii_case(wanted)
-            || action.contains('*') && Glob::new(&action.to_lowercase()).matches(&wanted.to_lowercase())
+            || action.contains('*')
+                && Glob::new(&action.to_lowercase()).matches(&wanted.to_lowercase())
     })
 }

@@ -64,7 +64,11 @@ impl Tally {
         let groups = self.groups.len();
         if let Some(group) = self.groups.get_mut(&self.key) {
             let has_room = group.names.len() < MOST_NAMES;
-            match group.names.iter_mut().find(|known| known.denial.resource == denial.resource) {
+            match group
+                .names
+                .iter_mut()
+                .find(|known| known.denial.resource == denial.resource)
+            {
                 Some(known) => known.count += 1,
                 None if has_room => {
                     denial.encoded = None;
@@ -72,8 +76,16 @@ impl Tally {
                 }
                 None => group.unnamed += 1,
             }
-        } else if groups < 2 * MOST_GROUPS && (self.actions.insert(denial.action.clone()) || groups < MOST_GROUPS) {
-            self.groups.insert(self.key.clone(), Group { names: vec![first(denial)], unnamed: 0 });
+        } else if groups < 2 * MOST_GROUPS
+            && (self.actions.insert(denial.action.clone()) || groups < MOST_GROUPS)
+        {
+            self.groups.insert(
+                self.key.clone(),
+                Group {
+                    names: vec![first(denial)],
+                    unnamed: 0,
+                },
+            );
         } else {
             self.left_out += 1;
         }
@@ -83,7 +95,10 @@ impl Tally {
         let key = &mut self.key;
         key.clear();
         key.extend([denial.cloud as u8, denial.cause as u8].map(char::from));
-        let operation = denial.operation.as_ref().filter(|_| denial.action.is_none());
+        let operation = denial
+            .operation
+            .as_ref()
+            .filter(|_| denial.action.is_none());
         for part in [
             denial.principal.as_deref().map(names::without_session),
             denial.action.as_deref(),
@@ -95,12 +110,20 @@ impl Tally {
             key.push_str(part.unwrap_or_default());
             key.push('\n');
         }
-        names::push_blurred(key, denial.resource.as_deref().unwrap_or_default(), Blur::Numbered);
+        names::push_blurred(
+            key,
+            denial.resource.as_deref().unwrap_or_default(),
+            Blur::Numbered,
+        );
     }
 
     /// In the order in which they first appear.
     pub fn into_entries(self) -> Vec<Tallied> {
-        let mut entries: Vec<Tallied> = self.groups.into_values().flat_map(Group::into_entries).collect();
+        let mut entries: Vec<Tallied> = self
+            .groups
+            .into_values()
+            .flat_map(Group::into_entries)
+            .collect();
         entries.sort_by_key(|entry| entry.order);
         entries.iter_mut().for_each(Tallied::mask_secrets);
         entries
@@ -113,7 +136,13 @@ impl Group {
             name.resources.extend(name.denial.resource.clone());
         }
         let is_generated = |name: &String| names::blurred(name, Blur::Generated) != *name;
-        if self.names.len() <= FEW_NAMES && !self.names.iter().flat_map(|name| &name.resources).any(is_generated) {
+        if self.names.len() <= FEW_NAMES
+            && !self
+                .names
+                .iter()
+                .flat_map(|name| &name.resources)
+                .any(is_generated)
+        {
             return self.names;
         }
         let merged = self.names.into_iter().reduce(|mut all, name| {
@@ -131,11 +160,28 @@ impl Group {
 
 impl Tallied {
     fn mask_secrets(&mut self) {
-        let Denial { principal, action, resource, blocked_by, operation, encoded, .. } = &mut self.denial;
-        let call = operation.iter_mut().flat_map(|call| call.service.iter_mut().chain([&mut call.name]));
-        let names = [principal, action, resource, blocked_by].into_iter().flatten();
-        names.chain(call).chain(&mut self.resources).for_each(secrets::mask);
+        let Denial {
+            principal,
+            action,
+            resource,
+            blocked_by,
+            operation,
+            encoded,
+            ..
+        } = &mut self.denial;
+        let call = operation
+            .iter_mut()
+            .flat_map(|call| call.service.iter_mut().chain([&mut call.name]));
+        let names = [principal, action, resource, blocked_by]
+            .into_iter()
+            .flatten();
+        names
+            .chain(call)
+            .chain(&mut self.resources)
+            .for_each(secrets::mask);
         // The real thing is as long and as random as a token, but only a short key could be mistaken for its start.
-        encoded.take_if(|message| message.starts_with("eyJ") || message.len() <= 40 && secrets::is_secret(message));
+        encoded.take_if(|message| {
+            message.starts_with("eyJ") || message.len() <= 40 && secrets::is_secret(message)
+        });
     }
 }

@@ -15,8 +15,12 @@ pub fn ca_bundle(path: &str, setting: &str) -> Result<String> {
     let source = Source::read(Path::new(path)).map_err(|error| error.cure(&cure))?;
     let mut roots = RootCertStore::empty();
     let mut certificates = CertificateDer::pem_slice_iter(source.text.as_bytes());
-    if !certificates.all(|certificate| certificate.is_ok_and(|it| roots.add(it).is_ok())) || roots.is_empty() {
-        return Err(Error::new("it is not a bundle of certificates").cure(cure).at(&source.origin));
+    if !certificates.all(|certificate| certificate.is_ok_and(|it| roots.add(it).is_ok()))
+        || roots.is_empty()
+    {
+        return Err(Error::new("it is not a bundle of certificates")
+            .cure(cure)
+            .at(&source.origin));
     }
     Ok(source.text)
 }

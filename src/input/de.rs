@@ -13,7 +13,8 @@ use super::{Node, Value};
 use crate::model::{Error, Origin, Result};
 
 pub fn from_node<T: DeserializeOwned>(node: &Node, file: &Origin) -> Result<T> {
-    T::deserialize(node).map_err(|Mismatch { error, line }| error.at(&file.on_line(line.unwrap_or(node.line))))
+    T::deserialize(node)
+        .map_err(|Mismatch { error, line }| error.at(&file.on_line(line.unwrap_or(node.line))))
 }
 
 /// A value with the line it stands on. It can be read from a node only.
@@ -44,7 +45,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Spanned<T>, A::Error> {
-                let (line, value) = map.next_entry()?.ok_or_else(|| de::Error::custom("a value is missing"))?;
+                let (line, value) = map
+                    .next_entry()?
+                    .ok_or_else(|| de::Error::custom("a value is missing"))?;
                 Ok(Spanned { line, value })
             }
         }
@@ -88,7 +91,9 @@ impl From<Error> for Mismatch {
 
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Error::new(message.to_string()).cure("correct this value").into()
+        Error::new(message.to_string())
+            .cure("correct this value")
+            .into()
     }
 
     fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
@@ -99,8 +104,14 @@ impl de::Error for Mismatch {
             _ => "a single value",
         };
         let expected = expected.to_string();
-        let expected = if expected.starts_with("struct ") { "a map" } else { &expected };
-        Error::new(format!("{found} does not fit here")).cure(format!("write {expected}")).into()
+        let expected = if expected.starts_with("struct ") {
+            "a map"
+        } else {
+            &expected
+        };
+        Error::new(format!("{found} does not fit here"))
+            .cure(format!("write {expected}"))
+            .into()
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
@@ -116,7 +127,9 @@ impl de::Error for Mismatch {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Error::new(format!("the key `{field}` is missing")).cure("add it").into()
+        Error::new(format!("the key `{field}` is missing"))
+            .cure("add it")
+            .into()
     }
 }
 
@@ -147,20 +160,35 @@ struct Entries<'a> {
 impl<'de> de::MapAccess<'de> for Entries<'_> {
     type Error = Mismatch;
 
-    fn next_key_seed<K: de::DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Mismatch> {
-        let Some((key, node)) = self.rest.next() else { return Ok(None) };
+    fn next_key_seed<K: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Mismatch> {
+        let Some((key, node)) = self.rest.next() else {
+            return Ok(None);
+        };
         self.value = Some(node);
-        node.placed(seed.deserialize(key.as_str().into_deserializer())).map(Some)
+        node.placed(seed.deserialize(key.as_str().into_deserializer()))
+            .map(Some)
     }
 
-    fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
-        let node = self.value.take().ok_or_else(|| <Mismatch as de::Error>::custom("a value is missing"))?;
+    fn next_value_seed<V: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, Mismatch> {
+        let node = self
+            .value
+            .take()
+            .ok_or_else(|| <Mismatch as de::Error>::custom("a value is missing"))?;
         node.placed(seed.deserialize(node))
     }
 }
 
 fn entries(node: &Node) -> Entries<'_> {
-    Entries { rest: node.entries().iter(), value: None }
+    Entries {
+        rest: node.entries().iter(),
+        value: None,
+    }
 }
 
 macro_rules! numbers {
@@ -188,12 +216,23 @@ impl<'de> Deserializer<'de> for &Node {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        let wrong = || Error::new("this is not a boolean").cure("write true or false").into();
-        self.placed(self.boolean().map_or_else(|| Err(wrong()), |value| visitor.visit_bool(value)))
+        let wrong = || {
+            Error::new("this is not a boolean")
+                .cure("write true or false")
+                .into()
+        };
+        self.placed(
+            self.boolean()
+                .map_or_else(|| Err(wrong()), |value| visitor.visit_bool(value)),
+        )
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     /// A single value may stand for a list of one.
@@ -204,16 +243,27 @@ impl<'de> Deserializer<'de> for &Node {
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.value {
             Value::Null | Value::Map(_) => self.placed(visitor.visit_map(entries(self))),
-            Value::List(_) => self.placed(Err(de::Error::invalid_type(de::Unexpected::Seq, &visitor))),
+            Value::List(_) => {
+                self.placed(Err(de::Error::invalid_type(de::Unexpected::Seq, &visitor)))
+            }
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
         self.deserialize_map(visitor)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
         self.placed(if name == SPANNED {
             visitor.visit_map(MapDeserializer::new(std::iter::once((self.line, self))))
         } else {
@@ -221,10 +271,17 @@ impl<'de> Deserializer<'de> for &Node {
         })
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
         match self.text() {
             Some(text) => self.placed(visitor.visit_enum(text.into_deserializer())),
-            None if self.is_map() => self.placed(visitor.visit_enum(MapAccessDeserializer::new(entries(self)))),
+            None if self.is_map() => {
+                self.placed(visitor.visit_enum(MapAccessDeserializer::new(entries(self))))
+            }
             None => self.deserialize_any(visitor),
         }
     }

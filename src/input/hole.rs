@@ -27,7 +27,12 @@ pub fn own_place(why: &str) -> String {
 }
 
 fn new(kind: char, why: &str) -> String {
-    let why = why.replace(|c: char| c.is_control() || [START, END, '\\'].contains(&c), "").replace('"', "'");
+    let why = why
+        .replace(
+            |c: char| c.is_control() || [START, END, '\\'].contains(&c),
+            "",
+        )
+        .replace('"', "'");
     format!("{START}{kind}{why}{END}")
 }
 
@@ -38,27 +43,42 @@ pub fn first(text: &str) -> Option<Unread> {
 
 /// The same, for a resource pattern. The deployment's own place is in doubt to nobody, since the needs are there too.
 pub fn first_foreign(text: &str) -> Option<Unread> {
-    holes(text).find(|hole| !hole.starts_with(OWN_PLACE)).map(reason)
+    holes(text)
+        .find(|hole| !hole.starts_with(OWN_PLACE))
+        .map(reason)
 }
 
 /// The first hole itself, to stand for whatever is computed from the text.
 pub fn carried(text: &str) -> Option<String> {
-    first(text)
-        .map(|why| if let Unread::Unsupported(why) = why { unsupported(&why) } else { unresolved(&why.to_string()) })
+    first(text).map(|why| {
+        if let Unread::Unsupported(why) = why {
+            unsupported(&why)
+        } else {
+            unresolved(&why.to_string())
+        }
+    })
 }
 
 /// The text with `*` for each hole.
 pub fn widened(text: &str) -> String {
     let mut parts = text.split(START);
     let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |text, part| text + "*" + part.split_once(END).map_or("", |(_, rest)| rest))
+    parts.fold(start, |text, part| {
+        text + "*" + part.split_once(END).map_or("", |(_, rest)| rest)
+    })
 }
 
 fn holes(text: &str) -> impl Iterator<Item = &str> {
-    text.split(START).skip(1).map(|part| part.split(END).next().unwrap_or_default())
+    text.split(START)
+        .skip(1)
+        .map(|part| part.split(END).next().unwrap_or_default())
 }
 
 fn reason(hole: &str) -> Unread {
     let why = hole.chars().skip(1).collect();
-    if hole.starts_with(UNSUPPORTED) { Unread::Unsupported(why) } else { Unread::Unresolved(why) }
+    if hole.starts_with(UNSUPPORTED) {
+        Unread::Unsupported(why)
+    } else {
+        Unread::Unresolved(why)
+    }
 }

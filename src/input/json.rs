@@ -12,8 +12,16 @@ pub fn parse(source: &Source) -> Result<Vec<Node>> {
     if let Some(line) = line_too_deep(&source.text) {
         return Err(super::yaml::too_deep().at(&source.origin.on_line(line)));
     }
-    let mut reader = Reader { source, offset: 0, line: 1 };
-    source.json_values::<&RawValue>()?.into_iter().map(|raw| reader.node(raw)).collect()
+    let mut reader = Reader {
+        source,
+        offset: 0,
+        line: 1,
+    };
+    source
+        .json_values::<&RawValue>()?
+        .into_iter()
+        .map(|raw| reader.node(raw))
+        .collect()
 }
 
 /// Each level reads all that is in it again, so this has to be known first.
@@ -34,16 +42,21 @@ fn line_too_deep(text: &str) -> Option<usize> {
 
 pub fn error(error: &serde_json::Error, file: &Origin) -> Error {
     let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
+    let message = message
+        .rsplit_once(" at line ")
+        .map_or(message.as_str(), |(message, _)| message);
     let error_here = if error.is_eof() {
         Error::new("the JSON is cut short").cure("save the whole output again")
     } else if error.is_data() {
         // serde quotes the value that it did not expect, which may be a secret.
-        let expected = message.rsplit_once(", expected ").map(|(_, expected)| format!("expected {expected}"));
+        let expected = message
+            .rsplit_once(", expected ")
+            .map(|(_, expected)| format!("expected {expected}"));
         Error::new(expected.unwrap_or_else(|| message.to_owned()))
             .cure("save the file again from the command that made it")
     } else {
-        Error::new(format!("not valid JSON: {message}")).cure(format!("correct it near column {}", error.column()))
+        Error::new(format!("not valid JSON: {message}"))
+            .cure(format!("correct it near column {}", error.column()))
     };
     error_here.at(&file.on_line(error.line()))
 }
@@ -62,17 +75,26 @@ impl<'a> Reader<'a> {
         let here = self.source.origin.on_line(line);
 
         let invalid = |error: serde_json::Error| {
-            Error::new(format!("not valid JSON: {error}")).cure("correct this value").at(&here)
+            Error::new(format!("not valid JSON: {error}"))
+                .cure("correct this value")
+                .at(&here)
         };
         let value = match text.as_bytes().first() {
             Some(b'{') => {
                 let Entries(entries) = serde_json::from_str(text).map_err(invalid)?;
-                let entries = entries.into_iter().map(|(key, raw)| Ok((key, self.node(raw)?)));
+                let entries = entries
+                    .into_iter()
+                    .map(|(key, raw)| Ok((key, self.node(raw)?)));
                 return Node::map(line, entries.collect::<Result<_>>()?, &here);
             }
             Some(b'[') => {
                 let items: Vec<&RawValue> = serde_json::from_str(text).map_err(invalid)?;
-                Value::List(items.into_iter().map(|raw| self.node(raw)).collect::<Result<_>>()?)
+                Value::List(
+                    items
+                        .into_iter()
+                        .map(|raw| self.node(raw))
+                        .collect::<Result<_>>()?,
+                )
             }
             Some(b'"') => Value::Text(serde_json::from_str(text).map_err(invalid)?),
             Some(b'n') => Value::Null,
@@ -82,8 +104,16 @@ impl<'a> Reader<'a> {
     }
 
     fn line_of(&mut self, part: &str) -> usize {
-        let offset = part.as_ptr().addr().saturating_sub(self.source.text.as_ptr().addr());
-        let passed = self.source.text.as_bytes().get(self.offset..offset).unwrap_or_default();
+        let offset = part
+            .as_ptr()
+            .addr()
+            .saturating_sub(self.source.text.as_ptr().addr());
+        let passed = self
+            .source
+            .text
+            .as_bytes()
+            .get(self.offset..offset)
+            .unwrap_or_default();
         self.line += memchr::memchr_iter(b'\n', passed).count();
         self.offset = offset;
         self.line

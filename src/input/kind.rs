@@ -26,13 +26,20 @@ pub enum Kind {
 
 /// The keys under which the AWS CLI wraps a policy document.
 const POLICY_KEYS: [&str; 4] = ["Statement", "PolicyVersion", "PolicyDocument", "Document"];
-const TKG_KEYS: [&str; 4] = ["INFRASTRUCTURE_PROVIDER", "CLUSTER_PLAN", "AWS_REGION", "AZURE_SUBSCRIPTION_ID"];
+const TKG_KEYS: [&str; 4] = [
+    "INFRASTRUCTURE_PROVIDER",
+    "CLUSTER_PLAN",
+    "AWS_REGION",
+    "AZURE_SUBSCRIPTION_ID",
+];
 const EXPORT_KEYS: [&str; 3] = ["UserDetailList", "RoleDetailList", "GroupDetailList"];
 
 impl Kind {
     pub fn of(root: &Node) -> Option<Self> {
         let has = |key: &str| root.entries().iter().any(|(name, _)| name == key);
-        let schema = root.text_at("schema").and_then(|schema| schema.split('/').next());
+        let schema = root
+            .text_at("schema")
+            .and_then(|schema| schema.split('/').next());
         Some(match schema {
             Some("iamready.workload") => Self::Workload,
             Some("iamready.needs") => Self::NeedSet,
@@ -41,23 +48,26 @@ impl Kind {
             _ if has("apiVersion") && has("kind") => Self::KubernetesObject,
             _ if has("baseDomain") && (has("apiVersion") || has("platform")) => Self::InstallConfig,
             // `--output yaml-stream` prints a list of pages.
-            _ if root
-                .items()
-                .first()
-                .is_some_and(|page| is_export(|key| page.get(key).is_some(), page.entries().len())) =>
+            _ if root.items().first().is_some_and(|page| {
+                is_export(|key| page.get(key).is_some(), page.entries().len())
+            }) =>
             {
                 Self::AwsExport
             }
             _ if has("AWSTemplateFormatVersion")
-                || root
-                    .get("Resources")
-                    .is_some_and(|all| all.entries().iter().any(|(_, one)| one.get("Type").is_some())) =>
+                || root.get("Resources").is_some_and(|all| {
+                    all.entries()
+                        .iter()
+                        .any(|(_, one)| one.get("Type").is_some())
+                }) =>
             {
                 Self::CloudFormation
             }
             _ if POLICY_KEYS.into_iter().any(has)
                 || root.at("Policy.Content").is_some()
-                || root.text_at("Version").is_some_and(|version| version == "2012-10-17") =>
+                || root
+                    .text_at("Version")
+                    .is_some_and(|version| version == "2012-10-17") =>
             {
                 Self::IamPolicy
             }
@@ -70,11 +80,18 @@ impl Kind {
 
     /// The kinds that can be too large to hold as a tree, found without building one.
     pub fn of_large_json(source: &Source) -> Option<Self> {
-        let mut values = serde_json::Deserializer::from_str(&source.text).into_iter::<BTreeMap<String, &RawValue>>();
+        let mut values = serde_json::Deserializer::from_str(&source.text)
+            .into_iter::<BTreeMap<String, &RawValue>>();
         let entries = values.next()?.ok()?;
-        if entries.get("schema").is_some_and(|schema| schema.get().starts_with("\"iamready.snapshot/")) {
+        if entries
+            .get("schema")
+            .is_some_and(|schema| schema.get().starts_with("\"iamready.snapshot/"))
+        {
             Some(Self::Snapshot)
-        } else if ["format_version", "terraform_version", "@level"].iter().any(|key| entries.contains_key(*key)) {
+        } else if ["format_version", "terraform_version", "@level"]
+            .iter()
+            .any(|key| entries.contains_key(*key))
+        {
             Some(Self::Terraform)
         } else {
             is_export(|key| entries.contains_key(key), entries.len()).then_some(Self::AwsExport)
@@ -84,7 +101,10 @@ impl Kind {
 
 /// A later page may hold nothing but policies, or nothing at all.
 fn is_export(has: impl Fn(&str) -> bool, keys: usize) -> bool {
-    let of_any_page = ["IsTruncated", "Policies", "Marker"].into_iter().filter(|key| has(key)).count();
+    let of_any_page = ["IsTruncated", "Policies", "Marker"]
+        .into_iter()
+        .filter(|key| has(key))
+        .count();
     EXPORT_KEYS.into_iter().any(&has) || (has("IsTruncated") && of_any_page == keys)
 }
 

@@ -43,7 +43,10 @@ impl Document {
     /// A part of this document as a document of its own.
     #[must_use]
     pub fn part(&self, node: &Node) -> Self {
-        Self { origin: self.origin_of(node), root: node.clone() }
+        Self {
+            origin: self.origin_of(node),
+            root: node.clone(),
+        }
     }
 
     pub fn origin_of(&self, node: &Node) -> Origin {
@@ -58,7 +61,11 @@ impl Document {
 
 impl Node {
     pub fn new(line: usize, value: Value) -> Self {
-        Self { line, tag: None, value }
+        Self {
+            line,
+            tag: None,
+            value,
+        }
     }
 
     /// Refuses a key that stands twice, because readers disagree on which one counts.
@@ -106,7 +113,10 @@ impl Node {
 
     /// The value under a key, unless it is null.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|(name, node)| name == key && !node.is_null()).map(|(_, node)| node)
+        self.entries()
+            .iter()
+            .find(|(name, node)| name == key && !node.is_null())
+            .map(|(_, node)| node)
     }
 
     /// The value at a dotted path of keys.
@@ -124,8 +134,14 @@ impl Node {
         if let Some(node) = self.get(path) {
             return node.items().iter().collect();
         }
-        let Some((key, rest)) = path.split_once('.') else { return Vec::new() };
-        self.get(key).into_iter().flat_map(Self::items).flat_map(|node| node.all_at(rest)).collect()
+        let Some((key, rest)) = path.split_once('.') else {
+            return Vec::new();
+        };
+        self.get(key)
+            .into_iter()
+            .flat_map(Self::items)
+            .flat_map(|node| node.all_at(rest))
+            .collect()
     }
 
     /// The same tree without lines, for storing. Bare scalars become text.
@@ -134,7 +150,10 @@ impl Node {
             Value::Null => serde_json::Value::Null,
             Value::Bare(text) | Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Self::to_json).collect(),
-            Value::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
+            Value::Map(entries) => entries
+                .iter()
+                .map(|(key, node)| (key.clone(), node.to_json()))
+                .collect(),
         }
     }
 }

@@ -6,15 +6,25 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 pub fn json_schema<T: JsonSchema>() -> Schema {
-    SchemaSettings::default().with_transform(RecursiveTransform(lenient)).into_generator().into_root_schema_for::<T>()
+    SchemaSettings::default()
+        .with_transform(RecursiveTransform(lenient))
+        .into_generator()
+        .into_root_schema_for::<T>()
 }
 
 /// A single text may stand for a list of one, and text need not be quoted.
 fn lenient(schema: &mut Schema) {
-    let lists_text = schema.get("items").is_some_and(|items| items.get("type") == Some(&json!("string")));
+    let lists_text = schema
+        .get("items")
+        .is_some_and(|items| items.get("type") == Some(&json!("string")));
     let is_choice = schema.get("enum").is_some() || schema.get("const").is_some();
-    let Some(kind) = schema.get_mut("type").filter(|_| !is_choice) else { return };
-    let mut kinds: Vec<Value> = kind.as_array().cloned().unwrap_or_else(|| vec![kind.clone()]);
+    let Some(kind) = schema.get_mut("type").filter(|_| !is_choice) else {
+        return;
+    };
+    let mut kinds: Vec<Value> = kind
+        .as_array()
+        .cloned()
+        .unwrap_or_else(|| vec![kind.clone()]);
     if lists_text {
         kinds.push("string".into());
     }

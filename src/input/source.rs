@@ -24,7 +24,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: impl Into<String>) -> Self {
-        Self { origin: Origin::file(name), text: text.into(), from_folder: false }
+        Self {
+            origin: Origin::file(name),
+            text: text.into(),
+            from_folder: false,
+        }
     }
 
     /// Reads a file, `-`, or every YAML and JSON file below a folder, in name order.
@@ -32,19 +36,39 @@ impl Source {
         if !path.is_dir() {
             return Ok(vec![Self::read(path)?]);
         }
-        files_below(path)?.iter().map(|file| Ok(Self { from_folder: true, ..Self::read(file)? })).collect()
+        files_below(path)?
+            .iter()
+            .map(|file| {
+                Ok(Self {
+                    from_folder: true,
+                    ..Self::read(file)?
+                })
+            })
+            .collect()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         let stdin = path == Path::new("-");
-        let origin = Origin::file(if stdin { Origin::STDIN.into() } else { path.to_string_lossy() });
-        let bytes = if stdin { read_bounded(io::stdin().lock(), 0) } else { read_file(path) };
+        let origin = Origin::file(if stdin {
+            Origin::STDIN.into()
+        } else {
+            path.to_string_lossy()
+        });
+        let bytes = if stdin {
+            read_bounded(io::stdin().lock(), 0)
+        } else {
+            read_file(path)
+        };
         let bytes = bytes.map_err(|error| unreadable(&error).at(&origin))?;
         if let Some(error) = raw_terraform(path, &bytes) {
             return Err(error.at(&origin));
         }
         let text = saved::text(bytes).map_err(|error| error.at(&origin))?;
-        Ok(Self { origin, text, from_folder: false })
+        Ok(Self {
+            origin,
+            text,
+            from_folder: false,
+        })
     }
 
     /// Every YAML document, or every JSON value, in the file. Empty documents are left out.
@@ -54,24 +78,37 @@ impl Source {
                 "it is over {} MiB, as only an export, a snapshot or a plan may be",
                 MAX_TREE_BYTES >> 20
             ));
-            return Err(error.cure("split it; if it is one of those, save it again whole, as JSON").at(&self.origin));
+            return Err(error
+                .cure("split it; if it is one of those, save it again whole, as JSON")
+                .at(&self.origin));
         }
         let roots = if self.looks_like_json() {
             // YAML's flow style starts the same way, but its keys are not all quoted.
             json::parse(self).or_else(|error| {
-                if self.text.contains("\":") { Err(error) } else { yaml::parse(self).map_err(|_| error) }
+                if self.text.contains("\":") {
+                    Err(error)
+                } else {
+                    yaml::parse(self).map_err(|_| error)
+                }
             })?
         } else {
             yaml::parse(self)?
         };
         let roots = roots.into_iter().filter(|root| !root.is_null());
-        Ok(roots.map(|root| Document { origin: self.origin.on_line(root.line), root }).collect())
+        Ok(roots
+            .map(|root| Document {
+                origin: self.origin.on_line(root.line),
+                root,
+            })
+            .collect())
     }
 
     /// Every JSON value in the file, straight into a type: for files too large to hold as a tree.
     pub fn json_values<'a, T: Deserialize<'a>>(&'a self) -> Result<Vec<T>> {
         let values = serde_json::Deserializer::from_str(&self.text).into_iter();
-        values.collect::<Result<_, _>>().map_err(|error| json::error(&error, &self.origin))
+        values
+            .collect::<Result<_, _>>()
+            .map_err(|error| json::error(&error, &self.origin))
     }
 
     /// For JSON that is read into maps, which would keep the later of two values without a word.
@@ -87,15 +124,21 @@ impl Source {
 
 /// A saved plan is a zip archive with a member of this name.
 fn raw_terraform(path: &Path, bytes: &[u8]) -> Option<Error> {
-    let is_saved_plan = || bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(bytes, b"tfplan").is_some();
-    if path.extension().is_some_and(|ending| ending == "tf" || ending == "tofu") {
+    let is_saved_plan =
+        || bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(bytes, b"tfplan").is_some();
+    if path
+        .extension()
+        .is_some_and(|ending| ending == "tf" || ending == "tofu")
+    {
         Some(
             Error::new("this is Terraform's source, not a plan")
                 .cure("run `terraform plan -out plan && terraform show -json plan > plan.json`"),
         )
     } else {
-        is_saved_plan()
-            .then(|| Error::new("this is a binary Terraform plan").cure("run `terraform show -json PLAN > plan.json`"))
+        is_saved_plan().then(|| {
+            Error::new("this is a binary Terraform plan")
+                .cure("run `terraform show -json PLAN > plan.json`")
+        })
     }
 }
 
@@ -106,14 +149,23 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn read_bounded(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {} MiB", MAX_FILE_BYTES >> 20));
+    let too_large = || {
+        io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is over {} MiB", MAX_FILE_BYTES >> 20),
+        )
+    };
     if expected > MAX_FILE_BYTES {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(expected).unwrap_or(0))?;
     let read = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if read as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if read as u64 > MAX_FILE_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 fn unreadable(error: &io::Error) -> Error {
@@ -139,14 +191,19 @@ fn walk(folder: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> Re
         return Ok(());
     }
     above.push(real);
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> = entries.map_err(failed)?;
     entries.sort();
     for path in entries {
-        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_data = path
-            .extension()
-            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)));
+        let hidden = path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_data = path.extension().is_some_and(|ending| {
+            ["yaml", "yml", "json"]
+                .iter()
+                .any(|known| ending.eq_ignore_ascii_case(known))
+        });
         if !hidden && path.is_dir() {
             walk(&path, above, files)?;
         } else if !hidden && is_data {

@@ -22,7 +22,14 @@ macro_rules! accept {
 impl<'de> Visitor<'de> for UniqueKeys {
     type Value = Self;
 
-    accept!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    accept!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
@@ -37,7 +44,9 @@ impl<'de> Visitor<'de> for UniqueKeys {
         let mut seen = HashSet::new();
         while let Some(key) = entries.next_key::<String>()? {
             if let Some(key) = seen.replace(key) {
-                return Err(A::Error::custom(format!("the key `{key:.80}` stands twice")));
+                return Err(A::Error::custom(format!(
+                    "the key `{key:.80}` stands twice"
+                )));
             }
             entries.next_value::<Self>()?;
         }

@@ -11,8 +11,17 @@ use crate::model::{Error, Result};
 const MAX_ALIASED: usize = 64 << 20;
 
 pub fn parse(source: &Source) -> Result<Vec<Node>> {
-    let mut reader = Reader { source, events: Parser::new_from_str(&source.text), anchors: HashMap::new(), aliased: 0 };
-    reader.documents().map_err(|error| helm_template(source).or_else(|| pasted(source)).unwrap_or(error))
+    let mut reader = Reader {
+        source,
+        events: Parser::new_from_str(&source.text),
+        anchors: HashMap::new(),
+        aliased: 0,
+    };
+    reader.documents().map_err(|error| {
+        helm_template(source)
+            .or_else(|| pasted(source))
+            .unwrap_or(error)
+    })
 }
 
 pub fn too_deep() -> Error {
@@ -21,8 +30,15 @@ pub fn too_deep() -> Error {
 
 /// A template is the likeliest reason for a manifest not to parse.
 fn helm_template(source: &Source) -> Option<Error> {
-    let is_directive = |line: &str| line.split("{{").skip(1).any(|rest| rest.starts_with(['-', ' ', '.']));
-    let index = source.text.lines().position(|line| !line.trim_start().starts_with('#') && is_directive(line))?;
+    let is_directive = |line: &str| {
+        line.split("{{")
+            .skip(1)
+            .any(|rest| rest.starts_with(['-', ' ', '.']))
+    };
+    let index = source
+        .text
+        .lines()
+        .position(|line| !line.trim_start().starts_with('#') && is_directive(line))?;
     Some(unrendered_template().at(&source.origin.on_line(index + 1)))
 }
 
@@ -36,7 +52,11 @@ fn pasted(source: &Source) -> Option<Error> {
             _ => return None,
         };
         let error = Error::new(format!("not valid YAML or JSON: this line has {what}"));
-        Some(error.cure("remove it, or type the line again").at(&source.origin.on_line(number)))
+        Some(
+            error
+                .cure("remove it, or type the line again")
+                .at(&source.origin.on_line(number)),
+        )
     })
 }
 
@@ -58,7 +78,13 @@ impl<'a> Reader<'a> {
         loop {
             match self.next()? {
                 (Event::StreamEnd, _) => return Ok(documents),
-                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
+                (
+                    Event::StreamStart
+                    | Event::DocumentStart(_)
+                    | Event::DocumentEnd
+                    | Event::Nothing,
+                    _,
+                ) => {}
                 (event, line) => documents.push(self.node(event, line, 0)?),
             }
         }
@@ -92,14 +118,18 @@ impl<'a> Reader<'a> {
                 self.charge(&node, line, depth)?;
                 return Ok(node);
             }
-            Event::Scalar(text, style, anchor, tag) => {
-                (Node::new(line, scalar(text.into_owned(), style, tag.as_deref())), anchor, tag)
-            }
+            Event::Scalar(text, style, anchor, tag) => (
+                Node::new(line, scalar(text.into_owned(), style, tag.as_deref())),
+                anchor,
+                tag,
+            ),
             Event::SequenceStart(anchor, tag) => (self.list(line, depth)?, anchor, tag),
             Event::MappingStart(anchor, tag) => (self.map(line, depth)?, anchor, tag),
             _ => return Err(self.invalid("a value is missing", line)),
         };
-        node.tag = tag.filter(|tag| !tag.is_yaml_core_schema()).map(|tag| tag.suffix.as_str().into());
+        node.tag = tag
+            .filter(|tag| !tag.is_yaml_core_schema())
+            .map(|tag| tag.suffix.as_str().into());
         if anchor != 0 {
             self.charge(&node, line, depth)?;
             self.anchors.insert(anchor, node.clone());
@@ -125,18 +155,29 @@ impl<'a> Reader<'a> {
                 (event, line) => (self.node(event, line, depth + 1)?, line),
             };
             let (event, value_line) = self.next()?;
-            let value = Node { line: key_line, ..self.node(event, value_line, depth + 1)? };
+            let value = Node {
+                line: key_line,
+                ..self.node(event, value_line, depth + 1)?
+            };
             match key.value {
-                Value::Bare(key) if key == "<<" => merged.extend(value.items().iter().flat_map(Node::entries).cloned()),
+                Value::Bare(key) if key == "<<" => {
+                    merged.extend(value.items().iter().flat_map(Node::entries).cloned())
+                }
                 Value::Bare(key) | Value::Text(key) => entries.push((key, value)),
                 // IAM has a condition operator of this name.
                 Value::Null => entries.push(("Null".to_owned(), value)),
-                Value::List(_) | Value::Map(_) => return Err(self.invalid("a key must be text", key_line)),
+                Value::List(_) | Value::Map(_) => {
+                    return Err(self.invalid("a key must be text", key_line));
+                }
             }
         }
         if !merged.is_empty() {
             let mut taken: HashSet<String> = entries.iter().map(|(key, _)| key.clone()).collect();
-            entries.extend(merged.into_iter().filter(|(key, _)| taken.insert(key.clone())));
+            entries.extend(
+                merged
+                    .into_iter()
+                    .filter(|(key, _)| taken.insert(key.clone())),
+            );
         }
         Node::map(line, entries, &self.source.origin)
     }
@@ -150,7 +191,9 @@ impl<'a> Reader<'a> {
                 .at(&self.source.origin.on_line(line)));
         }
         match &node.value {
-            Value::List(items) => items.iter().try_for_each(|item| self.charge(item, line, depth + 1)),
+            Value::List(items) => items
+                .iter()
+                .try_for_each(|item| self.charge(item, line, depth + 1)),
             Value::Map(entries) => entries.iter().try_for_each(|(key, item)| {
                 self.aliased += key.len();
                 self.charge(item, line, depth + 1)
@@ -161,7 +204,9 @@ impl<'a> Reader<'a> {
 }
 
 fn scalar(text: String, style: ScalarStyle, tag: Option<&Tag>) -> Value {
-    if style != ScalarStyle::Plain || tag.is_some_and(|tag| !tag.is_yaml_core_schema() || tag.suffix == "str") {
+    if style != ScalarStyle::Plain
+        || tag.is_some_and(|tag| !tag.is_yaml_core_schema() || tag.suffix == "str")
+    {
         Value::Text(text)
     } else if matches!(text.as_str(), "" | "~" | "null" | "Null" | "NULL") {
         Value::Null

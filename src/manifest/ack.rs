@@ -28,29 +28,51 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Objects inherit from their Namespace, which may stand in any of the documents.
     pub fn new(documents: impl IntoIterator<Item = &'a Document>) -> Self {
-        Self { namespaces: Namespaces::among(documents), workloads: HashMap::new() }
+        Self {
+            namespaces: Namespaces::among(documents),
+            workloads: HashMap::new(),
+        }
     }
 
     /// False for a document that is no controller's object.
     pub fn read(&mut self, document: &Document, selected: &mut Selected) -> Result<bool> {
-        let Some((group, _)) = document.root.text_at("apiVersion").and_then(|version| version.split_once('/')) else {
+        let Some((group, _)) = document
+            .root
+            .text_at("apiVersion")
+            .and_then(|version| version.split_once('/'))
+        else {
             return Ok(false);
         };
         let kind = match document.root.text_at("kind") {
             Some(kind) => format!("{group}/{kind}"),
             None if service(group).is_none() => return Ok(false),
-            None => return Err(Error::new("the object has no `kind`").cure("add it").at(&document.origin)),
+            None => {
+                return Err(Error::new("the object has no `kind`")
+                    .cure("add it")
+                    .at(&document.origin));
+            }
         };
         if kind == ROLE_SELECTOR {
-            selected.assumptions.insert(annotations::other_role(&document.origin));
+            selected
+                .assumptions
+                .insert(annotations::other_role(&document.origin));
         }
         if !self.workloads.contains_key(&kind) {
-            self.workloads.insert(kind.clone(), workload_of(&kind, group, document, selected)?);
+            self.workloads
+                .insert(kind.clone(), workload_of(&kind, group, document, selected)?);
         }
-        let Some(Some(workload)) = self.workloads.get(&kind) else { return Ok(false) };
+        let Some(Some(workload)) = self.workloads.get(&kind) else {
+            return Ok(false);
+        };
         check_shape(document)?;
         let service = service(group).unwrap_or_default();
-        let object = annotations::object(kind, service, document, &self.namespaces, &mut selected.assumptions)?;
+        let object = annotations::object(
+            kind,
+            service,
+            document,
+            &self.namespaces,
+            &mut selected.assumptions,
+        )?;
         selected.workload(workload)?.objects.push(object);
         Ok(true)
     }
@@ -58,29 +80,51 @@ impl<'a> Reader<'a> {
 
 /// `None` for a group that is not ACK's.
 fn service(group: &str) -> Option<&str> {
-    if group == GROUP { Some("runtime") } else { group.strip_suffix(GROUP)?.strip_suffix('.') }
+    if group == GROUP {
+        Some("runtime")
+    } else {
+        group.strip_suffix(GROUP)?.strip_suffix('.')
+    }
 }
 
 /// An ACK kind that no workload maps still gets its controller's, so that the report can say that it was not checked.
-fn workload_of(kind: &str, group: &str, document: &Document, selected: &mut Selected) -> Result<Option<String>> {
-    if let Some(chosen) = selected.selections.iter().find(|selection| selection.workload.knows_kind(kind)) {
+fn workload_of(
+    kind: &str,
+    group: &str,
+    document: &Document,
+    selected: &mut Selected,
+) -> Result<Option<String>> {
+    if let Some(chosen) = selected
+        .selections
+        .iter()
+        .find(|selection| selection.workload.knows_kind(kind))
+    {
         return Ok(Some(chosen.workload.name.clone()));
     }
     if let Some(workload) = selected.catalog.workload_for_kind(kind)? {
         return Ok(Some(workload.name));
     }
-    let Some(service) = service(group).filter(|_| ![FIELD_EXPORT, ROLE_SELECTOR].contains(&kind)) else {
+    let Some(service) = service(group).filter(|_| ![FIELD_EXPORT, ROLE_SELECTOR].contains(&kind))
+    else {
         return Ok(None);
     };
     let name = format!("ack-{service}");
-    let is_chosen = selected.selections.iter().any(|selection| selection.workload.name == name);
+    let is_chosen = selected
+        .selections
+        .iter()
+        .any(|selection| selection.workload.name == name);
     if !is_chosen && !selected.catalog.workload_names().contains(name.as_str()) {
         let controller = Identity {
             name: "controller".to_owned(),
             about: "The role that the controller's pod runs as".to_owned(),
             ..Identity::default()
         };
-        selected.add(Selection::new(Workload::new(&name, Cloud::Aws, vec![controller], document.origin.clone())))?;
+        selected.add(Selection::new(Workload::new(
+            &name,
+            Cloud::Aws,
+            vec![controller],
+            document.origin.clone(),
+        )))?;
     }
     Ok(Some(name))
 }
@@ -92,7 +136,8 @@ fn check_shape(document: &Document) -> Result<()> {
     }
     for path in ["metadata", "metadata.annotations", "spec"] {
         if let Some(node) = document.root.at(path).filter(|node| !node.is_map()) {
-            let error = Error::new(format!("`{path}` is not a map")).cure("write KEY: VALUE lines, indented under it");
+            let error = Error::new(format!("`{path}` is not a map"))
+                .cure("write KEY: VALUE lines, indented under it");
             return Err(error.at(&document.origin_of(node)));
         }
     }
@@ -103,11 +148,18 @@ fn check_shape(document: &Document) -> Result<()> {
 fn helm_expression(node: &Node) -> Option<&Node> {
     let is_helm = |rest: &str| {
         let expression = rest.split("}}").next().unwrap_or_default();
-        [".Values.", ".Release.", ".Chart.", "include \""].iter().any(|mark| expression.contains(mark))
+        [".Values.", ".Release.", ".Chart.", "include \""]
+            .iter()
+            .any(|mark| expression.contains(mark))
     };
     match &node.value {
         Value::List(items) => items.iter().find_map(helm_expression),
         Value::Map(entries) => entries.iter().find_map(|(_, value)| helm_expression(value)),
-        _ => node.text()?.split("{{").skip(1).any(is_helm).then_some(node),
+        _ => node
+            .text()?
+            .split("{{")
+            .skip(1)
+            .any(is_helm)
+            .then_some(node),
     }
 }

@@ -6,30 +6,41 @@ use crate::input::Document;
 use crate::model::{Error, Result};
 
 pub fn is_aws_auth(document: &Document) -> bool {
-    document.root.text_at("kind") == Some("ConfigMap") && document.root.text_at("metadata.name") == Some("aws-auth")
+    document.root.text_at("kind") == Some("ConfigMap")
+        && document.root.text_at("metadata.name") == Some("aws-auth")
 }
 
 pub fn select(document: &Document, selected: &mut Selected) -> Result<()> {
     if selected.aws_auth.is_some() {
-        return Err(Error::new("this is a second aws-auth ConfigMap").cure("check each in a run of its own"));
+        return Err(Error::new("this is a second aws-auth ConfigMap")
+            .cure("check each in a run of its own"));
     }
-    if let Some(namespace) =
-        document.root.at("metadata.namespace").filter(|namespace| namespace.text() != Some("kube-system"))
+    if let Some(namespace) = document
+        .root
+        .at("metadata.namespace")
+        .filter(|namespace| namespace.text() != Some("kube-system"))
     {
         return Err(Error::new("EKS reads aws-auth only in kube-system")
             .cure("move it there")
             .at(&document.origin_of(namespace)));
     }
     let mut aws_auth = AwsAuth::default();
-    for (list, node) in
-        document.root.at("data").iter().flat_map(|data| data.entries()).filter(|(_, node)| !node.is_null())
+    for (list, node) in document
+        .root
+        .at("data")
+        .iter()
+        .flat_map(|data| data.entries())
+        .filter(|(_, node)| !node.is_null())
     {
         let origin = document.origin_of(node);
         if !LISTS.contains(&list.as_str()) {
             return Err(Error::unknown("key", list, LISTS).at(&origin));
         }
-        let not_text =
-            || Error::new(format!("`{list}` is not a string")).cure(format!("write `{list}: |`")).at(&origin);
+        let not_text = || {
+            Error::new(format!("`{list}` is not a string"))
+                .cure(format!("write `{list}: |`"))
+                .at(&origin)
+        };
         aws_auth.add(list, node.text().ok_or_else(not_text)?, &origin)?;
     }
     selected.aws_auth = Some((document.origin.clone(), aws_auth));

@@ -8,12 +8,15 @@ pub fn items(document: Document) -> Result<Vec<Document>> {
     let root = &document.root;
     // A kind's name may end in `List` without being one, as ManagedPrefixList does.
     let is_list = root.text_at("kind").is_some_and(|kind| {
-        kind == "List" || (kind.ends_with("List") && root.entries().iter().any(|(key, _)| key == "items"))
+        kind == "List"
+            || (kind.ends_with("List") && root.entries().iter().any(|(key, _)| key == "items"))
     });
     if !is_list || document.kind() != Some(Kind::KubernetesObject) {
         return Ok(vec![document]);
     }
-    let Some(listed) = root.get("items") else { return Ok(Vec::new()) };
+    let Some(listed) = root.get("items") else {
+        return Ok(Vec::new());
+    };
     let Value::List(listed) = &listed.value else {
         return Err(Error::new("`items` is not a list")
             .cure("start each item with `- `")

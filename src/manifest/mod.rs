@@ -25,10 +25,16 @@ pub fn select(workloads: &[String], sources: &[Source], mut catalog: Catalog) ->
     for source in sources {
         let found = source.documents()?;
         if found.is_empty() && !source.from_folder {
-            return Err(Error::new("the file is empty").cure("check the command that wrote it").at(&source.origin));
+            return Err(Error::new("the file is empty")
+                .cure("check the command that wrote it")
+                .at(&source.origin));
         }
         for document in found {
-            documents.extend(list::items(document)?.into_iter().map(|item| (item, source.from_folder)));
+            documents.extend(
+                list::items(document)?
+                    .into_iter()
+                    .map(|item| (item, source.from_folder)),
+            );
         }
     }
     // Workload files come first, because the other documents and the names may refer to them.
@@ -41,8 +47,12 @@ pub fn select(workloads: &[String], sources: &[Source], mut catalog: Catalog) ->
         defined.extend((document.kind() == Some(Kind::Workload)).then_some(name));
     }
     let mut selected = Selected::new(catalog);
-    workloads.iter().try_for_each(|reference| selected.add_named(reference))?;
-    defined.iter().try_for_each(|name| selected.workload(name).map(drop))?;
+    workloads
+        .iter()
+        .try_for_each(|reference| selected.add_named(reference))?;
+    defined
+        .iter()
+        .try_for_each(|name| selected.workload(name).map(drop))?;
 
     let mut objects = ack::Reader::new(others.iter().map(|(document, _)| document));
     let (mut skipped, mut accounts) = (0, Vec::new());
@@ -54,7 +64,8 @@ pub fn select(workloads: &[String], sources: &[Source], mut catalog: Catalog) ->
         if objects.read(document, &mut selected)? {
             continue;
         }
-        let was_read = read(document, *from_folder, &mut selected).map_err(|error| error.at(&document.origin))?;
+        let was_read = read(document, *from_folder, &mut selected)
+            .map_err(|error| error.at(&document.origin))?;
         skipped += usize::from(!was_read);
     }
     if !accounts.is_empty() {
@@ -81,21 +92,30 @@ fn read(document: &Document, from_folder: bool, selected: &mut Selected) -> Resu
         Some(Kind::KubernetesObject) if credentials_request::is_request(document) => {
             return selected.requests.add(document);
         }
-        Some(Kind::KubernetesObject) if aws_auth::is_aws_auth(document) => aws_auth::select(document, selected)?,
+        Some(Kind::KubernetesObject) if aws_auth::is_aws_auth(document) => {
+            aws_auth::select(document, selected)?
+        }
         Some(Kind::KubernetesObject) => return Ok(false),
         _ if from_folder => return Ok(false),
-        Some(Kind::Project) => return Err(Error::new("this is a project file").cure("pass it with --config")),
+        Some(Kind::Project) => {
+            return Err(Error::new("this is a project file").cure("pass it with --config"));
+        }
         Some(kind) => {
             return Err(
-                Error::new(format!("this is {kind}, which says what is granted")).cure("pass it with --against")
+                Error::new(format!("this is {kind}, which says what is granted"))
+                    .cure("pass it with --against"),
             );
         }
         None if crate::azure::import::is_azure(document) => {
-            return Err(Error::new("this is Azure's JSON, which says what is granted").cure("pass it with --against"));
+            return Err(
+                Error::new("this is Azure's JSON, which says what is granted")
+                    .cure("pass it with --against"),
+            );
         }
         None => {
-            return Err(Error::new("cannot tell what kind of file this is")
-                .cure("pass a workload file, a cluster config, Kubernetes manifests or an IAM policy"));
+            return Err(Error::new("cannot tell what kind of file this is").cure(
+                "pass a workload file, a cluster config, Kubernetes manifests or an IAM policy",
+            ));
         }
     }
     Ok(true)

@@ -49,20 +49,34 @@ impl Selected {
         let workload = self.catalog.workload(reference).map_err(|error| {
             let is_path = error.origin.is_none()
                 && (reference.contains('/')
-                    || [".yaml", ".yml", ".json"].iter().any(|ending| reference.ends_with(ending)));
-            if is_path { error.cure("pass files and folders with -f") } else { error }
+                    || [".yaml", ".yml", ".json"]
+                        .iter()
+                        .any(|ending| reference.ends_with(ending)));
+            if is_path {
+                error.cure("pass files and folders with -f")
+            } else {
+                error
+            }
         })?;
-        let is_repeat = self
-            .selections
-            .iter()
-            .any(|known| (&known.workload.name, &known.workload.version) == (&workload.name, &workload.version));
-        if is_repeat { Ok(()) } else { self.add(Selection::new(workload)) }
+        let is_repeat = self.selections.iter().any(|known| {
+            (&known.workload.name, &known.workload.version) == (&workload.name, &workload.version)
+        });
+        if is_repeat {
+            Ok(())
+        } else {
+            self.add(Selection::new(workload))
+        }
     }
 
     pub fn add(&mut self, selection: Selection) -> Result<()> {
         let name = &selection.workload.name;
-        if self.selections.iter().any(|known| known.workload.name == *name) {
-            return Err(Error::new(format!("`{name}` is asked for twice")).cure("check each in a run of its own"));
+        if self
+            .selections
+            .iter()
+            .any(|known| known.workload.name == *name)
+        {
+            return Err(Error::new(format!("`{name}` is asked for twice"))
+                .cure("check each in a run of its own"));
         }
         self.selections.push(selection);
         Ok(())
@@ -70,10 +84,14 @@ impl Selected {
 
     /// The selection of a catalog workload, at the version that the command line named, else the newest.
     pub fn workload(&mut self, name: &str) -> Result<&mut Selection> {
-        let index =
-            self.selections.iter().position(|known| known.workload.name == name).unwrap_or(self.selections.len());
+        let index = self
+            .selections
+            .iter()
+            .position(|known| known.workload.name == name)
+            .unwrap_or(self.selections.len());
         if index == self.selections.len() {
-            self.selections.push(Selection::new(self.catalog.workload(name)?));
+            self.selections
+                .push(Selection::new(self.catalog.workload(name)?));
         }
         Ok(&mut self.selections[index])
     }
@@ -81,8 +99,10 @@ impl Selected {
     /// The same, for the one config file that describes it.
     pub(super) fn configure(&mut self, name: &str) -> Result<&mut Selection> {
         if !self.configured.insert(name.to_owned()) {
-            return Err(Error::new(format!("this is a second cluster config for `{name}`"))
-                .cure("check each in a run of its own"));
+            return Err(
+                Error::new(format!("this is a second cluster config for `{name}`"))
+                    .cure("check each in a run of its own"),
+            );
         }
         self.workload(name)
     }

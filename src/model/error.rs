@@ -16,11 +16,19 @@ pub struct Error {
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { origin: None, cause: cause.into(), cure: None }
+        Self {
+            origin: None,
+            cause: cause.into(),
+            cure: None,
+        }
     }
 
     /// A name that is not among `known`; the cure is the nearest one, or the list.
-    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub fn unknown<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         Self::new(format!("unknown {what} `{name}`")).cure(text::suggestion(name, known))
     }
 

@@ -76,7 +76,11 @@ impl<T> Fact<T> {
 
 impl Fact<()> {
     pub fn whether(is_there: bool) -> Self {
-        if is_there { Self::Present(()) } else { Self::Absent }
+        if is_there {
+            Self::Present(())
+        } else {
+            Self::Absent
+        }
     }
 }
 
@@ -104,7 +108,9 @@ impl Unread {
             Self::Throttled(_) => Cause::Throttled,
             Self::Unsupported(_) => Cause::Unsupported,
             Self::Unresolved(_) => Cause::Unresolved,
-            Self::NotCovered | Self::Refused(_) | Self::Faulted(_) | Self::Failed(_) => Cause::Unreadable,
+            Self::NotCovered | Self::Refused(_) | Self::Faulted(_) | Self::Failed(_) => {
+                Cause::Unreadable
+            }
         }
     }
 }
@@ -115,7 +121,10 @@ impl fmt::Display for Unread {
             Self::NotCovered => f.write_str("the files given do not cover it"),
             Self::Refused(permission) => write!(f, "these credentials lack {permission}"),
             Self::Throttled(call) => write!(f, "{call} stayed throttled"),
-            Self::Unsupported(why) | Self::Unresolved(why) | Self::Faulted(why) | Self::Failed(why) => f.write_str(why),
+            Self::Unsupported(why)
+            | Self::Unresolved(why)
+            | Self::Faulted(why)
+            | Self::Failed(why) => f.write_str(why),
         }
     }
 }

@@ -41,7 +41,14 @@ pub struct Judgement {
 
 impl Judgement {
     fn new(verdict: Verdict, cause: Option<Cause>, detail: String) -> Self {
-        Self { verdict, cause, detail, decider: Decider::default(), missing_keys: BTreeSet::new(), note: None }
+        Self {
+            verdict,
+            cause,
+            detail,
+            decider: Decider::default(),
+            missing_keys: BTreeSet::new(),
+            note: None,
+        }
     }
 
     pub fn allowed(detail: impl Into<String>) -> Self {
@@ -166,7 +173,12 @@ impl Finding {
 
     /// What tells it from its identity's other findings, in this run and the next.
     pub fn topic(&self) -> Topic {
-        Topic::new(self.action.clone(), self.resource.clone(), self.context.clone(), self.judgement.cause)
+        Topic::new(
+            self.action.clone(),
+            self.resource.clone(),
+            self.context.clone(),
+            self.judgement.cause,
+        )
     }
 }
 
@@ -180,15 +192,29 @@ pub struct Topic {
 }
 
 impl Topic {
-    pub fn new(action: Option<String>, resource: Option<String>, context: NeedContext, cause: Option<Cause>) -> Self {
-        Self { cause: cause.filter(|_| action.is_none()), action, resource, context }
+    pub fn new(
+        action: Option<String>,
+        resource: Option<String>,
+        context: NeedContext,
+        cause: Option<Cause>,
+    ) -> Self {
+        Self {
+            cause: cause.filter(|_| action.is_none()),
+            action,
+            resource,
+            context,
+        }
     }
 }
 
 impl std::fmt::Display for Excuse {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Waiver { reason, expires: Some(date), .. } => write!(f, "Waived until {date}: {reason}"),
+            Self::Waiver {
+                reason,
+                expires: Some(date),
+                ..
+            } => write!(f, "Waived until {date}: {reason}"),
             Self::Waiver { reason, .. } => write!(f, "Waived: {reason}"),
             Self::Baseline { file } => write!(f, "Already in {file}"),
             Self::Accepted { by } => write!(f, "Accepted by {by}"),

@@ -28,7 +28,9 @@ impl Glob {
     pub fn matches(&self, text: &str) -> bool {
         match self {
             Self::Plain(segments) => match_plain(segments, text).is_some(),
-            Self::WithGaps(segments) => match_gaps(segments, &text.encode_utf16().collect::<Vec<_>>()).is_some(),
+            Self::WithGaps(segments) => {
+                match_gaps(segments, &text.encode_utf16().collect::<Vec<_>>()).is_some()
+            }
         }
     }
 }
@@ -76,7 +78,11 @@ fn match_plain(segments: &[String], text: &str) -> Option<()> {
 
 fn match_gaps(segments: &[Vec<Option<u16>>], text: &[u16]) -> Option<()> {
     let fits = |segment: &[Option<u16>], text: &[u16]| {
-        segment.iter().zip(text).all(|(wanted, unit)| wanted.is_none_or(|wanted| wanted == *unit)).then_some(())
+        segment
+            .iter()
+            .zip(text)
+            .all(|(wanted, unit)| wanted.is_none_or(|wanted| wanted == *unit))
+            .then_some(())
     };
     let (first, rest) = segments.split_first()?;
     let (head, text) = text.split_at_checked(first.len())?;
@@ -94,12 +100,16 @@ fn match_gaps(segments: &[Vec<Option<u16>>], text: &[u16]) -> Option<()> {
 
 /// Shift-and search: bit `i` of `alive` says that the segment's first `i + 1` units end here.
 fn end_of_first(segment: &[Option<u16>], text: &[u16]) -> Option<usize> {
-    let Some(last) = segment.len().checked_sub(1) else { return Some(0) };
+    let Some(last) = segment.len().checked_sub(1) else {
+        return Some(0);
+    };
     let words = last / 64 + 1;
     let mut gaps = vec![0u64; words];
     let mut places: HashMap<u16, Vec<u64>> = HashMap::new();
     for (index, unit) in segment.iter().enumerate() {
-        let mask = unit.map_or(&mut gaps, |unit| places.entry(unit).or_insert_with(|| vec![0; words]));
+        let mask = unit.map_or(&mut gaps, |unit| {
+            places.entry(unit).or_insert_with(|| vec![0; words])
+        });
         mask[index / 64] |= 1 << (index % 64);
     }
     let mut alive = vec![0u64; words];
@@ -127,7 +137,8 @@ mod tests {
             None => text.is_empty(),
             Some((b'*', rest)) => (0..=text.len()).any(|skip| by_definition(rest, &text[skip..])),
             Some((unit, rest)) => {
-                text.first().is_some_and(|t| t == unit || *unit == b'?') && by_definition(rest, &text[1..])
+                text.first().is_some_and(|t| t == unit || *unit == b'?')
+                    && by_definition(rest, &text[1..])
             }
         }
     }
@@ -136,7 +147,9 @@ mod tests {
     fn agrees_with_the_recursive_definition() {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut word = |letters: &str| -> String {
-            (0..rng.usize(0..8)).map(|_| char::from(*rng.choice(letters.as_bytes()).unwrap())).collect()
+            (0..rng.usize(0..8))
+                .map(|_| char::from(*rng.choice(letters.as_bytes()).unwrap()))
+                .collect()
         };
         for _ in 0..20_000 {
             let (pattern, text) = (word("ab*?"), word("ab"));

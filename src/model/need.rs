@@ -8,14 +8,28 @@ use serde::{Deserialize, Serialize};
 
 use super::Origin;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Cloud {
     Aws,
     Azure,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     Create,
@@ -42,7 +56,10 @@ pub struct Pattern {
 
 impl From<&str> for Pattern {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), unset: BTreeSet::new() }
+        Self {
+            text: text.to_owned(),
+            unset: BTreeSet::new(),
+        }
     }
 }
 
@@ -87,7 +104,12 @@ pub struct Need {
 impl Need {
     /// One action on one resource, and nothing else.
     pub fn asked(action: &str, resource: &str) -> Self {
-        Self { actions: vec![action.to_owned()], resources: vec![resource.into()], verbatim: true, ..Self::default() }
+        Self {
+            actions: vec![action.to_owned()],
+            resources: vec![resource.into()],
+            verbatim: true,
+            ..Self::default()
+        }
     }
 }
 

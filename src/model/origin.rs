@@ -20,12 +20,18 @@ impl Origin {
     }
 
     pub fn file(file: impl Into<Arc<str>>) -> Self {
-        Self { file: file.into(), line: None }
+        Self {
+            file: file.into(),
+            line: None,
+        }
     }
 
     #[must_use]
     pub fn on_line(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
+        Self {
+            file: self.file.clone(),
+            line: Some(line),
+        }
     }
 }
 

@@ -115,7 +115,12 @@ pub enum Outcome {
 
 impl Fix {
     pub fn new(about: impl Into<String>, command: Option<String>) -> Self {
-        Self { about: about.into(), command, grant: None, seats: Vec::new() }
+        Self {
+            about: about.into(),
+            command,
+            grant: None,
+            seats: Vec::new(),
+        }
     }
 }
 
@@ -168,7 +173,12 @@ impl Report {
     pub fn summary(&self) -> Summary {
         let listed = Summary::of(&self.findings);
         Summary {
-            allowed: listed.allowed + self.identities.iter().map(|checked| checked.counted).sum::<usize>(),
+            allowed: listed.allowed
+                + self
+                    .identities
+                    .iter()
+                    .map(|checked| checked.counted)
+                    .sum::<usize>(),
             ..listed
         }
     }
@@ -190,17 +200,29 @@ impl Report {
             .into_iter()
             .partition(|finding| !finding.is_gap() && finding.judgement.note.is_none());
         for checked in &mut self.identities {
-            checked.counted += plain.iter().filter(|finding| finding.seat == checked.seat).count();
+            checked.counted += plain
+                .iter()
+                .filter(|finding| finding.seat == checked.seat)
+                .count();
         }
         self.findings = kept;
     }
 
     /// The worst verdict in each account that nothing excuses.
     pub fn by_account(&self) -> BTreeMap<&str, Verdict> {
-        let named = self.identities.iter().filter_map(|checked| checked.seat.account.as_deref());
-        let mut accounts: BTreeMap<&str, Verdict> = named.map(|account| (account, Verdict::Allowed)).collect();
+        let named = self
+            .identities
+            .iter()
+            .filter_map(|checked| checked.seat.account.as_deref());
+        let mut accounts: BTreeMap<&str, Verdict> =
+            named.map(|account| (account, Verdict::Allowed)).collect();
         for finding in self.findings.iter().filter(|finding| finding.fails()) {
-            if let Some(worst) = finding.seat.account.as_deref().and_then(|account| accounts.get_mut(account)) {
+            if let Some(worst) = finding
+                .seat
+                .account
+                .as_deref()
+                .and_then(|account| accounts.get_mut(account))
+            {
                 *worst = finding.verdict().min(*worst);
             }
         }
@@ -227,8 +249,9 @@ impl Report {
 
     /// The same fix for another identity stays one fix.
     pub fn suggest(&mut self, fix: Fix) {
-        let is_same =
-            |known: &&mut Fix| (&known.command, &known.about, &known.grant) == (&fix.command, &fix.about, &fix.grant);
+        let is_same = |known: &&mut Fix| {
+            (&known.command, &known.about, &known.grant) == (&fix.command, &fix.about, &fix.grant)
+        };
         match self.fixes.iter_mut().find(is_same) {
             Some(known) => {
                 known.seats.extend(fix.seats);
@@ -240,7 +263,10 @@ impl Report {
 
     /// Adds one identity with all that was found of it.
     pub fn add(&mut self, checked: Checked, mut found: Self) {
-        found.fixes.iter_mut().for_each(|fix| fix.seats = vec![checked.seat.clone()]);
+        found
+            .fixes
+            .iter_mut()
+            .for_each(|fix| fix.seats = vec![checked.seat.clone()]);
         self.identities.push(checked);
         self.absorb(found);
     }
@@ -248,13 +274,27 @@ impl Report {
     /// Each identity with its findings.
     pub fn by_identity(&self) -> Vec<(&Checked, Vec<&Finding>)> {
         let mut by_seat: HashMap<&Seat, Vec<&Finding>> = HashMap::new();
-        self.findings.iter().for_each(|finding| by_seat.entry(&finding.seat).or_default().push(finding));
-        self.identities.iter().map(|checked| (checked, by_seat.remove(&*checked.seat).unwrap_or_default())).collect()
+        self.findings
+            .iter()
+            .for_each(|finding| by_seat.entry(&finding.seat).or_default().push(finding));
+        self.identities
+            .iter()
+            .map(|checked| (checked, by_seat.remove(&*checked.seat).unwrap_or_default()))
+            .collect()
     }
 
     /// The worst verdict that nothing excuses. Nothing excuses a run that was cut short.
     pub fn worst(&self) -> Verdict {
-        let best = if self.is_partial() { Verdict::Unknown } else { Verdict::Allowed };
-        self.findings.iter().filter(|finding| finding.fails()).map(Finding::verdict).min().unwrap_or(best)
+        let best = if self.is_partial() {
+            Verdict::Unknown
+        } else {
+            Verdict::Allowed
+        };
+        self.findings
+            .iter()
+            .filter(|finding| finding.fails())
+            .map(Finding::verdict)
+            .min()
+            .unwrap_or(best)
     }
 }

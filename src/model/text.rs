@@ -14,9 +14,15 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
         let lower = candidate.as_ref().to_lowercase();
         let part_of = name.len() > 2 && lower.starts_with(&name);
         let likeness = strsim::normalized_damerau_levenshtein(&name, &lower);
-        (if part_of { likeness.max(0.6) } else { likeness }, candidate)
+        (
+            if part_of { likeness.max(0.6) } else { likeness },
+            candidate,
+        )
     });
-    scored.filter(|(score, _)| *score >= 0.6).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    scored
+        .filter(|(score, _)| *score >= 0.6)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| candidate)
 }
 
 /// The cure for an unknown name.
@@ -31,7 +37,11 @@ pub fn suggestion<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>)
 }
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(between)
 }
 
 /// The first few of a list, and how many more there are.
@@ -56,9 +66,13 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
         word.into()
     } else if word.chars().any(is_unprintable) {
         // Inside `$'…'` every byte can be spelled, so the command stays on one harmless line.
-        let spelled = word
-            .bytes()
-            .map(|byte| if plain(byte.into()) { char::from(byte).to_string() } else { format!("\\{byte:03o}") });
+        let spelled = word.bytes().map(|byte| {
+            if plain(byte.into()) {
+                char::from(byte).to_string()
+            } else {
+                format!("\\{byte:03o}")
+            }
+        });
         format!("$'{}'", spelled.collect::<String>()).into()
     } else {
         format!("'{}'", word.replace('\'', r"'\''")).into()
@@ -66,7 +80,12 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 }
 
 pub fn shell_command<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    join(words.into_iter().map(|word| shell_word(word.as_ref()).into_owned()), " ")
+    join(
+        words
+            .into_iter()
+            .map(|word| shell_word(word.as_ref()).into_owned()),
+        " ",
+    )
 }
 
 /// Spells out what a terminal would act on: escape sequences, line breaks and direction overrides.
@@ -74,7 +93,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_unprintable) {
         return text.into();
     }
-    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_unprintable(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 pub fn is_unprintable(c: char) -> bool {
@@ -87,17 +114,37 @@ mod tests {
 
     #[test]
     fn suggests_the_nearest_name_or_lists_them() {
-        assert_eq!(suggestion("bastoin", ["stack", "bastion"]), "did you mean `bastion`?");
-        assert_eq!(suggestion("tkg", ["capa", "tkg-aws"]), "did you mean `tkg-aws`?");
-        assert_eq!(suggestion("zzz", ["stack", "bastion"]), "use one of: stack, bastion");
+        assert_eq!(
+            suggestion("bastoin", ["stack", "bastion"]),
+            "did you mean `bastion`?"
+        );
+        assert_eq!(
+            suggestion("tkg", ["capa", "tkg-aws"]),
+            "did you mean `tkg-aws`?"
+        );
+        assert_eq!(
+            suggestion("zzz", ["stack", "bastion"]),
+            "use one of: stack, bastion"
+        );
     }
 
     #[cfg(unix)]
     #[test]
     fn a_shell_reads_quoted_words_back_unchanged() {
-        for word in ["a b", "it's", "$(x) `y` ${z}", "", "line\nbreak\u{1b}[31m é", "*", "~"] {
+        for word in [
+            "a b",
+            "it's",
+            "$(x) `y` ${z}",
+            "",
+            "line\nbreak\u{1b}[31m é",
+            "*",
+            "~",
+        ] {
             let script = format!("printf %s {}", shell_word(word));
-            let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
+            let output = std::process::Command::new("bash")
+                .args(["-c", &script])
+                .output()
+                .unwrap();
             assert_eq!(String::from_utf8(output.stdout).unwrap(), word);
             assert_eq!(printable(&script), script);
         }

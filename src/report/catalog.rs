@@ -23,13 +23,23 @@ pub fn list(workloads: &[Workload], format: Format) -> String {
         );
     }
     let mut page = Page::default();
-    let width = workloads.iter().map(|workload| workload.name.chars().count()).max().unwrap_or_default();
+    let width = workloads
+        .iter()
+        .map(|workload| workload.name.chars().count())
+        .max()
+        .unwrap_or_default();
     for workload in workloads {
-        let versions =
-            if workload.versions.is_empty() { String::new() } else { format!("  ({})", workload.versions.join(", ")) };
+        let versions = if workload.versions.is_empty() {
+            String::new()
+        } else {
+            format!("  ({})", workload.versions.join(", "))
+        };
         page.line(&[
             (BOLD, &format!("{:width$}", workload.name)),
-            (PLAIN, &format!("  {:5}  {}", workload.cloud, workload.about)),
+            (
+                PLAIN,
+                &format!("  {:5}  {}", workload.cloud, workload.about),
+            ),
             (DIM, &versions),
         ]);
     }
@@ -38,39 +48,72 @@ pub fn list(workloads: &[Workload], format: Format) -> String {
 
 pub fn show(workload: &Workload, format: Format) -> String {
     if format == Format::Json {
-        return pretty_json(&json!({ "schema": "iamready.catalog/v1", "workloads": [whole(workload)] }));
+        return pretty_json(
+            &json!({ "schema": "iamready.catalog/v1", "workloads": [whole(workload)] }),
+        );
     }
     let mut page = Page::default();
-    let version = workload.version.as_ref().map(|version| format!("@{version}")).unwrap_or_default();
-    page.line(&[(BOLD, &format!("{}{version}", workload.name)), (PLAIN, &format!("  {}", workload.about))]);
-    page.list("Versions:  ", Some(workload.versions.join(", ")).filter(|versions| !versions.is_empty()), 1);
-    let features = workload
-        .features
-        .iter()
-        .map(|(name, feature)| format!("{name} ({}): {}", if feature.default { "on" } else { "off" }, feature.about));
+    let version = workload
+        .version
+        .as_ref()
+        .map(|version| format!("@{version}"))
+        .unwrap_or_default();
+    page.line(&[
+        (BOLD, &format!("{}{version}", workload.name)),
+        (PLAIN, &format!("  {}", workload.about)),
+    ]);
+    page.list(
+        "Versions:  ",
+        Some(workload.versions.join(", ")).filter(|versions| !versions.is_empty()),
+        1,
+    );
+    let features = workload.features.iter().map(|(name, feature)| {
+        format!(
+            "{name} ({}): {}",
+            if feature.default { "on" } else { "off" },
+            feature.about
+        )
+    });
     page.list("Features:  ", features, usize::MAX);
     let variables = workload.variables.iter().map(|(name, variable)| {
         format!(
             "{name}{}: {}",
-            variable.default.as_ref().map(|default| format!(" ({default})")).unwrap_or_default(),
+            variable
+                .default
+                .as_ref()
+                .map(|default| format!(" ({default})"))
+                .unwrap_or_default(),
             variable.about
         )
     });
     page.list("Variables: ", variables, usize::MAX);
     page.list("Not seen:  ", &workload.unseen, usize::MAX);
-    workload.identities.iter().for_each(|identity| show_identity(&mut page, identity));
+    workload
+        .identities
+        .iter()
+        .for_each(|identity| show_identity(&mut page, identity));
     page.finish()
 }
 
 fn show_identity(page: &mut Page, identity: &Identity) {
     page.gap();
-    let facts =
-        identity.principal.iter().map(|principal| format!("by default {principal}")).chain(identity.gate.describe());
-    page.line(&[(BOLD, &identity.name), (PLAIN, &format!("  {}", identity.about)), (DIM, &aside(facts))]);
+    let facts = identity
+        .principal
+        .iter()
+        .map(|principal| format!("by default {principal}"))
+        .chain(identity.gate.describe());
+    page.line(&[
+        (BOLD, &identity.name),
+        (PLAIN, &format!("  {}", identity.about)),
+        (DIM, &aside(facts)),
+    ]);
     for (kind, rule) in identity.all_rules() {
         let phases = (rule.phases != Phase::all()).then(|| text::join(&rule.phases, ", "));
-        let flags =
-            [rule.inferred.then_some("inferred"), rule.granted_by_platform.then_some("granted by the platform")];
+        let flags = [
+            rule.inferred.then_some("inferred"),
+            rule.granted_by_platform
+                .then_some("granted by the platform"),
+        ];
         let facts = kind
             .map(|kind| format!("for {kind}"))
             .into_iter()
@@ -78,11 +121,21 @@ fn show_identity(page: &mut Page, identity: &Identity) {
             .chain(phases)
             .chain(flags.into_iter().flatten().map(str::to_owned));
         page.line(&[(PLAIN, "  "), (PLAIN, &rule.reason), (DIM, &aside(facts))]);
-        page.hanging((PLAIN, "      "), BOLD, &text::join(rule.actions.iter().chain(&rule.data_actions), ", "));
-        page.list("      on   ", rule.resources.iter().map(ToString::to_string), usize::MAX);
+        page.hanging(
+            (PLAIN, "      "),
+            BOLD,
+            &text::join(rule.actions.iter().chain(&rule.data_actions), ", "),
+        );
+        page.list(
+            "      on   ",
+            rule.resources.iter().map(ToString::to_string),
+            usize::MAX,
+        );
         page.list(
             "      with ",
-            rule.context.iter().map(|(key, value)| format!("{key} = {}", context_value(value))),
+            rule.context
+                .iter()
+                .map(|(key, value)| format!("{key} = {}", context_value(value))),
             usize::MAX,
         );
     }
@@ -96,8 +149,11 @@ fn aside(facts: impl Iterator<Item = String>) -> String {
 }
 
 fn summary(workload: &Workload) -> Value {
-    let identities: Vec<_> =
-        workload.identities.iter().map(|identity| json!({ "name": identity.name, "about": identity.about })).collect();
+    let identities: Vec<_> = workload
+        .identities
+        .iter()
+        .map(|identity| json!({ "name": identity.name, "about": identity.about }))
+        .collect();
     json!({ "name": workload.name, "cloud": workload.cloud, "about": workload.about, "version": workload.version, "versions": workload.versions, "identities": identities })
 }
 

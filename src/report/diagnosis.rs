@@ -29,15 +29,24 @@ pub fn json(diagnosis: &Diagnosis, fixes: &[Fix], checks: &[Report]) -> String {
         other: &diagnosis.other,
         left_out: &diagnosis.left_out,
         fixes,
-        checks: checks.iter().filter_map(|report| serde_json::from_str(&super::json::render(report)).ok()).collect(),
+        checks: checks
+            .iter()
+            .filter_map(|report| serde_json::from_str(&super::json::render(report)).ok())
+            .collect(),
     })
 }
 
 pub fn text(diagnosis: &Diagnosis, fixes: &[Fix]) -> String {
     let mut page = Page::default();
     headline(&mut page, diagnosis);
-    diagnosis.denials.iter().for_each(|entry| denial(&mut page, entry));
-    diagnosis.other.iter().for_each(|error| other(&mut page, error, diagnosis.denials.is_empty()));
+    diagnosis
+        .denials
+        .iter()
+        .for_each(|entry| denial(&mut page, entry));
+    diagnosis
+        .other
+        .iter()
+        .for_each(|error| other(&mut page, error, diagnosis.denials.is_empty()));
     page.gap();
     page.list("Left out: ", &diagnosis.left_out, usize::MAX);
     steps(&mut page, "Fix:      ", fixes);
@@ -47,9 +56,15 @@ pub fn text(diagnosis: &Diagnosis, fixes: &[Fix]) -> String {
 fn headline(page: &mut Page, diagnosis: &Diagnosis) {
     if !diagnosis.denials.is_empty() {
         let found = text::count(diagnosis.denials.len(), "denial");
-        return page.line(&[mark(Verdict::Denied), (BOLD, &format!(" {found} in the log"))]);
+        return page.line(&[
+            mark(Verdict::Denied),
+            (BOLD, &format!(" {found} in the log")),
+        ]);
     }
-    let hidden = diagnosis.other.iter().any(|other| other.kind == OtherKind::Symptom);
+    let hidden = diagnosis
+        .other
+        .iter()
+        .any(|other| other.kind == OtherKind::Symptom);
     let rest = match diagnosis.other.len() {
         0 => ". If something failed, try the log of the controller that calls the cloud",
         _ if hidden => ", but one may be hidden",
@@ -63,17 +78,32 @@ fn seen(count: u64, origin: &Origin) -> String {
         Some(line) if &*origin.file == "<stdin>" => format!("line {line}"),
         _ => origin.to_string(),
     };
-    if count == 1 { format!("  ({place})") } else { format!("  ({count} times, first at {place})") }
+    if count == 1 {
+        format!("  ({place})")
+    } else {
+        format!("  ({count} times, first at {place})")
+    }
 }
 
 fn denial(page: &mut Page, entry: &Entry) {
     let denial = &entry.denial;
-    let call = denial.operation.as_ref().map(|operation| operation.name.as_str());
+    let call = denial
+        .operation
+        .as_ref()
+        .map(|operation| operation.name.as_str());
     let (title, caveat) = match (&denial.action, call) {
-        (Some(action), Some(call)) if denial.inferred => (action.clone(), format!(", inferred from the call {call}")),
-        (Some(action), _) => (action.clone(), if denial.inferred { ", inferred" } else { "" }.to_owned()),
+        (Some(action), Some(call)) if denial.inferred => {
+            (action.clone(), format!(", inferred from the call {call}"))
+        }
+        (Some(action), _) => (
+            action.clone(),
+            if denial.inferred { ", inferred" } else { "" }.to_owned(),
+        ),
         (None, Some(call)) => (format!("The call {call}"), String::new()),
-        (None, None) => ("A request that the log does not name".to_owned(), String::new()),
+        (None, None) => (
+            "A request that the log does not name".to_owned(),
+            String::new(),
+        ),
     };
     page.gap();
     page.line(&[
@@ -83,31 +113,52 @@ fn denial(page: &mut Page, entry: &Entry) {
         (DIM, &seen(entry.count, &entry.origin)),
     ]);
     page.list("    who   ", &denial.principal, 1);
-    page.list("    on    ", entry.resources.iter().take(MOST_RESOURCES), MOST_RESOURCES);
-    page.list(INDENT, (entry.resources.len() > MOST_RESOURCES).then_some("and others like them"), 1);
+    page.list(
+        "    on    ",
+        entry.resources.iter().take(MOST_RESOURCES),
+        MOST_RESOURCES,
+    );
+    page.list(
+        INDENT,
+        (entry.resources.len() > MOST_RESOURCES).then_some("and others like them"),
+        1,
+    );
     page.list("    why   ", [&entry.detail], 1);
     page.list("    in    ", workload(entry), 1);
     page.list("    for   ", &entry.reason, 1);
     if let Some(need) = &entry.need {
         let lacking = match &entry.workload {
             Some(name) => {
-                format!("The catalog lacks this action for {name}. Add it to a copy of that workload, for --catalog:")
+                format!(
+                    "The catalog lacks this action for {name}. Add it to a copy of that workload, for --catalog:"
+                )
             }
-            None => "The catalog lacks this action. To check it, add it to a workload file of your own:".to_owned(),
+            None => {
+                "The catalog lacks this action. To check it, add it to a workload file of your own:"
+                    .to_owned()
+            }
         };
         page.list("    new   ", [lacking], 1);
-        need.lines().for_each(|line| page.line(&[(PLAIN, INDENT), (PLAIN, "  "), (PLAIN, line)]));
+        need.lines()
+            .for_each(|line| page.line(&[(PLAIN, INDENT), (PLAIN, "  "), (PLAIN, line)]));
     }
     steps(page, "    do    ", &entry.advice);
 }
 
 fn workload(entry: &Entry) -> Option<String> {
     let likely = if entry.guessed { "perhaps" } else { "likely" };
-    let named = format!("{likely} {}, as its identity {}", entry.workload.as_ref()?, entry.identity.as_ref()?);
+    let named = format!(
+        "{likely} {}, as its identity {}",
+        entry.workload.as_ref()?,
+        entry.identity.as_ref()?
+    );
     Some(if entry.alternatives.is_empty() {
         named
     } else {
-        format!("{named}; also needed by {}", text::some_of(&entry.alternatives))
+        format!(
+            "{named}; also needed by {}",
+            text::some_of(&entry.alternatives)
+        )
     })
 }
 
@@ -124,12 +175,17 @@ fn other(page: &mut Page, other: &Other, wants_denial: bool) {
     page.list("    what  ", &other.action, 1);
     page.list("    on    ", &other.resource, 1);
     let why = match other.kind {
-        OtherKind::Symptom => (!wants_denial).then_some("Probably a result of what is denied above"),
+        OtherKind::Symptom => {
+            (!wants_denial).then_some("Probably a result of what is denied above")
+        }
         OtherKind::NoGrant => Some("This is not a missing permission, and no grant fixes it"),
     };
     page.list("    why   ", why, 1);
     page.list("    do    ", [&other.advice], 1);
-    let commands = other.commands.iter().filter(|command| wants_denial || !command.ends_with("iamready diagnose"));
+    let commands = other
+        .commands
+        .iter()
+        .filter(|command| wants_denial || !command.ends_with("iamready diagnose"));
     commands.for_each(|command| page.line(&[(PLAIN, INDENT), (PLAIN, "  "), (BOLD, command)]));
 }
 

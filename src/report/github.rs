@@ -14,11 +14,24 @@ pub fn render(report: &Report) -> String {
         }
     }
     lines.extend(
-        report.warnings.iter().map(|warning| command("warning", None, "iamready", std::slice::from_ref(warning))),
+        report
+            .warnings
+            .iter()
+            .map(|warning| command("warning", None, "iamready", std::slice::from_ref(warning))),
     );
     let mut summary = vec![format!("{}: {}", headline.outcome, headline.counts)];
-    summary.extend(report.fixed.iter().map(|fixed| format!("Fixed: {}", labels.fixed(fixed))));
-    summary.extend(report.fixes.iter().map(|fix| text::join([&fix.about].into_iter().chain(&fix.command), ": ")));
+    summary.extend(
+        report
+            .fixed
+            .iter()
+            .map(|fixed| format!("Fixed: {}", labels.fixed(fixed))),
+    );
+    summary.extend(
+        report
+            .fixes
+            .iter()
+            .map(|fix| text::join([&fix.about].into_iter().chain(&fix.command), ": ")),
+    );
     summary.push(format!("Not seen: {}", text::join(&report.unseen, "; ")));
     lines.push(command("notice", None, "iamready", &summary));
     lines.concat()
@@ -31,12 +44,19 @@ fn annotations(gap: &Gap<'_>, checked: &Checked, label: &str) -> Vec<String> {
         (Verdict::Denied, None) => "error",
         (_, None) => "warning",
     };
-    let cause = gap.judgement.cause().map(|cause| cause.to_string()).unwrap_or_default();
+    let cause = gap
+        .judgement
+        .cause()
+        .map(|cause| cause.to_string())
+        .unwrap_or_default();
     let mut by_origin = indexmap::IndexMap::<Option<&Origin>, Vec<String>>::new();
     for finding in &gap.findings {
         let first = finding.origin.as_ref().or(checked.origin.as_ref());
         for origin in std::iter::once(first).chain(finding.other_origins.iter().map(Some)) {
-            by_origin.entry(origin).or_default().push(words::sentence(finding));
+            by_origin
+                .entry(origin)
+                .or_default()
+                .push(words::sentence(finding));
         }
     }
     let annotate = |(origin, mut lines): (Option<&Origin>, Vec<String>)| {
@@ -50,8 +70,17 @@ fn annotations(gap: &Gap<'_>, checked: &Checked, label: &str) -> Vec<String> {
 fn command(level: &str, origin: Option<&Origin>, title: &str, lines: &[String]) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place =
-        origin.and_then(|origin| Some(format!("file={},line={},", property(origin.path()?), origin.line.unwrap_or(1))));
+    let place = origin.and_then(|origin| {
+        Some(format!(
+            "file={},line={},",
+            property(origin.path()?),
+            origin.line.unwrap_or(1)
+        ))
+    });
     let message = text::join(lines.iter().map(|line| data(line)), "%0A");
-    format!("::{level} {}title={}::{message}\n", place.unwrap_or_default(), property(title))
+    format!(
+        "::{level} {}title={}::{message}\n",
+        place.unwrap_or_default(),
+        property(title)
+    )
 }

@@ -23,47 +23,99 @@ const SECTIONS: [(Section, &str); 4] = [
 
 pub fn render(report: &Report) -> String {
     let (headline, labels) = (words::headline(report), Labels::new(report));
-    let mut blocks = vec![format!("# {}", plain(&headline.outcome)), format!("{}.", headline.counts)];
+    let mut blocks = vec![
+        format!("# {}", plain(&headline.outcome)),
+        format!("{}.", headline.counts),
+    ];
     let by_identity = report.by_identity().into_iter();
-    let gaps: Vec<_> =
-        by_identity.map(|(checked, all)| (checked, gaps::group(all.into_iter().filter(|one| one.is_gap())))).collect();
+    let gaps: Vec<_> = by_identity
+        .map(|(checked, all)| {
+            (
+                checked,
+                gaps::group(all.into_iter().filter(|one| one.is_gap())),
+            )
+        })
+        .collect();
     for (section, title) in SECTIONS {
         let mut tables = Vec::new();
         for (checked, gaps) in &gaps {
-            let own: Vec<&Gap<'_>> = gaps.iter().filter(|gap| Section::of(gap) == section).collect();
+            let own: Vec<&Gap<'_>> = gaps
+                .iter()
+                .filter(|gap| Section::of(gap) == section)
+                .collect();
             if !own.is_empty() {
                 tables.extend([format!("### {}", who(checked, &labels)), table(&own)]);
             }
         }
         add(&mut blocks, title, tables);
         if section == Section::Needed {
-            add(&mut blocks, "What to do", report.fixes.iter().flat_map(|fix| steps(fix, report)).collect());
+            add(
+                &mut blocks,
+                "What to do",
+                report
+                    .fixes
+                    .iter()
+                    .flat_map(|fix| steps(fix, report))
+                    .collect(),
+            );
         }
     }
     let fixed = report.fixed.iter().map(|fixed| plain(&labels.fixed(fixed)));
-    add(&mut blocks, "Fixed since the baseline", Vec::from_iter(bullets(fixed)));
-    add(&mut blocks, "How to verify", report.command.iter().map(|command| fenced("sh", command)).collect());
-    let clear = gaps.iter().filter(|(_, gaps)| gaps.is_empty() && report.survey.is_none()).map(|(checked, _)| {
-        let state =
-            if checked.standing == Standing::WillBeCreated { "will be created" } else { "has all that it needs" };
-        format!("{} {state}", who(checked, &labels))
-    });
+    add(
+        &mut blocks,
+        "Fixed since the baseline",
+        Vec::from_iter(bullets(fixed)),
+    );
+    add(
+        &mut blocks,
+        "How to verify",
+        report
+            .command
+            .iter()
+            .map(|command| fenced("sh", command))
+            .collect(),
+    );
+    let clear = gaps
+        .iter()
+        .filter(|(_, gaps)| gaps.is_empty() && report.survey.is_none())
+        .map(|(checked, _)| {
+            let state = if checked.standing == Standing::WillBeCreated {
+                "will be created"
+            } else {
+                "has all that it needs"
+            };
+            format!("{} {state}", who(checked, &labels))
+        });
     let skipped = report
         .survey
         .iter()
         .flat_map(|survey| &survey.skipped)
         .map(|id| format!("Skipped as not active: {}", plain(id)));
     let clear = clear.chain(skipped);
-    let caveats = report.warnings.iter().map(|warning| format!("Warning: {}", plain(warning)));
-    let caveats = caveats.chain(report.assumptions.iter().map(|assumption| format!("Assumed: {}", plain(assumption))));
-    let unseen = (!report.unseen.is_empty()).then(|| format!("Not seen: {}", plain(&text::join(&report.unseen, "; "))));
-    add(&mut blocks, "About this check", Vec::from_iter(bullets(clear.chain(caveats).chain(unseen))));
+    let caveats = report
+        .warnings
+        .iter()
+        .map(|warning| format!("Warning: {}", plain(warning)));
+    let caveats = caveats.chain(
+        report
+            .assumptions
+            .iter()
+            .map(|assumption| format!("Assumed: {}", plain(assumption))),
+    );
+    let unseen = (!report.unseen.is_empty())
+        .then(|| format!("Not seen: {}", plain(&text::join(&report.unseen, "; "))));
+    add(
+        &mut blocks,
+        "About this check",
+        Vec::from_iter(bullets(clear.chain(caveats).chain(unseen))),
+    );
     blocks.join("\n\n") + "\n"
 }
 
 impl Section {
     fn of(gap: &Gap<'_>) -> Self {
-        let is_granted_away = |cause: Cause| cause.yields_to_a_grant() || cause == Cause::IdentityMissing;
+        let is_granted_away =
+            |cause: Cause| cause.yields_to_a_grant() || cause == Cause::IdentityMissing;
         match gap.judgement.verdict() {
             _ if gap.excuse.is_some() => Self::Excused,
             Verdict::Denied if gap.judgement.cause().is_some_and(is_granted_away) => Self::Needed,
@@ -81,37 +133,67 @@ fn add(blocks: &mut Vec<String>, title: &str, content: Vec<String>) {
 }
 
 fn who(checked: &Checked, labels: &Labels) -> String {
-    let principal = checked.principal.as_ref().map(|principal| format!(" ({})", code(principal))).unwrap_or_default();
+    let principal = checked
+        .principal
+        .as_ref()
+        .map(|principal| format!(" ({})", code(principal)))
+        .unwrap_or_default();
     plain(&labels.of(&checked.seat)) + &principal
 }
 
 fn table(gaps: &[&Gap<'_>]) -> String {
     let row = |gap: &&Gap<'_>| {
-        let codes = |names: std::collections::BTreeSet<&str>| text::join(names.into_iter().map(code), ", ");
-        let purposes = gap.purposes().into_iter().chain(gap.origins().into_iter().map(|origin| format!("in {origin}")));
-        let why =
-            text::join([gap.judgement.detail.clone()].into_iter().chain(gap.excuse.map(ToString::to_string)), ". ");
-        let cells = [codes(gap.actions()), codes(gap.resources()), plain(&text::join(purposes, "; ")), plain(&why)];
+        let codes =
+            |names: std::collections::BTreeSet<&str>| text::join(names.into_iter().map(code), ", ");
+        let purposes = gap.purposes().into_iter().chain(
+            gap.origins()
+                .into_iter()
+                .map(|origin| format!("in {origin}")),
+        );
+        let why = text::join(
+            [gap.judgement.detail.clone()]
+                .into_iter()
+                .chain(gap.excuse.map(ToString::to_string)),
+            ". ",
+        );
+        let cells = [
+            codes(gap.actions()),
+            codes(gap.resources()),
+            plain(&text::join(purposes, "; ")),
+            plain(&why),
+        ];
         format!("\n| {} |", cells.join(" | "))
     };
-    format!("| Action | On | Needed to | Why it fails |\n|---|---|---|---|{}", gaps.iter().map(row).collect::<String>())
+    format!(
+        "| Action | On | Needed to | Why it fails |\n|---|---|---|---|{}",
+        gaps.iter().map(row).collect::<String>()
+    )
 }
 
 fn steps(fix: &Fix, report: &Report) -> Vec<String> {
     let mut blocks = vec![format!("**{}**", plain(fix.about.trim()))];
     let Some(grant) = &fix.grant else {
-        return blocks.into_iter().chain(fix.command.iter().map(|command| fenced("sh", command))).collect();
+        return blocks
+            .into_iter()
+            .chain(fix.command.iter().map(|command| fenced("sh", command)))
+            .collect();
     };
-    let holder = report.identities.iter().find(|checked| fix.seats.first() == Some(&checked.seat));
+    let holder = report
+        .identities
+        .iter()
+        .find(|checked| fix.seats.first() == Some(&checked.seat));
     blocks.extend(
-        holder.and_then(|checked| checked.principal.as_ref()).map(|principal| format!("For {}:", code(principal))),
+        holder
+            .and_then(|checked| checked.principal.as_ref())
+            .map(|principal| format!("For {}:", code(principal))),
     );
     blocks.push(fenced("json", &super::pretty_json(grant)));
-    blocks.extend(
-        fix.command
-            .iter()
-            .flat_map(|command| ["This prints it, and says where to attach it:".to_owned(), fenced("sh", command)]),
-    );
+    blocks.extend(fix.command.iter().flat_map(|command| {
+        [
+            "This prints it, and says where to attach it:".to_owned(),
+            fenced("sh", command),
+        ]
+    }));
     blocks
 }
 
@@ -122,13 +204,19 @@ fn bullets(items: impl Iterator<Item = String>) -> Option<String> {
 /// Text on one line, in which nothing starts markup, a link, a mention or a table's cell.
 fn plain(text: &str) -> String {
     let mut escaped = String::new();
-    for c in printable(text).replace("://", ":\u{200b}//").replace("www.", "www\u{200b}.").chars() {
+    for c in printable(text)
+        .replace("://", ":\u{200b}//")
+        .replace("www.", "www\u{200b}.")
+        .chars()
+    {
         match c {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
             '@' => escaped += "@\u{200b}",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => escaped.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => {
+                escaped.extend(['\\', c])
+            }
             _ => escaped.push(c),
         }
     }
@@ -137,11 +225,26 @@ fn plain(text: &str) -> String {
 
 /// A code span, for a name that holds nothing that could end the span or its table's cell.
 fn code(name: &str) -> String {
-    if name.is_empty() || name.contains(['`', '|', '\\', '<']) { plain(name) } else { format!("`{}`", printable(name)) }
+    if name.is_empty() || name.contains(['`', '|', '\\', '<']) {
+        plain(name)
+    } else {
+        format!("`{}`", printable(name))
+    }
 }
 
 /// The fence is longer than any run of backticks within.
 fn fenced(language: &str, content: &str) -> String {
-    let fence = "`".repeat(content.split(|c| c != '`').map(str::len).max().unwrap_or_default().max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", text::join(content.lines().map(printable), "\n"))
+    let fence = "`".repeat(
+        content
+            .split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or_default()
+            .max(2)
+            + 1,
+    );
+    format!(
+        "{fence}{language}\n{}\n{fence}",
+        text::join(content.lines().map(printable), "\n")
+    )
 }

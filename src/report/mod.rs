@@ -59,5 +59,13 @@ pub fn pretty_json(value: &impl serde::Serialize) -> String {
     if !json.contains(is_live) {
         return json;
     }
-    json.chars().map(|c| if is_live(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    json.chars()
+        .map(|c| {
+            if is_live(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

@@ -8,13 +8,26 @@ use sha2::{Digest, Sha256};
 use super::words;
 use crate::model::{Cause, Checked, Excuse, Finding, Origin, Report, Verdict, text};
 
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub fn render(report: &Report) -> String {
-    let results = report.by_identity().into_iter().flat_map(|(checked, findings)| {
-        findings.into_iter().filter(|finding| finding.is_gap()).map(move |finding| result(finding, checked))
-    });
-    let notices = report.warnings.iter().map(|warning| json!({ "level": "warning", "message": message(warning) }));
+    let results = report
+        .by_identity()
+        .into_iter()
+        .flat_map(|(checked, findings)| {
+            findings
+                .into_iter()
+                .filter(|finding| finding.is_gap())
+                .map(move |finding| result(finding, checked))
+        });
+    let notices = report
+        .warnings
+        .iter()
+        .map(|warning| json!({ "level": "warning", "message": message(warning) }));
     super::pretty_json(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -45,7 +58,12 @@ fn result(finding: &Finding, checked: &Checked) -> Value {
     let seat = &finding.seat;
     let name = json!([{ "name": seat.identity, "fullyQualifiedName": format!("{}/{}", seat.workload, seat.identity) }]);
     let mut location = json!({ "logicalLocations": name });
-    if let Some(place) = finding.origin.iter().chain(&checked.origin).find_map(physical) {
+    if let Some(place) = finding
+        .origin
+        .iter()
+        .chain(&checked.origin)
+        .find_map(physical)
+    {
         location["physicalLocation"] = place;
     }
     let level = match (finding.verdict(), &finding.excuse) {
@@ -63,7 +81,10 @@ fn result(finding: &Finding, checked: &Checked) -> Value {
     });
     match &finding.excuse {
         Some(Excuse::Baseline { .. }) => result["baselineState"] = "unchanged".into(),
-        Some(excuse) => result["suppressions"] = json!([{ "kind": "external", "justification": excuse.to_string() }]),
+        Some(excuse) => {
+            result["suppressions"] =
+                json!([{ "kind": "external", "justification": excuse.to_string() }])
+        }
         None => {}
     }
     result
@@ -71,7 +92,11 @@ fn result(finding: &Finding, checked: &Checked) -> Value {
 
 /// In SARIF's plain text, square brackets make links and braces make placeholders.
 fn message(text: &str) -> Value {
-    let escaped = text::printable(text).replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}");
+    let escaped = text::printable(text)
+        .replace('[', r"\[")
+        .replace(']', r"\]")
+        .replace('{', "{{")
+        .replace('}', "}}");
     json!({ "text": escaped })
 }
 
@@ -87,5 +112,9 @@ fn physical(origin: &Origin) -> Option<Value> {
 /// It holds no line and no wording, so a gap keeps it when its manifest moves.
 fn fingerprint(finding: &Finding) -> String {
     let digest = Sha256::digest(json!([finding.seat, finding.topic()]).to_string());
-    digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    digest
+        .iter()
+        .take(16)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

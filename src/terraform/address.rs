@@ -32,8 +32,14 @@ pub fn steps(text: &str) -> Vec<Step> {
 impl Step {
     fn new(text: &str) -> Self {
         match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
-            Some((name, key)) => Self { name: name.to_owned(), key: Some(key.to_owned()) },
-            None => Self { name: text.to_owned(), key: None },
+            Some((name, key)) => Self {
+                name: name.to_owned(),
+                key: Some(key.to_owned()),
+            },
+            None => Self {
+                name: text.to_owned(),
+                key: None,
+            },
         }
     }
 }
@@ -66,16 +72,32 @@ pub enum Subject<'a> {
 
 /// Also gives the attributes that follow.
 pub fn subject(steps: &[Step]) -> (Subject<'_>, &[Step]) {
-    let [first, second, rest @ ..] = steps else { return (Subject::Other, &[]) };
+    let [first, second, rest @ ..] = steps else {
+        return (Subject::Other, &[]);
+    };
     match (first.name.as_str(), rest) {
         ("var", _) => (Subject::Variable(second), rest),
         ("module", [output, rest @ ..]) => (Subject::Module(second, Some(output)), rest),
         ("module", []) => (Subject::Module(second, None), rest),
-        ("data", [step, rest @ ..]) => (Subject::Resource { is_data: true, kind: &second.name, step }, rest),
+        ("data", [step, rest @ ..]) => (
+            Subject::Resource {
+                is_data: true,
+                kind: &second.name,
+                step,
+            },
+            rest,
+        ),
         ("each", _) if second.name == "value" => (Subject::EachValue, rest),
         ("each" | "count", _) => (Subject::OwnKey, rest),
         ("local" | "self", _) => (Subject::Local, rest),
         ("path" | "terraform" | "tofu" | "data", _) => (Subject::Other, rest),
-        (kind, _) => (Subject::Resource { is_data: false, kind, step: second }, rest),
+        (kind, _) => (
+            Subject::Resource {
+                is_data: false,
+                kind,
+                step: second,
+            },
+            rest,
+        ),
     }
 }

@@ -8,22 +8,35 @@ use super::{Plan, Resource, child};
 impl Plan {
     pub(super) fn module(&self, path: &[Step]) -> &Value {
         path.iter()
-            .fold(&self.configuration["root_module"], |module, step| &module["module_calls"][&step.name]["module"])
+            .fold(&self.configuration["root_module"], |module, step| {
+                &module["module_calls"][&step.name]["module"]
+            })
     }
 
     /// The call that makes a module; null for the root.
     pub(super) fn call(&self, path: &[Step]) -> &Value {
-        path.split_last().map_or(&Value::Null, |(step, parent)| &self.module(parent)["module_calls"][&step.name])
+        path.split_last().map_or(&Value::Null, |(step, parent)| {
+            &self.module(parent)["module_calls"][&step.name]
+        })
     }
 
     pub(super) fn block(&self, module: &[Step], is_data: bool, kind: &str, name: &str) -> &Value {
-        let fits =
-            |block: &&Value| block["name"] == name && block["type"] == kind && (block["mode"] == "data") == is_data;
-        items(&self.module(module)["resources"]).iter().find(fits).unwrap_or(&Value::Null)
+        let fits = |block: &&Value| {
+            block["name"] == name && block["type"] == kind && (block["mode"] == "data") == is_data
+        };
+        items(&self.module(module)["resources"])
+            .iter()
+            .find(fits)
+            .unwrap_or(&Value::Null)
     }
 
     pub(super) fn block_of(&self, resource: &Resource) -> &Value {
-        self.block(&resource.module, resource.is_data, &resource.kind, &resource.step.name)
+        self.block(
+            &resource.module,
+            resource.is_data,
+            &resource.kind,
+            &resource.step.name,
+        )
     }
 
     /// Whether the user's code sets an attribute, which the provider may otherwise fill in.
@@ -33,7 +46,8 @@ impl Plan {
 
     /// The expression that holds the value at a path. Plans leave out those of `dynamic` blocks.
     pub(super) fn expression(&self, resource: &Resource, path: &str) -> Option<&Value> {
-        let (mut expression, mut value) = (&self.block_of(resource)["expressions"], &resource.values);
+        let (mut expression, mut value) =
+            (&self.block_of(resource)["expressions"], &resource.values);
         for key in path.split('.') {
             if expression.get("references").is_some() {
                 break;
@@ -56,8 +70,14 @@ pub fn items(value: &Value) -> &[Value] {
 pub fn references(expression: &Value) -> Vec<&str> {
     let mut whole: Vec<&str> = Vec::new();
     let mut previous = "";
-    for reference in items(&expression["references"]).iter().filter_map(Value::as_str) {
-        if !previous.strip_prefix(reference).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])) {
+    for reference in items(&expression["references"])
+        .iter()
+        .filter_map(Value::as_str)
+    {
+        if !previous
+            .strip_prefix(reference)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        {
             whole.push(reference);
         }
         previous = reference;

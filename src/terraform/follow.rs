@@ -44,7 +44,9 @@ pub struct Reference<'a> {
 impl<'a> Later<'a> {
     /// The reference, if the value can be nothing else.
     pub fn only(&self) -> Option<&Reference<'a>> {
-        self.references.first().filter(|_| self.references.len() == 1 && !self.is_opaque)
+        self.references
+            .first()
+            .filter(|_| self.references.len() == 1 && !self.is_opaque)
     }
 }
 
@@ -71,9 +73,20 @@ impl Plan {
                 value => Found::Known(value),
             };
         }
-        let mut trail = Trail { plan: self, later: Later::default(), seen: BTreeSet::new(), hops: 0 };
-        let place = Place { module: &resource.module, block: self.block_of(resource), key: resource.step.key.as_ref() };
-        self.expression(resource, path).into_iter().for_each(|expression| trail.expression(expression, place, &[], 0));
+        let mut trail = Trail {
+            plan: self,
+            later: Later::default(),
+            seen: BTreeSet::new(),
+            hops: 0,
+        };
+        let place = Place {
+            module: &resource.module,
+            block: self.block_of(resource),
+            key: resource.step.key.as_ref(),
+        };
+        self.expression(resource, path)
+            .into_iter()
+            .for_each(|expression| trail.expression(expression, place, &[], 0));
         if trail.later.references.is_empty() && !trail.later.is_opaque {
             Found::Computed
         } else {
@@ -101,7 +114,11 @@ impl<'a> Trail<'a> {
     /// `suffix` holds the attributes that the referring expression takes from this one's value.
     fn expression(&mut self, expression: &Value, place: Place<'_>, suffix: &[Step], depth: usize) {
         let written: Vec<Vec<Step>> = references(expression).into_iter().map(steps).collect();
-        let own_key = place.key.filter(|_| written.iter().any(|steps| matches!(subject(steps).0, Subject::OwnKey)));
+        let own_key = place.key.filter(|_| {
+            written
+                .iter()
+                .any(|steps| matches!(subject(steps).0, Subject::OwnKey))
+        });
         self.later.is_mixed |= written.is_empty();
         for steps in &written {
             self.hops += 1;
@@ -110,7 +127,13 @@ impl<'a> Trail<'a> {
                 return;
             }
             let (subject, attributes) = subject(steps);
-            self.reference(subject, &[attributes, suffix].concat(), place, own_key, depth + 1);
+            self.reference(
+                subject,
+                &[attributes, suffix].concat(),
+                place,
+                own_key,
+                depth + 1,
+            );
         }
     }
 
@@ -126,17 +149,33 @@ impl<'a> Trail<'a> {
         match (subject, place.module.split_last()) {
             (Subject::Variable(variable), Some((step, parent))) => {
                 let call = plan.call(place.module);
-                let outside = Place { module: parent, block: call, key: step.key.as_ref() };
-                self.expression(&call["expressions"][&variable.name], outside, attributes, depth);
+                let outside = Place {
+                    module: parent,
+                    block: call,
+                    key: step.key.as_ref(),
+                };
+                self.expression(
+                    &call["expressions"][&variable.name],
+                    outside,
+                    attributes,
+                    depth,
+                );
             }
             (Subject::Module(call, Some(output)), _) => {
-                let inside = plan.resources.iter().filter(|resource| resource.module.starts_with(place.module));
+                let inside = plan
+                    .resources
+                    .iter()
+                    .filter(|resource| resource.module.starts_with(place.module));
                 let calls = inside
                     .filter_map(|resource| resource.module.get(place.module.len()))
                     .filter(|step| step.name == call.name);
                 for instance in picked(calls.collect::<BTreeSet<_>>(), call, key, |step| step) {
                     let module = [place.module, std::slice::from_ref(instance)].concat();
-                    let inside = Place { module: &module, block: &Value::Null, key: None };
+                    let inside = Place {
+                        module: &module,
+                        block: &Value::Null,
+                        key: None,
+                    };
                     self.expression(
                         &plan.module(&module)["outputs"][&output.name]["expression"],
                         inside,
@@ -148,21 +187,48 @@ impl<'a> Trail<'a> {
                 let module = [place.module, std::slice::from_ref(call)].concat();
                 self.later.is_opaque |= plan.module(&module)["resources"].is_null();
             }
-            (Subject::Resource { is_data, kind, step }, _) => {
+            (
+                Subject::Resource {
+                    is_data,
+                    kind,
+                    step,
+                },
+                _,
+            ) => {
                 let is_instance = |resource: &&Resource| {
-                    (resource.is_data, resource.kind.as_str(), &resource.step.name) == (is_data, kind, &step.name)
+                    (
+                        resource.is_data,
+                        resource.kind.as_str(),
+                        &resource.step.name,
+                    ) == (is_data, kind, &step.name)
                         && resource.module == place.module
                 };
-                for resource in picked(plan.resources.iter().filter(is_instance), step, key, |resource| &resource.step)
-                {
-                    self.arrive(Reference { resource, attribute: text::join(attributes, ".") });
+                for resource in picked(
+                    plan.resources.iter().filter(is_instance),
+                    step,
+                    key,
+                    |resource| &resource.step,
+                ) {
+                    self.arrive(Reference {
+                        resource,
+                        attribute: text::join(attributes, "."),
+                    });
                 }
             }
             (Subject::EachValue, _) => {
-                for steps in references(&place.block["for_each_expression"]).into_iter().map(steps) {
+                for steps in references(&place.block["for_each_expression"])
+                    .into_iter()
+                    .map(steps)
+                {
                     match super::address::subject(&steps) {
                         (Subject::EachValue, _) => self.later.is_opaque = true,
-                        (subject, own) => self.reference(subject, &[own, attributes].concat(), place, place.key, depth),
+                        (subject, own) => self.reference(
+                            subject,
+                            &[own, attributes].concat(),
+                            place,
+                            place.key,
+                            depth,
+                        ),
                     }
                 }
             }
@@ -174,10 +240,14 @@ impl<'a> Trail<'a> {
 
     fn arrive(&mut self, reference: Reference<'a>) {
         let path = reference.path();
-        let is_known = !reference.resource.is_unknown(&path) && reference.resource.value(&path).is_string();
+        let is_known =
+            !reference.resource.is_unknown(&path) && reference.resource.value(&path).is_string();
         if is_known {
             self.later.is_mixed = true;
-        } else if self.seen.insert((&reference.resource.address, reference.attribute.clone())) {
+        } else if self
+            .seen
+            .insert((&reference.resource.address, reference.attribute.clone()))
+        {
             self.later.references.push(reference);
         }
     }
@@ -191,7 +261,8 @@ fn picked<T>(
     step: impl Fn(&T) -> &Step,
 ) -> Vec<T> {
     let mut all: Vec<T> = all.into_iter().collect();
-    let by_own_key = own_key.filter(|key| all.iter().any(|one| step(one).key.as_ref() == Some(key)));
+    let by_own_key =
+        own_key.filter(|key| all.iter().any(|one| step(one).key.as_ref() == Some(key)));
     if let Some(key) = named.key.as_ref().or(by_own_key) {
         all.retain(|one| step(one).key.as_ref() == Some(key));
     }

@@ -48,13 +48,18 @@ pub struct Resource {
 impl Plan {
     /// The managed resources of these types.
     pub fn managed<'a>(&'a self, kinds: &'a [&str]) -> impl Iterator<Item = &'a Resource> {
-        self.resources.iter().filter(|resource| !resource.is_data && kinds.contains(&resource.kind.as_str()))
+        self.resources
+            .iter()
+            .filter(|resource| !resource.is_data && kinds.contains(&resource.kind.as_str()))
     }
 
     /// A setting of a provider, where the plan shows it.
     pub fn provider_setting(&self, provider: &str, key: &str) -> Option<&str> {
         let expression = &self.configuration["provider_config"][provider]["expressions"][key];
-        let variable = || self.variables[expression["references"][0].as_str()?.strip_prefix("var.")?]["value"].as_str();
+        let variable = || {
+            self.variables[expression["references"][0].as_str()?.strip_prefix("var.")?]["value"]
+                .as_str()
+        };
         expression["constant_value"].as_str().or_else(variable)
     }
 }
@@ -92,8 +97,13 @@ fn child<'a>(value: &'a Value, key: &str) -> &'a Value {
 
 /// A mark on a value covers all that is in it.
 fn is_marked(marks: &Value, path: &str) -> bool {
-    path.split('.').fold(marks, |marks, key| if *marks == true { marks } else { child(marks, key) })
-        == &Value::Bool(true)
+    path.split('.').fold(marks, |marks, key| {
+        if *marks == true {
+            marks
+        } else {
+            child(marks, key)
+        }
+    }) == &Value::Bool(true)
 }
 
 fn has_mark(marks: &Value) -> bool {

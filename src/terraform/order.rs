@@ -26,12 +26,17 @@ impl Plan {
                 let call = self.call(module.get(..=depth).unwrap_or_default());
                 let parent = module.get(..depth).unwrap_or_default();
                 waiting.extend(
-                    ["depends_on", "count_expression", "for_each_expression"].map(|key| (parent.to_vec(), &call[key])),
+                    ["depends_on", "count_expression", "for_each_expression"]
+                        .map(|key| (parent.to_vec(), &call[key])),
                 );
             }
             let mut named = Vec::new();
             mentions(block, &mut named);
-            waiting.extend(named.into_iter().flat_map(|name| self.blocks_named(&module, name)));
+            waiting.extend(
+                named
+                    .into_iter()
+                    .flat_map(|name| self.blocks_named(&module, name)),
+            );
         }
         false
     }
@@ -40,20 +45,39 @@ impl Plan {
         let steps = steps(name);
         let inside = |call: &Step| [module, std::slice::from_ref(call)].concat();
         match (subject(&steps).0, module.split_last()) {
-            (Subject::Resource { is_data, kind, step }, _) => {
-                vec![(module.to_vec(), self.block(module, is_data, kind, &step.name))]
+            (
+                Subject::Resource {
+                    is_data,
+                    kind,
+                    step,
+                },
+                _,
+            ) => {
+                vec![(
+                    module.to_vec(),
+                    self.block(module, is_data, kind, &step.name),
+                )]
             }
             (Subject::Variable(variable), Some((_, parent))) => {
-                vec![(parent.to_vec(), &self.call(module)["expressions"][&variable.name])]
+                vec![(
+                    parent.to_vec(),
+                    &self.call(module)["expressions"][&variable.name],
+                )]
             }
             (Subject::Module(call, Some(output)), _) => {
-                vec![(inside(call), &self.module(&inside(call))["outputs"][&output.name])]
+                vec![(
+                    inside(call),
+                    &self.module(&inside(call))["outputs"][&output.name],
+                )]
             }
             (Subject::Module(call, None), _) => {
                 let is_inside = |resource: &&Resource| {
                     let path = inside(call);
                     resource.module.len() >= path.len()
-                        && path.iter().zip(&resource.module).all(|(one, other)| one.name == other.name)
+                        && path
+                            .iter()
+                            .zip(&resource.module)
+                            .all(|(one, other)| one.name == other.name)
                 };
                 self.resources
                     .iter()
@@ -75,5 +99,8 @@ fn mentions<'a>(value: &'a Value, named: &mut Vec<&'a str>) {
         .into_iter()
         .flatten()
         .filter(|(key, _)| !["references", "constant_value"].contains(&key.as_str()));
-    entries.map(|(_, inner)| inner).chain(items(value)).for_each(|inner| mentions(inner, named));
+    entries
+        .map(|(_, inner)| inner)
+        .chain(items(value))
+        .for_each(|inner| mentions(inner, named));
 }

@@ -22,17 +22,29 @@ impl Plan {
         ["/values", "/prior_state/values", "/planned_values"]
             .into_iter()
             .for_each(|path| reader.module(&take(path)["root_module"]));
-        items(&take("/resource_changes")).iter().for_each(|change| reader.change(change));
+        items(&take("/resource_changes"))
+            .iter()
+            .for_each(|change| reader.change(change));
         for (name, _) in configuration["root_module"]["variables"]
             .as_object()
             .into_iter()
             .flatten()
             .filter(|(_, one)| one["sensitive"] == true)
         {
-            add_secrets(&variables[name]["value"], &Value::Bool(true), &mut reader.secrets);
+            add_secrets(
+                &variables[name]["value"],
+                &Value::Bool(true),
+                &mut reader.secrets,
+            );
         }
-        let Reader { resources, former, mut secrets } = reader;
-        resources.values().for_each(|resource| add_secrets(&resource.values, &resource.sensitive, &mut secrets));
+        let Reader {
+            resources,
+            former,
+            mut secrets,
+        } = reader;
+        resources
+            .values()
+            .for_each(|resource| add_secrets(&resource.values, &resource.sensitive, &mut secrets));
         Ok(Self {
             origin: source.origin.clone(),
             resources: resources.into_values().collect(),
@@ -49,18 +61,22 @@ fn whole(source: &Source) -> Result<Value> {
     let mut values: Vec<Value> = source.json_values()?;
     let file = values.pop().unwrap_or_default();
     match file["format_version"].as_str() {
-        _ if !file["@level"].is_null() => Err(Error::new("this is the log of `terraform plan -json`, not a plan")
-            .cure(format!("save the plan with -out, and run `{SHOW} PLAN`"))),
+        _ if !file["@level"].is_null() => Err(Error::new(
+            "this is the log of `terraform plan -json`, not a plan",
+        )
+        .cure(format!("save the plan with -out, and run `{SHOW} PLAN`"))),
         _ if !values.is_empty() => {
             Err(Error::new("the file holds several plans").cure("pass each as a file of its own"))
         }
-        None => Err(Error::new("this is Terraform's own state file").cure(format!("run `{SHOW} > state.json`"))),
-        Some(version) if !matches!(version.split('.').next(), Some("0" | "1")) => {
-            Err(Error::new(format!("this release reads format_version 1.x, and the file is {version}"))
-                .cure("upgrade iamready"))
-        }
+        None => Err(Error::new("this is Terraform's own state file")
+            .cure(format!("run `{SHOW} > state.json`"))),
+        Some(version) if !matches!(version.split('.').next(), Some("0" | "1")) => Err(Error::new(
+            format!("this release reads format_version 1.x, and the file is {version}"),
+        )
+        .cure("upgrade iamready")),
         Some(_) if file["errored"] == true => {
-            Err(Error::new("planning failed, so the plan is not whole").cure("correct the error, and plan again"))
+            Err(Error::new("planning failed, so the plan is not whole")
+                .cure("correct the error, and plan again"))
         }
         Some(_) => Ok(file),
     }
@@ -75,17 +91,31 @@ struct Reader {
 
 impl Reader {
     fn module(&mut self, module: &Value) {
-        for entry in items(&module["resources"]).iter().filter(|entry| entry["deposed_key"].is_null()) {
-            self.add(entry, &entry["values"], &Value::Null, &entry["sensitive_values"], false);
+        for entry in items(&module["resources"])
+            .iter()
+            .filter(|entry| entry["deposed_key"].is_null())
+        {
+            self.add(
+                entry,
+                &entry["values"],
+                &Value::Null,
+                &entry["sensitive_values"],
+                false,
+            );
         }
-        items(&module["child_modules"]).iter().for_each(|child| self.module(child));
+        items(&module["child_modules"])
+            .iter()
+            .for_each(|child| self.module(child));
     }
 
     fn change(&mut self, entry: &Value) {
         let change = &entry["change"];
         let is = |action: &str| change["actions"] == serde_json::json!([action]);
         if !is("no-op") && !change["before"].is_null() && !is("forget") {
-            self.former.push((entry["type"].as_str().unwrap_or_default().to_owned(), change["before"].clone()));
+            self.former.push((
+                entry["type"].as_str().unwrap_or_default().to_owned(),
+                change["before"].clone(),
+            ));
         }
         if let Some(moved) = entry["previous_address"].as_str() {
             self.resources.remove(moved);
@@ -95,13 +125,27 @@ impl Reader {
             return;
         }
         if is("delete") {
-            self.resources.remove(entry["address"].as_str().unwrap_or_default());
+            self.resources
+                .remove(entry["address"].as_str().unwrap_or_default());
         } else {
-            self.add(entry, &change["after"], &change["after_unknown"], &change["after_sensitive"], is("create"));
+            self.add(
+                entry,
+                &change["after"],
+                &change["after_unknown"],
+                &change["after_sensitive"],
+                is("create"),
+            );
         }
     }
 
-    fn add(&mut self, entry: &Value, values: &Value, unknown: &Value, sensitive: &Value, is_new: bool) {
+    fn add(
+        &mut self,
+        entry: &Value,
+        values: &Value,
+        unknown: &Value,
+        sensitive: &Value,
+        is_new: bool,
+    ) {
         let address = entry["address"].as_str().unwrap_or_default();
         let all = steps(address);
         let (mut module, mut rest) = (Vec::new(), all.as_slice());
@@ -112,7 +156,15 @@ impl Reader {
             module.push(call.clone());
             rest = more;
         }
-        if let (Subject::Resource { is_data, kind, step }, _) = subject(rest) {
+        if let (
+            Subject::Resource {
+                is_data,
+                kind,
+                step,
+            },
+            _,
+        ) = subject(rest)
+        {
             let (values, unknown, sensitive) = (values.clone(), unknown.clone(), sensitive.clone());
             let resource = Resource {
                 address: address.to_owned(),
@@ -135,10 +187,13 @@ fn add_secrets(value: &Value, marks: &Value, secrets: &mut BTreeSet<String>) {
     match value {
         _ if marks.is_null() || *marks == false => {}
         Value::String(text) if *marks == true => drop(secrets.insert(text.clone())),
-        Value::Array(all) => {
-            all.iter().enumerate().for_each(|(index, one)| add_secrets(one, inner(&marks[index]), secrets))
-        }
-        Value::Object(all) => all.iter().for_each(|(key, one)| add_secrets(one, inner(&marks[key]), secrets)),
+        Value::Array(all) => all
+            .iter()
+            .enumerate()
+            .for_each(|(index, one)| add_secrets(one, inner(&marks[index]), secrets)),
+        Value::Object(all) => all
+            .iter()
+            .for_each(|(key, one)| add_secrets(one, inner(&marks[key]), secrets)),
         _ => {}
     }
 }

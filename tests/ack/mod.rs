@@ -35,29 +35,47 @@ fn annotated(mut object: Value, name: &str, value: &str) -> Value {
 fn sandbox(objects: &[Value], grants: &Value) -> Sandbox {
     let sandbox = Sandbox::new();
     let documents: Vec<String> = objects.iter().map(Value::to_string).collect();
-    sandbox.write("m.yaml", format!("---\n{}\n", documents.join("\n---\n"))).write("grants.json", grants);
+    sandbox
+        .write("m.yaml", format!("---\n{}\n", documents.join("\n---\n")))
+        .write("grants.json", grants);
     sandbox
 }
 
 fn check(objects: &[Value], grants: &Value, flags: &str) -> Run {
     let place = format!("--region eu-west-1 --var account={ACCOUNT}");
-    sandbox(objects, grants).report(&format!("check -f m.yaml --against grants.json {place} {flags}"))
+    sandbox(objects, grants).report(&format!(
+        "check -f m.yaml --against grants.json {place} {flags}"
+    ))
 }
 
 /// What the objects need, each as "ACTION RESOURCE".
 fn needs(objects: &[Value], flags: &str) -> BTreeSet<String> {
     let findings = check(objects, &admin(), flags).exits(0).findings();
-    let line = |finding: &Value| ["action", "resource"].map(|field| finding[field].as_str().unwrap()).join(" ");
+    let line = |finding: &Value| {
+        ["action", "resource"]
+            .map(|field| finding[field].as_str().unwrap())
+            .join(" ")
+    };
     findings.iter().map(line).collect()
 }
 
 /// What `more` needs and `less` does not.
 fn added(less: Value, more: Value) -> Vec<String> {
-    needs(&[more], "").difference(&needs(&[less], "")).cloned().collect()
+    needs(&[more], "")
+        .difference(&needs(&[less], ""))
+        .cloned()
+        .collect()
 }
 
 fn workloads() -> Vec<String> {
-    let list = Sandbox::new().run("catalog list --format json").exits(0).json();
-    let names = list["workloads"].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap().to_owned());
+    let list = Sandbox::new()
+        .run("catalog list --format json")
+        .exits(0)
+        .json();
+    let names = list["workloads"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one["name"].as_str().unwrap().to_owned());
     names.filter(|name| name.starts_with("ack-")).collect()
 }

@@ -52,10 +52,17 @@ pub fn has_only_its_known_gaps(workload: &str, account: &Account) {
     let sandbox = Sandbox::new();
     sandbox.write("account.json", account);
     let group = format!("{}.", workload.trim_start_matches("ack-"));
-    let known = GAPS.iter().filter(|gap| gap.kind.starts_with(&group)).flat_map(|gap| gap.actions);
-    let mut expected: Vec<String> = known.map(|action| format!("controller {action} denied no-allow")).collect();
+    let known = GAPS
+        .iter()
+        .filter(|gap| gap.kind.starts_with(&group))
+        .flat_map(|gap| gap.actions);
+    let mut expected: Vec<String> = known
+        .map(|action| format!("controller {action} denied no-allow"))
+        .collect();
     expected.sort();
-    let run = sandbox.report(&format!("check {workload} --against account.json --principal controller"));
+    let run = sandbox.report(&format!(
+        "check {workload} --against account.json --principal controller"
+    ));
     assert_eq!(run.gaps(), expected, "{workload}");
 }
 
@@ -65,8 +72,16 @@ fn an_administrator_passes_every_field_of_every_controller() {
     sandbox.write("admin.json", admin());
     let workloads = workloads();
     assert_eq!(workloads.len(), 15);
-    for features in ["", "--with all-fields --with first-use --with cross-account"] {
-        sandbox.report(&format!("check {} --against admin.json {features}", workloads.join(" "))).exits(0);
+    for features in [
+        "",
+        "--with all-fields --with first-use --with cross-account",
+    ] {
+        sandbox
+            .report(&format!(
+                "check {} --against admin.json {features}",
+                workloads.join(" ")
+            ))
+            .exits(0);
     }
 }
 
@@ -86,6 +101,11 @@ fn the_recommended_managed_policies_pass() {
         ("ack-sqs", "AmazonSQSFullAccess"),
     ] {
         let arn = format!("arn:aws:iam::aws:policy/{policy}");
-        has_only_its_known_gaps(workload, &Account::new().role("controller", []).attach("controller", &arn));
+        has_only_its_known_gaps(
+            workload,
+            &Account::new()
+                .role("controller", [])
+                .attach("controller", &arn),
+        );
     }
 }

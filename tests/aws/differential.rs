@@ -13,22 +13,37 @@ use crate::support::account::{items, policy};
 use crate::support::peer::iam_simulate;
 
 /// Its SQS example has a variable at the start of an ARN's resource part.
-const DOCUMENTED: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_variables.html";
+const DOCUMENTED: &str =
+    "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_variables.html";
 const CASES: usize = 10_000;
 const REQUESTS: [(&str, &str); 4] = [
     ("s3:GetObject", "arn:aws:s3:::logs/red/a:b.json"),
-    ("ec2:TerminateInstances", "arn:aws:ec2:eu-west-1:111122223333:instance/i-0a"),
+    (
+        "ec2:TerminateInstances",
+        "arn:aws:ec2:eu-west-1:111122223333:instance/i-0a",
+    ),
     ("sqs:SendMessage", "arn:aws:sqs:us-east-1:111122223333:red"),
     ("iam:ListRoles", "*"),
 ];
-const ACTIONS: &str = "* * * s3:* S3:get* ec2:*Instances ec2:?erminate* sqs:SendMessage iam:List* kms:Decrypt";
+const ACTIONS: &str =
+    "* * * s3:* S3:get* ec2:*Instances ec2:?erminate* sqs:SendMessage iam:List* kms:Decrypt";
 const RESOURCES: &str = "* * * * * * arn:aws:s3:::logs/* arn:aws:s3:::Logs/* arn:aws:s3:::*/r?d/*.json arn:aws:ec2:*:*:instance/* \
     arn:aws:ec2:eu-*:instance/* arn:aws:sqs:*:111122223333:* arn:aws:*:*:*:* arn:aws:s3:::logs/${aws:PrincipalTag/team}/* \
     arn:aws:sqs:*:*:${aws:PrincipalTag/team} arn:aws:s3:::logs/${*}";
 /// Operators, a key, the values that a policy may list, and those that a request may carry.
 const TESTS: [[&str; 4]; 7] = [
-    [STRINGS, "aws:PrincipalTag/team", "red RED blue r* ?ed", "red blue Red"],
-    [STRINGS, "aws:TagKeys", "red blue b* ${aws:PrincipalTag/team}", "red blue green"],
+    [
+        STRINGS,
+        "aws:PrincipalTag/team",
+        "red RED blue r* ?ed",
+        "red blue Red",
+    ],
+    [
+        STRINGS,
+        "aws:TagKeys",
+        "red blue b* ${aws:PrincipalTag/team}",
+        "red blue green",
+    ],
     [
         "NumericEquals NumericNotEquals NumericLessThan NumericGreaterThanEquals",
         "aws:MultiFactorAuthAge",
@@ -55,11 +70,11 @@ const TESTS: [[&str; 4]; 7] = [
         "arn:aws:sns:us-east-1:111122223333:red arn:aws:s3:::logs",
     ],
 ];
-const STRINGS: &str =
-    "StringEquals StringNotEquals StringLike StringNotLike StringEqualsIgnoreCase StringNotEqualsIgnoreCase";
+const STRINGS: &str = "StringEquals StringNotEquals StringLike StringNotLike StringEqualsIgnoreCase StringNotEqualsIgnoreCase";
 
 fn one(rng: &mut Rng, words: &'static str) -> &'static str {
-    rng.choice(words.split_whitespace().collect::<Vec<_>>()).unwrap()
+    rng.choice(words.split_whitespace().collect::<Vec<_>>())
+        .unwrap()
 }
 
 fn some(rng: &mut Rng, words: &'static str) -> Value {
@@ -72,10 +87,15 @@ fn statement(rng: &mut Rng) -> Value {
     statement[one(rng, "Resource Resource Resource Resource NotResource")] = some(rng, RESOURCES);
     for _ in 0..rng.usize(0..3) {
         let [operators, key, listed, _] = rng.choice(TESTS).unwrap();
-        let prefix = rng.choice(["", "", "", "ForAllValues:", "ForAnyValue:"]).unwrap();
+        let prefix = rng
+            .choice(["", "", "", "ForAllValues:", "ForAnyValue:"])
+            .unwrap();
         let (operator, values) = match rng.u8(..8) {
             0 => ("Null".to_owned(), one(rng, "true false").into()),
-            1 | 2 => (format!("{}IfExists", one(rng, operators)), some(rng, listed)),
+            1 | 2 => (
+                format!("{}IfExists", one(rng, operators)),
+                some(rng, listed),
+            ),
             _ => (one(rng, operators).to_owned(), some(rng, listed)),
         };
         statement["Condition"][format!("{prefix}{operator}")][key] = values;
@@ -92,7 +112,11 @@ fn generated(rng: &mut Rng) -> Value {
     let mut context = json!({});
     for [_, key, _, carried] in TESTS {
         if rng.u8(..4) > 0 {
-            context[key] = if key == "aws:TagKeys" { some(rng, carried) } else { one(rng, carried).into() };
+            context[key] = if key == "aws:TagKeys" {
+                some(rng, carried)
+            } else {
+                one(rng, carried).into()
+            };
         }
     }
     let (action, resource) = rng.choice(REQUESTS).unwrap();
@@ -101,9 +125,21 @@ fn generated(rng: &mut Rng) -> Value {
 }
 
 fn ours(case: &Value) -> &'static str {
-    let scps = items(&case["scps"]).iter().map(|level| items(level).to_vec()).collect();
-    let layers = layers(items(&case["identity"]).to_vec(), items(&case["boundary"]).to_vec(), scps);
-    match ask(&layers, case["action"].as_str().unwrap(), case["resource"].as_str().unwrap(), &case["context"]) {
+    let scps = items(&case["scps"])
+        .iter()
+        .map(|level| items(level).to_vec())
+        .collect();
+    let layers = layers(
+        items(&case["identity"]).to_vec(),
+        items(&case["boundary"]).to_vec(),
+        scps,
+    );
+    match ask(
+        &layers,
+        case["action"].as_str().unwrap(),
+        case["resource"].as_str().unwrap(),
+        &case["context"],
+    ) {
         Answer::Allowed => "Allowed",
         Answer::ExplicitDeny => "ExplicitlyDenied",
         Answer::ImplicitDeny => "ImplicitlyDenied",
@@ -122,7 +158,9 @@ fn parts(case: &Value) -> Vec<Value> {
         let effect = &statement["Effect"];
         for key in ["Resource", "NotResource"] {
             parts.extend(
-                items(&statement[key]).iter().map(|pattern| json!({ "Effect": effect, "Action": "*", key: pattern })),
+                items(&statement[key])
+                    .iter()
+                    .map(|pattern| json!({ "Effect": effect, "Action": "*", key: pattern })),
             );
         }
         for (operator, tests) in statement["Condition"].as_object().into_iter().flatten() {
@@ -132,7 +170,8 @@ fn parts(case: &Value) -> Vec<Value> {
     }
     let alone = |part| {
         let mut alone = case.clone();
-        (alone["identity"], alone["boundary"], alone["scps"]) = (json!([policy([part])]), json!([]), json!([]));
+        (alone["identity"], alone["boundary"], alone["scps"]) =
+            (json!([policy([part])]), json!([]), json!([]));
         alone
     };
     parts.into_iter().map(alone).collect()
@@ -141,8 +180,12 @@ fn parts(case: &Value) -> Vec<Value> {
 /// Where AWS answers a single test like this one as we do: a case of `fixtures/aws/observed.jsonl`, or its manual.
 fn precedent(part: &Value) -> Option<&'static str> {
     let (statement, context) = (&part["identity"][0]["Statement"][0], &part["context"]);
-    let lacks_variable = statement.to_string().contains("${aws:") && context["aws:PrincipalTag/team"].is_null();
-    let Some((operator, tests)) = statement["Condition"].as_object().and_then(|all| all.iter().next()) else {
+    let lacks_variable =
+        statement.to_string().contains("${aws:") && context["aws:PrincipalTag/team"].is_null();
+    let Some((operator, tests)) = statement["Condition"]
+        .as_object()
+        .and_then(|all| all.iter().next())
+    else {
         return match statement.to_string() {
             _ if lacks_variable => Some("absent-variable-not-resource-deny"),
             text if text.contains(":eu-*:instance") => Some("resource-star-ending-region-runs-on"),
@@ -156,7 +199,9 @@ fn precedent(part: &Value) -> Option<&'static str> {
         ("ForAllValues:Null", Value::Null) => Some("absent-for-all-null-false"),
         ("ForAnyValue:Null", Value::Null) => Some("absent-for-any-null-true"),
         // Observed without a set prefix: a variable that has no single value matches nothing.
-        (negated, _) if lacks_variable && negated.contains("StringNot") => Some("list-variable-not-equals-deny"),
+        (negated, _) if lacks_variable && negated.contains("StringNot") => {
+            Some("list-variable-not-equals-deny")
+        }
         _ => None,
     }
 }
@@ -167,16 +212,29 @@ fn every_difference_is_one_that_aws_has_settled() {
     let mut rng = Rng::with_seed(1);
     let cases: Vec<Value> = (0..CASES).map(|_| generated(&mut rng)).collect();
     let differ = |cases: &[Value]| -> Vec<bool> {
-        cases.iter().zip(iam_simulate(cases).0).map(|(case, theirs)| ours(case) != theirs).collect()
+        cases
+            .iter()
+            .zip(iam_simulate(cases).0)
+            .map(|(case, theirs)| ours(case) != theirs)
+            .collect()
     };
-    let differing: Vec<&Value> =
-        cases.iter().zip(differ(&cases)).filter_map(|(case, differs)| differs.then_some(case)).collect();
+    let differing: Vec<&Value> = cases
+        .iter()
+        .zip(differ(&cases))
+        .filter_map(|(case, differs)| differs.then_some(case))
+        .collect();
     let parts: Vec<Vec<Value>> = differing.iter().map(|case| parts(case)).collect();
     let mut part_differs = differ(&parts.concat()).into_iter();
     let (mut settled, mut open) = (BTreeMap::<&str, usize>::new(), Vec::new());
     for (case, parts) in differing.iter().zip(&parts) {
-        let culprits: Vec<&Value> = parts.iter().filter(|_| part_differs.next().unwrap()).collect();
-        match (culprits.iter().find(|part| precedent(part).is_none()), culprits.first()) {
+        let culprits: Vec<&Value> = parts
+            .iter()
+            .filter(|_| part_differs.next().unwrap())
+            .collect();
+        match (
+            culprits.iter().find(|part| precedent(part).is_none()),
+            culprits.first(),
+        ) {
             (None, Some(first)) => *settled.entry(precedent(first).unwrap()).or_default() += 1,
             (Some(part), _) => open.push(format!(
                 "ours {}: {} {} {}",
@@ -189,10 +247,19 @@ fn every_difference_is_one_that_aws_has_settled() {
         }
     }
     let mut answers = BTreeMap::<&str, usize>::new();
-    cases.iter().for_each(|case| *answers.entry(ours(case)).or_default() += 1);
-    println!("{CASES} cases: {answers:?}; {} agree; settled by AWS's answer: {settled:#?}", CASES - differing.len());
-    assert!(settled.keys().all(
-        |id| *id == DOCUMENTED || include_str!("../../fixtures/aws/observed.jsonl").contains(&format!("\"{id}\""))
-    ));
-    assert!(open.is_empty(), "{} are open:\n{}", open.len(), open.join("\n"));
+    cases
+        .iter()
+        .for_each(|case| *answers.entry(ours(case)).or_default() += 1);
+    println!(
+        "{CASES} cases: {answers:?}; {} agree; settled by AWS's answer: {settled:#?}",
+        CASES - differing.len()
+    );
+    assert!(settled.keys().all(|id| *id == DOCUMENTED
+        || include_str!("../../fixtures/aws/observed.jsonl").contains(&format!("\"{id}\""))));
+    assert!(
+        open.is_empty(),
+        "{} are open:\n{}",
+        open.len(),
+        open.join("\n")
+    );
 }

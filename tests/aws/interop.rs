@@ -14,19 +14,33 @@ fn check_fix_and_check_again() {
     let aws = |line: &str| moto.aws(&admin, line);
     let create_policy = |name: &str, document: String| {
         admin.write("document.json", document);
-        aws(&format!("iam create-policy --policy-name {name} --policy-document file://document.json"));
+        aws(&format!(
+            "iam create-policy --policy-name {name} --policy-document file://document.json"
+        ));
         format!("--policy-arn arn:aws:iam::123456789012:policy/{name}")
     };
     for policy in items(&demo["Policies"]) {
         create_policy(
             policy["PolicyName"].as_str().unwrap(),
-            policy["PolicyVersionList"][0]["Document"].to_string().replace("111122223333", "123456789012"),
+            policy["PolicyVersionList"][0]["Document"]
+                .to_string()
+                .replace("111122223333", "123456789012"),
         );
     }
-    admin.write("trust.json", &demo["RoleDetailList"][0]["AssumeRolePolicyDocument"]);
-    for (kind, extra) in [("Role", "--assume-role-policy-document file://trust.json"), ("Group", ""), ("User", "")] {
+    admin.write(
+        "trust.json",
+        &demo["RoleDetailList"][0]["AssumeRolePolicyDocument"],
+    );
+    for (kind, extra) in [
+        ("Role", "--assume-role-policy-document file://trust.json"),
+        ("Group", ""),
+        ("User", ""),
+    ] {
         for entity in items(&demo[format!("{kind}DetailList")]) {
-            let (noun, name) = (kind.to_lowercase(), entity[format!("{kind}Name")].as_str().unwrap());
+            let (noun, name) = (
+                kind.to_lowercase(),
+                entity[format!("{kind}Name")].as_str().unwrap(),
+            );
             aws(&format!("iam create-{noun} --{noun}-name {name} {extra}"));
             for policy in items(&entity["AttachedManagedPolicies"]) {
                 aws(&format!(
@@ -38,8 +52,12 @@ fn check_fix_and_check_again() {
                 .iter()
                 .map(|profile| profile["InstanceProfileName"].as_str().unwrap())
             {
-                aws(&format!("iam create-instance-profile --instance-profile-name {profile}"));
-                aws(&format!("iam add-role-to-instance-profile --instance-profile-name {profile} --role-name {name}"));
+                aws(&format!(
+                    "iam create-instance-profile --instance-profile-name {profile}"
+                ));
+                aws(&format!(
+                    "iam add-role-to-instance-profile --instance-profile-name {profile} --role-name {name}"
+                ));
             }
         }
     }
@@ -50,25 +68,48 @@ fn check_fix_and_check_again() {
 
     let live = admin.report("check -f mgmt.yaml").exits(1);
     assert_eq!(live.gaps(), [CREATE_SECRET]);
-    admin.run("snapshot -f mgmt.yaml --out snapshot.json").exits(0);
+    admin
+        .run("snapshot -f mgmt.yaml --out snapshot.json")
+        .exits(0);
     admin.write("export.json", aws("iam get-account-authorization-details"));
-    assert!(admin.report("check -f mgmt.yaml --against snapshot.json").findings() == live.findings());
     assert!(
-        admin.report("check -f mgmt.yaml --against export.json --principal deployer").findings() == live.findings()
+        admin
+            .report("check -f mgmt.yaml --against snapshot.json")
+            .findings()
+            == live.findings()
+    );
+    assert!(
+        admin
+            .report("check -f mgmt.yaml --against export.json --principal deployer")
+            .findings()
+            == live.findings()
     );
 
-    let fix = admin.paste(live.json()["fixes"][0]["command"].as_str().unwrap()).exits(0);
-    aws(&format!("iam attach-user-policy --user-name deployer {}", create_policy("fix", fix.stdout)));
+    let fix = admin
+        .paste(live.json()["fixes"][0]["command"].as_str().unwrap())
+        .exits(0);
+    aws(&format!(
+        "iam attach-user-policy --user-name deployer {}",
+        create_policy("fix", fix.stdout)
+    ));
     admin.run("check -f mgmt.yaml").exits(0);
 
     // A role that starts with nothing needs several policies, and moto has to accept each.
     aws("iam create-role --role-name fresh --assume-role-policy-document file://trust.json");
     let fresh = "tkg-aws --with stack --identity caller --principal fresh";
-    admin.run(&format!("policy {fresh} --missing --out parts")).exits(0);
-    for (index, part) in crate::support::shared::files(&admin.path("parts")).iter().enumerate() {
+    admin
+        .run(&format!("policy {fresh} --missing --out parts"))
+        .exits(0);
+    for (index, part) in crate::support::shared::files(&admin.path("parts"))
+        .iter()
+        .enumerate()
+    {
         aws(&format!(
             "iam attach-role-policy --role-name fresh {}",
-            create_policy(&format!("part{index}"), std::fs::read_to_string(part).unwrap())
+            create_policy(
+                &format!("part{index}"),
+                std::fs::read_to_string(part).unwrap()
+            )
         ));
     }
     admin.run(&format!("check {fresh}")).exits(0);

@@ -22,6 +22,8 @@ const CREATE_SECRET: &str = "caller secretsmanager:CreateSecret denied no-allow"
 
 fn demo() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.fixture("demo/mgmt.yaml").fixture("demo/account.json");
+    sandbox
+        .fixture("demo/mgmt.yaml")
+        .fixture("demo/account.json");
     sandbox
 }

@@ -40,10 +40,20 @@ struct Case {
 
 impl Case {
     fn answer(&self) -> Answer {
-        let layers = [Layer::Scp(0), Layer::Identity, Layer::Boundary].into_iter().zip(&self.layers);
-        let layers: Vec<_> = layers.map(|(layer, statements)| (layer, vec![policy(statements.clone())])).collect();
+        let layers = [Layer::Scp(0), Layer::Identity, Layer::Boundary]
+            .into_iter()
+            .zip(&self.layers);
+        let layers: Vec<_> = layers
+            .map(|(layer, statements)| (layer, vec![policy(statements.clone())]))
+            .collect();
         // Which kind of denial it is may change; that it is one may not.
-        ask(&layers, "s3:GetObject", self.resource, &self.context.clone().into()).max(Answer::ImplicitDeny)
+        ask(
+            &layers,
+            "s3:GetObject",
+            self.resource,
+            &self.context.clone().into(),
+        )
+        .max(Answer::ImplicitDeny)
     }
 
     fn with(&self, layer: usize, statement: Value) -> Self {
@@ -73,7 +83,8 @@ fn statement(effect: impl Strategy<Value = &'static str>) -> impl Strategy<Value
         ][..],
     );
     let value = select(&["x", "y", "true", "false", "2", "*", "${aws:b}"][..]);
-    let conditions = prop::collection::vec((select(&OPERATORS[..]), select(&KEYS[..]), value), 0..3);
+    let conditions =
+        prop::collection::vec((select(&OPERATORS[..]), select(&KEYS[..]), value), 0..3);
     (effect, action, resource, conditions).prop_map(|(effect, action, resource, conditions)| {
         let mut statement = json!({ "Effect": effect, action.0: action.1, resource.0: resource.1, "Condition": {} });
         for (operator, key, value) in conditions {
@@ -85,22 +96,55 @@ fn statement(effect: impl Strategy<Value = &'static str>) -> impl Strategy<Value
 
 /// Every state that a key can really have; `None` is absent.
 fn known_states(key: &str) -> Vec<Option<Value>> {
-    let values = VALUES.iter().map(|value| Some(if key == "aws:TagKeys" { json!([value]) } else { json!(value) }));
-    values.chain([None]).chain((key == "aws:TagKeys").then(|| Some(json!(["x", "y"])))).collect()
+    let values = VALUES.iter().map(|value| {
+        Some(if key == "aws:TagKeys" {
+            json!([value])
+        } else {
+            json!(value)
+        })
+    });
+    values
+        .chain([None])
+        .chain((key == "aws:TagKeys").then(|| Some(json!(["x", "y"]))))
+        .collect()
 }
 
 fn case() -> impl Strategy<Value = Case> {
-    let layer = || prop::collection::vec(statement(select(&["Allow", "Allow", "Allow", "Allow", "Deny"][..])), 1..5);
-    let open_layer =
-        || prop_oneof![layer(), Just(vec![json!({ "Effect": "Allow", "Action": "*", "Resource": "*" })])].boxed();
+    let layer = || {
+        prop::collection::vec(
+            statement(select(&["Allow", "Allow", "Allow", "Allow", "Deny"][..])),
+            1..5,
+        )
+    };
+    let open_layer = || {
+        prop_oneof![
+            layer(),
+            Just(vec![
+                json!({ "Effect": "Allow", "Action": "*", "Resource": "*" })
+            ])
+        ]
+        .boxed()
+    };
     let states = KEYS.map(|key| prop_oneof![Just(Some(Value::Null)), select(known_states(key))]);
-    (open_layer(), layer(), open_layer(), select(&["arn:aws:s3:::b/x", "arn:aws:s3:::b/y"][..]), states).prop_map(
-        |(scp, identity, boundary, resource, states)| {
-            let context =
-                KEYS.into_iter().zip(states).filter_map(|(key, state)| Some((key.to_owned(), state?))).collect();
-            Case { layers: [scp, identity, boundary], resource, context }
-        },
+    (
+        open_layer(),
+        layer(),
+        open_layer(),
+        select(&["arn:aws:s3:::b/x", "arn:aws:s3:::b/y"][..]),
+        states,
     )
+        .prop_map(|(scp, identity, boundary, resource, states)| {
+            let context = KEYS
+                .into_iter()
+                .zip(states)
+                .filter_map(|(key, state)| Some((key.to_owned(), state?)))
+                .collect();
+            Case {
+                layers: [scp, identity, boundary],
+                resource,
+                context,
+            }
+        })
 }
 
 proptest! {
@@ -145,7 +189,11 @@ proptest! {
 #[test]
 fn the_generated_cases_reach_every_verdict() {
     let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let verdicts: BTreeSet<Answer> =
-        (0..60).map(|_| case().new_tree(&mut runner).unwrap().current().answer()).collect();
-    assert_eq!(verdicts, [Answer::ImplicitDeny, Answer::Unknown, Answer::Allowed].into());
+    let verdicts: BTreeSet<Answer> = (0..60)
+        .map(|_| case().new_tree(&mut runner).unwrap().current().answer())
+        .collect();
+    assert_eq!(
+        verdicts,
+        [Answer::ImplicitDeny, Answer::Unknown, Answer::Allowed].into()
+    );
 }

@@ -20,7 +20,12 @@ pub struct Context(BTreeMap<String, (Value, Vec<String>)>);
 impl Context {
     pub fn new(given: &Value) -> Self {
         let texts = |value: &Value| {
-            value.as_array().into_iter().flatten().map(|item| item.as_str().unwrap().to_owned()).collect()
+            value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|item| item.as_str().unwrap().to_owned())
+                .collect()
         };
         Self(
             given
@@ -48,22 +53,45 @@ impl Keys for Context {
     }
 }
 
-pub fn ask(layers: &[(Layer, Vec<Value>)], action: &str, resource: &str, context: &Value) -> Answer {
+pub fn ask(
+    layers: &[(Layer, Vec<Value>)],
+    action: &str,
+    resource: &str,
+    context: &Value,
+) -> Answer {
     let parse = |json: &Value| {
-        Policy::parse(&Source::new("policy", json.to_string()).documents().unwrap()[0], Dialect::Stored).unwrap()
+        Policy::parse(
+            &Source::new("policy", json.to_string()).documents().unwrap()[0],
+            Dialect::Stored,
+        )
+        .unwrap()
     };
-    let parsed: Vec<(Layer, Vec<Policy>)> =
-        layers.iter().map(|(layer, policies)| (*layer, policies.iter().map(parse).collect())).collect();
+    let parsed: Vec<(Layer, Vec<Policy>)> = layers
+        .iter()
+        .map(|(layer, policies)| (*layer, policies.iter().map(parse).collect()))
+        .collect();
     let layers = Layers(
         parsed
             .iter()
-            .map(|(layer, policies)| (*layer, policies.iter().map(|policy| ("policy", policy)).collect()))
+            .map(|(layer, policies)| {
+                (
+                    *layer,
+                    policies.iter().map(|policy| ("policy", policy)).collect(),
+                )
+            })
             .collect(),
     );
-    match layers.rules_for(action).decide(resource, &Context::new(context)) {
+    match layers
+        .rules_for(action)
+        .decide(resource, &Context::new(context))
+    {
         Decision::Allowed(_) => Answer::Allowed,
         Decision::Unknown { .. } => Answer::Unknown,
-        Decision::Denied(blocks) if blocks.iter().any(|block| matches!(block.obstacle, Obstacle::Deny(_))) => {
+        Decision::Denied(blocks)
+            if blocks
+                .iter()
+                .any(|block| matches!(block.obstacle, Obstacle::Deny(_))) =>
+        {
             Answer::ExplicitDeny
         }
         Decision::Denied(_) => Answer::ImplicitDeny,
@@ -71,8 +99,15 @@ pub fn ask(layers: &[(Layer, Vec<Value>)], action: &str, resource: &str, context
 }
 
 /// The layers of a test vector. A boundary or SCP level applies only where it has policies.
-pub fn layers(identity: Vec<Value>, boundary: Vec<Value>, scps: Vec<Vec<Value>>) -> Vec<(Layer, Vec<Value>)> {
-    let scps = scps.into_iter().enumerate().map(|(depth, level)| (Layer::Scp(depth), level));
+pub fn layers(
+    identity: Vec<Value>,
+    boundary: Vec<Value>,
+    scps: Vec<Vec<Value>>,
+) -> Vec<(Layer, Vec<Value>)> {
+    let scps = scps
+        .into_iter()
+        .enumerate()
+        .map(|(depth, level)| (Layer::Scp(depth), level));
     scps.chain([(Layer::Identity, identity)])
         .chain((!boundary.is_empty()).then_some((Layer::Boundary, boundary)))
         .collect()

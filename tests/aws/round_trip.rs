@@ -14,14 +14,30 @@ use crate::support::account::{admin, items};
 /// One spec for each identity that takes part: at default features, with each one flipped, and with all of them on.
 fn specs(reference: &str) -> Vec<CheckSpec> {
     let workload = Catalog::default().workload(reference).unwrap();
-    let flipped = workload.features.iter().map(|(name, feature)| [(name.clone(), !feature.default)].into());
-    let all_on = workload.features.keys().map(|name| (name.clone(), true)).collect();
+    let flipped = workload
+        .features
+        .iter()
+        .map(|(name, feature)| [(name.clone(), !feature.default)].into());
+    let all_on = workload
+        .features
+        .keys()
+        .map(|name| (name.clone(), true))
+        .collect();
     let (mut specs, mut seen) = (Vec::new(), HashSet::new());
     for features in [Default::default(), all_on].into_iter().chain(flipped) {
-        let selection = Selection { features, ..Selection::new(workload.clone()) };
+        let selection = Selection {
+            features,
+            ..Selection::new(workload.clone())
+        };
         for identity in selection.identities() {
             // A feature that leaves an identity's needs as they were makes no new case.
-            let needs = selection.needs(identity, &Default::default(), &iamready::model::Phase::all()).unwrap();
+            let needs = selection
+                .needs(
+                    identity,
+                    &Default::default(),
+                    &iamready::model::Phase::all(),
+                )
+                .unwrap();
             if !needs.is_empty() && seen.insert(format!("{needs:?}")) {
                 specs.push(CheckSpec {
                     workloads: vec![reference.to_owned()],
@@ -38,17 +54,26 @@ fn specs(reference: &str) -> Vec<CheckSpec> {
 fn generate(spec: &CheckSpec) -> Value {
     let job = Job::new(spec.clone(), ProgressBar::hidden()).unwrap();
     let remedy = check::least_privilege(&job, Default::default()).unwrap();
-    let Some(check::Grant::Policy { document, .. }) = remedy.grant else { panic!("no policy") };
+    let Some(check::Grant::Policy { document, .. }) = remedy.grant else {
+        panic!("no policy")
+    };
     serde_json::to_value(document).unwrap()
 }
 
 /// The actions that are not allowed, each with its verdict.
 fn gaps(spec: &CheckSpec, document: &Value) -> BTreeSet<(String, Verdict)> {
     let sandbox = Sandbox::new();
-    let spec = CheckSpec { against: vec![sandbox.write("p.json", document).path("p.json")], ..spec.clone() };
+    let spec = CheckSpec {
+        against: vec![sandbox.write("p.json", document).path("p.json")],
+        ..spec.clone()
+    };
     let report = check::check(&Job::new(spec, ProgressBar::hidden()).unwrap()).unwrap();
-    let gaps = report.findings.into_iter().filter(|finding| finding.verdict() != Verdict::Allowed);
-    gaps.map(|finding| (finding.action.clone().unwrap(), finding.verdict())).collect()
+    let gaps = report
+        .findings
+        .into_iter()
+        .filter(|finding| finding.verdict() != Verdict::Allowed);
+    gaps.map(|finding| (finding.action.clone().unwrap(), finding.verdict()))
+        .collect()
 }
 
 fn actions(document: &Value) -> Vec<&str> {
@@ -56,7 +81,11 @@ fn actions(document: &Value) -> Vec<&str> {
         .iter()
         .flat_map(|statement| items(&statement["Action"]))
         .map(|action| action.as_str().unwrap());
-    actions.filter(|action| *action != "sts:GetCallerIdentity").collect::<BTreeSet<_>>().into_iter().collect()
+    actions
+        .filter(|action| *action != "sts:GetCallerIdentity")
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 #[track_caller]
@@ -64,13 +93,18 @@ fn assert_denied_without(spec: &CheckSpec, document: &Value, removed: &[&str]) {
     let mut cut = document.clone();
     for statement in cut["Statement"].as_array_mut().unwrap() {
         // IAM refuses a statement with no action.
-        let kept =
-            items(&statement["Action"]).iter().filter(|action| !removed.contains(&action.as_str().unwrap())).cloned();
+        let kept = items(&statement["Action"])
+            .iter()
+            .filter(|action| !removed.contains(&action.as_str().unwrap()))
+            .cloned();
         statement["Action"] = kept.chain([json!("none:None")]).collect();
     }
     assert_eq!(
         gaps(spec, &cut),
-        removed.iter().map(|action| ((*action).to_owned(), Verdict::Denied)).collect(),
+        removed
+            .iter()
+            .map(|action| ((*action).to_owned(), Verdict::Denied))
+            .collect(),
         "{}",
         spec.command("check", &[])
     );
@@ -84,19 +118,38 @@ fn references() -> Vec<String> {
         .map(|name| catalog.workload(name).unwrap())
         .filter(|workload| workload.cloud == Cloud::Aws);
     let versioned = workloads.flat_map(|workload| {
-        let versions = workload.versions.iter().map(|version| format!("{}@{version}", workload.name));
-        if workload.versions.is_empty() { vec![workload.name.clone()] } else { versions.collect() }
+        let versions = workload
+            .versions
+            .iter()
+            .map(|version| format!("{}@{version}", workload.name));
+        if workload.versions.is_empty() {
+            vec![workload.name.clone()]
+        } else {
+            versions.collect()
+        }
     });
     versioned.collect()
 }
 
 /// Taking out half of the actions, then the other half, must deny exactly those: two runs in place of hundreds.
 fn round_trips(share: usize) {
-    for spec in references().iter().skip(share).step_by(2).flat_map(|reference| specs(reference)) {
+    for spec in references()
+        .iter()
+        .skip(share)
+        .step_by(2)
+        .flat_map(|reference| specs(reference))
+    {
         let document = generate(&spec);
-        assert_eq!(gaps(&spec, &document), BTreeSet::new(), "{}", spec.command("check", &[]));
+        assert_eq!(
+            gaps(&spec, &document),
+            BTreeSet::new(),
+            "{}",
+            spec.command("check", &[])
+        );
         let actions = actions(&document);
-        actions.chunks(actions.len().div_ceil(2).max(1)).for_each(|half| assert_denied_without(&spec, &document, half));
+        actions
+            .chunks(actions.len().div_ceil(2).max(1))
+            .for_each(|half| assert_denied_without(&spec, &document, half));
     }
 }
 
@@ -118,7 +171,9 @@ fn tkgs_caller_fails_without_any_single_action() {
         ..CheckSpec::default()
     };
     let document = generate(&spec);
-    actions(&document).chunks(1).for_each(|one| assert_denied_without(&spec, &document, one));
+    actions(&document)
+        .chunks(1)
+        .for_each(|one| assert_denied_without(&spec, &document, one));
 }
 
 #[test]
@@ -127,11 +182,21 @@ fn an_administrator_passes_at_default_features_and_with_all_on() {
         let specs = specs(&reference)
             .into_iter()
             .filter(|spec| spec.features.values().all(|on| *on) && spec.features.len() != 1);
-        specs.for_each(|spec| assert_eq!(gaps(&spec, &admin()), BTreeSet::new(), "{}", spec.command("check", &[])));
+        specs.for_each(|spec| {
+            assert_eq!(
+                gaps(&spec, &admin()),
+                BTreeSet::new(),
+                "{}",
+                spec.command("check", &[])
+            )
+        });
     }
 }
 
 #[test]
 fn the_catalog_lints() {
-    Sandbox::new().run("catalog lint").exits(0).says("0 mistakes");
+    Sandbox::new()
+        .run("catalog lint")
+        .exits(0)
+        .says("0 mistakes");
 }

@@ -13,7 +13,8 @@ fn contributor() -> Tenant {
 }
 
 fn as_application(arm: FakeArm) -> FakeArm {
-    arm.env("AZURE_TENANT_ID", TENANT).env("AZURE_CLIENT_ID", DEPLOYER_CLIENT)
+    arm.env("AZURE_TENANT_ID", TENANT)
+        .env("AZURE_CLIENT_ID", DEPLOYER_CLIENT)
 }
 
 #[test]
@@ -21,7 +22,9 @@ fn az_runs_once_and_gives_the_caller_and_the_subscription() {
     let arm = FakeArm::serve(&contributor());
     let run = arm.report("check tkg-azure").exits(0);
     assert!(
-        run.findings().iter().all(|finding| finding["principal"] == DEPLOYER && finding["resource"] == SUBSCRIPTION)
+        run.findings()
+            .iter()
+            .all(|finding| finding["principal"] == DEPLOYER && finding["resource"] == SUBSCRIPTION)
     );
     assert_eq!(
         arm.sandbox.read("az.log"),
@@ -31,26 +34,33 @@ fn az_runs_once_and_gives_the_caller_and_the_subscription() {
 
 #[test]
 fn a_sovereign_cloud_has_its_own_audience() {
-    for (cloud, host) in
-        [("china", "management.chinacloudapi.cn"), ("AzureUSGovernment", "management.usgovcloudapi.net")]
-    {
+    for (cloud, host) in [
+        ("china", "management.chinacloudapi.cn"),
+        ("AzureUSGovernment", "management.usgovcloudapi.net"),
+    ] {
         let arm = FakeArm::serve(&contributor());
-        arm.run(&format!("check tkg-azure --azure-cloud {cloud} --subscription {SUBSCRIPTION_ID}")).exits(0);
-        assert!(
-            arm.sandbox
-                .read("az.log")
-                .ends_with(&format!("https://{host}/.default --subscription {SUBSCRIPTION_ID}\n"))
-        );
+        arm.run(&format!(
+            "check tkg-azure --azure-cloud {cloud} --subscription {SUBSCRIPTION_ID}"
+        ))
+        .exits(0);
+        assert!(arm.sandbox.read("az.log").ends_with(&format!(
+            "https://{host}/.default --subscription {SUBSCRIPTION_ID}\n"
+        )));
     }
 }
 
 #[test]
 fn a_client_secret_or_a_federated_token_comes_before_az() {
-    let by_secret = as_application(FakeArm::serve(&contributor())).env("AZURE_CLIENT_SECRET", SECRET);
-    let federated = as_application(FakeArm::serve(&contributor())).env("AZURE_FEDERATED_TOKEN_FILE", "token");
+    let by_secret =
+        as_application(FakeArm::serve(&contributor())).env("AZURE_CLIENT_SECRET", SECRET);
+    let federated =
+        as_application(FakeArm::serve(&contributor())).env("AZURE_FEDERATED_TOKEN_FILE", "token");
     federated.sandbox.write("token", "dummy-assertion");
     for (arm, proof) in [(by_secret, SECRET), (federated, "dummy-assertion")] {
-        arm.run("check tkg-azure").exits(0).says(DEPLOYER).never_says(proof);
+        arm.run("check tkg-azure")
+            .exits(0)
+            .says(DEPLOYER)
+            .never_says(proof);
         assert_eq!(arm.calls(proof).len(), 1);
         assert!(!arm.sandbox.path("az.log").exists());
         arm.run("check tkg-azure --azure-auth cli").exits(0);
@@ -61,29 +71,53 @@ fn a_client_secret_or_a_federated_token_comes_before_az() {
 #[test]
 fn no_sign_in_says_why_and_what_to_do() {
     let arm = || FakeArm::serve(&contributor());
-    arm().env("FAKE_AZ_OUTPUT", "").run("check tkg-azure").refuses(&["Please run 'az login'", "--against"]);
-    arm().env("PATH", "/nowhere").run("check tkg-azure").refuses(&["az not found"]);
     arm()
-        .env("FAKE_AZ_OUTPUT", &json!({"expires_on": token()}).to_string())
+        .env("FAKE_AZ_OUTPUT", "")
+        .run("check tkg-azure")
+        .refuses(&["Please run 'az login'", "--against"]);
+    arm()
+        .env("PATH", "/nowhere")
+        .run("check tkg-azure")
+        .refuses(&["az not found"]);
+    arm()
+        .env(
+            "FAKE_AZ_OUTPUT",
+            &json!({"expires_on": token()}).to_string(),
+        )
         .run("check tkg-azure")
         .refuses(&["could not sign in"]);
-    arm().env("AZURE_CLIENT_SECRET", SECRET).run("check tkg-azure").refuses(&["AZURE_TENANT_ID"]);
+    arm()
+        .env("AZURE_CLIENT_SECRET", SECRET)
+        .run("check tkg-azure")
+        .refuses(&["AZURE_TENANT_ID"]);
 
     let description = format!("AADSTS7000215: Invalid client secret {SECRET}. Trace ID: 1234");
-    let refusal = ResponseTemplate::new(401).set_body_json(json!({"error_description": description}));
-    let arm = as_application(FakeArm::faulty(&contributor(), move |_| Some(refusal.clone())))
-        .env("AZURE_CLIENT_SECRET", SECRET);
-    arm.run("check tkg-azure").refuses(&["AADSTS7000215"]).never_says(SECRET).never_says("Trace");
+    let refusal =
+        ResponseTemplate::new(401).set_body_json(json!({"error_description": description}));
+    let arm = as_application(FakeArm::faulty(&contributor(), move |_| {
+        Some(refusal.clone())
+    }))
+    .env("AZURE_CLIENT_SECRET", SECRET);
+    arm.run("check tkg-azure")
+        .refuses(&["AADSTS7000215"])
+        .never_says(SECRET)
+        .never_says("Trace");
 }
 
 #[test]
 fn with_several_subscriptions_and_none_named_it_asks() {
-    let two = ResponseTemplate::new(200)
-        .set_body_json(json!({"value": [{"subscriptionId": SUBSCRIPTION_ID}, {"subscriptionId": STRANGER}]}));
-    let arm = FakeArm::faulty(&contributor(), move |call| call.starts_with("GET /subscriptions?").then(|| two.clone()));
+    let two = ResponseTemplate::new(200).set_body_json(
+        json!({"value": [{"subscriptionId": SUBSCRIPTION_ID}, {"subscriptionId": STRANGER}]}),
+    );
+    let arm = FakeArm::faulty(&contributor(), move |call| {
+        call.starts_with("GET /subscriptions?").then(|| two.clone())
+    });
     let arm = as_application(arm).env("AZURE_CLIENT_SECRET", SECRET);
-    arm.run("check tkg-azure").refuses(&["2 subscriptions", "--subscription"]);
-    arm.env("AZURE_SUBSCRIPTION_ID", SUBSCRIPTION_ID).run("check tkg-azure").exits(0);
+    arm.run("check tkg-azure")
+        .refuses(&["2 subscriptions", "--subscription"]);
+    arm.env("AZURE_SUBSCRIPTION_ID", SUBSCRIPTION_ID)
+        .run("check tkg-azure")
+        .exits(0);
 }
 
 #[test]
@@ -97,14 +131,22 @@ fn a_tkg_config_gives_the_credentials_the_groups_and_the_features() {
         .says(NETWORK_GROUP)
         .says("privateDnsZones")
         .never_says(SECRET);
-    assert_eq!(arm.calls(&format!("POST /{TENANT}/oauth2/v2.0/token")).len(), 1);
+    assert_eq!(
+        arm.calls(&format!("POST /{TENANT}/oauth2/v2.0/token"))
+            .len(),
+        1
+    );
     assert_eq!(arm.calls(SECRET).len(), 1);
 }
 
 #[test]
 fn the_configs_service_principal_is_never_taken_to_be_whoever_else_is_signed_in() {
     let arm = FakeArm::serve(&contributor());
-    arm.sandbox.write("tkg.yaml", format!("INFRASTRUCTURE_PROVIDER: azure\nAZURE_CLIENT_ID: {STRANGER}\n"));
-    arm.run("check -f tkg.yaml").refuses(&[&format!("az ad sp show --id {STRANGER}")]);
+    arm.sandbox.write(
+        "tkg.yaml",
+        format!("INFRASTRUCTURE_PROVIDER: azure\nAZURE_CLIENT_ID: {STRANGER}\n"),
+    );
+    arm.run("check -f tkg.yaml")
+        .refuses(&[&format!("az ad sp show --id {STRANGER}")]);
     arm.run("check -f tkg.yaml --principal self").exits(0);
 }

@@ -48,17 +48,23 @@ caller
              on   arn:aws:s3:::a
 ";
     assert_eq!(diff("app@v1 app").exits(0).stdout, expected);
-    assert_eq!(diff("app@2 app").exits(0).stdout, "app@v2 → app@v2: the same actions\n");
+    assert_eq!(
+        diff("app@2 app").exits(0).stdout,
+        "app@v2 → app@v2: the same actions\n"
+    );
 }
 
 #[test]
 fn json_holds_both_sides_of_each_change() {
     let json = diff("app@v2 app@v1 --format json").exits(0).json();
     assert_eq!(json["schema"], "iamready.diff/v1");
-    assert_eq!(json["features"], json!([{ "name": "backups", "old": true, "new": false }]));
-    let call = json!({ "reason": "Read", "only": [], "resource": "arn:aws:s3:::b/*", "context": {} });
-    let changed =
-        json!({ "identity": "caller", "action": "s3:GetObject", "change": "changed", "old": [call], "new": [] });
+    assert_eq!(
+        json["features"],
+        json!([{ "name": "backups", "old": true, "new": false }])
+    );
+    let call =
+        json!({ "reason": "Read", "only": [], "resource": "arn:aws:s3:::b/*", "context": {} });
+    let changed = json!({ "identity": "caller", "action": "s3:GetObject", "change": "changed", "old": [call], "new": [] });
     assert_eq!(json["actions"][1], changed);
 }
 
@@ -67,16 +73,32 @@ fn what_an_upgrade_of_tkg_adds_is_what_catalog_show_gains() {
     let sandbox = Sandbox::new();
     let pair = |identity: &Value, action: &Value| format!("{identity} {action}");
     let shown = |workload: &str| -> BTreeSet<String> {
-        let json = sandbox.run(&format!("catalog show {workload} --format json")).json();
+        let json = sandbox
+            .run(&format!("catalog show {workload} --format json"))
+            .json();
         let of_identity = |identity: &Value| {
-            let actions = items(&identity["needs"]).iter().flat_map(|need| items(&need["actions"]));
-            actions.map(|action| pair(&identity["name"], action)).collect::<Vec<_>>()
+            let actions = items(&identity["needs"])
+                .iter()
+                .flat_map(|need| items(&need["actions"]));
+            actions
+                .map(|action| pair(&identity["name"], action))
+                .collect::<Vec<_>>()
         };
-        items(&json["workloads"][0]["identities"]).iter().flat_map(of_identity).collect()
+        items(&json["workloads"][0]["identities"])
+            .iter()
+            .flat_map(of_identity)
+            .collect()
     };
-    let json = sandbox.run("catalog diff tkg-aws@v0.11.6 tkg-aws@v0.28.3 --format json").exits(0).json();
-    let added = items(&json["actions"]).iter().filter(|one| one["change"] == "added");
-    let added: BTreeSet<String> = added.map(|one| pair(&one["identity"], &one["action"])).collect();
+    let json = sandbox
+        .run("catalog diff tkg-aws@v0.11.6 tkg-aws@v0.28.3 --format json")
+        .exits(0)
+        .json();
+    let added = items(&json["actions"])
+        .iter()
+        .filter(|one| one["change"] == "added");
+    let added: BTreeSet<String> = added
+        .map(|one| pair(&one["identity"], &one["action"]))
+        .collect();
     assert!(!added.is_empty());
     assert_eq!(added, &shown("tkg-aws@v0.28.3") - &shown("tkg-aws@v0.11.6"));
 }

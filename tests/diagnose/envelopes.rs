@@ -16,10 +16,31 @@ type Envelope = fn(&str, &mut Rng) -> String;
 const ESCAPING: [Envelope; 7] = [
     |text, _| json!({ "level": "error", "error": text, "name": "a" }).to_string(),
     |text, _| json!({ "error": text }).to_string().replace('/', "\\/"),
-    |text, _| json!({ "Message": text }).to_string().replace('\'', "\\u0027"),
-    |text, _| format!("E0304 10:00:00.1 1 controller.go:3] \"Reconciler error\" err={} name=\"a\"", json!(text)),
-    |text, _| format!("time=\"2026-03-04T10:00:00Z\" level=error msg={} controller=a", json!(text)),
-    |text, _| format!("b'{}'", text.replace('\\', "\\\\").replace('\'', "\\'").replace('\n', "\\n")),
+    |text, _| {
+        json!({ "Message": text })
+            .to_string()
+            .replace('\'', "\\u0027")
+    },
+    |text, _| {
+        format!(
+            "E0304 10:00:00.1 1 controller.go:3] \"Reconciler error\" err={} name=\"a\"",
+            json!(text)
+        )
+    },
+    |text, _| {
+        format!(
+            "time=\"2026-03-04T10:00:00Z\" level=error msg={} controller=a",
+            json!(text)
+        )
+    },
+    |text, _| {
+        format!(
+            "b'{}'",
+            text.replace('\\', "\\\\")
+                .replace('\'', "\\'")
+                .replace('\n', "\\n")
+        )
+    },
     |text, rng| terraform(text, rng),
 ];
 
@@ -27,8 +48,18 @@ const ESCAPING: [Envelope; 7] = [
 const SHOWING: [Envelope; 7] = [
     |text, _| text.to_owned(),
     terraform,
-    |text, rng| format!("  - message: '{}'\n    type: Ready", wrapped(&text.replace('\'', "''"), "\n      ", rng)),
-    |text, rng| format!("    message: {}", wrapped(&json!(text).to_string(), "\\\n      \\ ", rng)),
+    |text, rng| {
+        format!(
+            "  - message: '{}'\n    type: Ready",
+            wrapped(&text.replace('\'', "''"), "\n      ", rng)
+        )
+    },
+    |text, rng| {
+        format!(
+            "    message: {}",
+            wrapped(&json!(text).to_string(), "\\\n      \\ ", rng)
+        )
+    },
     |text, rng| wrapped(text, "\n[pod/a/b] 2026-03-04T10:00:00.123Z ", rng),
     |text, rng| wrapped(text, "\r\n", rng),
     |text, _| text.replace('\'', "&#39;").replace('"', "&quot;"),
@@ -36,18 +67,28 @@ const SHOWING: [Envelope; 7] = [
 
 fn terraform(text: &str, rng: &mut Rng) -> String {
     let bar = "\n\u{1b}[31m│\u{1b}[0m \u{1b}[0m";
-    format!("\u{1b}[31m╷\u{1b}[0m{bar}\u{1b}[1mError: \u{1b}[0m{}{bar}\n╵", wrapped(&text.replace('\n', bar), bar, rng))
+    format!(
+        "\u{1b}[31m╷\u{1b}[0m{bar}\u{1b}[1mError: \u{1b}[0m{}{bar}\n╵",
+        wrapped(&text.replace('\n', bar), bar, rng)
+    )
 }
 
 fn wrapped(text: &str, line_break: &str, rng: &mut Rng) -> String {
     let one_in = rng.usize(1..8);
     text.chars()
-        .map(|c| if c == ' ' && rng.usize(..one_in) == 0 { line_break.to_owned() } else { c.to_string() })
+        .map(|c| {
+            if c == ' ' && rng.usize(..one_in) == 0 {
+                line_break.to_owned()
+            } else {
+                c.to_string()
+            }
+        })
         .collect()
 }
 
 fn saved(text: &str, rng: &mut Rng) -> Vec<u8> {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     match rng.usize(..8) {
         0 => utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         1 => utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
@@ -81,7 +122,9 @@ fn a_denial_reads_the_same_in_any_envelope() {
 #[test]
 fn a_log_with_no_denial_gives_none_in_any_envelope() {
     let mut rng = Rng::with_seed(8);
-    let mut lines: Vec<&str> = include_str!("../../fixtures/logs/no-denial.log").lines().collect();
+    let mut lines: Vec<&str> = include_str!("../../fixtures/logs/no-denial.log")
+        .lines()
+        .collect();
     for _ in 0..60 {
         rng.shuffle(&mut lines);
         let text = rng.choice(ESCAPING).unwrap()(&lines.join("\n"), &mut rng);
@@ -94,9 +137,15 @@ fn a_log_with_no_denial_gives_none_in_any_envelope() {
 #[test]
 fn every_repeat_is_counted_with_or_without_line_breaks() {
     let mut rng = Rng::with_seed(9);
-    let message = terraform(&filled("$LEAD kms:Sign on resource: $KEY with an explicit deny"), &mut rng);
+    let message = terraform(
+        &filled("$LEAD kms:Sign on resource: $KEY with an explicit deny"),
+        &mut rng,
+    );
     let log = FILLER.repeat(3_000) + &format!("{}\n", json!(message)).repeat(3_000);
     let denial = filled("explicit-deny | $WHO | kms:Sign | $KEY | -");
     assert_eq!(scan(log.as_bytes()), [(denial.clone(), 3_000, 3_001)]);
-    assert_eq!(scan(log.replace('\n', " ").as_bytes()), [(denial, 3_000, 1)]);
+    assert_eq!(
+        scan(log.replace('\n', " ").as_bytes()),
+        [(denial, 3_000, 1)]
+    );
 }

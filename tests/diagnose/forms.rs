@@ -6,8 +6,14 @@ use iamready::model::Origin;
 /// A message, and its denials as `cause | principal | action | resource | blocked by`. In both, `$NAME` is from
 /// [`NAMES`].
 const FORMS: &[(&str, &[&str])] = &[
-    ("$LEAD iam:GetRole", &["no-allow | $WHO | iam:GetRole | - | -"]),
-    ("$LEAD SNS:Publish on resource: $KEY.", &["no-allow | $WHO | SNS:Publish | $KEY | -"]),
+    (
+        "$LEAD iam:GetRole",
+        &["no-allow | $WHO | iam:GetRole | - | -"],
+    ),
+    (
+        "$LEAD SNS:Publish on resource: $KEY.",
+        &["no-allow | $WHO | SNS:Publish | $KEY | -"],
+    ),
     (
         "$LEAD kms:Sign on the specified resource because no session policy allows the kms:Sign action",
         &["session-policy | $WHO | kms:Sign | - | -"],
@@ -32,10 +38,22 @@ const FORMS: &[(&str, &[&str])] = &[
         "$LEAD sts:AssumeRole on resource: $KEY because no role trust policy allows the sts:AssumeRole action",
         &["trust | $WHO | sts:AssumeRole | $KEY | -"],
     ),
-    ("$LEAD sts:AssumeRole on resource: $KEY", &["unstated | $WHO | sts:AssumeRole | $KEY | -"]),
-    ("$LEAD kms:Sign on resource: $KEY with an explicit deny", &["explicit-deny | $WHO | kms:Sign | $KEY | -"]),
-    ("$LEAD kms:Sign with an explicit deny in a sessions policy", &["explicit-deny | $WHO | kms:Sign | - | -"]),
-    ("$LEAD kms:Sign with an explicit deny in a resource control policy", &["rcp | $WHO | kms:Sign | - | -"]),
+    (
+        "$LEAD sts:AssumeRole on resource: $KEY",
+        &["unstated | $WHO | sts:AssumeRole | $KEY | -"],
+    ),
+    (
+        "$LEAD kms:Sign on resource: $KEY with an explicit deny",
+        &["explicit-deny | $WHO | kms:Sign | $KEY | -"],
+    ),
+    (
+        "$LEAD kms:Sign with an explicit deny in a sessions policy",
+        &["explicit-deny | $WHO | kms:Sign | - | -"],
+    ),
+    (
+        "$LEAD kms:Sign with an explicit deny in a resource control policy",
+        &["rcp | $WHO | kms:Sign | - | -"],
+    ),
     (
         "$LEAD kms:Sign with an explicit deny in a service control policy: $POLICY. Go to https://console.example/#/authorization-details/a1 for complete details",
         &["scp | $WHO | kms:Sign | - | $POLICY"],
@@ -64,15 +82,30 @@ const FORMS: &[(&str, &[&str])] = &[
         "operation error EC2: CreateTags, https response error StatusCode: 403, RequestID: a1, api error UnauthorizedOperation: $EC2 User: $WHO is not authorized to perform: ec2:CreateTags on resource: $KEY because no identity-based policy allows the ec2:CreateTags action. Encoded authorization failure message: bWFkZS11cC1tZXNzYWdl",
         &["no-allow | $WHO | ec2:CreateTags | $KEY | -"],
     ),
-    ("UnauthorizedOperation: $EC2\n\tstatus code: 403, request id: a1", &["unstated | - | - | - | -"]),
-    ("API: ec2:CreateVpc $EC2", &["unstated | - | ec2:CreateVpc | - | -"]),
-    ("AccessDenied: Access Denied\n\tstatus code: 403, request id: a1", &["unstated | - | - | - | -"]),
-    ("{\"Code\":\"AccessDenied\",\"Message\":\"No.\"}", &["unstated | - | - | - | -"]),
+    (
+        "UnauthorizedOperation: $EC2\n\tstatus code: 403, request id: a1",
+        &["unstated | - | - | - | -"],
+    ),
+    (
+        "API: ec2:CreateVpc $EC2",
+        &["unstated | - | ec2:CreateVpc | - | -"],
+    ),
+    (
+        "AccessDenied: Access Denied\n\tstatus code: 403, request id: a1",
+        &["unstated | - | - | - | -"],
+    ),
+    (
+        "{\"Code\":\"AccessDenied\",\"Message\":\"No.\"}",
+        &["unstated | - | - | - | -"],
+    ),
     (
         "AccessDenied: Not authorized to perform sts:AssumeRoleWithWebIdentity\n\tstatus code: 403",
         &["trust | - | sts:AssumeRoleWithWebIdentity | - | -"],
     ),
-    ("failed to call ec2:DescribeSubnets due to missing permissions.", &["no-allow | - | ec2:DescribeSubnets | - | -"]),
+    (
+        "failed to call ec2:DescribeSubnets due to missing permissions.",
+        &["no-allow | - | ec2:DescribeSubnets | - | -"],
+    ),
     (
         "because no identity-based policy allows the ec2:DescribeImages action",
         &["no-allow | - | ec2:DescribeImages | - | -"],
@@ -107,11 +140,17 @@ const FORMS: &[(&str, &[&str])] = &[
     ),
     (
         "StatusCode=403 -- Original Error: Code=\"LinkedAuthorizationFailed\" Message=\"$ALLOWED it does not have permission to perform action '$JOIN' on the linked scope(s) '$NET,$VM' or the linked scope(s) are invalid.\"",
-        &["no-allow | $OID | $JOIN | $NET | -", "no-allow | $OID | $JOIN | $VM | -"],
+        &[
+            "no-allow | $OID | $JOIN | $NET | -",
+            "no-allow | $OID | $JOIN | $VM | -",
+        ],
     ),
     (
         "$ALLOWED it does not have permission to perform action(s) '$JOIN,$READ' on the linked scope(s) '$NET,$VM' (respectively) or the linked scope(s) are invalid.",
-        &["no-allow | $OID | $JOIN | $NET | -", "no-allow | $OID | $READ | $VM | -"],
+        &[
+            "no-allow | $OID | $JOIN | $NET | -",
+            "no-allow | $OID | $READ | $VM | -",
+        ],
     ),
     (
         "$ALLOWED it does not have permission to perform action '$JOIN' on the '0' linked scope(s) '' or the linked scope(s) are invalid and is blocked by deny assignments on the '1' linked scope(s) '$NET'.",
@@ -161,29 +200,57 @@ const FORMS: &[(&str, &[&str])] = &[
 
 /// Earlier ones may use later ones.
 const NAMES: [(&str, &str); 12] = [
-    ("$LEAD", "AccessDeniedException: User: $WHO is not authorized to perform:"),
+    (
+        "$LEAD",
+        "AccessDeniedException: User: $WHO is not authorized to perform:",
+    ),
     ("$EC2", "You are not authorized to perform this operation."),
-    ("$WHO", "arn:aws:sts::111122223333:assumed-role/otter/sam=1@example.com"),
+    (
+        "$WHO",
+        "arn:aws:sts::111122223333:assumed-role/otter/sam=1@example.com",
+    ),
     ("$KEY", "arn:aws:kms:eu-west-1:111122223333:alias/otter"),
-    ("$POLICY", "arn:aws:organizations::444455556666:policy/o-a/service_control_policy/p-b"),
+    (
+        "$POLICY",
+        "arn:aws:organizations::444455556666:policy/o-a/service_control_policy/p-b",
+    ),
     (
         "$ALLOWED",
         "$CLIENT has permission to perform action 'Microsoft.Compute/virtualMachines/write' on scope '$VM'; however,",
     ),
-    ("$CLIENT", "The client 'sam@example.com' with object id '$OID'"),
+    (
+        "$CLIENT",
+        "The client 'sam@example.com' with object id '$OID'",
+    ),
     ("$OID", "0cb1e29c-658c-4a14-95e6-0af593bd04cf"),
     ("$READ", "Microsoft.Network/virtualNetworks/read"),
-    ("$JOIN", "Microsoft.Network/virtualNetworks/subnets/join/action"),
-    ("$NET", "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n"),
-    ("$VM", "/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachines/m"),
+    (
+        "$JOIN",
+        "Microsoft.Network/virtualNetworks/subnets/join/action",
+    ),
+    (
+        "$NET",
+        "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n",
+    ),
+    (
+        "$VM",
+        "/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachines/m",
+    ),
 ];
 
 pub fn filled(text: &str) -> String {
-    NAMES.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    NAMES.iter().fold(text.to_owned(), |text, (name, value)| {
+        text.replace(name, value)
+    })
 }
 
 pub fn forms() -> impl Iterator<Item = (String, Vec<String>)> {
-    FORMS.iter().map(|(message, denials)| (filled(message), denials.iter().map(|denial| filled(denial)).collect()))
+    FORMS.iter().map(|(message, denials)| {
+        (
+            filled(message),
+            denials.iter().map(|denial| filled(denial)).collect(),
+        )
+    })
 }
 
 /// Each denial in the form of [`FORMS`], with its count and line.
@@ -192,16 +259,28 @@ pub fn scan(log: &[u8]) -> Vec<(String, u64, usize)> {
     scanner.read(log, &Origin::file("log")).unwrap();
     let entries = scanner.finish().denials.into_iter().map(|entry| {
         let denial = entry.denial;
-        let names = [denial.principal, denial.action, denial.resource, denial.blocked_by];
+        let names = [
+            denial.principal,
+            denial.action,
+            denial.resource,
+            denial.blocked_by,
+        ];
         let names = names.map(|name| name.unwrap_or("-".to_owned())).join(" | ");
-        (format!("{} | {names}", denial.cause), entry.count, entry.origin.line.unwrap())
+        (
+            format!("{} | {names}", denial.cause),
+            entry.count,
+            entry.origin.line.unwrap(),
+        )
     });
     entries.collect()
 }
 
 /// Each denial, as often as it was counted.
 pub fn denials_in(log: &[u8]) -> Vec<String> {
-    scan(log).into_iter().flat_map(|(denial, count, _)| vec![denial; count as usize]).collect()
+    scan(log)
+        .into_iter()
+        .flat_map(|(denial, count, _)| vec![denial; count as usize])
+        .collect()
 }
 
 #[test]
@@ -213,10 +292,18 @@ fn each_form_is_read_and_counted_once() {
 
 #[test]
 fn a_message_takes_nothing_from_the_one_before_it() {
-    let telling: Vec<_> = forms().filter(|(_, denials)| denials.iter().any(|denial| denial.contains('/'))).collect();
+    let telling: Vec<_> = forms()
+        .filter(|(_, denials)| denials.iter().any(|denial| denial.contains('/')))
+        .collect();
     for pair in telling.windows(2) {
-        let log = format!("E0304 10:00:00 main.go:1] {}\nE0304 10:00:01 main.go:1] {}\n", pair[0].0, pair[1].0);
-        let (mut found, mut expected) = (denials_in(log.as_bytes()), [&pair[0].1[..], &pair[1].1[..]].concat());
+        let log = format!(
+            "E0304 10:00:00 main.go:1] {}\nE0304 10:00:01 main.go:1] {}\n",
+            pair[0].0, pair[1].0
+        );
+        let (mut found, mut expected) = (
+            denials_in(log.as_bytes()),
+            [&pair[0].1[..], &pair[1].1[..]].concat(),
+        );
         found.sort();
         expected.sort();
         assert_eq!(found, expected, "{log}");
@@ -227,12 +314,16 @@ fn a_message_takes_nothing_from_the_one_before_it() {
 fn a_message_cut_short_anywhere_invents_no_action() {
     let log: String = forms()
         .flat_map(|(message, _)| {
-            (0..message.len()).map(move |end| format!("{}\n{}\n", &message[..end], "-é ".repeat(30)))
+            (0..message.len())
+                .map(move |end| format!("{}\n{}\n", &message[..end], "-é ".repeat(30)))
         })
         .collect();
     let found = scan(log.as_bytes());
     assert!(found.len() > FORMS.len());
     assert!(
-        !found.iter().any(|(denial, ..)| denial.starts_with("no-allow") && denial.contains("virtualMachines/write"))
+        !found
+            .iter()
+            .any(|(denial, ..)| denial.starts_with("no-allow")
+                && denial.contains("virtualMachines/write"))
     );
 }

@@ -10,12 +10,20 @@ use crate::support::{Run, Sandbox};
 /// Each action with each of its resources.
 fn granted(run: &Run) -> Vec<String> {
     let texts = |list: &Value| {
-        list.as_array().unwrap().iter().map(|item| item.as_str().unwrap().to_owned()).collect::<Vec<_>>()
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item.as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     let mut pairs = Vec::new();
     for statement in run.json()["Statement"].as_array().unwrap() {
         for action in texts(&statement["Action"]) {
-            pairs.extend(texts(&statement["Resource"]).iter().map(|resource| format!("{action} {resource}")));
+            pairs.extend(
+                texts(&statement["Resource"])
+                    .iter()
+                    .map(|resource| format!("{action} {resource}")),
+            );
         }
     }
     pairs.sort();
@@ -35,9 +43,17 @@ fn grants_what_a_grant_can_fix_on_what_the_next_attempt_will_use() {
         refusal("app/2", "iam:GetRole", "on resource: role Heron"),
         refusal("app/2", "secretsmanager:GetSecretValue", "on resource: db"),
         refusal("app/2", "ec2:DescribeVpcs", ""),
-        refusal("app/2", "sqs:SendMessage", "on resource: arn:aws:sqs:eu-west-1:xxxx:jobs"),
+        refusal(
+            "app/2",
+            "sqs:SendMessage",
+            "on resource: arn:aws:sqs:eu-west-1:xxxx:jobs",
+        ),
         refusal("app/2", "s3:FromTheFuture", ""),
-        refusal("app/2", "s3:DeleteBucket", "with an explicit deny in a service control policy"),
+        refusal(
+            "app/2",
+            "s3:DeleteBucket",
+            "with an explicit deny in a service control policy",
+        ),
     ];
     let run = diagnose(&log.concat(), "--format policy").exits(1);
     assert_eq!(
@@ -58,7 +74,11 @@ fn grants_what_a_grant_can_fix_on_what_the_next_attempt_will_use() {
         .says("if you can: sqs:SendMessage.");
     let sandbox = Sandbox::new();
     sandbox.write("account.json", Account::new().role("app", [run.json()]));
-    sandbox.run(&format!("can kms:Decrypt --resource {key} --against account.json --principal app")).exits(0);
+    sandbox
+        .run(&format!(
+            "can kms:Decrypt --resource {key} --against account.json --principal app"
+        ))
+        .exits(0);
 }
 
 #[test]
@@ -69,14 +89,28 @@ fn one_principal_never_gets_what_another_lacks() {
         ["ec2:DescribeVpcs *"]
     );
     for who in ["b", "arn:aws:iam::111122223333:role/b"] {
-        assert_eq!(granted(&diagnose(&log, &format!("--format policy --principal {who}"))), ["ec2:DescribeTags *"]);
+        assert_eq!(
+            granted(&diagnose(
+                &log,
+                &format!("--format policy --principal {who}")
+            )),
+            ["ec2:DescribeTags *"]
+        );
     }
-    diagnose(&log, "--format policy --principal arn:aws:iam::444455556666:role/b").refuses(&["nothing to grant"]);
+    diagnose(
+        &log,
+        "--format policy --principal arn:aws:iam::444455556666:role/b",
+    )
+    .refuses(&["nothing to grant"]);
 }
 
 #[test]
 fn prints_no_document_when_no_grant_helps() {
-    let run = diagnose(&refusal("a/s", "ec2:RunInstances", "with an explicit deny"), "--format policy").exits(1);
+    let run = diagnose(
+        &refusal("a/s", "ec2:RunInstances", "with an explicit deny"),
+        "--format policy",
+    )
+    .exits(1);
     assert_eq!(run.says("no action that a grant can fix").stdout, "");
 }
 
@@ -88,12 +122,25 @@ fn an_azure_role_is_assigned_where_something_exists() {
             "$CLIENT does not have authorization to perform action '{action}' over scope '{subscription}{target}'.\n"
         ))
     };
-    let (list, assign) =
-        ("Microsoft.ContainerInstance/containerGroups/read", "Microsoft.Authorization/roleAssignments/write");
-    let log = denied(list, "/resourceGroups/a/providers/Microsoft.ContainerInstance")
-        + &denied(assign, "/resourceGroups/b/providers/Microsoft.Authorization/roleAssignments/ae97ba94");
+    let (list, assign) = (
+        "Microsoft.ContainerInstance/containerGroups/read",
+        "Microsoft.Authorization/roleAssignments/write",
+    );
+    let log = denied(
+        list,
+        "/resourceGroups/a/providers/Microsoft.ContainerInstance",
+    ) + &denied(
+        assign,
+        "/resourceGroups/b/providers/Microsoft.Authorization/roleAssignments/ae97ba94",
+    );
     let run = diagnose(&log, "--format policy").exits(1);
-    let role =
-        run.says(&format!("Assign it at: {subscription}/resourceGroups/a, {subscription}/resourceGroups/b.")).json();
-    assert_eq!((&role["Actions"], &role["AssignableScopes"]), (&json!([assign, list]), &json!([subscription])));
+    let role = run
+        .says(&format!(
+            "Assign it at: {subscription}/resourceGroups/a, {subscription}/resourceGroups/b."
+        ))
+        .json();
+    assert_eq!(
+        (&role["Actions"], &role["AssignableScopes"]),
+        (&json!([assign, list]), &json!([subscription]))
+    );
 }

@@ -31,12 +31,20 @@ fn lacking(actions: &str) -> Account {
 fn folder(accounts: impl IntoIterator<Item = Account>) -> Sandbox {
     let sandbox = Sandbox::new();
     for (number, account) in accounts.into_iter().enumerate() {
-        sandbox.write(&format!("accounts/{number}.json"), account.numbered(&id(number)));
+        sandbox.write(
+            &format!("accounts/{number}.json"),
+            account.numbered(&id(number)),
+        );
     }
     sandbox
 }
 
 /// The worst verdict in each account, in the order of their ids.
 fn verdicts(run: &Run) -> Vec<Value> {
-    run.json()["accounts"].as_object().unwrap().values().cloned().collect()
+    run.json()["accounts"]
+        .as_object()
+        .unwrap()
+        .values()
+        .cloned()
+        .collect()
 }

@@ -12,18 +12,30 @@ const BARE: &str = "44444444-4444-4444-4444-444444444444";
 
 /// The deployer owns the first subscription, cannot reach the second, and holds nothing in the last.
 fn tenant() -> FakeArm {
-    FakeArm::faulty(&Tenant::new().assign(DEPLOYER, OWNER, SUBSCRIPTION), |call| {
-        let states = [(SUBSCRIPTION_ID, "Enabled"), (FOREIGN, "Enabled"), (DISABLED, "Disabled"), (BARE, "Warned")];
-        let body = match call {
-            _ if call.starts_with("GET /subscriptions?") => {
-                json!({ "value": states.map(|(id, state)| json!({ "subscriptionId": id, "state": state })) })
-            }
-            _ if call.contains(BARE) && call.contains("/Microsoft.Authorization/") => json!({ "value": [] }),
-            _ if call.contains(BARE) => json!({ "namespace": "any", "registrationState": "Registered" }),
-            _ => return None,
-        };
-        Some(ResponseTemplate::new(200).set_body_json(body))
-    })
+    FakeArm::faulty(
+        &Tenant::new().assign(DEPLOYER, OWNER, SUBSCRIPTION),
+        |call| {
+            let states = [
+                (SUBSCRIPTION_ID, "Enabled"),
+                (FOREIGN, "Enabled"),
+                (DISABLED, "Disabled"),
+                (BARE, "Warned"),
+            ];
+            let body = match call {
+                _ if call.starts_with("GET /subscriptions?") => {
+                    json!({ "value": states.map(|(id, state)| json!({ "subscriptionId": id, "state": state })) })
+                }
+                _ if call.contains(BARE) && call.contains("/Microsoft.Authorization/") => {
+                    json!({ "value": [] })
+                }
+                _ if call.contains(BARE) => {
+                    json!({ "namespace": "any", "registrationState": "Registered" })
+                }
+                _ => return None,
+            };
+            Some(ResponseTemplate::new(200).set_body_json(body))
+        },
+    )
 }
 
 #[test]
@@ -35,19 +47,38 @@ fn each_subscription_is_checked_with_one_sign_in() {
     let run = arm.report("check tkg-azure --subscriptions all").exits(1);
     assert_eq!(
         (verdicts(&run), &run.json()["skipped_accounts"]),
-        (["allowed", "unknown", "denied"].map(Into::into).into(), &json!([DISABLED]))
+        (
+            ["allowed", "unknown", "denied"].map(Into::into).into(),
+            &json!([DISABLED])
+        )
     );
     assert_eq!(arm.calls("/oauth2/").len(), 1);
-    arm.sandbox.write("list", format!("Subscription\r\n{SUBSCRIPTION_ID}\r\n"));
-    arm.run("check tkg-azure --subscriptions @list").exits(0).says("ready in 1 account");
-    arm.run("check tkg-azure --subscriptions production").refuses(&["not a subscription id"]);
+    arm.sandbox
+        .write("list", format!("Subscription\r\n{SUBSCRIPTION_ID}\r\n"));
+    arm.run("check tkg-azure --subscriptions @list")
+        .exits(0)
+        .says("ready in 1 account");
+    arm.run("check tkg-azure --subscriptions production")
+        .refuses(&["not a subscription id"]);
 }
 
 #[test]
 fn snapshots_replay_and_each_subscription_gets_its_fix() {
     let arm = tenant();
-    arm.run(&format!("snapshot tkg-azure --subscriptions {SUBSCRIPTION_ID},{BARE} --out saved")).exits(0);
-    assert_eq!(verdicts(&arm.sandbox.report("check tkg-azure --against saved")), ["allowed", "denied"]);
-    arm.sandbox.run("policy tkg-azure --against saved --missing --out fixes").exits(0);
-    assert!(arm.sandbox.read(&format!("fixes/{BARE}/policy-1.json")).contains(&format!("/subscriptions/{BARE}")));
+    arm.run(&format!(
+        "snapshot tkg-azure --subscriptions {SUBSCRIPTION_ID},{BARE} --out saved"
+    ))
+    .exits(0);
+    assert_eq!(
+        verdicts(&arm.sandbox.report("check tkg-azure --against saved")),
+        ["allowed", "denied"]
+    );
+    arm.sandbox
+        .run("policy tkg-azure --against saved --missing --out fixes")
+        .exits(0);
+    assert!(
+        arm.sandbox
+            .read(&format!("fixes/{BARE}/policy-1.json"))
+            .contains(&format!("/subscriptions/{BARE}"))
+    );
 }

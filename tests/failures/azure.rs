@@ -18,10 +18,22 @@ fn check(identity: &str, flags: &str) -> String {
 
 /// The tenant lacks exactly these operations, and nothing once it is fixed.
 #[track_caller]
-fn fails_until(tenant: Tenant, line: &str, identity: &str, operations: &[&str], fix: impl FnOnce(Tenant) -> Tenant) {
-    let gaps: Vec<_> =
-        operations.iter().map(|operation| format!("{identity} Microsoft.{operation} denied no-allow")).collect();
-    tenant.finds(line, &gaps.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+fn fails_until(
+    tenant: Tenant,
+    line: &str,
+    identity: &str,
+    operations: &[&str],
+    fix: impl FnOnce(Tenant) -> Tenant,
+) {
+    let gaps: Vec<_> = operations
+        .iter()
+        .map(|operation| format!("{identity} Microsoft.{operation} denied no-allow"))
+        .collect();
+    tenant.finds(
+        line,
+        &gaps.iter().map(String::as_str).collect::<Vec<_>>(),
+        &[],
+    );
     fix(tenant).finds(line, &[], &[]);
 }
 
@@ -33,10 +45,22 @@ fn a_connector_that_is_not_contributor_where_its_containers_go() {
     let line = format!(
         "check aks-aci-connector --principal {STRANGER} --var subnet={POD_SUBNET} --var node-resource-group={group}"
     );
-    let operations = ["containers/exec/action", "containers/logs/read", "delete", "read", "write"]
-        .map(|verb| format!("ContainerInstance/containerGroups/{verb}"));
+    let operations = [
+        "containers/exec/action",
+        "containers/logs/read",
+        "delete",
+        "read",
+        "write",
+    ]
+    .map(|verb| format!("ContainerInstance/containerGroups/{verb}"));
     let fix = |tenant: Tenant| tenant.assign(STRANGER, CONTRIBUTOR, &group);
-    fails_until(tenant, &line, "connector", &operations.each_ref().map(String::as_str), fix);
+    fails_until(
+        tenant,
+        &line,
+        "connector",
+        &operations.each_ref().map(String::as_str),
+        fix,
+    );
 }
 
 /// <https://github.com/kubernetes-sigs/cluster-api-provider-azure/issues/2923>
@@ -45,19 +69,38 @@ fn machines_with_an_identity_of_their_own_make_capz_assign_roles() {
     let tenant = Tenant::new().assign(STRANGER, CONTRIBUTOR, SUBSCRIPTION);
     let line = format!("check capz --principal {STRANGER} --subscription {SUBSCRIPTION_ID}");
     tenant.finds(&line, &[], &[]);
-    let run = tenant.offline(&format!("{line} --with system-assigned-identity")).exits(1);
-    assert!(run.gaps().contains(&format!("controllers {ASSIGN_ROLE} denied no-allow")));
-    tenant.assign(STRANGER, OWNER, SUBSCRIPTION).finds(&format!("{line} --with system-assigned-identity"), &[], &[]);
+    let run = tenant
+        .offline(&format!("{line} --with system-assigned-identity"))
+        .exits(1);
+    assert!(
+        run.gaps()
+            .contains(&format!("controllers {ASSIGN_ROLE} denied no-allow"))
+    );
+    tenant.assign(STRANGER, OWNER, SUBSCRIPTION).finds(
+        &format!("{line} --with system-assigned-identity"),
+        &[],
+        &[],
+    );
 }
 
 /// <https://github.com/MicrosoftDocs/azure-docs/issues/69777>
 #[test]
 fn a_role_on_the_static_address_does_not_let_nodes_join_their_subnet() {
     let address = own("Network/publicIPAddresses");
-    let tenant = Tenant::with_cluster(cluster()).assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, &address);
-    let operations = ["Network/virtualNetworks/subnets/join/action", "Network/virtualNetworks/subnets/read"];
+    let tenant =
+        Tenant::with_cluster(cluster()).assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, &address);
+    let operations = [
+        "Network/virtualNetworks/subnets/join/action",
+        "Network/virtualNetworks/subnets/read",
+    ];
     let fix = |tenant: Tenant| tenant.assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, NODE_SUBNET);
-    fails_until(tenant, &check("cluster", &format!("--var public-ip={address}")), "cluster", &operations, fix);
+    fails_until(
+        tenant,
+        &check("cluster", &format!("--var public-ip={address}")),
+        "cluster",
+        &operations,
+        fix,
+    );
 }
 
 /// <https://github.com/Azure/AKS-Construction/issues/501>
@@ -65,25 +108,46 @@ fn a_role_on_the_static_address_does_not_let_nodes_join_their_subnet() {
 fn kubenet_writes_to_the_firewalls_route_table() {
     let (mut kubenet, table) = (cluster(), own("Network/routeTables"));
     kubenet["networkProfile"] = json!({"networkPlugin": "kubenet"});
-    let mut tenant = Tenant::with_cluster(kubenet).assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, NODE_SUBNET);
-    tenant.resources.push(json!({"id": NODE_SUBNET, "properties": {"routeTable": {"id": table}}}));
-    let operations = ["read", "routes/read", "routes/write", "write"].map(|verb| format!("Network/routeTables/{verb}"));
+    let mut tenant =
+        Tenant::with_cluster(kubenet).assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, NODE_SUBNET);
+    tenant
+        .resources
+        .push(json!({"id": NODE_SUBNET, "properties": {"routeTable": {"id": table}}}));
+    let operations = ["read", "routes/read", "routes/write", "write"]
+        .map(|verb| format!("Network/routeTables/{verb}"));
     let fix = |tenant: Tenant| tenant.assign(CONTROL_PLANE, NETWORK_CONTRIBUTOR, &table);
-    fails_until(tenant, &check("cluster", ""), "cluster", &operations.each_ref().map(String::as_str), fix);
+    fails_until(
+        tenant,
+        &check("cluster", ""),
+        "cluster",
+        &operations.each_ref().map(String::as_str),
+        fix,
+    );
 }
 
 /// <https://github.com/Azure/azure-cli/issues/22232>
 #[test]
 fn any_update_meets_the_check_on_the_monitoring_workspace() {
     let (mut monitored, workspace) = (cluster(), own("OperationalInsights/workspaces"));
-    monitored["addonProfiles"] =
-        json!({"omsagent": {"enabled": true, "config": {"logAnalyticsWorkspaceResourceID": workspace}}});
+    monitored["addonProfiles"] = json!({"omsagent": {"enabled": true, "config": {"logAnalyticsWorkspaceResourceID": workspace}}});
     let tenant = Tenant::with_cluster(monitored)
-        .assign(DEPLOYER, CONTRIBUTOR, &format!("{SUBSCRIPTION}/resourceGroups/apps"))
+        .assign(
+            DEPLOYER,
+            CONTRIBUTOR,
+            &format!("{SUBSCRIPTION}/resourceGroups/apps"),
+        )
         .assign(DEPLOYER, NETWORK_CONTRIBUTOR, VNET);
-    let operations = ["OperationalInsights/workspaces/read", "OperationalInsights/workspaces/sharedKeys/read"];
-    let line = check("deployer", &format!("--phase update --principal {DEPLOYER}"));
-    fails_until(tenant, &line, "deployer", &operations, |tenant| tenant.assign(DEPLOYER, CONTRIBUTOR, &workspace));
+    let operations = [
+        "OperationalInsights/workspaces/read",
+        "OperationalInsights/workspaces/sharedKeys/read",
+    ];
+    let line = check(
+        "deployer",
+        &format!("--phase update --principal {DEPLOYER}"),
+    );
+    fails_until(tenant, &line, "deployer", &operations, |tenant| {
+        tenant.assign(DEPLOYER, CONTRIBUTOR, &workspace)
+    });
 }
 
 /// <https://github.com/MicrosoftDocs/azure-docs/issues/74717>
@@ -95,7 +159,17 @@ fn pod_identity_changes_the_scale_set_as_the_kubelet() {
         "ManagedIdentity/userAssignedIdentities/assign/action",
     ];
     let fix = |tenant: Tenant| {
-        tenant.assign(KUBELET, VM_CONTRIBUTOR, NODE_GROUP).assign(KUBELET, IDENTITY_OPERATOR, NODE_GROUP)
+        tenant.assign(KUBELET, VM_CONTRIBUTOR, NODE_GROUP).assign(
+            KUBELET,
+            IDENTITY_OPERATOR,
+            NODE_GROUP,
+        )
     };
-    fails_until(Tenant::with_cluster(cluster()), &check("kubelet", "--with pod-identity"), "kubelet", &operations, fix);
+    fails_until(
+        Tenant::with_cluster(cluster()),
+        &check("kubelet", "--with pod-identity"),
+        "kubelet",
+        &operations,
+        fix,
+    );
 }

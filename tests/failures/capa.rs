@@ -8,20 +8,33 @@ use crate::support::account::{Account, TKG_ROLES, admin, allow, deny};
 #[test]
 fn the_controllers_read_each_node_policy_before_attaching_it() {
     let read = |names: &[&str]| {
-        let arns: Vec<_> = names.iter().map(|name| format!("arn:aws:iam::aws:policy/{name}")).collect();
+        let arns: Vec<_> = names
+            .iter()
+            .map(|name| format!("arn:aws:iam::aws:policy/{name}"))
+            .collect();
         allow("iam:GetPolicy", &arns.join(" "))
     };
     let reported = [all_but("iam:GetPolicy"), read(&["AmazonEKSClusterPolicy"])];
     check("capa --with eks-iam", reported.clone()).exits(0);
-    let fix = read(&["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"]);
+    let fix = read(&[
+        "AmazonEKSWorkerNodePolicy",
+        "AmazonEKS_CNI_Policy",
+        "AmazonEC2ContainerRegistryReadOnly",
+    ]);
     let gap = "controllers iam:GetPolicy denied no-allow";
-    fails_until("capa --with eks-iam --with managed-machine-pools", &reported, &[gap], fix);
+    fails_until(
+        "capa --with eks-iam --with managed-machine-pools",
+        &reported,
+        &[gap],
+        fix,
+    );
 }
 
 /// <https://github.com/kubernetes-sigs/cluster-api-provider-aws/issues/4436>
 #[test]
 fn the_network_load_balancers_gaps_show_all_at_once() {
-    let actions = "elasticloadbalancing:CreateListener elasticloadbalancing:ModifyTargetGroupAttributes";
+    let actions =
+        "elasticloadbalancing:CreateListener elasticloadbalancing:ModifyTargetGroupAttributes";
     let gaps = [
         "controllers elasticloadbalancing:CreateListener denied no-allow",
         "controllers elasticloadbalancing:ModifyTargetGroupAttributes denied no-allow",
@@ -32,11 +45,23 @@ fn the_network_load_balancers_gaps_show_all_at_once() {
 /// <https://github.com/kubernetes-sigs/cluster-api-provider-aws/issues/1381>
 #[test]
 fn the_api_servers_load_balancer_has_its_tags_reconciled() {
-    let actions = ["AddTags", "DescribeTags", "RemoveTags"].map(|name| format!("elasticloadbalancing:{name}"));
+    let actions = ["AddTags", "DescribeTags", "RemoveTags"]
+        .map(|name| format!("elasticloadbalancing:{name}"));
     let all = actions.join(" ");
-    for (selection, identity) in [("capa@v0.6.6", "controllers"), ("capa", "controllers"), ("tkg-aws", "caller")] {
-        let gaps = actions.each_ref().map(|action| format!("{identity} {action} denied no-allow"));
-        fails_until(selection, &[all_but(&all)], &gaps.each_ref().map(String::as_str), allow(&all, "*"));
+    for (selection, identity) in [
+        ("capa@v0.6.6", "controllers"),
+        ("capa", "controllers"),
+        ("tkg-aws", "caller"),
+    ] {
+        let gaps = actions
+            .each_ref()
+            .map(|action| format!("{identity} {action} denied no-allow"));
+        fails_until(
+            selection,
+            &[all_but(&all)],
+            &gaps.each_ref().map(String::as_str),
+            allow(&all, "*"),
+        );
     }
 }
 
@@ -48,7 +73,9 @@ fn deleting_a_cluster_looks_for_elastic_ips_even_in_an_existing_vpc() {
         let blocked = |actions| check(&selection, [allow("*", "*"), deny(actions, "*")]);
         assert_eq!(
             blocked("ec2:*Address*").exits(1).gaps(),
-            [format!("{identity} ec2:DescribeAddresses denied explicit-deny")]
+            [format!(
+                "{identity} ec2:DescribeAddresses denied explicit-deny"
+            )]
         );
         blocked("ec2:*Address").exits(0);
     }
@@ -59,8 +86,13 @@ fn deleting_a_cluster_looks_for_elastic_ips_even_in_an_existing_vpc() {
 fn an_encrypted_image_needs_its_key() {
     let selection = "capa --with encrypted-volumes --var volume-key=finch";
     let key = |id: &str| allow("kms:*", &format!("arn:aws:kms:*:*:key/{id}"));
-    let gaps = check(selection, [all_but("kms:*"), key("another")]).exits(1).gaps();
-    assert!(gaps.iter().all(|gap| gap.starts_with("controllers kms:")), "{gaps:?}");
+    let gaps = check(selection, [all_but("kms:*"), key("another")])
+        .exits(1)
+        .gaps();
+    assert!(
+        gaps.iter().all(|gap| gap.starts_with("controllers kms:")),
+        "{gaps:?}"
+    );
     check(selection, [all_but("kms:*"), key("finch")]).exits(0);
 }
 
@@ -68,9 +100,18 @@ fn an_encrypted_image_needs_its_key() {
 fn every_workload_that_makes_volumes_needs_their_key_only_when_they_have_one() {
     for workload in ["capa", "tkg-aws", "karpenter", "ebs-csi", "velero"] {
         check(workload, [all_but("kms:*")]).exits(0);
-        let gaps =
-            check(&format!("{workload} --with encrypted-volumes"), [all_but("kms:*")]).exits(1).gaps().join("\n");
-        assert!(gaps.contains("kms:CreateGrant") && gaps.contains("kms:GenerateDataKeyWithoutPlaintext"), "{gaps}");
+        let gaps = check(
+            &format!("{workload} --with encrypted-volumes"),
+            [all_but("kms:*")],
+        )
+        .exits(1)
+        .gaps()
+        .join("\n");
+        assert!(
+            gaps.contains("kms:CreateGrant")
+                && gaps.contains("kms:GenerateDataKeyWithoutPlaintext"),
+            "{gaps}"
+        );
     }
 }
 
@@ -78,17 +119,29 @@ fn every_workload_that_makes_volumes_needs_their_key_only_when_they_have_one() {
 #[test]
 fn machines_with_the_controllers_role_cannot_make_volumes() {
     let sandbox = Sandbox::new();
-    let least = |identity: &str| sandbox.run(&format!("policy capa@v0.6.6 --identity {identity}")).exits(0).json();
+    let least = |identity: &str| {
+        sandbox
+            .run(&format!("policy capa@v0.6.6 --identity {identity}"))
+            .exits(0)
+            .json()
+    };
     let roles = ["controllers", "control-plane"];
     sandbox.write(
         "account.json",
-        roles.into_iter().fold(Account::new(), |account, name| account.role(name, [least(name)])),
+        roles.into_iter().fold(Account::new(), |account, name| {
+            account.role(name, [least(name)])
+        }),
     );
     let machines_as = |role: &str| {
-        sandbox.report(&format!("check capa@v0.6.6 --identity control-plane --principal {role} --against account.json"))
+        sandbox.report(&format!(
+            "check capa@v0.6.6 --identity control-plane --principal {role} --against account.json"
+        ))
     };
     let gaps = machines_as("controllers").exits(1).gaps();
-    assert!(gaps.contains(&"control-plane ec2:CreateVolume denied no-allow".to_owned()), "{gaps:?}");
+    assert!(
+        gaps.contains(&"control-plane ec2:CreateVolume denied no-allow".to_owned()),
+        "{gaps:?}"
+    );
     machines_as("control-plane").exits(0);
 }
 
@@ -97,9 +150,16 @@ fn machines_with_the_controllers_role_cannot_make_volumes() {
 fn tkgs_stack_was_never_created() {
     let sandbox = Sandbox::new();
     let line = "check tkg-aws --principal deployer --against account.json";
-    let run = sandbox.write("account.json", Account::new().user("deployer", [admin()])).report(line).exits(1);
-    let missing = ["control-plane", "controllers", "nodes"].map(|name| format!("{name} - denied identity-missing"));
+    let run = sandbox
+        .write("account.json", Account::new().user("deployer", [admin()]))
+        .report(line)
+        .exits(1);
+    let missing = ["control-plane", "controllers", "nodes"]
+        .map(|name| format!("{name} - denied identity-missing"));
     assert_eq!(run.says(TKG_ROLES[0]).gaps(), missing);
     sandbox.report(&format!("{line} --with stack")).exits(0);
-    sandbox.write("account.json", Account::tkg(admin())).report(line).exits(0);
+    sandbox
+        .write("account.json", Account::tkg(admin()))
+        .report(line)
+        .exits(0);
 }

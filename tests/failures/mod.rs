@@ -16,12 +16,18 @@ pub fn all_but(actions: &str) -> Value {
 }
 
 pub fn only_if(statement: Value, operator: &str, key: &str, value: impl Into<Value>) -> Value {
-    with(statement, "Condition", json!({ operator: { key: value.into() } }))
+    with(
+        statement,
+        "Condition",
+        json!({ operator: { key: value.into() } }),
+    )
 }
 
 /// Checks against one policy.
 pub fn check(selection: &str, statements: impl IntoIterator<Item = Value>) -> Run {
-    Sandbox::new().write("policy.json", policy(statements)).report(&format!("check {selection} --against policy.json"))
+    Sandbox::new()
+        .write("policy.json", policy(statements))
+        .report(&format!("check {selection} --against policy.json"))
 }
 
 /// The report's statements leave exactly these gaps, and none once the fix is added.

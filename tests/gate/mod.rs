@@ -12,8 +12,7 @@ use serde_json::json;
 use crate::support::Sandbox;
 use crate::support::account::{Account, allow, policy};
 
-const TKG: &str =
-    "checks:\n  - workloads: [tkg-aws]\n    against: [account.json]\n    principals: { caller: deployer }\n";
+const TKG: &str = "checks:\n  - workloads: [tkg-aws]\n    against: [account.json]\n    principals: { caller: deployer }\n";
 const CREATE_SECRET: &str = "caller secretsmanager:CreateSecret denied no-allow";
 /// Holds what means something in each format, and to a terminal or a shell.
 const HOSTILE: &str = "<b>|`x`\n::error::${HOME}%{if}\"'\u{1b}[31m\u{9b}[a](b)$(touch pwned)";
@@ -21,7 +20,10 @@ const HOSTILE: &str = "<b>|`x`\n::error::${HOME}%{if}\"'\u{1b}[31m\u{9b}[a](b)$(
 /// The demo's account, and a project file with this after its schema.
 fn project(body: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.fixture("demo/account.json").write("iamready.yaml", format!("schema: iamready.project/v1\n{body}"));
+    sandbox.fixture("demo/account.json").write(
+        "iamready.yaml",
+        format!("schema: iamready.project/v1\n{body}"),
+    );
     sandbox
 }
 
@@ -30,7 +32,10 @@ fn mixed(text: &str) -> Sandbox {
     let need = |action: &str, resource: &str| json!({ "reason": format!("Do {text}"), "actions": [action], "resources": [resource] });
     let queue = "arn:aws:sqs:eu-west-1:111122223333:jobs";
     let needs = [
-        need("s3:GetObject", &format!("arn:aws:s3:::logs/{}", text.replace("${", "$ {"))),
+        need(
+            "s3:GetObject",
+            &format!("arn:aws:s3:::logs/{}", text.replace("${", "$ {")),
+        ),
         need("sqs:SendMessage", queue),
         need("sqs:DeleteQueue", queue),
         need("sqs:PurgeQueue", queue),
@@ -45,9 +50,12 @@ fn mixed(text: &str) -> Sandbox {
     let file = format!("{}.json", text.replace('/', "-"));
     let check = json!({ "files": [file], "against": ["access.json"], "principal": "app" });
     let waiver = json!({ "action": "sqs:Tag*", "reason": text });
-    let sandbox = project(&format!("checks:\n  - {check}\nwaivers:\n  - {waiver}\n").replace('\u{9b}', "\\u009b"));
-    sandbox
-        .write(&file, format!("{workload:#}"))
-        .write("access.json", Account::new().role("app", [policy(statements)]));
+    let sandbox = project(
+        &format!("checks:\n  - {check}\nwaivers:\n  - {waiver}\n").replace('\u{9b}', "\\u009b"),
+    );
+    sandbox.write(&file, format!("{workload:#}")).write(
+        "access.json",
+        Account::new().role("app", [policy(statements)]),
+    );
     sandbox
 }

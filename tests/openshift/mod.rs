@@ -16,8 +16,12 @@ use crate::support::{Run, Sandbox};
 /// A folder with the fixtures and `admin.json`.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    for name in ["install-config-aws", "install-config-aws-own-network", "install-config-azure", "credentials-requests"]
-    {
+    for name in [
+        "install-config-aws",
+        "install-config-aws-own-network",
+        "install-config-azure",
+        "credentials-requests",
+    ] {
         sandbox.fixture(&format!("openshift/{name}.yaml"));
     }
     sandbox.write("admin.json", admin());
@@ -26,7 +30,9 @@ fn sandbox() -> Sandbox {
 
 /// Allows everything but these actions, which are split at spaces.
 fn all_but(actions: &str) -> Value {
-    policy([json!({ "Effect": "Allow", "NotAction": actions.split(' ').collect::<Vec<_>>(), "Resource": "*" })])
+    policy([
+        json!({ "Effect": "Allow", "NotAction": actions.split(' ').collect::<Vec<_>>(), "Resource": "*" }),
+    ])
 }
 
 /// One field of the findings that `keep` picks.
@@ -43,11 +49,15 @@ fn actions(run: &Run) -> BTreeSet<String> {
 }
 
 fn resources_of(run: &Run, action: &str) -> Vec<String> {
-    field_of(run, "resource", |finding| finding["action"] == action).into_iter().collect()
+    field_of(run, "resource", |finding| finding["action"] == action)
+        .into_iter()
+        .collect()
 }
 
 fn denied(run: &Run) -> Vec<String> {
-    field_of(run, "action", |finding| finding["verdict"] == "denied").into_iter().collect()
+    field_of(run, "action", |finding| finding["verdict"] == "denied")
+        .into_iter()
+        .collect()
 }
 
 /// Rewrites a file of the sandbox as `edited.yaml`.

@@ -27,15 +27,24 @@ fn config_map(roles: &[Value]) -> String {
 
 pub fn check(roles: &[Value], flags: &str) -> Run {
     let sandbox = Sandbox::new().without_env("AWS_ACCESS_KEY_ID");
-    sandbox.write("aws-auth.yaml", config_map(roles)).report(&format!("check -f aws-auth.yaml {flags}"))
+    sandbox
+        .write("aws-auth.yaml", config_map(roles))
+        .report(&format!("check -f aws-auth.yaml {flags}"))
 }
 
 #[test]
 fn a_plan_that_races_eks_for_the_config_map_is_a_conflict() {
     let run = against(fixture("aws-auth-clash.json"), "check").exits(1);
-    assert_eq!(run.gaps(), ["mappings - denied conflict", "mappings - denied mapping"]);
-    let run = run.says("write arn:aws:iam::123456789012:role/Admin").says("not a missing permission");
-    run.says("aws_eks_access_entry").says("kubernetes_config_map_v1_data").says("depends_on");
+    assert_eq!(
+        run.gaps(),
+        ["mappings - denied conflict", "mappings - denied mapping"]
+    );
+    let run = run
+        .says("write arn:aws:iam::123456789012:role/Admin")
+        .says("not a missing permission");
+    run.says("aws_eks_access_entry")
+        .says("kubernetes_config_map_v1_data")
+        .says("depends_on");
     against(fixture("aws-auth-ordered.json"), "check").exits(0);
 }
 
@@ -43,22 +52,51 @@ fn a_plan_that_races_eks_for_the_config_map_is_a_conflict() {
 #[test]
 fn an_arn_that_can_never_match_is_named_with_its_line_and_the_right_one() {
     for wrong in [SESSION, &arn("role/teams/ci/Admin")] {
-        let run = check(&[administrator(&arn("role/Other")), administrator(wrong)], "").exits(1);
-        assert!(details(&run).ends_with(&format!("write {}\n", arn("role/Admin"))), "{}", details(&run));
-        let finding = run.findings().into_iter().find(|finding| finding["verdict"] == "denied").unwrap();
-        assert_eq!(finding["origin"], json!({ "file": "aws-auth.yaml", "line": 7 }));
+        let run = check(
+            &[administrator(&arn("role/Other")), administrator(wrong)],
+            "",
+        )
+        .exits(1);
+        assert!(
+            details(&run).ends_with(&format!("write {}\n", arn("role/Admin"))),
+            "{}",
+            details(&run)
+        );
+        let finding = run
+            .findings()
+            .into_iter()
+            .find(|finding| finding["verdict"] == "denied")
+            .unwrap();
+        assert_eq!(
+            finding["origin"],
+            json!({ "file": "aws-auth.yaml", "line": 7 })
+        );
     }
-    check(&[administrator(&arn("role/Admin"))], &format!("--principal {}", arn("role/teams/ci/Admin"))).exits(0);
+    check(
+        &[administrator(&arn("role/Admin"))],
+        &format!("--principal {}", arn("role/teams/ci/Admin")),
+    )
+    .exits(0);
 }
 
 #[test]
 fn duplicates_and_entries_for_nodes_are_checked() {
     let role = arn("role/Admin");
-    check(&[administrator(&role), entry(&role.to_lowercase(), "admin", "viewers")], "")
+    check(
+        &[
+            administrator(&role),
+            entry(&role.to_lowercase(), "admin", "viewers"),
+        ],
+        "",
+    )
+    .exits(1)
+    .says("replaces this one");
+    check(&[entry(&role, NODE_NAME, "system:masters")], "")
         .exits(1)
-        .says("replaces this one");
-    check(&[entry(&role, NODE_NAME, "system:masters")], "").exits(1).says("{{SessionName}}");
-    check(&[entry(&role, NODE_NAME, "system:bootstrappers")], "").exits(1).says("without system:nodes");
+        .says("{{SessionName}}");
+    check(&[entry(&role, NODE_NAME, "system:bootstrappers")], "")
+        .exits(1)
+        .says("without system:nodes");
     let nodes = [entry(&role, NODE_NAME, "system:bootstrappers system:nodes")];
     check(&nodes, "").exits(0);
     check(&nodes, &format!("--principal {SESSION}")).exits(1);
@@ -75,7 +113,11 @@ fn the_authentication_mode_decides_which_mapping_counts() {
         (admin, "API", 1),
         (admin, "CONFIG_MAP", 0),
     ] {
-        against(fixture("aws-auth-ordered.json"), &format!("check {who} --var authentication-mode={mode}")).exits(code);
+        against(
+            fixture("aws-auth-ordered.json"),
+            &format!("check {who} --var authentication-mode={mode}"),
+        )
+        .exits(code);
     }
 }
 
@@ -83,9 +125,16 @@ fn the_authentication_mode_decides_which_mapping_counts() {
 fn live_the_cluster_gives_its_mode_and_access_entries() {
     let script = || {
         let access_entries = vec![arn("user/deployer")];
-        let cluster =
-            Cluster { name: "otter", authentication_mode: "API_AND_CONFIG_MAP", access_entries, ..Cluster::default() };
-        Script { cluster: Some(cluster), ..Script::new(Account::new()) }
+        let cluster = Cluster {
+            name: "otter",
+            authentication_mode: "API_AND_CONFIG_MAP",
+            access_entries,
+            ..Cluster::default()
+        };
+        Script {
+            cluster: Some(cluster),
+            ..Script::new(Account::new())
+        }
     };
     let check = |script: Script, flags: &str| {
         let aws = script.start();
@@ -97,8 +146,11 @@ fn live_the_cluster_gives_its_mode_and_access_entries() {
     check(script(), "--principal role/stranger --var cluster=otter")
         .exits(1)
         .says("Neither aws-auth nor an access entry");
-    check(script().refusing(&["ListAccess"]), "--principal self --var cluster=otter")
-        .exits(3)
-        .says("eks:ListAccessEntries");
+    check(
+        script().refusing(&["ListAccess"]),
+        "--principal self --var cluster=otter",
+    )
+    .exits(3)
+    .says("eks:ListAccessEntries");
     check(script(), "--principal self --var cluster=beaver").refuses(&["no EKS cluster `beaver`"]);
 }

@@ -51,30 +51,57 @@ fn can(template: &str, action: &str, resource: &str, flags: &str) -> Run {
     let line = format!(
         "check -f w.yaml --against stack --principal Worker --region eu-west-1 --var account=111122223333 {flags}"
     );
-    crate::support::Sandbox::new().write("w.yaml", workload).write("stack", template).report(&line)
+    crate::support::Sandbox::new()
+        .write("w.yaml", workload)
+        .write("stack", template)
+        .report(&line)
 }
 
 #[test]
 fn parameters_come_from_defaults_or_var() {
-    can(TEMPLATE, "s3:PutObject", "arn:aws:s3:::logs/a", "").exits(0).says("role/worker-test");
-    can(TEMPLATE, "s3:PutObject", "arn:aws:s3:::logs/a", "--var Bucket=other").exits(1);
+    can(TEMPLATE, "s3:PutObject", "arn:aws:s3:::logs/a", "")
+        .exits(0)
+        .says("role/worker-test");
+    can(
+        TEMPLATE,
+        "s3:PutObject",
+        "arn:aws:s3:::logs/a",
+        "--var Bucket=other",
+    )
+    .exits(1);
     let queue = "arn:aws:sqs:eu-west-1:111122223333:jobs";
     can(TEMPLATE, "sqs:SendMessage", queue, "--var Queue=jobs").exits(0);
     assert!(details(&can(TEMPLATE, "sqs:SendMessage", queue, "").exits(3)).contains("Queue"));
-    can(TEMPLATE, "iam:GetRole", "arn:aws:iam::111122223333:role/worker-test", "").exits(0);
+    can(
+        TEMPLATE,
+        "iam:GetRole",
+        "arn:aws:iam::111122223333:role/worker-test",
+        "",
+    )
+    .exits(0);
 }
 
 #[test]
 fn conditions_decide_statements_and_resources() {
     can(TEMPLATE, "s3:ListAllMyBuckets", "*", "").exits(1);
     can(TEMPLATE, "s3:ListAllMyBuckets", "*", "--var Stage=live").exits(0);
-    let run = can(TEMPLATE, "s3:PutObject", "arn:aws:s3:::logs/a", "--var Stage=live");
+    let run = can(
+        TEMPLATE,
+        "s3:PutObject",
+        "arn:aws:s3:::logs/a",
+        "--var Stage=live",
+    );
     assert_eq!(run.gaps(), ["worker s3:PutObject denied explicit-deny"]);
 }
 
 #[test]
 fn an_unknown_function_is_unsupported_only_for_what_it_could_decide() {
-    let run = can(TEMPLATE, "sns:Publish", "arn:aws:sns:eu-west-1:111122223333:news", "");
+    let run = can(
+        TEMPLATE,
+        "sns:Publish",
+        "arn:aws:sns:eu-west-1:111122223333:news",
+        "",
+    );
     assert_eq!(run.gaps(), ["worker sns:Publish unknown unsupported"]);
     run.says("Fn::Shuffle");
     can(TEMPLATE, "sns:ListTopics", "*", "").exits(1);
@@ -94,7 +121,10 @@ fn json_is_read_as_yaml_is() {
         "UserName": { "Fn::Join": ["", ["de", "ployer"]] },
         "ManagedPolicyArns": [{ "Fn::Sub": "arn:${AWS::Partition}:iam::aws:policy/AmazonS3ReadOnlyAccess" }],
     } } } });
-    let run = against(template, "can s3:ListAllMyBuckets iam:ListRoles --principal deployer");
+    let run = against(
+        template,
+        "can s3:ListAllMyBuckets iam:ListRoles --principal deployer",
+    );
     assert_eq!(run.gaps(), ["caller iam:ListRoles denied no-allow"]);
 }
 
@@ -102,9 +132,9 @@ fn json_is_read_as_yaml_is() {
 fn a_document_that_is_no_object_is_unsupported() {
     for odd in [serde_json::json!([1]), true.into(), "text".into()] {
         let managed = ["arn:aws:iam::aws:policy/AdministratorAccess"];
-        let properties = serde_json::json!({ "AssumeRolePolicyDocument": odd, "ManagedPolicyArns": managed });
-        let template =
-            serde_json::json!({ "Resources": { "R": { "Type": "AWS::IAM::Role", "Properties": properties } } });
+        let properties =
+            serde_json::json!({ "AssumeRolePolicyDocument": odd, "ManagedPolicyArns": managed });
+        let template = serde_json::json!({ "Resources": { "R": { "Type": "AWS::IAM::Role", "Properties": properties } } });
         assert_eq!(
             against(template, "check eks --identity cluster --principal R").gaps(),
             ["cluster - unknown unsupported"]

@@ -15,15 +15,22 @@ use crate::support::{Run, Sandbox, repository};
 const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF";
 
 fn fixture(name: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(repository("fixtures/terraform").join(name)).unwrap()).unwrap()
+    serde_json::from_slice(&std::fs::read(repository("fixtures/terraform").join(name)).unwrap())
+        .unwrap()
 }
 
 fn against(file: impl ToString, line: &str) -> Run {
-    Sandbox::new().write("planned", file).report(&format!("{line} --against planned"))
+    Sandbox::new()
+        .write("planned", file)
+        .report(&format!("{line} --against planned"))
 }
 
 /// Each gap's explanation, on a line of its own.
 fn details(run: &Run) -> String {
-    let gaps = run.findings().into_iter().filter(|finding| finding["verdict"] != "allowed");
-    gaps.map(|gap| format!("{}\n", gap["detail"].as_str().unwrap())).collect()
+    let gaps = run
+        .findings()
+        .into_iter()
+        .filter(|finding| finding["verdict"] != "allowed");
+    gaps.map(|gap| format!("{}\n", gap["detail"].as_str().unwrap()))
+        .collect()
 }

@@ -49,20 +49,53 @@ impl Weather {
         use Fault::*;
         let mut rng = Rng::with_seed(seed);
         let kinds = (0..rng.usize(1..4))
-            .map(|_| rng.choice([Throttle, ServerError, Reset, Stall, CutBody, EndlessPages, Expiry]).unwrap())
+            .map(|_| {
+                rng.choice([
+                    Throttle,
+                    ServerError,
+                    Reset,
+                    Stall,
+                    CutBody,
+                    EndlessPages,
+                    Expiry,
+                ])
+                .unwrap()
+            })
             .collect();
         let (chance, is_stubborn) = (rng.choice([0.03, 0.1, 0.3]).unwrap(), rng.bool());
-        Self { rng, kinds, chance, is_stubborn, failed: HashMap::new(), has_expired: false, pages: 0 }
+        Self {
+            rng,
+            kinds,
+            chance,
+            is_stubborn,
+            failed: HashMap::new(),
+            has_expired: false,
+            pages: 0,
+        }
     }
 
     fn strikes(&mut self, request: &Request) -> Option<Fault> {
-        let call = format!("{} {:?} {}", request.line, request.header("x-amz-target"), request.body);
+        let call = format!(
+            "{} {:?} {}",
+            request.line,
+            request.header("x-amz-target"),
+            request.body
+        );
         if call.contains(ENDLESS) {
             return Some(Fault::EndlessPages);
         }
-        let again =
-            self.failed.get(&call).copied().filter(|_| self.is_stubborn).or(self.has_expired.then_some(Fault::Expiry));
-        let fault = again.or_else(|| self.rng.choice(&self.kinds).copied().filter(|_| self.rng.f64() < self.chance))?;
+        let again = self
+            .failed
+            .get(&call)
+            .copied()
+            .filter(|_| self.is_stubborn)
+            .or(self.has_expired.then_some(Fault::Expiry));
+        let fault = again.or_else(|| {
+            self.rng
+                .choice(&self.kinds)
+                .copied()
+                .filter(|_| self.rng.f64() < self.chance)
+        })?;
         self.has_expired |= fault == Fault::Expiry;
         self.failed.insert(call, fault);
         Some(fault)
@@ -70,17 +103,29 @@ impl Weather {
 }
 
 fn error(request: &Request, aws: (u16, &str), azure: (u16, &str)) -> (u16, String) {
-    match (request.line.starts_with("GET"), request.header("x-amz-target")) {
+    match (
+        request.line.starts_with("GET"),
+        request.header("x-amz-target"),
+    ) {
         (true, _) => (azure.0, json!({ "error": { "code": azure.1 } }).to_string()),
         (false, Some(_)) => (aws.0, json!({ "__type": aws.1 }).to_string()),
-        (false, None) => (aws.0, format!("<ErrorResponse><Error><Code>{}</Code></Error></ErrorResponse>", aws.1)),
+        (false, None) => (
+            aws.0,
+            format!(
+                "<ErrorResponse><Error><Code>{}</Code></Error></ErrorResponse>",
+                aws.1
+            ),
+        ),
     }
 }
 
 /// A page with nothing on it but the way to one more.
 fn endless(request: &Request, number: usize) -> Option<String> {
     let marker = format!("{ENDLESS}{number}");
-    let action = request.body.strip_prefix("Action=").and_then(|rest| rest.split('&').next());
+    let action = request
+        .body
+        .strip_prefix("Action=")
+        .and_then(|rest| rest.split('&').next());
     match (action, request.header("x-amz-target"), request.line.split([' ', '?']).nth(1)?) {
         (Some(action), ..) if action.starts_with("List") || action.starts_with("Simulate") => Some(format!(
             "<{action}Response><{action}Result><IsTruncated>true</IsTruncated><Marker>{marker}</Marker></{action}Result></{action}Response>"
@@ -105,27 +150,46 @@ fn serve(weather: &Mutex<Weather>, upstream: &str, mut stream: TcpStream) -> io:
     };
     let answer = match fault {
         Some(Fault::Throttle) => error(&request, (400, "Throttling"), (429, "TooManyRequests")),
-        Some(Fault::ServerError) => error(&request, (503, "ServiceUnavailable"), (500, "InternalServerError")),
-        Some(Fault::Expiry) => error(&request, (403, "ExpiredToken"), (401, "ExpiredAuthenticationToken")),
-        Some(Fault::Reset) => return tokio::net::TcpSocket::from_std_stream(stream).set_zero_linger(),
-        Some(Fault::Stall) => return stream.read(&mut [0]).map(drop),
-        Some(Fault::EndlessPages) => {
-            endless(&request, page).map_or_else(|| request.forward(upstream), |body| Ok((200, body)))?
+        Some(Fault::ServerError) => error(
+            &request,
+            (503, "ServiceUnavailable"),
+            (500, "InternalServerError"),
+        ),
+        Some(Fault::Expiry) => error(
+            &request,
+            (403, "ExpiredToken"),
+            (401, "ExpiredAuthenticationToken"),
+        ),
+        Some(Fault::Reset) => {
+            return tokio::net::TcpSocket::from_std_stream(stream).set_zero_linger();
         }
+        Some(Fault::Stall) => return stream.read(&mut [0]).map(drop),
+        Some(Fault::EndlessPages) => endless(&request, page)
+            .map_or_else(|| request.forward(upstream), |body| Ok((200, body)))?,
         Some(Fault::CutBody) | None => request.forward(upstream)?,
     };
     let whole = response(answer.clone());
     stream.write_all(&match fault {
         // Either the connection ends early, or something in between has shortened the body and its length alike.
         Some(Fault::CutBody) if page % 2 == 0 => whole[..whole.len() - answer.1.len() / 2].to_vec(),
-        Some(Fault::CutBody) => response((answer.0, answer.1[..page * 37 % answer.1.len()].to_owned())),
+        Some(Fault::CutBody) => {
+            response((answer.0, answer.1[..page * 37 % answer.1.len()].to_owned()))
+        }
         _ => whole,
     })
 }
 
 fn verdicts(run: &Run) -> BTreeMap<String, Value> {
-    let topic = |finding: &Value| format!("{} {} {}", finding["identity"], finding["action"], finding["resource"]);
-    run.findings().iter().map(|finding| (topic(finding), finding["verdict"].clone())).collect()
+    let topic = |finding: &Value| {
+        format!(
+            "{} {} {}",
+            finding["identity"], finding["action"], finding["resource"]
+        )
+    };
+    run.findings()
+        .iter()
+        .map(|finding| (topic(finding), finding["verdict"].clone()))
+        .collect()
 }
 
 /// `command` is the check, against the endpoint that it is given.
@@ -133,14 +197,20 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
     let runs: u64 = std::env::var("IAMREADY_FAULT_RUNS").map_or(16, |runs| runs.parse().unwrap());
     let calm = verdicts(&Run::of(command(upstream).args(["--format", "json"])).exits(1));
     assert!(
-        calm.values().any(|verdict| verdict == "allowed") && calm.values().all(|verdict| verdict != "unknown"),
+        calm.values().any(|verdict| verdict == "allowed")
+            && calm.values().all(|verdict| verdict != "unknown"),
         "{calm:#?}"
     );
     let one = |seed: u64| {
         let (weather, upstream) = (Mutex::new(Weather::new(seed)), upstream.to_owned());
-        let (relay, start) = (Relay::start(move |stream| serve(&weather, &upstream, stream)), Instant::now());
+        let (relay, start) = (
+            Relay::start(move |stream| serve(&weather, &upstream, stream)),
+            Instant::now(),
+        );
         let run = Run::of(
-            command(&relay.url()).args(["--format=json", &format!("--timeout={}", TIMEOUT.as_secs())]).timeout(HANG),
+            command(&relay.url())
+                .args(["--format=json", &format!("--timeout={}", TIMEOUT.as_secs())])
+                .timeout(HANG),
         );
         let took = start.elapsed();
         assert_ne!(run.code, 0, "seed {seed}");
@@ -148,8 +218,11 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
             return ("could not run", took);
         }
         let found = verdicts(&run);
-        let is_open =
-            |identity: &str| found.get(&format!("{identity} null null")).is_some_and(|verdict| verdict == "unknown");
+        let is_open = |identity: &str| {
+            found
+                .get(&format!("{identity} null null"))
+                .is_some_and(|verdict| verdict == "unknown")
+        };
         for (topic, verdict) in &found {
             assert!(
                 verdict == "unknown" || calm.get(topic) == Some(verdict),
@@ -158,20 +231,39 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
             );
         }
         for topic in calm.keys().filter(|topic| !found.contains_key(*topic)) {
-            assert!(is_open(topic.split(' ').next().unwrap()), "seed {seed}: {topic} is gone\n{}", run.stdout);
+            assert!(
+                is_open(topic.split(' ').next().unwrap()),
+                "seed {seed}: {topic} is gone\n{}",
+                run.stdout
+            );
         }
-        (if found == calm { "the same" } else { "some unknown" }, took)
+        (
+            if found == calm {
+                "the same"
+            } else {
+                "some unknown"
+            },
+            took,
+        )
     };
     let one = &one;
     let results: Vec<_> = std::thread::scope(|scope| {
-        let lanes: Vec<_> =
-            (0..4).map(|lane| scope.spawn(move || (lane..runs).step_by(4).map(one).collect::<Vec<_>>())).collect();
-        lanes.into_iter().flat_map(|lane| lane.join().unwrap()).collect()
+        let lanes: Vec<_> = (0..4)
+            .map(|lane| scope.spawn(move || (lane..runs).step_by(4).map(one).collect::<Vec<_>>()))
+            .collect();
+        lanes
+            .into_iter()
+            .flat_map(|lane| lane.join().unwrap())
+            .collect()
     });
     let mut tally = BTreeMap::<&str, usize>::new();
-    results.iter().for_each(|(outcome, _)| *tally.entry(outcome).or_default() += 1);
+    results
+        .iter()
+        .for_each(|(outcome, _)| *tally.entry(outcome).or_default() += 1);
     let longest = results.iter().map(|(_, took)| took).max().unwrap();
-    println!("{cloud}: {runs} runs, {tally:?}; the longest took {longest:.2?} with a timeout of {TIMEOUT:?}");
+    println!(
+        "{cloud}: {runs} runs, {tally:?}; the longest took {longest:.2?} with a timeout of {TIMEOUT:?}"
+    );
     assert!(tally.len() > 1, "the faults changed nothing");
 }
 
@@ -182,7 +274,13 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
         json!({ "Effect": "Allow", "Principal": { "Service": "ec2.amazonaws.com" }, "Action": "sts:AssumeRole" }),
     ]);
     let account = Account::new()
-        .role("app", [policy([allow("ec2:* iam:* sqs:*", "*")]), policy([deny("ec2:DescribeSubnets", "*")])])
+        .role(
+            "app",
+            [
+                policy([allow("ec2:* iam:* sqs:*", "*")]),
+                policy([deny("ec2:DescribeSubnets", "*")]),
+            ],
+        )
         .managed("guard", policy([deny("ec2:DescribeImages", "*")]))
         .attach("app", "guard")
         .boundary("app", policy([allow("ec2:* sqs:* sns:*", "*")]))
@@ -190,7 +288,11 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
     let aws = Script {
         page_size: 1,
         readable_scps: Some([vec![admin(), policy([deny("sqs:*", "*")])], vec![admin()]]),
-        organization: Box::new(|pair| pair.action.starts_with("sqs:").then_some(Decision::ExplicitDeny)),
+        organization: Box::new(|pair| {
+            pair.action
+                .starts_with("sqs:")
+                .then_some(Decision::ExplicitDeny)
+        }),
         ..Script::new(account)
     };
     let actions = [
@@ -201,8 +303,7 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
         "sqs:ListQueues",
         "sns:ListTopics",
     ];
-    let identity =
-        json!({ "principal": "role/app", "runs_on": "ec2", "needs": [{ "reason": "r", "actions": actions }] });
+    let identity = json!({ "principal": "role/app", "runs_on": "ec2", "needs": [{ "reason": "r", "actions": actions }] });
     let (aws, sandbox) = (aws.start(), Sandbox::new());
     sandbox.write(
         "w.json",
@@ -210,7 +311,13 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
     );
     withstands("AWS", &aws.url(), |url| {
         let mut command = sandbox.program(env!("CARGO_BIN_EXE_iamready"));
-        command.env("AWS_ENDPOINT_URL", url).args(["check", "-f", "w.json", "--region", "eu-west-1"]);
+        command.env("AWS_ENDPOINT_URL", url).args([
+            "check",
+            "-f",
+            "w.json",
+            "--region",
+            "eu-west-1",
+        ]);
         command
     });
 }
@@ -223,17 +330,26 @@ fn on_azure_a_verdict_is_the_calm_one_or_unknown() {
         .assign(DEPLOYER, READER, NETWORK_GROUP)
         .assign(DEPLOYER, CONTRIBUTOR, VNET);
     tenant = tenant
-        .deny(EVERYONE, VNET, json!({ "permissions": [{ "actions": [JOIN_SUBNET] }] }))
+        .deny(
+            EVERYONE,
+            VNET,
+            json!({ "permissions": [{ "actions": [JOIN_SUBNET] }] }),
+        )
         .lock("CanNotDelete", VNET);
     tenant.unregistered.push("Microsoft.ContainerInstance");
     let others = "Microsoft.Network/virtualNetworks/delete Microsoft.ContainerInstance/containerGroups/write";
     let (arm, line) = (
         FakeArm::serve(&tenant),
-        can(&format!("{READ_SUBNET} {WRITE_SUBNET} {JOIN_SUBNET} {ASSIGN_ROLE} {others}"), VNET),
+        can(
+            &format!("{READ_SUBNET} {WRITE_SUBNET} {JOIN_SUBNET} {ASSIGN_ROLE} {others}"),
+            VNET,
+        ),
     );
     withstands("Azure", &arm.uri(), |url| {
         let mut command = arm.sandbox.program(env!("CARGO_BIN_EXE_iamready"));
-        command.args(line.split(' ')).args(["--azure-endpoint", url]);
+        command
+            .args(line.split(' '))
+            .args(["--azure-endpoint", url]);
         command
     });
 }
@@ -246,8 +362,14 @@ fn a_listing_that_stops_short_never_passes_for_a_shorter_one() {
         let upstream = aws.url();
         let relay = Relay::start(move |mut stream| {
             let (status, body) = Request::read(&mut stream)?.forward(&upstream)?;
-            stream.write_all(&response((status, body.split(end).next().unwrap().to_owned())))
+            stream.write_all(&response((
+                status,
+                body.split(end).next().unwrap().to_owned(),
+            )))
         });
-        aws.sandbox().env("AWS_ENDPOINT_URL", &relay.url()).run("can ec2:DescribeVpcs").refuses(&["could not be read"]);
+        aws.sandbox()
+            .env("AWS_ENDPOINT_URL", &relay.url())
+            .run("can ec2:DescribeVpcs")
+            .refuses(&["could not be read"]);
     }
 }

@@ -14,8 +14,16 @@ fn every_target_gets_through_its_seeds() {
             "log" | "diagnosis" => repository("fixtures/logs"),
             _ => repository(".fuzz/seeds").join(name),
         };
-        for path in files(&seeds).into_iter().filter(|path| path.extension().is_none_or(|ending| ending != "tf")) {
-            assert_eq!(target(&std::fs::read(&path).unwrap()), Some(()), "{}", path.display());
+        for path in files(&seeds)
+            .into_iter()
+            .filter(|path| path.extension().is_none_or(|ending| ending != "tf"))
+        {
+            assert_eq!(
+                target(&std::fs::read(&path).unwrap()),
+                Some(()),
+                "{}",
+                path.display()
+            );
         }
     }
 }

@@ -11,10 +11,17 @@ fn capped(sandbox: &Sandbox, line: &str) -> Run {
 #[test]
 fn a_file_that_is_too_large() {
     let sandbox = Sandbox::new();
-    std::fs::File::create(sandbox.path("huge.json")).unwrap().set_len(1 << 32).unwrap();
+    std::fs::File::create(sandbox.path("huge.json"))
+        .unwrap()
+        .set_len(1 << 32)
+        .unwrap();
     capped(&sandbox, "check capa --against huge.json").refuses(&["huge.json", "over 256 MiB"]);
     capped(&sandbox, "check capa --against - < /dev/zero").refuses(&["pass a smaller file"]);
-    capped(sandbox.write("list.yaml", "- a\n".repeat(17 << 20)), "check -f list.yaml").refuses(&["over 64 MiB"]);
+    capped(
+        sandbox.write("list.yaml", "- a\n".repeat(17 << 20)),
+        "check -f list.yaml",
+    )
+    .refuses(&["over 64 MiB"]);
 }
 
 #[test]
@@ -23,30 +30,54 @@ fn nesting_that_is_too_deep() {
     for (text, cause) in [
         (format!("{{\"Statement\": {open}{close}}}"), "nested"),
         (format!("Statement:\n{}a", "- ".repeat(100_000)), "nested"),
-        (format!("{{\"format_version\": \"1.2\", \"values\": {open}{close}}}"), "recursion limit"),
+        (
+            format!("{{\"format_version\": \"1.2\", \"values\": {open}{close}}}"),
+            "recursion limit",
+        ),
     ] {
-        capped(Sandbox::new().write("deep", text), "check capa --against deep").refuses(&[cause]);
+        capped(
+            Sandbox::new().write("deep", text),
+            "check capa --against deep",
+        )
+        .refuses(&[cause]);
     }
 }
 
 #[test]
 fn aliases_that_expand_too_far() {
-    let level = |depth: usize| format!("a{depth}: &a{depth} [{}]\n", format!("*a{}, ", depth - 1).repeat(9));
+    let level = |depth: usize| {
+        format!(
+            "a{depth}: &a{depth} [{}]\n",
+            format!("*a{}, ", depth - 1).repeat(9)
+        )
+    };
     let laughs = format!("a0: &a0 [ha]\n{}", (1..30).map(level).collect::<String>());
-    capped(Sandbox::new().write("laughs.yaml", laughs), "check -f laughs.yaml").refuses(&["aliases expand too far"]);
+    capped(
+        Sandbox::new().write("laughs.yaml", laughs),
+        "check -f laughs.yaml",
+    )
+    .refuses(&["aliases expand too far"]);
 }
 
 #[test]
 fn needs_that_are_too_many() {
-    let resources: Vec<String> = (0..2_000).map(|number| format!("arn:aws:s3:::b{number}")).collect();
-    let needs = json!([{ "reason": "r", "actions": vec!["s3:ListBucket"; 2_000], "resources": resources }]);
+    let resources: Vec<String> = (0..2_000)
+        .map(|number| format!("arn:aws:s3:::b{number}"))
+        .collect();
+    let needs =
+        json!([{ "reason": "r", "actions": vec!["s3:ListBucket"; 2_000], "resources": resources }]);
     let workload = json!({ "schema": "iamready.workload/v1", "name": "w", "cloud": "aws", "identities": { "app": { "needs": needs } } });
-    capped(Sandbox::new().write("w.json", workload), "policy -f w.json").refuses(&["over 1000000 pairs"]);
+    capped(Sandbox::new().write("w.json", workload), "policy -f w.json")
+        .refuses(&["over 1000000 pairs"]);
 }
 
 #[test]
 fn brackets_in_a_string_are_not_nesting() {
     let resource = format!("arn:aws:s3:::\\\"{}", "[".repeat(200));
-    let policy = json!({ "Statement": { "Effect": "Allow", "Action": "*", "Resource": [resource, "*"] } });
-    Sandbox::new().write("policy.json", policy).run("can ec2:DescribeVpcs --against policy.json").exits(0);
+    let policy =
+        json!({ "Statement": { "Effect": "Allow", "Action": "*", "Resource": [resource, "*"] } });
+    Sandbox::new()
+        .write("policy.json", policy)
+        .run("can ec2:DescribeVpcs --against policy.json")
+        .exits(0);
 }

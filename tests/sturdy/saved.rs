@@ -12,9 +12,18 @@ const AZURE: &str = "check aks-aci-connector --against fixtures/azure/virtual-no
 
 /// A fixture of each kind, and the command that reads it as `file`.
 const READERS: [(&str, &str); 15] = [
-    ("demo/account.json", "check capa --identity nodes --principal deployer --against file"),
-    ("demo/mgmt.yaml", "check --identity caller --principal deployer --against fixtures/demo/account.json -f file"),
-    ("formats/snapshot-v1.json", "can ec2:DescribeVpcs --against file"),
+    (
+        "demo/account.json",
+        "check capa --identity nodes --principal deployer --against file",
+    ),
+    (
+        "demo/mgmt.yaml",
+        "check --identity caller --principal deployer --against fixtures/demo/account.json -f file",
+    ),
+    (
+        "formats/snapshot-v1.json",
+        "can ec2:DescribeVpcs --against file",
+    ),
     ("formats/workload-v1.yaml", "policy -f file"),
     (
         "formats/report-v1.json",
@@ -22,7 +31,10 @@ const READERS: [(&str, &str); 15] = [
     ),
     ("eks/new-cluster.yaml", "policy -f file"),
     ("openshift/install-config-aws.yaml", "policy -f file"),
-    ("openshift/credentials-requests.yaml", "check --against fixtures/demo/account.json --principal deployer -f file"),
+    (
+        "openshift/credentials-requests.yaml",
+        "check --against fixtures/demo/account.json --principal deployer -f file",
+    ),
     ("logs/ack-bucket.yaml", "policy -f file"),
     ("logs/tkg-create-secret.log", "diagnose file"),
     ("terraform/aws-auth-clash.json", "check -f file"),
@@ -32,13 +44,18 @@ const READERS: [(&str, &str); 15] = [
         "azure/virtual-nodes/cluster.json",
         "check aks-aci-connector --against fixtures/azure/virtual-nodes/assignments.json --against file",
     ),
-    ("azure/virtual-nodes/assignments.json", "AZURE --against file"),
+    (
+        "azure/virtual-nodes/assignments.json",
+        "AZURE --against file",
+    ),
 ];
 
 fn read(bytes: impl AsRef<[u8]>, line: &str) -> Run {
     let sandbox = Sandbox::with_fixtures();
     sandbox.write("admin.json", Account::new().user("deployer", [admin()]));
-    sandbox.write_bytes("file", bytes.as_ref()).run(&line.replace("AZURE", AZURE))
+    sandbox
+        .write_bytes("file", bytes.as_ref())
+        .run(&line.replace("AZURE", AZURE))
 }
 
 fn fixture(path: &str) -> String {
@@ -49,14 +66,17 @@ fn fixture(path: &str) -> String {
 fn yaml(value: &Value, indent: &str) -> String {
     let deeper = format!("{indent}  ");
     match value {
-        Value::Object(entries) if !entries.is_empty() => {
-            entries.iter().map(|(key, value)| format!("\n{indent}{key}: {}", yaml(value, &deeper))).collect()
-        }
-        Value::Array(items) if !items.is_empty() => {
-            items.iter().map(|item| format!("\n{indent}- {}", yaml(item, &deeper))).collect()
-        }
+        Value::Object(entries) if !entries.is_empty() => entries
+            .iter()
+            .map(|(key, value)| format!("\n{indent}{key}: {}", yaml(value, &deeper)))
+            .collect(),
+        Value::Array(items) if !items.is_empty() => items
+            .iter()
+            .map(|item| format!("\n{indent}- {}", yaml(item, &deeper)))
+            .collect(),
         Value::String(text)
-            if text.starts_with(char::is_alphabetic) && !text.contains([' ', '\n']) || text == "2012-10-17" =>
+            if text.starts_with(char::is_alphabetic) && !text.contains([' ', '\n'])
+                || text == "2012-10-17" =>
         {
             text.clone()
         }
@@ -78,12 +98,18 @@ fn every_reader_takes_any_encoding_and_a_warning_above_json() {
         ];
         if path.ends_with(".json") {
             forms.extend(
-                [WARNING, "WARNING: This command is in preview\r\n"].map(|above| format!("{above}{text}").into_bytes()),
+                [WARNING, "WARNING: This command is in preview\r\n"]
+                    .map(|above| format!("{above}{text}").into_bytes()),
             );
         }
         for (index, form) in forms.iter().enumerate() {
             let run = read(form, line);
-            assert_eq!((run.code, &run.stdout), (clean.code, &clean.stdout), "{path}, form {index}: {}", run.stderr);
+            assert_eq!(
+                (run.code, &run.stdout),
+                (clean.code, &clean.stdout),
+                "{path}, form {index}: {}",
+                run.stderr
+            );
         }
     }
 }
@@ -91,23 +117,40 @@ fn every_reader_takes_any_encoding_and_a_warning_above_json() {
 #[test]
 fn what_a_cli_prints_reads_the_same_as_yaml_with_a_warning_or_in_pages() {
     for (path, line) in [READERS[0], READERS[13], READERS[14]] {
-        let (whole, clean): (Value, _) = (serde_json::from_str(&fixture(path)).unwrap(), read(fixture(path), line));
+        let (whole, clean): (Value, _) = (
+            serde_json::from_str(&fixture(path)).unwrap(),
+            read(fixture(path), line),
+        );
         let pages: Vec<Value> = match &whole {
             Value::Array(rows) => rows.iter().map(|row| json!([row])).collect(),
             Value::Object(lists) if path.starts_with("demo") => {
                 let page = |(key, list): (&String, _)| json!({ key: list, "IsTruncated": true, "Marker": "m" });
-                lists.iter().map(page).chain([json!({ "IsTruncated": false })]).collect()
+                lists
+                    .iter()
+                    .map(page)
+                    .chain([json!({ "IsTruncated": false })])
+                    .collect()
             }
             _ => vec![whole.clone()],
         };
         let joined = |page: fn(&Value) -> String| pages.iter().map(page).collect::<String>();
-        let reversed =
-            || pages[..pages.len() - 1].iter().rev().chain(pages.last()).map(Value::to_string).collect::<String>();
+        let reversed = || {
+            pages[..pages.len() - 1]
+                .iter()
+                .rev()
+                .chain(pages.last())
+                .map(Value::to_string)
+                .collect::<String>()
+        };
         for (index, form) in [
             yaml(&whole, ""),
             format!("WARNING: This command is in preview\n{}", yaml(&whole, "")),
             joined(|page| format!("{page:#}\n")),
-            if path.starts_with("demo") { yaml(&pages.clone().into(), "") } else { whole.to_string() },
+            if path.starts_with("demo") {
+                yaml(&pages.clone().into(), "")
+            } else {
+                whole.to_string()
+            },
             joined(|page| format!("---{}\n", yaml(page, ""))),
             reversed(),
         ]
@@ -115,7 +158,12 @@ fn what_a_cli_prints_reads_the_same_as_yaml_with_a_warning_or_in_pages() {
         .enumerate()
         {
             let run = read(form, line);
-            assert_eq!((run.code, &run.stdout), (clean.code, &clean.stdout), "{path}, form {index}: {}", run.stderr);
+            assert_eq!(
+                (run.code, &run.stdout),
+                (clean.code, &clean.stdout),
+                "{path}, form {index}: {}",
+                run.stderr
+            );
         }
     }
 }
@@ -127,30 +175,53 @@ fn a_policy_reads_the_same_in_any_wrapper() {
     let single = json!({ "Statement": { "Effect": "Allow", "Action": "EC2:describevpcs", "Resource": "*" } });
     let denied = |text: &str, flag: &str| {
         let run = read(text, &format!("{CAN} {flag} file --format json")).exits(1);
-        run.gaps().iter().map(|gap| gap.split(' ').nth(1).unwrap().to_owned()).collect::<Vec<_>>()
+        run.gaps()
+            .iter()
+            .map(|gap| gap.split(' ').nth(1).unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
-    let documents = [plain.clone(), encoded.clone().into(), plain.to_string().into(), single];
+    let documents = [
+        plain.clone(),
+        encoded.clone().into(),
+        plain.to_string().into(),
+        single,
+    ];
     let wrapped = documents.iter().flat_map(|document| {
         [
             json!({ "PolicyVersion": { "Document": document, "VersionId": "v1" } }),
             json!({ "RoleName": "r", "PolicyName": "p", "PolicyDocument": document }),
         ]
     });
-    let forms = wrapped.chain([plain.clone()]).flat_map(|value| [value.to_string(), yaml(&value, "")]);
+    let forms = wrapped
+        .chain([plain.clone()])
+        .flat_map(|value| [value.to_string(), yaml(&value, "")]);
     let over_an_administrator = "--principal deployer --against admin.json --boundary";
-    for form in forms.chain([encoded.clone(), json!(encoded).to_string(), json!(plain.to_string()).to_string()]) {
+    for form in forms.chain([
+        encoded.clone(),
+        json!(encoded).to_string(),
+        json!(plain.to_string()).to_string(),
+    ]) {
         for flag in ["--against", over_an_administrator] {
-            assert_eq!(denied(&form, flag), ["ec2:DescribeImages", "s3:ListAllMyBuckets"], "{form}");
+            assert_eq!(
+                denied(&form, flag),
+                ["ec2:DescribeImages", "s3:ListAllMyBuckets"],
+                "{form}"
+            );
         }
     }
 }
 
 #[test]
 fn names_keys_and_ids_may_be_in_another_case() {
-    let regional =
-        with(allow("ec2:*", "*"), "Condition", json!({ "StringEquals": { "AWS:REQUESTEDREGION": "eu-west-1" } }));
+    let regional = with(
+        allow("ec2:*", "*"),
+        "Condition",
+        json!({ "StringEquals": { "AWS:REQUESTEDREGION": "eu-west-1" } }),
+    );
     read(
-        Account::new().user("Deployer", [policy([regional])]).to_string(),
+        Account::new()
+            .user("Deployer", [policy([regional])])
+            .to_string(),
         "can EC2:describevpcs --region eu-west-1 --principal DEPLOYER --against file",
     )
     .exits(0);
@@ -161,12 +232,18 @@ fn names_keys_and_ids_may_be_in_another_case() {
         .replace("resourceGroups/MC_", "resourcegroups/mc_");
     assert_ne!(shouted, fixture(path));
     let line = format!("{line} --format json");
-    assert_eq!(read(shouted, &line).gaps(), read(fixture(path), &line).gaps());
+    assert_eq!(
+        read(shouted, &line).gaps(),
+        read(fixture(path), &line).gaps()
+    );
 }
 
 #[test]
 fn what_is_cut_short_or_stands_twice_is_refused() {
-    for (path, line) in READERS.into_iter().filter(|(path, _)| path.ends_with(".json")) {
+    for (path, line) in READERS
+        .into_iter()
+        .filter(|(path, _)| path.ends_with(".json"))
+    {
         let text = fixture(path);
         read(&text[..text.len() / 2], line).refuses(&["cut short"]);
         let key = [
@@ -177,25 +254,50 @@ fn what_is_cut_short_or_stands_twice_is_refused() {
             "\"principalId\"",
             "\"id\"",
         ];
-        let key = key.into_iter().find(|key| text.contains(&format!("{key}:"))).unwrap();
-        let run = read(text.replacen(&format!("{key}:"), &format!("{key}: [], {key}:"), 1), line)
-            .refuses(&[key.trim_matches('"')]);
-        assert!(run.stderr.contains("twice") || run.stderr.contains("duplicate"), "{path}: {}", run.stderr);
+        let key = key
+            .into_iter()
+            .find(|key| text.contains(&format!("{key}:")))
+            .unwrap();
+        let run = read(
+            text.replacen(&format!("{key}:"), &format!("{key}: [], {key}:"), 1),
+            line,
+        )
+        .refuses(&[key.trim_matches('"')]);
+        assert!(
+            run.stderr.contains("twice") || run.stderr.contains("duplicate"),
+            "{path}: {}",
+            run.stderr
+        );
     }
-    let twice = r#"{"Statement": {"Effect": "Deny", "Effect": "Allow", "Action": "*", "Resource": "*"}}"#;
+    let twice =
+        r#"{"Statement": {"Effect": "Deny", "Effect": "Allow", "Action": "*", "Resource": "*"}}"#;
     read(twice, &format!("{CAN} --against file")).refuses(&["Effect", "twice"]);
-    let export = Account::new().user("u", [json!("HERE")]).to_string().replace("\"HERE\"", twice);
-    read(export, &format!("{CAN} --principal u --against file")).exits(2).says("twice");
+    let export = Account::new()
+        .user("u", [json!("HERE")])
+        .to_string()
+        .replace("\"HERE\"", twice);
+    read(export, &format!("{CAN} --principal u --against file"))
+        .exits(2)
+        .says("twice");
     let (path, line) = READERS[14];
-    read(format!("{{\"value\": {}, \"nextLink\": \"https://example.com/more\"}}", fixture(path)), line)
-        .refuses(&["nextLink"]);
+    read(
+        format!(
+            "{{\"value\": {}, \"nextLink\": \"https://example.com/more\"}}",
+            fixture(path)
+        ),
+        line,
+    )
+    .refuses(&["nextLink"]);
 }
 
 #[test]
 fn what_pasting_leaves_behind_is_named() {
     let plain = format!("{:#}", admin());
     for (text, cause) in [
-        (format!("```json\n{plain}\n```\n"), "file:1: not valid YAML or JSON: this line has a Markdown fence"),
+        (
+            format!("```json\n{plain}\n```\n"),
+            "file:1: not valid YAML or JSON: this line has a Markdown fence",
+        ),
         (format!("// The deployer's\n{plain}"), "a // comment"),
         (
             "Version: 2012-10-17\nId:\u{a0}a\nStatement: []\n".to_owned(),

@@ -6,8 +6,11 @@ use std::fmt;
 use serde_json::{Value, json};
 
 pub const ACCOUNT: &str = "111122223333";
-pub const TKG_ROLES: [&str; 3] =
-    ["control-plane.tkg.cloud.vmware.com", "controllers.tkg.cloud.vmware.com", "nodes.tkg.cloud.vmware.com"];
+pub const TKG_ROLES: [&str; 3] = [
+    "control-plane.tkg.cloud.vmware.com",
+    "controllers.tkg.cloud.vmware.com",
+    "nodes.tkg.cloud.vmware.com",
+];
 
 #[derive(Clone)]
 pub struct Account(pub Value);
@@ -40,12 +43,21 @@ pub fn arn(resource: &str) -> String {
 
 /// The items of a list that may be left out, or be a single item.
 pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(if value.is_null() { &[] } else { std::slice::from_ref(value) }, Vec::as_slice)
+    value.as_array().map_or(
+        if value.is_null() {
+            &[]
+        } else {
+            std::slice::from_ref(value)
+        },
+        Vec::as_slice,
+    )
 }
 
 impl Account {
     pub fn new() -> Self {
-        Self(json!({ "UserDetailList": [], "GroupDetailList": [], "RoleDetailList": [], "Policies": [] }))
+        Self(
+            json!({ "UserDetailList": [], "GroupDetailList": [], "RoleDetailList": [], "Policies": [] }),
+        )
     }
 
     /// The demo's: `deployer` lacks only secretsmanager:CreateSecret.
@@ -57,7 +69,9 @@ impl Account {
     pub fn tkg(deployer: Value) -> Self {
         TKG_ROLES
             .into_iter()
-            .fold(Self::new().user("deployer", [deployer]), |account, role| account.role(role, [admin()]))
+            .fold(Self::new().user("deployer", [deployer]), |account, role| {
+                account.role(role, [admin()])
+            })
     }
 
     /// The same account under another id.
@@ -86,7 +100,10 @@ impl Account {
             format!("{kind}PolicyList"): inline.collect::<Vec<_>>(),
             "AttachedManagedPolicies": [],
         });
-        self.0[format!("{kind}DetailList")].as_array_mut().unwrap().push(entity);
+        self.0[format!("{kind}DetailList")]
+            .as_array_mut()
+            .unwrap()
+            .push(entity);
         self
     }
 
@@ -102,16 +119,27 @@ impl Account {
 
     /// Adds the document of an AWS managed policy, as an export does for those in use.
     pub fn aws_managed(mut self, arn: &str) -> Self {
-        let document: Value = serde_json::from_str(&iamready::aws::table::managed_policy(arn).unwrap()).unwrap();
+        let document: Value =
+            serde_json::from_str(&iamready::aws::table::managed_policy(arn).unwrap()).unwrap();
         let versions = [json!({ "IsDefaultVersion": true, "Document": document })];
-        self.0["Policies"].as_array_mut().unwrap().push(json!({ "Arn": arn, "PolicyVersionList": versions }));
+        self.0["Policies"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "Arn": arn, "PolicyVersionList": versions }));
         self
     }
 
     /// Attaches a policy of this account by name, or any by ARN.
     pub fn attach(mut self, owner: &str, policy: &str) -> Self {
-        let arn = if policy.starts_with("arn:") { policy.to_owned() } else { arn(&format!("policy/{policy}")) };
-        self.entity_mut(owner)["AttachedManagedPolicies"].as_array_mut().unwrap().push(json!({ "PolicyArn": arn }));
+        let arn = if policy.starts_with("arn:") {
+            policy.to_owned()
+        } else {
+            arn(&format!("policy/{policy}"))
+        };
+        self.entity_mut(owner)["AttachedManagedPolicies"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "PolicyArn": arn }));
         self
     }
 
@@ -130,12 +158,16 @@ impl Account {
 
     /// `kind` is `User`, `Role` or `Group`.
     pub fn entity(&self, kind: &str, name: &str) -> Option<&Value> {
-        items(&self.0[format!("{kind}DetailList")]).iter().find(|entity| entity[format!("{kind}Name")] == name)
+        items(&self.0[format!("{kind}DetailList")])
+            .iter()
+            .find(|entity| entity[format!("{kind}Name")] == name)
     }
 
     /// The default version of a managed policy.
     pub fn document(&self, arn: &Value) -> Option<&Value> {
-        let policy = items(&self.0["Policies"]).iter().find(|policy| policy["Arn"] == *arn)?;
+        let policy = items(&self.0["Policies"])
+            .iter()
+            .find(|policy| policy["Arn"] == *arn)?;
         items(&policy["PolicyVersionList"])
             .iter()
             .find(|version| version["IsDefaultVersion"] == true)
@@ -143,8 +175,19 @@ impl Account {
     }
 
     fn entity_mut(&mut self, name: &str) -> &mut Value {
-        let mut entities = self.0.as_object_mut().unwrap().values_mut().flat_map(|list| list.as_array_mut().unwrap());
-        entities.find(|entity| ["UserName", "RoleName", "GroupName"].iter().any(|key| entity[key] == name)).unwrap()
+        let mut entities = self
+            .0
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .flat_map(|list| list.as_array_mut().unwrap());
+        entities
+            .find(|entity| {
+                ["UserName", "RoleName", "GroupName"]
+                    .iter()
+                    .any(|key| entity[key] == name)
+            })
+            .unwrap()
     }
 }
 

@@ -23,13 +23,28 @@ impl Browser {
             --disable-component-update --disable-sync --disable-quic \
             --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --remote-debugging-pipe 3<&0 4>&1 >/dev/null 2>&1"#;
         let mut command = sandbox.command("/bin/sh");
-        command.args(["-c", script]).arg(tool("chromium")).env("PATH", "/usr/bin:/bin");
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command
+            .args(["-c", script])
+            .arg(tool("chromium"))
+            .env("PATH", "/usr/bin:/bin");
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, session: None, sent: 0, events: Vec::new() };
+        let mut browser = Self {
+            process,
+            replies,
+            session: None,
+            sent: 0,
+            events: Vec::new(),
+        };
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        let attached =
-            browser.call("Target.attachToTarget", json!({ "targetId": target["targetId"], "flatten": true }));
+        let attached = browser.call(
+            "Target.attachToTarget",
+            json!({ "targetId": target["targetId"], "flatten": true }),
+        );
         browser.session = Some(attached["sessionId"].clone());
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
@@ -40,7 +55,9 @@ impl Browser {
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.sent += 1;
         let mut message = json!({ "id": self.sent, "method": method, "params": params });
-        self.session.iter().for_each(|session| message["sessionId"] = session.clone());
+        self.session
+            .iter()
+            .for_each(|session| message["sessionId"] = session.clone());
         write!(self.process.stdin.as_mut().unwrap(), "{message}\0").unwrap();
         loop {
             let reply = self.next();
@@ -61,16 +78,24 @@ impl Browser {
 
     pub fn open(&mut self, path: &std::path::Path) {
         self.events.clear();
-        self.call("Page.navigate", json!({ "url": format!("file://{}", path.display()) }));
+        self.call(
+            "Page.navigate",
+            json!({ "url": format!("file://{}", path.display()) }),
+        );
         while self.events("Page.loadEventFired").is_empty() {
             self.next();
         }
     }
 
     pub fn value(&mut self, expression: &str) -> Value {
-        let result = self
-            .call("Runtime.evaluate", json!({ "expression": expression, "returnByValue": true, "awaitPromise": true }));
-        assert!(result["exceptionDetails"].is_null(), "{expression}: {result}");
+        let result = self.call(
+            "Runtime.evaluate",
+            json!({ "expression": expression, "returnByValue": true, "awaitPromise": true }),
+        );
+        assert!(
+            result["exceptionDetails"].is_null(),
+            "{expression}: {result}"
+        );
         result["result"]["value"].clone()
     }
 
@@ -91,13 +116,20 @@ impl Browser {
 
     pub fn press(&mut self, key: &str, code: u8) {
         for kind in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }));
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }),
+            );
         }
     }
 
     /// The parameters of each such event since the page was opened.
     pub fn events(&self, method: &str) -> Vec<&Value> {
-        self.events.iter().filter(|event| event["method"] == method).map(|event| &event["params"]).collect()
+        self.events
+            .iter()
+            .filter(|event| event["method"] == method)
+            .map(|event| &event["params"])
+            .collect()
     }
 }
 

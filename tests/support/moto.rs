@@ -16,15 +16,27 @@ pub struct Moto {
 
 impl Moto {
     pub fn start() -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let address = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap();
         let mut command = Command::new(tool("moto_server"));
-        command.args(["-H", "127.0.0.1", "-p", &address.port().to_string()]).env("AWS_EC2_METADATA_DISABLED", "true");
+        command
+            .args(["-H", "127.0.0.1", "-p", &address.port().to_string()])
+            .env("AWS_EC2_METADATA_DISABLED", "true");
         let mut moto = Self {
-            server: command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+            server: command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
             url: format!("http://{address}"),
         };
         while TcpStream::connect(address).is_err() {
-            assert!(moto.server.try_wait().unwrap().is_none(), "moto_server ended");
+            assert!(
+                moto.server.try_wait().unwrap().is_none(),
+                "moto_server ended"
+            );
             std::thread::sleep(Duration::from_millis(100));
         }
         moto
@@ -39,10 +51,18 @@ impl Moto {
 
     /// Runs the AWS CLI in a sandbox, with arguments that are split at spaces.
     pub fn aws(&self, sandbox: &Sandbox, line: &str) -> Value {
-        let run =
-            Run::of(sandbox.program(tool("aws")).args(["--endpoint-url", &self.url]).args(line.split_whitespace()))
-                .exits(0);
-        if run.stdout.is_empty() { Value::Null } else { run.json() }
+        let run = Run::of(
+            sandbox
+                .program(tool("aws"))
+                .args(["--endpoint-url", &self.url])
+                .args(line.split_whitespace()),
+        )
+        .exits(0);
+        if run.stdout.is_empty() {
+            Value::Null
+        } else {
+            run.json()
+        }
     }
 }
 

@@ -36,12 +36,15 @@ impl Sandbox {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().display().to_string();
-        Self { folder, env: Vec::new() }
-            .env("HOME", &home)
-            .env("AWS_EC2_METADATA_DISABLED", "true")
-            .env("AWS_ACCESS_KEY_ID", "AKIADUMMY")
-            .env("AWS_SECRET_ACCESS_KEY", "dummy-secret")
-            .env("AWS_ENDPOINT_URL", &DEAD_END)
+        Self {
+            folder,
+            env: Vec::new(),
+        }
+        .env("HOME", &home)
+        .env("AWS_EC2_METADATA_DISABLED", "true")
+        .env("AWS_ACCESS_KEY_ID", "AKIADUMMY")
+        .env("AWS_SECRET_ACCESS_KEY", "dummy-secret")
+        .env("AWS_ENDPOINT_URL", &DEAD_END)
     }
 
     /// With the repository's `fixtures/` in it.
@@ -77,7 +80,10 @@ impl Sandbox {
 
     /// Copies a file of `fixtures/` in, under its own name.
     pub fn fixture(&self, path: &str) -> &Self {
-        self.write_bytes(path.rsplit('/').next().unwrap(), &fs::read(repository("fixtures").join(path)).unwrap())
+        self.write_bytes(
+            path.rsplit('/').next().unwrap(),
+            &fs::read(repository("fixtures").join(path)).unwrap(),
+        )
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -108,13 +114,21 @@ impl Sandbox {
     }
 
     pub fn run_args(&self, args: &[&str], stdin: &str) -> Run {
-        Run::of(self.program(env!("CARGO_BIN_EXE_iamready")).args(args).write_stdin(stdin))
+        Run::of(
+            self.program(env!("CARGO_BIN_EXE_iamready"))
+                .args(args)
+                .write_stdin(stdin),
+        )
     }
 
     /// Runs a command that iamready printed, as a shell would.
     pub fn paste(&self, command: &str) -> Run {
         let script = format!("iamready() {{ \"$PROGRAM\" \"$@\"; }}; {command}");
-        Run::of(self.program("/bin/bash").env("PROGRAM", env!("CARGO_BIN_EXE_iamready")).args(["-c", &script]))
+        Run::of(
+            self.program("/bin/bash")
+                .env("PROGRAM", env!("CARGO_BIN_EXE_iamready"))
+                .args(["-c", &script]),
+        )
     }
 
     /// Runs a check for its JSON report.
@@ -130,16 +144,22 @@ impl Run {
 
     pub fn ended(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        let run =
-            Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        let run = Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        };
         assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
         run
     }
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        let shown =
-            if self.stdout.contains("iamready.report/") { format!("{:#?}", self.gaps()) } else { self.stdout.clone() };
+        let shown = if self.stdout.contains("iamready.report/") {
+            format!("{:#?}", self.gaps())
+        } else {
+            self.stdout.clone()
+        };
         assert_eq!(self.code, code, "\n{shown}\n{}", self.stderr);
         self
     }
@@ -149,7 +169,13 @@ impl Run {
     pub fn refuses(self, phrases: &[&str]) -> Self {
         let run = self.exits(2);
         assert_eq!(run.stdout, "");
-        phrases.iter().for_each(|phrase| assert!(run.stderr.contains(phrase), "no `{phrase}` in: {}", run.stderr));
+        phrases.iter().for_each(|phrase| {
+            assert!(
+                run.stderr.contains(phrase),
+                "no `{phrase}` in: {}",
+                run.stderr
+            )
+        });
         run
     }
 
@@ -187,12 +213,18 @@ impl Run {
 
     /// Each finding that is not allowed, as "IDENTITY ACTION VERDICT CAUSE", sorted and without repeats.
     pub fn gaps(&self) -> Vec<String> {
-        let gaps = self.findings().into_iter().filter(|finding| finding["verdict"] != "allowed");
+        let gaps = self
+            .findings()
+            .into_iter()
+            .filter(|finding| finding["verdict"] != "allowed");
         let line = |finding: Value| {
             ["identity", "action", "verdict", "cause"]
                 .map(|field| finding[field].as_str().unwrap_or("-").to_owned())
                 .join(" ")
         };
-        gaps.map(line).collect::<BTreeSet<_>>().into_iter().collect()
+        gaps.map(line)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 }

@@ -7,9 +7,13 @@ use serde_json::Value;
 
 /// A path under `../shared` (or `$IAMREADY_SHARED`). Without that folder it says what is skipped.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("IAMREADY_SHARED").map_or_else(|| super::repository("../shared"), PathBuf::from);
+    let root = std::env::var_os("IAMREADY_SHARED")
+        .map_or_else(|| super::repository("../shared"), PathBuf::from);
     if !root.is_dir() {
-        eprintln!("SKIPPED {}: it reads ../shared/{path}", std::thread::current().name().unwrap_or_default());
+        eprintln!(
+            "SKIPPED {}: it reads ../shared/{path}",
+            std::thread::current().name().unwrap_or_default()
+        );
         return None;
     }
     assert!(root.join(path).exists(), "../shared has no {path}");
@@ -18,12 +22,26 @@ pub fn shared(path: &str) -> Option<PathBuf> {
 
 /// Every file below a folder, sorted.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut entries: Vec<PathBuf> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     entries.sort();
-    entries.into_iter().flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+    entries
+        .into_iter()
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 /// A YAML or JSON file's first document, with every scalar as text.
 pub fn document(path: &Path) -> Value {
-    Source::read(path).unwrap().documents().unwrap()[0].root.to_json()
+    Source::read(path).unwrap().documents().unwrap()[0]
+        .root
+        .to_json()
 }

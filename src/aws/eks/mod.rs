@@ -38,13 +38,23 @@ impl FromStr for AuthenticationMode {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        serde_json::from_value(text.to_uppercase().into())
-            .map_err(|_| Error::unknown("authentication mode", text, ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"]))
+        serde_json::from_value(text.to_uppercase().into()).map_err(|_| {
+            Error::unknown(
+                "authentication mode",
+                text,
+                ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"],
+            )
+        })
     }
 }
 
 /// An issuer as IAM spells it, from its URL or its provider's ARN.
 pub fn issuer(text: &str) -> String {
-    let text = text.split_once(":oidc-provider/").map_or(text, |(_, issuer)| issuer);
-    text.trim().trim_start_matches("https://").trim_end_matches('/').to_owned()
+    let text = text
+        .split_once(":oidc-provider/")
+        .map_or(text, |(_, issuer)| issuer);
+    text.trim()
+        .trim_start_matches("https://")
+        .trim_end_matches('/')
+        .to_owned()
 }

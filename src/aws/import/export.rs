@@ -50,7 +50,12 @@ struct Entity<'a> {
     #[serde(borrow)]
     arn: Cow<'a, str>,
     user_id: Option<String>,
-    #[serde(default, alias = "UserPolicyList", alias = "RolePolicyList", alias = "GroupPolicyList")]
+    #[serde(
+        default,
+        alias = "UserPolicyList",
+        alias = "RolePolicyList",
+        alias = "GroupPolicyList"
+    )]
     inline: Vec<Inline<'a>>,
     #[serde(default)]
     attached_managed_policies: Vec<Attachment<'a>>,
@@ -109,36 +114,58 @@ struct Version<'a> {
 impl<'a> Export<'a> {
     /// Reads the pages of one account from JSON files.
     pub fn parse(sources: &'a [Source]) -> Result<Self> {
-        let mut export = Self { home: None, users: None, roles: None, groups: Vec::new(), policies: Vec::new() };
+        let mut export = Self {
+            home: None,
+            users: None,
+            roles: None,
+            groups: Vec::new(),
+            policies: Vec::new(),
+        };
         for source in sources {
             let pages: Vec<Page<'a>> = source.json_values()?;
-            if pages
-                .last()
-                .is_some_and(|page| is_true(&page.is_truncated) || page.marker.is_some() || page.next_token.is_some())
-            {
-                let error = Error::new("the export is cut short: it ends with a marker for the next page");
+            if pages.last().is_some_and(|page| {
+                is_true(&page.is_truncated) || page.marker.is_some() || page.next_token.is_some()
+            }) {
+                let error =
+                    Error::new("the export is cut short: it ends with a marker for the next page");
                 return Err(error
-                    .cure(format!("run `{COMMAND}` without --max-items or --no-paginate"))
+                    .cure(format!(
+                        "run `{COMMAND}` without --max-items or --no-paginate"
+                    ))
                     .at(&source.origin));
             }
-            pages.into_iter().try_for_each(|page| export.add(page, &source.origin))?;
+            pages
+                .into_iter()
+                .try_for_each(|page| export.add(page, &source.origin))?;
         }
         Ok(export)
     }
 
     fn add(&mut self, page: Page<'a>, origin: &Origin) -> Result<()> {
-        let entities = page.user_detail_list.iter().chain(&page.role_detail_list).flatten();
-        let mut homes: BTreeSet<Home> = entities.filter_map(|entity| Who::parse(&entity.arn).ok()?.home).collect();
+        let entities = page
+            .user_detail_list
+            .iter()
+            .chain(&page.role_detail_list)
+            .flatten();
+        let mut homes: BTreeSet<Home> = entities
+            .filter_map(|entity| Who::parse(&entity.arn).ok()?.home)
+            .collect();
         homes.extend(self.home.take());
         if homes.len() > 1 {
             let accounts = text::some_of(homes.iter().map(|home| &home.account));
-            return Err(Error::new(format!("the export holds several accounts: {accounts}"))
-                .cure("check one account at a time")
-                .at(origin));
+            return Err(
+                Error::new(format!("the export holds several accounts: {accounts}"))
+                    .cure("check one account at a time")
+                    .at(origin),
+            );
         }
         self.home = homes.pop_first();
-        for (all, more) in [(&mut self.users, page.user_detail_list), (&mut self.roles, page.role_detail_list)] {
-            more.into_iter().for_each(|more| all.get_or_insert_default().extend(more));
+        for (all, more) in [
+            (&mut self.users, page.user_detail_list),
+            (&mut self.roles, page.role_detail_list),
+        ] {
+            more.into_iter()
+                .for_each(|more| all.get_or_insert_default().extend(more));
         }
         self.groups.extend(page.group_detail_list);
         self.policies.extend(page.policies);
@@ -147,45 +174,80 @@ impl<'a> Export<'a> {
 
     /// The names of its roles and users.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.roles.iter().chain(&self.users).flatten().map(|entity| &*entity.name)
+        self.roles
+            .iter()
+            .chain(&self.users)
+            .flatten()
+            .map(|entity| &*entity.name)
     }
 
     pub fn principal(&self, who: &Who) -> Result<Fact<Principal>> {
-        let lists = [(EntityKind::Role, &self.roles), (EntityKind::User, &self.users)];
-        let lists = || lists.into_iter().filter(|(kind, _)| who.kind.is_none_or(|wanted| wanted == *kind));
-        let entities = lists().flat_map(|(kind, list)| list.iter().flatten().map(move |entity| (kind, entity)));
-        let found: Vec<_> = entities.filter(|(_, entity)| entity.name.eq_ignore_ascii_case(&who.name)).collect();
+        let lists = [
+            (EntityKind::Role, &self.roles),
+            (EntityKind::User, &self.users),
+        ];
+        let lists = || {
+            lists
+                .into_iter()
+                .filter(|(kind, _)| who.kind.is_none_or(|wanted| wanted == *kind))
+        };
+        let entities = lists()
+            .flat_map(|(kind, list)| list.iter().flatten().map(move |entity| (kind, entity)));
+        let found: Vec<_> = entities
+            .filter(|(_, entity)| entity.name.eq_ignore_ascii_case(&who.name))
+            .collect();
         match found.as_slice() {
             [] => Ok(lists()
                 .find(|(_, list)| list.is_none())
-                .map_or(Fact::Absent, |(kind, _)| Fact::Unread(left_out(&format!("list of {kind}s"))))),
+                .map_or(Fact::Absent, |(kind, _)| {
+                    Fact::Unread(left_out(&format!("list of {kind}s")))
+                })),
             [(kind, entity)] => Ok(Fact::Present(self.read(*kind, entity))),
             [(first, _), .., (last, _)] if first != last => Err(who.names_both()),
-            _ => Err(Error::new(format!("`{who}` stands twice in the export")).cure("pass one export of the account")),
+            _ => Err(Error::new(format!("`{who}` stands twice in the export"))
+                .cure("pass one export of the account")),
         }
     }
 
     fn read(&self, kind: EntityKind, entity: &Entity<'_>) -> Principal {
         let mut policies = self.policies_of(&kind.to_string(), entity);
         for name in &entity.group_list {
-            match self.groups.iter().find(|group| group.name.eq_ignore_ascii_case(name)) {
+            match self
+                .groups
+                .iter()
+                .find(|group| group.name.eq_ignore_ascii_case(name))
+            {
                 Some(group) => policies.extend(self.policies_of("group", group)),
-                None => policies.push(Attached::unread(format!("the group {name}"), left_out("such group"))),
+                None => policies.push(Attached::unread(
+                    format!("the group {name}"),
+                    left_out("such group"),
+                )),
             }
         }
         // An export that was made anonymous may have no real account id.
-        let by_name = |_| Who { kind: Some(kind), name: entity.name.to_string(), home: None, arn: None };
+        let by_name = |_| Who {
+            kind: Some(kind),
+            name: entity.name.to_string(),
+            home: None,
+            arn: None,
+        };
         Principal {
             who: Who::parse(&entity.arn).unwrap_or_else(by_name),
             id: entity.user_id.clone(),
             tags: Fact::Present(
-                entity.tags.iter().map(|tag| (tag.key.clone(), tag.value.clone().unwrap_or_default())).collect(),
+                entity
+                    .tags
+                    .iter()
+                    .map(|tag| (tag.key.clone(), tag.value.clone().unwrap_or_default()))
+                    .collect(),
             ),
             policies: Attached::in_order(policies),
             boundary: entity
                 .permissions_boundary
                 .as_ref()
-                .map_or(Fact::Absent, |boundary| Fact::Present(self.managed(&boundary.arn))),
+                .map_or(Fact::Absent, |boundary| {
+                    Fact::Present(self.managed(&boundary.arn))
+                }),
             trust: trust_policy(entity.assume_role_policy_document.map(as_text).as_deref()),
             instance_profile: entity
                 .instance_profile_list
@@ -195,22 +257,39 @@ impl<'a> Export<'a> {
     }
 
     fn policies_of(&self, kind: &str, owner: &Entity<'_>) -> Vec<Attached> {
-        let inline = owner
-            .inline
-            .iter()
-            .map(|policy| stored(inline_name(&policy.policy_name, kind, &owner.name), policy.policy_document));
-        inline.chain(owner.attached_managed_policies.iter().map(|policy| self.managed(&policy.arn))).collect()
+        let inline = owner.inline.iter().map(|policy| {
+            stored(
+                inline_name(&policy.policy_name, kind, &owner.name),
+                policy.policy_document,
+            )
+        });
+        inline
+            .chain(
+                owner
+                    .attached_managed_policies
+                    .iter()
+                    .map(|policy| self.managed(&policy.arn)),
+            )
+            .collect()
     }
 
     pub fn managed(&self, arn: &str) -> Attached {
-        let version = self.policies.iter().find(|policy| policy.arn.eq_ignore_ascii_case(arn)).and_then(|policy| {
-            let versions = || policy.policy_version_list.iter();
-            let by_id = || {
+        let version = self
+            .policies
+            .iter()
+            .find(|policy| policy.arn.eq_ignore_ascii_case(arn))
+            .and_then(|policy| {
+                let versions = || policy.policy_version_list.iter();
+                let by_id = || {
+                    versions().find(|version| {
+                        version.version_id.is_some()
+                            && version.version_id == policy.default_version_id
+                    })
+                };
                 versions()
-                    .find(|version| version.version_id.is_some() && version.version_id == policy.default_version_id)
-            };
-            versions().find(|version| is_true(&version.is_default_version)).or_else(by_id)
-        });
+                    .find(|version| is_true(&version.is_default_version))
+                    .or_else(by_id)
+            });
         let name = policy_name(arn);
         let exported = version.map(|version| stored(name.to_owned(), version.document));
         exported
@@ -229,10 +308,15 @@ fn as_text(document: &RawValue) -> Cow<'_, str> {
 }
 
 fn left_out(what: &str) -> Unread {
-    Unread::Failed(format!("the export holds no {what}; run `{COMMAND}` without --filter or --query"))
+    Unread::Failed(format!(
+        "the export holds no {what}; run `{COMMAND}` without --filter or --query"
+    ))
 }
 
 /// An export that was saved as YAML arrives with its booleans as text.
 fn is_true(flag: &Value) -> bool {
-    flag.as_bool().unwrap_or_else(|| flag.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true")))
+    flag.as_bool().unwrap_or_else(|| {
+        flag.as_str()
+            .is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    })
 }

@@ -6,31 +6,61 @@ use crate::input::{Document, Source};
 use crate::model::{Error, Result};
 
 /// Where `get-policy-version`, `get-role-policy` and `organizations describe-policy` put the document.
-const WRAPPERS: [&str; 4] = ["PolicyVersion.Document", "PolicyDocument", "Document", "Policy.Content"];
+const WRAPPERS: [&str; 4] = [
+    "PolicyVersion.Document",
+    "PolicyDocument",
+    "Document",
+    "Policy.Content",
+];
 
 pub fn policy_file(document: &Document, dialect: Dialect) -> Result<Policy> {
     let Some(inner) = WRAPPERS.into_iter().find_map(|path| document.root.at(path)) else {
         return Policy::parse(document, dialect);
     };
-    let Some(text) = inner.text() else { return Policy::parse(&document.part(inner), dialect) };
+    let Some(text) = inner.text() else {
+        return Policy::parse(&document.part(inner), dialect);
+    };
     // Lines within the string mean nothing to the user, so errors point at the string.
-    let at_string = |error: Error| Error { origin: Some(document.origin_of(inner)), ..error };
-    let documents = Source::new(&document.origin.file, decoded(text)).documents().map_err(at_string)?;
+    let at_string = |error: Error| Error {
+        origin: Some(document.origin_of(inner)),
+        ..error
+    };
+    let documents = Source::new(&document.origin.file, decoded(text))
+        .documents()
+        .map_err(at_string)?;
     let empty = || Error::new("the policy document is empty").cure("save the policy again");
-    documents.first().ok_or_else(empty).and_then(|document| Policy::parse(document, dialect)).map_err(at_string)
+    documents
+        .first()
+        .ok_or_else(empty)
+        .and_then(|document| Policy::parse(document, dialect))
+        .map_err(at_string)
 }
 
 /// A policy file under its own name.
 pub fn attach_policy_file(document: &Document, dialect: Dialect) -> Result<Attached> {
-    Ok(Attached::new(&*document.origin.file, policy_file(document, dialect)?))
+    Ok(Attached::new(
+        &*document.origin.file,
+        policy_file(document, dialect)?,
+    ))
 }
 
 /// The level that `--scp` files form, and whether FullAWSAccess had to be assumed.
 pub fn scp_level(documents: &[Document]) -> Result<(ScpLevel, bool)> {
-    let mut policies =
-        documents.iter().map(|document| attach_policy_file(document, Dialect::Scp)).collect::<Result<Vec<_>>>()?;
-    let mut statements = policies.iter().flat_map(|policy| &policy.document).flat_map(|policy| &policy.statements);
+    let mut policies = documents
+        .iter()
+        .map(|document| attach_policy_file(document, Dialect::Scp))
+        .collect::<Result<Vec<_>>>()?;
+    let mut statements = policies
+        .iter()
+        .flat_map(|policy| &policy.document)
+        .flat_map(|policy| &policy.statements);
     let only_denies = statements.all(|statement| statement.effect == Effect::Deny);
     policies.extend(only_denies.then(|| Attached::allow_all("FullAWSAccess")));
-    Ok((ScpLevel { target: "the --scp files".to_owned(), policies }, only_denies))
+    Ok((
+        ScpLevel {
+            target: "the --scp files".to_owned(),
+            policies,
+        },
+        only_denies,
+    ))
 }

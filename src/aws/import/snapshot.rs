@@ -82,7 +82,11 @@ impl StoredAccount {
             long_term_keys: caller.long_term_keys,
             region: account.region.clone(),
             organization: account.organization.id.clone(),
-            scps: account.organization.scps.as_ref().map(|levels| levels.iter().map(level).collect()),
+            scps: account
+                .organization
+                .scps
+                .as_ref()
+                .map(|levels| levels.iter().map(level).collect()),
             principals: account.members.iter().map(StoredMember::new).collect(),
             clusters: account.clusters.clone(),
             oidc_providers: account.providers.clone(),
@@ -94,7 +98,11 @@ impl StoredAccount {
         self.clusters.extend(other.clusters);
         self.oidc_providers.extend(other.oidc_providers);
         for member in other.principals {
-            match self.principals.iter_mut().find(|known| known.name == member.name) {
+            match self
+                .principals
+                .iter_mut()
+                .find(|known| known.name == member.name)
+            {
                 Some(known) => known.simulated.extend(member.simulated),
                 None => self.principals.push(member),
             }
@@ -104,17 +112,29 @@ impl StoredAccount {
     pub fn into_account(self) -> Account {
         let level = |level: StoredLevel| ScpLevel {
             target: level.target,
-            policies: level.policies.into_iter().map(StoredPolicy::attach).collect(),
+            policies: level
+                .policies
+                .into_iter()
+                .map(StoredPolicy::attach)
+                .collect(),
         };
         Account {
             home: self.caller.home.clone(),
             region: self.region,
-            caller: Some(Caller { who: self.caller, long_term_keys: self.long_term_keys }),
+            caller: Some(Caller {
+                who: self.caller,
+                long_term_keys: self.long_term_keys,
+            }),
             organization: Organization::new(
                 self.organization,
-                self.scps.map(|levels| levels.into_iter().map(level).collect()),
+                self.scps
+                    .map(|levels| levels.into_iter().map(level).collect()),
             ),
-            members: self.principals.into_iter().map(StoredMember::into_member).collect(),
+            members: self
+                .principals
+                .into_iter()
+                .map(StoredMember::into_member)
+                .collect(),
             clusters: self.clusters,
             associations: Vec::new(),
             providers: self.oidc_providers,
@@ -136,43 +156,89 @@ impl StoredMember {
         });
         let mut by_context: BTreeMap<&NeedContext, StoredAnswers> = BTreeMap::new();
         for (query, answer) in &member.answers {
-            let new = || StoredAnswers { context: query.context.clone(), answers: BTreeMap::new() };
-            let by_action = by_context.entry(&query.context).or_insert_with(new).answers.entry(query.resource.clone());
-            by_action.or_default().insert(query.action.clone(), answer.clone().into());
+            let new = || StoredAnswers {
+                context: query.context.clone(),
+                answers: BTreeMap::new(),
+            };
+            let by_action = by_context
+                .entry(&query.context)
+                .or_insert_with(new)
+                .answers
+                .entry(query.resource.clone());
+            by_action
+                .or_default()
+                .insert(query.action.clone(), answer.clone().into());
         }
-        Self { name: member.asked_as.clone(), access, simulated: by_context.into_values().collect() }
+        Self {
+            name: member.asked_as.clone(),
+            access,
+            simulated: by_context.into_values().collect(),
+        }
     }
 
     fn into_member(self) -> Member {
         let principal = self.access.map(|stored| Principal {
-            who: Who { arn: stored.arn.arn.filter(|_| stored.arn_is_exact), ..stored.arn },
+            who: Who {
+                arn: stored.arn.arn.filter(|_| stored.arn_is_exact),
+                ..stored.arn
+            },
             id: stored.id,
             tags: stored.tags,
-            policies: stored.policies.into_iter().map(StoredPolicy::attach).collect(),
+            policies: stored
+                .policies
+                .into_iter()
+                .map(StoredPolicy::attach)
+                .collect(),
             boundary: stored.boundary.map(StoredPolicy::attach),
             trust: stored.trust,
             instance_profile: stored.instance_profile,
         });
         let mut answers = Answers::new();
-        for StoredAnswers { context, answers: by_resource } in self.simulated {
+        for StoredAnswers {
+            context,
+            answers: by_resource,
+        } in self.simulated
+        {
             for (resource, by_action) in by_resource {
-                let query = |action| Query { context: context.clone(), resource: resource.clone(), action };
-                answers.extend(by_action.into_iter().map(|(action, answer)| (query(action), stored_value(answer))));
+                let query = |action| Query {
+                    context: context.clone(),
+                    resource: resource.clone(),
+                    action,
+                };
+                answers.extend(
+                    by_action
+                        .into_iter()
+                        .map(|(action, answer)| (query(action), stored_value(answer))),
+                );
             }
         }
-        Member { asked_as: self.name, principal, answers }
+        Member {
+            asked_as: self.name,
+            principal,
+            answers,
+        }
     }
 }
 
 impl StoredPolicy {
     fn new(policy: &Attached) -> Self {
-        let document = policy.document.clone().map(|document| document.json.clone());
-        Self { name: policy.name.clone(), document: document.into(), built_in: policy.built_in }
+        let document = policy
+            .document
+            .clone()
+            .map(|document| document.json.clone());
+        Self {
+            name: policy.name.clone(),
+            document: document.into(),
+            built_in: policy.built_in,
+        }
     }
 
     fn attach(self) -> Attached {
         match stored_value(self.document) {
-            Ok(json) => Attached { built_in: self.built_in, ..Attached::stored(self.name, &json.to_string()) },
+            Ok(json) => Attached {
+                built_in: self.built_in,
+                ..Attached::stored(self.name, &json.to_string())
+            },
             Err(why) => Attached::unread(self.name, why),
         }
     }

@@ -19,20 +19,43 @@ pub struct Wanted {
 impl Session {
     pub async fn cluster(&self, name: &str, wanted: Wanted) -> Fact<Cluster> {
         let eks = client!(aws_sdk_eks, &self.config);
-        let described = match self.call(Lane::Reads, async || eks.describe_cluster().name(name).send().await).await {
+        let described = match self
+            .call(Lane::Reads, async || {
+                eks.describe_cluster().name(name).send().await
+            })
+            .await
+        {
             Ok(answer) => answer.cluster,
             Err(failure) => return failure.fact("eks:DescribeCluster"),
         };
         let described = described.as_ref();
-        let mode = described.and_then(|cluster| cluster.access_config()?.authentication_mode()?.as_str().parse().ok());
-        let associations =
-            async { if wanted.associations { self.associations(&eks, name).await.into() } else { Fact::NOT_COVERED } };
+        let mode = described.and_then(|cluster| {
+            cluster
+                .access_config()?
+                .authentication_mode()?
+                .as_str()
+                .parse()
+                .ok()
+        });
+        let associations = async {
+            if wanted.associations {
+                self.associations(&eks, name).await.into()
+            } else {
+                Fact::NOT_COVERED
+            }
+        };
         let entries = async {
-            if wanted.access_entries { self.access_entries(&eks, name).await.into() } else { Fact::NOT_COVERED }
+            if wanted.access_entries {
+                self.access_entries(&eks, name).await.into()
+            } else {
+                Fact::NOT_COVERED
+            }
         };
         let (associations, access_entries) = futures::join!(associations, entries);
         Fact::Present(Cluster {
-            issuer: described.and_then(|cluster| cluster.identity()?.oidc()?.issuer()).map(issuer),
+            issuer: described
+                .and_then(|cluster| cluster.identity()?.oidc()?.issuer())
+                .map(issuer),
             mode,
             associations,
             access_entries,
@@ -41,9 +64,18 @@ impl Session {
 
     /// The audiences that the provider for an issuer takes.
     pub async fn oidc_provider(&self, issuer: &str) -> Fact<Vec<String>> {
-        let arn = format!("arn:{}:iam::{}:oidc-provider/{issuer}", self.home.partition, self.home.account);
-        let request = self.iam.get_open_id_connect_provider().open_id_connect_provider_arn(arn);
-        match self.call(Lane::Reads, async || request.clone().send().await).await {
+        let arn = format!(
+            "arn:{}:iam::{}:oidc-provider/{issuer}",
+            self.home.partition, self.home.account
+        );
+        let request = self
+            .iam
+            .get_open_id_connect_provider()
+            .open_id_connect_provider_arn(arn);
+        match self
+            .call(Lane::Reads, async || request.clone().send().await)
+            .await
+        {
             Ok(answer) => Fact::Present(answer.client_id_list.unwrap_or_default()),
             Err(failure) => failure.fact("iam:GetOpenIDConnectProvider"),
         }
@@ -51,21 +83,34 @@ impl Session {
 
     async fn associations(&self, eks: &Client, cluster: &str) -> Result<Vec<Association>, Unread> {
         let listing = self.pages(Lane::Reads, async |token| {
-            let answer = eks.list_pod_identity_associations().cluster_name(cluster).set_next_token(token).send().await;
+            let answer = eks
+                .list_pod_identity_associations()
+                .cluster_name(cluster)
+                .set_next_token(token)
+                .send()
+                .await;
             answer.map(|answer| Page::by_token(answer.associations, answer.next_token))
         });
-        let listed = listing.await.map_err(|failure| failure.unread("eks:ListPodIdentityAssociations"))?;
+        let listed = listing
+            .await
+            .map_err(|failure| failure.unread("eks:ListPodIdentityAssociations"))?;
         let described = listed.into_iter().map(async |summary| {
             let request = eks
                 .describe_pod_identity_association()
                 .cluster_name(cluster)
                 .set_association_id(summary.association_id);
-            let answer = self.call(Lane::Reads, async || request.clone().send().await).await;
-            let answer = answer.map_err(|failure| failure.unread("eks:DescribePodIdentityAssociation"))?;
+            let answer = self
+                .call(Lane::Reads, async || request.clone().send().await)
+                .await;
+            let answer =
+                answer.map_err(|failure| failure.unread("eks:DescribePodIdentityAssociation"))?;
             Ok(Association {
                 namespace: summary.namespace.unwrap_or_default(),
                 service_account: summary.service_account.unwrap_or_default(),
-                role: answer.association.and_then(|association| association.role_arn).unwrap_or_default(),
+                role: answer
+                    .association
+                    .and_then(|association| association.role_arn)
+                    .unwrap_or_default(),
             })
         });
         let mut associations: Vec<Association> = try_join_all(described).await?;
@@ -75,9 +120,16 @@ impl Session {
 
     async fn access_entries(&self, eks: &Client, cluster: &str) -> Result<Vec<String>, Unread> {
         let listing = self.pages(Lane::Reads, async |token| {
-            let answer = eks.list_access_entries().cluster_name(cluster).set_next_token(token).send().await;
+            let answer = eks
+                .list_access_entries()
+                .cluster_name(cluster)
+                .set_next_token(token)
+                .send()
+                .await;
             answer.map(|answer| Page::by_token(answer.access_entries, answer.next_token))
         });
-        listing.await.map_err(|failure| failure.unread("eks:ListAccessEntries"))
+        listing
+            .await
+            .map_err(|failure| failure.unread("eks:ListAccessEntries"))
     }
 }

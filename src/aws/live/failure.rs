@@ -21,15 +21,33 @@ pub enum Failure {
 
 impl Failure {
     pub fn of<E: ProvideErrorMetadata>(error: &SdkError<E>) -> Self {
-        let status = error.raw_response().map(|response| response.status().as_u16());
-        let code: String =
-            error.code().unwrap_or_default().chars().filter(char::is_ascii_alphanumeric).take(64).collect();
+        let status = error
+            .raw_response()
+            .map(|response| response.status().as_u16());
+        let code: String = error
+            .code()
+            .unwrap_or_default()
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(64)
+            .collect();
         match (code.as_str(), status) {
-            ("NoSuchEntity" | "ResourceNotFoundException" | "AWSOrganizationsNotInUseException", _) => Self::Missing,
+            (
+                "NoSuchEntity" | "ResourceNotFoundException" | "AWSOrganizationsNotInUseException",
+                _,
+            ) => Self::Missing,
             ("AccessDenied" | "AccessDeniedException", _) => Self::Refused,
-            ("Throttling" | "ThrottlingException" | "TooManyRequestsException" | "RequestLimitExceeded", _)
+            (
+                "Throttling"
+                | "ThrottlingException"
+                | "TooManyRequestsException"
+                | "RequestLimitExceeded",
+                _,
+            )
             | (_, Some(429)) => Self::Throttled,
-            ("InvalidInput" | "ValidationError", _) => Self::Invalid(error.message().unwrap_or_default().to_owned()),
+            ("InvalidInput" | "ValidationError", _) => {
+                Self::Invalid(error.message().unwrap_or_default().to_owned())
+            }
             (
                 "ExpiredToken"
                 | "ExpiredTokenException"
@@ -48,7 +66,11 @@ impl Failure {
 
     /// For a call that looks one thing up.
     pub fn fact<T>(&self, action: &str) -> Fact<T> {
-        if *self == Self::Missing { Fact::Absent } else { Fact::Unread(self.unread(action)) }
+        if *self == Self::Missing {
+            Fact::Absent
+        } else {
+            Fact::Unread(self.unread(action))
+        }
     }
 
     /// `action` is the permission that the call needs.
@@ -59,7 +81,9 @@ impl Failure {
             Self::Throttled => return Unread::Throttled(action.to_owned()),
             Self::Missing => "it found nothing of that name".to_owned(),
             Self::Invalid(_) => "the service refused the request as invalid".to_owned(),
-            Self::Credentials(code) => return faulted(&format!("AWS does not accept the credentials ({code})")),
+            Self::Credentials(code) => {
+                return faulted(&format!("AWS does not accept the credentials ({code})"));
+            }
             Self::Transient(why) => return faulted(why),
             Self::Other(why) => why.clone(),
         };

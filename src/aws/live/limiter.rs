@@ -56,16 +56,29 @@ impl Limiter {
             turnstile: Instant::now().into(),
             state: Mutex::default(),
         };
-        Self { lanes: [pace(), pace()], deadline }
+        Self {
+            lanes: [pace(), pace()],
+            deadline,
+        }
     }
 
     /// Makes a call, and again after throttling or a fault.
-    pub async fn run<T>(&self, lane: Lane, call: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+    pub async fn run<T>(
+        &self,
+        lane: Lane,
+        call: impl AsyncFn() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let pace = &self.lanes[lane as usize];
-        timeout_at(self.deadline, pace.persist(call)).await.unwrap_or_else(|_| {
-            let slowed = pace.state().rate.is_some();
-            Err(if slowed { Failure::Throttled } else { Failure::Transient("no answer came before --timeout") })
-        })
+        timeout_at(self.deadline, pace.persist(call))
+            .await
+            .unwrap_or_else(|_| {
+                let slowed = pace.state().rate.is_some();
+                Err(if slowed {
+                    Failure::Throttled
+                } else {
+                    Failure::Transient("no answer came before --timeout")
+                })
+            })
     }
 }
 
@@ -117,7 +130,10 @@ impl State {
     /// A call that left before the last cut says nothing about the rate since.
     fn cut(&mut self, left_at: Instant) {
         if self.last_cut.is_none_or(|cut| left_at > cut) {
-            self.rate = Some(self.rate.map_or(FIRST_RATE, |rate| LOWEST_RATE.max(rate * CUT)));
+            self.rate = Some(
+                self.rate
+                    .map_or(FIRST_RATE, |rate| LOWEST_RATE.max(rate * CUT)),
+            );
             self.last_cut = Some(Instant::now());
             self.cuts_in_a_row += 1;
         }

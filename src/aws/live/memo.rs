@@ -14,7 +14,13 @@ impl<T: Clone> Memo<T> {
 
     /// Whoever asks while it is being fetched waits for the same answer.
     pub async fn once(&self, key: &str, fetch: impl Future<Output = T>) -> T {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+        let cell = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.to_owned())
+            .or_default()
+            .clone();
         cell.get_or_init(|| fetch).await.clone()
     }
 }

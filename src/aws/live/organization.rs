@@ -18,7 +18,11 @@ pub(super) type Described = Fact<(String, String)>;
 impl Session {
     /// The organization's id. Its SCPs are absent where that shows that none apply, and otherwise still to be read.
     pub async fn organization(&self) -> Organization {
-        let described = match self.hub.as_ref().filter(|hub| hub.described.present().is_some()) {
+        let described = match self
+            .hub
+            .as_ref()
+            .filter(|hub| hub.described.present().is_some())
+        {
             Some(hub) => hub.described.clone(),
             None => self.describe_organization().await,
         };
@@ -29,13 +33,20 @@ impl Session {
             Fact::Present((id, _)) => Organization::new(Fact::Present(id), Fact::NOT_COVERED),
             Fact::Absent => Organization::new(Fact::Absent, Fact::Absent),
             // It may be the management account, to which no SCP applies.
-            Fact::Unread(why) if why.is_passing() => Organization::new(Fact::NOT_COVERED, Fact::Unread(why)),
+            Fact::Unread(why) if why.is_passing() => {
+                Organization::new(Fact::NOT_COVERED, Fact::Unread(why))
+            }
             Fact::Unread(_) => Organization::NOT_COVERED,
         }
     }
 
     pub(super) async fn describe_organization(&self) -> Described {
-        match self.call(Lane::Reads, async || self.organizations.describe_organization().send().await).await {
+        match self
+            .call(Lane::Reads, async || {
+                self.organizations.describe_organization().send().await
+            })
+            .await
+        {
             Ok(answer) => answer
                 .organization
                 .and_then(|it| it.id.zip(it.master_account_id))
@@ -50,12 +61,15 @@ impl Session {
         }
         let reader = self.hub.as_ref().map_or(self, |hub| &hub.session);
         let levels = timeout_at(self.limiter.deadline, reader.levels(&self.home.account)).await;
-        let scps =
-            match levels.unwrap_or_else(|_| Err(Unread::Faulted("they were not read before --timeout".to_owned()))) {
-                // Each level has a policy for as long as SCPs are switched on.
-                Ok(levels) if levels.iter().all(|level| level.policies.is_empty()) => Fact::Absent,
-                read => read.into(),
-            };
+        let scps = match levels.unwrap_or_else(|_| {
+            Err(Unread::Faulted(
+                "they were not read before --timeout".to_owned(),
+            ))
+        }) {
+            // Each level has a policy for as long as SCPs are switched on.
+            Ok(levels) if levels.iter().all(|level| level.policies.is_empty()) => Fact::Absent,
+            read => read.into(),
+        };
         Organization::new(organization.id.clone(), scps)
     }
 
@@ -65,19 +79,33 @@ impl Session {
             let (parent, is_root) = self.parents.once(child, self.parent(child)).await?;
             targets.insert(0, parent);
             if is_root {
-                return try_join_all(targets.iter().map(|target| self.levels.once(target, self.level(target.clone()))))
-                    .await;
+                return try_join_all(
+                    targets
+                        .iter()
+                        .map(|target| self.levels.once(target, self.level(target.clone()))),
+                )
+                .await;
             }
         }
         Err(no_root())
     }
 
     async fn parent(&self, child: &str) -> Result<(String, bool), Unread> {
-        let answer =
-            self.call(Lane::Reads, async || self.organizations.list_parents().child_id(child).send().await).await;
+        let answer = self
+            .call(Lane::Reads, async || {
+                self.organizations
+                    .list_parents()
+                    .child_id(child)
+                    .send()
+                    .await
+            })
+            .await;
         let answer = answer.map_err(|failure| failure.unread("organizations:ListParents"))?;
         let parent = answer.parents().first().ok_or_else(no_root)?;
-        Ok((parent.id.clone().ok_or_else(no_root)?, parent.r#type() == Some(&ParentType::Root)))
+        Ok((
+            parent.id.clone().ok_or_else(no_root)?,
+            parent.r#type() == Some(&ParentType::Root),
+        ))
     }
 
     async fn level(&self, target: String) -> Result<ScpLevel, Unread> {
@@ -90,21 +118,40 @@ impl Session {
             let answer = request.set_next_token(marker).send().await;
             answer.map(|answer| Page::by_token(answer.policies, answer.next_token))
         });
-        let listed = listing.await.map_err(|failure| failure.unread("organizations:ListPoliciesForTarget"))?;
+        let listed = listing
+            .await
+            .map_err(|failure| failure.unread("organizations:ListPoliciesForTarget"))?;
         let policies = try_join_all(listed.iter().map(|summary| self.scp(summary))).await?;
-        Ok(ScpLevel { target, policies: Attached::in_order(policies) })
+        Ok(ScpLevel {
+            target,
+            policies: Attached::in_order(policies),
+        })
     }
 
     async fn scp(&self, summary: &PolicySummary) -> Result<Attached, Unread> {
         let id = summary.id().unwrap_or_default();
         let name = summary.name().unwrap_or(id);
         let fetch = async {
-            match self.call(Lane::Reads, async || self.organizations.describe_policy().policy_id(id).send().await).await
+            match self
+                .call(Lane::Reads, async || {
+                    self.organizations
+                        .describe_policy()
+                        .policy_id(id)
+                        .send()
+                        .await
+                })
+                .await
             {
-                Ok(answer) => {
-                    Attached::stored(name, answer.policy().and_then(|policy| policy.content()).unwrap_or_default())
+                Ok(answer) => Attached::stored(
+                    name,
+                    answer
+                        .policy()
+                        .and_then(|policy| policy.content())
+                        .unwrap_or_default(),
+                ),
+                Err(failure) => {
+                    Attached::unread(name, failure.unread("organizations:DescribePolicy"))
                 }
-                Err(failure) => Attached::unread(name, failure.unread("organizations:DescribePolicy")),
             }
         };
         let policy = self.policies.once(id, fetch).await;

@@ -24,17 +24,29 @@ pub struct Batch<'a>(pub Vec<&'a Query>);
 pub fn pack<'a>(queries: impl IntoIterator<Item = &'a Query>, packing: Packing) -> Vec<Batch<'a>> {
     // The simulator refuses `*` beside an ARN.
     let mut groups: BTreeMap<(&NeedContext, bool), Vec<&Query>> = BTreeMap::new();
-    queries
-        .into_iter()
-        .for_each(|query| groups.entry((&query.context, query.resource == "*")).or_default().push(query));
-    let most_arns = if packing == Packing::Full { MOST_ARNS } else { 1 };
+    queries.into_iter().for_each(|query| {
+        groups
+            .entry((&query.context, query.resource == "*"))
+            .or_default()
+            .push(query)
+    });
+    let most_arns = if packing == Packing::Full {
+        MOST_ARNS
+    } else {
+        1
+    };
     let mut batches = Vec::new();
     for mut group in groups.into_values() {
         group.sort();
-        let (mut actions, mut resources, mut batch) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let (mut actions, mut resources, mut batch) =
+            (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for query in group {
-            let is_full = |names: &BTreeSet<&String>, name, most| names.len() == most && !names.contains(name);
-            if is_full(&actions, &query.action, MOST_ACTIONS) || is_full(&resources, &query.resource, most_arns) {
+            let is_full = |names: &BTreeSet<&String>, name, most| {
+                names.len() == most && !names.contains(name)
+            };
+            if is_full(&actions, &query.action, MOST_ACTIONS)
+                || is_full(&resources, &query.resource, most_arns)
+            {
                 batches.push(Batch(std::mem::take(&mut batch)));
                 actions.clear();
                 resources.clear();
@@ -60,10 +72,17 @@ impl<'a> Batch<'a> {
     /// Two smaller batches for one that the simulator refused, unless it is a single query. Its message often says
     /// which actions do not go together: "[a,b] and [c] require different authorization information".
     pub fn split(&self, message: &str) -> Option<[Self; 2]> {
-        let first_half =
-            |names: BTreeSet<&'a str>| -> BTreeSet<&str> { names.iter().take(names.len() / 2).copied().collect() };
-        let listed = message.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
-        let named: BTreeSet<&str> = listed.iter().flat_map(|(list, _)| list.split(',')).map(str::trim).collect();
+        let first_half = |names: BTreeSet<&'a str>| -> BTreeSet<&str> {
+            names.iter().take(names.len() / 2).copied().collect()
+        };
+        let listed = message
+            .split_once('[')
+            .and_then(|(_, rest)| rest.split_once(']'));
+        let named: BTreeSet<&str> = listed
+            .iter()
+            .flat_map(|(list, _)| list.split(','))
+            .map(str::trim)
+            .collect();
         let (actions, resources) = (first_half(self.actions()), first_half(self.resources()));
         self.part(|query| named.contains(query.action.as_str()))
             .or_else(|| self.part(|query| actions.contains(query.action.as_str())))

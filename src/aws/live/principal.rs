@@ -38,17 +38,26 @@ impl Owner {
 /// Sends one of IAM's listings from a marker, and takes the page out of its answer.
 macro_rules! page {
     ($request:expr, $marker:expr, $items:ident) => {
-        $request.set_marker($marker).max_items(1000).send().await.map(|answer| Page {
-            items: answer.$items().to_vec(),
-            more: answer.is_truncated,
-            marker: answer.marker,
-        })
+        $request
+            .set_marker($marker)
+            .max_items(1000)
+            .send()
+            .await
+            .map(|answer| Page {
+                items: answer.$items().to_vec(),
+                more: answer.is_truncated,
+                marker: answer.marker,
+            })
     };
 }
 
 impl Session {
     pub async fn profile(&self, who: &Who) -> Result<Fact<Profile>> {
-        let named = |kind| Who { kind: Some(kind), home: Some(self.home.clone()), ..who.clone() };
+        let named = |kind| Who {
+            kind: Some(kind),
+            home: Some(self.home.clone()),
+            ..who.clone()
+        };
         if let Some(kind) = who.kind {
             return Ok(self.look_up(named(kind)).await);
         }
@@ -60,9 +69,10 @@ impl Session {
         };
         match futures::join!(confirmed(EntityKind::Role), confirmed(EntityKind::User)) {
             (Fact::Present(_), Fact::Present(_)) => Err(who.names_both()),
-            (found @ Fact::Present(_), _) | (_, found @ Fact::Present(_)) | (Fact::Absent, found) | (found, _) => {
-                Ok(found)
-            }
+            (found @ Fact::Present(_), _)
+            | (_, found @ Fact::Present(_))
+            | (Fact::Absent, found)
+            | (found, _) => Ok(found),
         }
     }
 
@@ -70,22 +80,36 @@ impl Session {
     async fn look_up(&self, who: Who) -> Fact<Profile> {
         let name = &who.name;
         let (action, found) = if who.kind == Some(EntityKind::User) {
-            let answer = self.call(Lane::Reads, async || self.iam.get_user().user_name(name).send().await).await;
+            let answer = self
+                .call(Lane::Reads, async || {
+                    self.iam.get_user().user_name(name).send().await
+                })
+                .await;
             (
                 "iam:GetUser",
                 answer.map(|answer| {
                     answer.user.and_then(|user| {
-                        profile(&user.arn, Some(&user.user_id), user.tags(), user.permissions_boundary())
+                        profile(
+                            &user.arn,
+                            Some(&user.user_id),
+                            user.tags(),
+                            user.permissions_boundary(),
+                        )
                     })
                 }),
             )
         } else {
-            let answer = self.call(Lane::Reads, async || self.iam.get_role().role_name(name).send().await).await;
+            let answer = self
+                .call(Lane::Reads, async || {
+                    self.iam.get_role().role_name(name).send().await
+                })
+                .await;
             (
                 "iam:GetRole",
                 answer.map(|answer| {
                     let role = answer.role?;
-                    let mut profile = profile(&role.arn, None, role.tags(), role.permissions_boundary())?;
+                    let mut profile =
+                        profile(&role.arn, None, role.tags(), role.permissions_boundary())?;
                     profile.principal.trust = trust_policy(role.assume_role_policy_document());
                     Some(profile)
                 }),
@@ -103,16 +127,28 @@ impl Session {
             boundary: Fact::Unread(why),
             ..Principal::holding(who, Vec::new())
         };
-        Fact::Present(Profile { principal, boundary_arn: None })
+        Fact::Present(Profile {
+            principal,
+            boundary_arn: None,
+        })
     }
 
     /// The principal with its own policies, its groups' and its boundary.
     pub async fn with_policies(&self, profile: &Profile) -> Principal {
-        let Profile { principal, boundary_arn } = profile;
+        let Profile {
+            principal,
+            boundary_arn,
+        } = profile;
         let name = &principal.who.name;
         let is_user = principal.who.kind == Some(EntityKind::User);
         let own = self.policies_of(if is_user { Owner::User } else { Owner::Role }, name);
-        let of_groups = async { if is_user { self.group_policies(name).await } else { Vec::new() } };
+        let of_groups = async {
+            if is_user {
+                self.group_policies(name).await
+            } else {
+                Vec::new()
+            }
+        };
         let boundary = async {
             match boundary_arn {
                 Some(arn) => Fact::Present(self.managed(arn).await),
@@ -120,12 +156,20 @@ impl Session {
             }
         };
         let (own, of_groups, boundary) = futures::join!(own, of_groups, boundary);
-        Principal { policies: Attached::in_order([own, of_groups].concat()), boundary, ..principal.clone() }
+        Principal {
+            policies: Attached::in_order([own, of_groups].concat()),
+            boundary,
+            ..principal.clone()
+        }
     }
 
     pub async fn instance_profile(&self, role: &str) -> Fact<()> {
         let listing = self.pages(Lane::Reads, async |marker| {
-            page!(self.iam.list_instance_profiles_for_role().role_name(role), marker, instance_profiles)
+            page!(
+                self.iam.list_instance_profiles_for_role().role_name(role),
+                marker,
+                instance_profiles
+            )
         });
         listing.await.map_or_else(
             |failure| Fact::Unread(failure.unread("iam:ListInstanceProfilesForRole")),
@@ -135,35 +179,71 @@ impl Session {
 
     async fn group_policies(&self, user: &str) -> Vec<Attached> {
         match self
-            .pages(Lane::Reads, async |marker| page!(self.iam.list_groups_for_user().user_name(user), marker, groups))
+            .pages(Lane::Reads, async |marker| {
+                page!(
+                    self.iam.list_groups_for_user().user_name(user),
+                    marker,
+                    groups
+                )
+            })
             .await
         {
-            Ok(groups) => {
-                join_all(groups.iter().map(|group| self.policies_of(Owner::Group, &group.group_name))).await.concat()
-            }
-            Err(failure) => vec![Attached::unread("the user's groups", failure.unread("iam:ListGroupsForUser"))],
+            Ok(groups) => join_all(
+                groups
+                    .iter()
+                    .map(|group| self.policies_of(Owner::Group, &group.group_name)),
+            )
+            .await
+            .concat(),
+            Err(failure) => vec![Attached::unread(
+                "the user's groups",
+                failure.unread("iam:ListGroupsForUser"),
+            )],
         }
     }
 
     async fn policies_of(&self, owner: Owner, name: &str) -> Vec<Attached> {
         let unlisted = |which: &str, action: String, failure: Failure| {
             vec![Attached::unread(
-                format!("the {which} policies of {} {name}", owner.noun().to_lowercase()),
+                format!(
+                    "the {which} policies of {} {name}",
+                    owner.noun().to_lowercase()
+                ),
                 failure.unread(&action),
             )]
         };
         let inline = async {
             match self.inline_names(owner, name).await {
-                Ok(policies) => join_all(policies.iter().map(|policy| self.inline(owner, name, policy))).await,
-                Err(failure) => unlisted("inline", format!("iam:List{}Policies", owner.noun()), failure),
+                Ok(policies) => {
+                    join_all(
+                        policies
+                            .iter()
+                            .map(|policy| self.inline(owner, name, policy)),
+                    )
+                    .await
+                }
+                Err(failure) => unlisted(
+                    "inline",
+                    format!("iam:List{}Policies", owner.noun()),
+                    failure,
+                ),
             }
         };
         let managed = async {
             match self.attachments(owner, name).await {
                 Ok(policies) => {
-                    join_all(policies.iter().map(|policy| self.managed(policy.policy_arn().unwrap_or_default()))).await
+                    join_all(
+                        policies
+                            .iter()
+                            .map(|policy| self.managed(policy.policy_arn().unwrap_or_default())),
+                    )
+                    .await
                 }
-                Err(failure) => unlisted("managed", format!("iam:ListAttached{}Policies", owner.noun()), failure),
+                Err(failure) => unlisted(
+                    "managed",
+                    format!("iam:ListAttached{}Policies", owner.noun()),
+                    failure,
+                ),
             }
         };
         let (inline, managed) = futures::join!(inline, managed);
@@ -174,16 +254,34 @@ impl Session {
         let (iam, lane) = (&self.iam, Lane::Reads);
         match owner {
             Owner::Role => {
-                self.pages(lane, async |marker| page!(iam.list_role_policies().role_name(name), marker, policy_names))
-                    .await
+                self.pages(lane, async |marker| {
+                    page!(
+                        iam.list_role_policies().role_name(name),
+                        marker,
+                        policy_names
+                    )
+                })
+                .await
             }
             Owner::User => {
-                self.pages(lane, async |marker| page!(iam.list_user_policies().user_name(name), marker, policy_names))
-                    .await
+                self.pages(lane, async |marker| {
+                    page!(
+                        iam.list_user_policies().user_name(name),
+                        marker,
+                        policy_names
+                    )
+                })
+                .await
             }
             Owner::Group => {
-                self.pages(lane, async |marker| page!(iam.list_group_policies().group_name(name), marker, policy_names))
-                    .await
+                self.pages(lane, async |marker| {
+                    page!(
+                        iam.list_group_policies().group_name(name),
+                        marker,
+                        policy_names
+                    )
+                })
+                .await
             }
         }
     }
@@ -193,19 +291,31 @@ impl Session {
         match owner {
             Owner::Role => {
                 self.pages(lane, async |marker| {
-                    page!(iam.list_attached_role_policies().role_name(name), marker, attached_policies)
+                    page!(
+                        iam.list_attached_role_policies().role_name(name),
+                        marker,
+                        attached_policies
+                    )
                 })
                 .await
             }
             Owner::User => {
                 self.pages(lane, async |marker| {
-                    page!(iam.list_attached_user_policies().user_name(name), marker, attached_policies)
+                    page!(
+                        iam.list_attached_user_policies().user_name(name),
+                        marker,
+                        attached_policies
+                    )
                 })
                 .await
             }
             Owner::Group => {
                 self.pages(lane, async |marker| {
-                    page!(iam.list_attached_group_policies().group_name(name), marker, attached_policies)
+                    page!(
+                        iam.list_attached_group_policies().group_name(name),
+                        marker,
+                        attached_policies
+                    )
                 })
                 .await
             }
@@ -216,22 +326,43 @@ impl Session {
         let (iam, lane) = (&self.iam, Lane::Reads);
         let document = match owner {
             Owner::Role => self
-                .call(lane, async || iam.get_role_policy().role_name(name).policy_name(policy).send().await)
+                .call(lane, async || {
+                    iam.get_role_policy()
+                        .role_name(name)
+                        .policy_name(policy)
+                        .send()
+                        .await
+                })
                 .await
                 .map(|answer| answer.policy_document),
             Owner::User => self
-                .call(lane, async || iam.get_user_policy().user_name(name).policy_name(policy).send().await)
+                .call(lane, async || {
+                    iam.get_user_policy()
+                        .user_name(name)
+                        .policy_name(policy)
+                        .send()
+                        .await
+                })
                 .await
                 .map(|answer| answer.policy_document),
             Owner::Group => self
-                .call(lane, async || iam.get_group_policy().group_name(name).policy_name(policy).send().await)
+                .call(lane, async || {
+                    iam.get_group_policy()
+                        .group_name(name)
+                        .policy_name(policy)
+                        .send()
+                        .await
+                })
                 .await
                 .map(|answer| answer.policy_document),
         };
         let name = inline_name(policy, &owner.noun().to_lowercase(), name);
         match document {
             Ok(document) => Attached::stored(name, &document),
-            Err(failure) => Attached::unread(name, failure.unread(&format!("iam:Get{}Policy", owner.noun()))),
+            Err(failure) => Attached::unread(
+                name,
+                failure.unread(&format!("iam:Get{}Policy", owner.noun())),
+            ),
         }
     }
 
@@ -239,7 +370,11 @@ impl Session {
         let fetch = async || match self.default_version(arn).await {
             Ok(document) => Attached::stored(policy_name(arn), &document),
             Err(why) => {
-                let built_in = if matches!(why, Unread::Refused(_)) { Attached::managed(arn) } else { None };
+                let built_in = if matches!(why, Unread::Refused(_)) {
+                    Attached::managed(arn)
+                } else {
+                    None
+                };
                 built_in.unwrap_or_else(|| Attached::unread(policy_name(arn), why))
             }
         };
@@ -247,18 +382,31 @@ impl Session {
     }
 
     async fn default_version(&self, arn: &str) -> Result<String, Unread> {
-        let policy = self.call(Lane::Reads, async || self.iam.get_policy().policy_arn(arn).send().await).await;
+        let policy = self
+            .call(Lane::Reads, async || {
+                self.iam.get_policy().policy_arn(arn).send().await
+            })
+            .await;
         let id = policy
             .map_err(|failure| failure.unread("iam:GetPolicy"))?
             .policy
             .and_then(|policy| policy.default_version_id);
         let version = self
             .call(Lane::Reads, async || {
-                self.iam.get_policy_version().policy_arn(arn).set_version_id(id.clone()).send().await
+                self.iam
+                    .get_policy_version()
+                    .policy_arn(arn)
+                    .set_version_id(id.clone())
+                    .send()
+                    .await
             })
             .await;
-        let version = version.map_err(|failure| failure.unread("iam:GetPolicyVersion"))?.policy_version;
-        Ok(version.and_then(|version| version.document).unwrap_or_default())
+        let version = version
+            .map_err(|failure| failure.unread("iam:GetPolicyVersion"))?
+            .policy_version;
+        Ok(version
+            .and_then(|version| version.document)
+            .unwrap_or_default())
     }
 }
 
@@ -270,9 +418,16 @@ fn profile(
 ) -> Option<Profile> {
     let principal = Principal {
         id: id.map(str::to_owned),
-        tags: Fact::Present(tags.iter().map(|tag| (tag.key.clone(), tag.value.clone())).collect()),
+        tags: Fact::Present(
+            tags.iter()
+                .map(|tag| (tag.key.clone(), tag.value.clone()))
+                .collect(),
+        ),
         boundary: Fact::Absent,
         ..Principal::holding(Who::parse(arn).ok()?, Vec::new())
     };
-    Some(Profile { principal, boundary_arn: boundary.and_then(|boundary| boundary.permissions_boundary_arn.clone()) })
+    Some(Profile {
+        principal,
+        boundary_arn: boundary.and_then(|boundary| boundary.permissions_boundary_arn.clone()),
+    })
 }

@@ -61,7 +61,11 @@ pub(super) struct Page<T> {
 impl<T> Page<T> {
     /// For the services that end a listing by leaving its token out.
     pub fn by_token(items: Option<Vec<T>>, token: Option<String>) -> Self {
-        Self { items: items.unwrap_or_default(), more: token.is_some(), marker: token }
+        Self {
+            items: items.unwrap_or_default(),
+            more: token.is_some(),
+            marker: token,
+        }
     }
 }
 
@@ -69,16 +73,37 @@ impl Session {
     pub async fn open(settings: Settings) -> Result<Self> {
         let deadline = Instant::now() + settings.timeout;
         let region = default_region(&settings).await;
-        let signing_in = timeout_at(deadline, configure(&settings.sign_in, region.as_deref())).await;
-        let (config, long_term_keys) =
-            signing_in.map_err(|_| no_credentials(&settings.sign_in, "they did not arrive before --timeout"))??;
+        let signing_in =
+            timeout_at(deadline, configure(&settings.sign_in, region.as_deref())).await;
+        let (config, long_term_keys) = signing_in.map_err(|_| {
+            no_credentials(&settings.sign_in, "they did not arrive before --timeout")
+        })??;
         let limiter = Limiter::new(settings.concurrency, deadline);
         let sts = client!(aws_sdk_sts, &config);
         let identity = limiter
-            .run(Lane::Reads, async || sts.get_caller_identity().send().await.map_err(|error| Failure::of(&error)))
+            .run(Lane::Reads, async || {
+                sts.get_caller_identity()
+                    .send()
+                    .await
+                    .map_err(|error| Failure::of(&error))
+            })
             .await;
-        let who = Who::parse(identity.map_err(|failure| not_signed_in(&failure))?.arn().unwrap_or_default())?;
-        Self::new(config, Caller { who, long_term_keys }, region, limiter, settings.progress)
+        let who = Who::parse(
+            identity
+                .map_err(|failure| not_signed_in(&failure))?
+                .arn()
+                .unwrap_or_default(),
+        )?;
+        Self::new(
+            config,
+            Caller {
+                who,
+                long_term_keys,
+            },
+            region,
+            limiter,
+            settings.progress,
+        )
     }
 
     pub(super) fn new(
@@ -88,15 +113,12 @@ impl Session {
         limiter: Limiter,
         progress: ProgressBar,
     ) -> Result<Self> {
-        let home = caller
-            .who
-            .home
-            .clone()
-            .ok_or_else(|| Error::new("STS did not name the caller's account").cure("check AWS_ENDPOINT_URL"))?;
-        if region
-            .as_ref()
-            .is_some_and(|region| Place::new(None, Some(region.clone()), None).partition != home.partition)
-        {
+        let home = caller.who.home.clone().ok_or_else(|| {
+            Error::new("STS did not name the caller's account").cure("check AWS_ENDPOINT_URL")
+        })?;
+        if region.as_ref().is_some_and(|region| {
+            Place::new(None, Some(region.clone()), None).partition != home.partition
+        }) {
             return Err(Error::new(format!(
                 "the credentials are for the partition {}, and the region is not",
                 home.partition
@@ -126,7 +148,12 @@ impl Session {
     ) -> Result<T, Failure> {
         self.progress.inc_length(1);
         // The SDK's futures are tens of kilobytes, and hundreds wait at once.
-        let result = self.limiter.run(lane, async || Box::pin(send()).await.map_err(|error| Failure::of(&error))).await;
+        let result = self
+            .limiter
+            .run(lane, async || {
+                Box::pin(send()).await.map_err(|error| Failure::of(&error))
+            })
+            .await;
         self.progress.inc(1);
         result
     }
@@ -144,7 +171,9 @@ impl Session {
             if !page.more {
                 return Ok(items);
             }
-            marker = page.marker.filter(|marker| seen.len() < MAX_PAGES && seen.insert(marker.clone()));
+            marker = page
+                .marker
+                .filter(|marker| seen.len() < MAX_PAGES && seen.insert(marker.clone()));
             if marker.is_none() {
                 return Err(Failure::Transient("its pages do not end"));
             }

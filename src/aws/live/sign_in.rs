@@ -6,7 +6,9 @@ use aws_config::environment::EnvironmentVariableRegionProvider;
 use aws_config::meta::region::RegionProviderChain;
 use aws_config::profile::{ProfileFileCredentialsProvider, ProfileFileRegionProvider};
 use aws_config::provider_config::ProviderConfig;
-use aws_config::{BehaviorVersion, ConfigLoader, Region, SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
+use aws_config::{
+    BehaviorVersion, ConfigLoader, Region, SdkConfig, retry::RetryConfig, timeout::TimeoutConfig,
+};
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
@@ -35,12 +37,20 @@ pub enum SignIn {
 /// The SDK's own chain would go on to ask the instance metadata service, which takes seconds where there is none.
 pub async fn default_region(settings: &Settings) -> Option<String> {
     let profile = match &settings.sign_in {
-        SignIn::Profile(name) => ProfileFileRegionProvider::builder().profile_name(name).build(),
+        SignIn::Profile(name) => ProfileFileRegionProvider::builder()
+            .profile_name(name)
+            .build(),
         SignIn::Usual | SignIn::Keys { .. } => ProfileFileRegionProvider::new(),
     };
     let chain = RegionProviderChain::first_try(settings.region.clone().map(Region::new));
-    let region = chain.or_else(EnvironmentVariableRegionProvider::new()).or_else(profile).region().await;
-    region.map(|region| region.to_string()).filter(|region| !region.is_empty())
+    let region = chain
+        .or_else(EnvironmentVariableRegionProvider::new())
+        .or_else(profile)
+        .region()
+        .await;
+    region
+        .map(|region| region.to_string())
+        .filter(|region| !region.is_empty())
 }
 
 /// Also says whether the keys are long-term ones.
@@ -49,17 +59,34 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
     let loader = aws_config::defaults(BehaviorVersion::latest())
         .region(region.clone())
         .retry_config(RetryConfig::disabled())
-        .timeout_config(TimeoutConfig::builder().operation_attempt_timeout(LONGEST_CALL).build());
-    let http = tls::client(if let SignIn::Profile(name) = sign_in { Some(name) } else { None }).await?;
-    let loader = http.clone().into_iter().fold(loader, ConfigLoader::http_client);
+        .timeout_config(
+            TimeoutConfig::builder()
+                .operation_attempt_timeout(LONGEST_CALL)
+                .build(),
+        );
+    let http = tls::client(if let SignIn::Profile(name) = sign_in {
+        Some(name)
+    } else {
+        None
+    })
+    .await?;
+    let loader = http
+        .clone()
+        .into_iter()
+        .fold(loader, ConfigLoader::http_client);
     let loader = match sign_in {
         SignIn::Usual => loader,
         // As in the AWS CLI, a profile that is asked for by name beats keys in the environment.
         SignIn::Profile(name) => {
             let settings = ProviderConfig::without_region().with_region(Some(region));
-            let settings = http.into_iter().fold(settings, ProviderConfig::with_http_client);
+            let settings = http
+                .into_iter()
+                .fold(settings, ProviderConfig::with_http_client);
             loader.profile_name(name).credentials_provider(
-                ProfileFileCredentialsProvider::builder().configure(&settings).profile_name(name).build(),
+                ProfileFileCredentialsProvider::builder()
+                    .configure(&settings)
+                    .profile_name(name)
+                    .build(),
             )
         }
         SignIn::Keys { id, secret, token } => {
@@ -67,7 +94,9 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
         }
     };
     let config = loader.load().await;
-    let provider = config.credentials_provider().ok_or_else(|| no_credentials(sign_in, "none were found"))?;
+    let provider = config
+        .credentials_provider()
+        .ok_or_else(|| no_credentials(sign_in, "none were found"))?;
     // A provider's own error may quote what a credential process printed.
     let credentials = provider.provide_credentials().await.map_err(|error| {
         no_credentials(
@@ -81,7 +110,10 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
     })?;
     let long_term_keys = credentials.session_token().is_none();
     Ok((
-        config.into_builder().credentials_provider(SharedCredentialsProvider::new(credentials)).build(),
+        config
+            .into_builder()
+            .credentials_provider(SharedCredentialsProvider::new(credentials))
+            .build(),
         long_term_keys,
     ))
 }
@@ -100,7 +132,10 @@ pub fn no_credentials(sign_in: &SignIn, why: &str) -> Error {
 }
 
 pub fn not_signed_in(failure: &Failure) -> Error {
-    let error = Error::new(format!("cannot find out who is signed in: {}", failure.unread("sts:GetCallerIdentity")));
+    let error = Error::new(format!(
+        "cannot find out who is signed in: {}",
+        failure.unread("sts:GetCallerIdentity")
+    ));
     error.cure(match failure {
         Failure::Credentials(code) if code.starts_with("Expired") => "the session has expired; sign in again",
         Failure::Credentials(_) | Failure::Refused => "check the keys, and for GovCloud or China pass --region",

@@ -26,7 +26,12 @@ type Reply = Result<Vec<EvaluationResult>, Failure>;
 
 impl Session {
     /// An answer, or why there is none, for each query. `None` when the principal does not exist.
-    pub async fn simulate(&self, who: &Who, queries: &BTreeSet<Query>, packing: Packing) -> Option<Answers> {
+    pub async fn simulate(
+        &self,
+        who: &Who,
+        queries: &BTreeSet<Query>,
+        packing: Packing,
+    ) -> Option<Answers> {
         let mut answers = Answers::new();
         let mut waiting = pack(queries, packing);
         // One call goes first, so that a caller who may not simulate leaves one denial in CloudTrail and not dozens.
@@ -62,7 +67,10 @@ impl Session {
                         .collect(),
                     _ => batch.0.clone(),
                 };
-                answers.extend(lost.into_iter().map(|query| (query.clone(), Err(failure.unread(ACTION)))));
+                answers.extend(
+                    lost.into_iter()
+                        .map(|query| (query.clone(), Err(failure.unread(ACTION)))),
+                );
             }
             (round, is_first) = (std::mem::take(&mut waiting), false);
         }
@@ -71,26 +79,40 @@ impl Session {
 
     /// For a principal that may be simulated but not read.
     pub(super) async fn exists(&self, who: &Who) -> Fact<()> {
-        let query =
-            Query { context: NeedContext::new(), resource: "*".to_owned(), action: "sts:GetCallerIdentity".to_owned() };
+        let query = Query {
+            context: NeedContext::new(),
+            resource: "*".to_owned(),
+            action: "sts:GetCallerIdentity".to_owned(),
+        };
         match self.send(who, &Batch(vec![&query])).await {
             Ok(_) => Fact::Present(()),
             Err(Failure::Missing) => Fact::Absent,
-            Err(failure) => Fact::Unread(failure.unread(&format!("iam:GetRole, iam:GetUser and {ACTION}"))),
+            Err(failure) => {
+                Fact::Unread(failure.unread(&format!("iam:GetRole, iam:GetUser and {ACTION}")))
+            }
         }
     }
 
     async fn send(&self, who: &Who, batch: &Batch<'_>) -> Reply {
-        let owned = |names: BTreeSet<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
-        let context =
-            batch.0.first().into_iter().flat_map(|query| &query.context).map(|(key, value)| entry(key, value));
+        let owned =
+            |names: BTreeSet<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
+        let context = batch
+            .0
+            .first()
+            .into_iter()
+            .flat_map(|query| &query.context)
+            .map(|(key, value)| entry(key, value));
         let request = self
             .iam
             .simulate_principal_policy()
             .policy_source_arn(who.to_string())
             .set_action_names(Some(owned(batch.actions())))
-            .set_resource_arns(Some(owned(batch.resources())).filter(|resources| *resources != ["*"]))
-            .set_context_entries(Some(context.collect::<Vec<_>>()).filter(|entries| !entries.is_empty()))
+            .set_resource_arns(
+                Some(owned(batch.resources())).filter(|resources| *resources != ["*"]),
+            )
+            .set_context_entries(
+                Some(context.collect::<Vec<_>>()).filter(|entries| !entries.is_empty()),
+            )
             .max_items(1000);
         let pages = self.pages(Lane::Simulator, async |marker| {
             let answer = request.clone().set_marker(marker).send().await;
@@ -106,7 +128,9 @@ impl Session {
 
 fn is_about_principal(message: &str, who: &Who) -> bool {
     message.ends_with(&format!("request: {who}"))
-        || ["Policy Source Arn", "Entity Arn"].iter().any(|phrase| message.contains(phrase))
+        || ["Policy Source Arn", "Entity Arn"]
+            .iter()
+            .any(|phrase| message.contains(phrase))
 }
 
 /// A value that is not of its key's type goes as text, because the simulator would refuse the whole call.
@@ -114,32 +138,51 @@ fn entry(key: &str, value: &ContextValue) -> ContextEntry {
     let (kind, values) = match value {
         ContextValue::One(text) => {
             let kind = match table::key_type(key) {
-                KeyType::Bool if matches!(text.as_str(), "true" | "false") => ContextKeyTypeEnum::Boolean,
+                KeyType::Bool if matches!(text.as_str(), "true" | "false") => {
+                    ContextKeyTypeEnum::Boolean
+                }
                 KeyType::Number if text.parse::<i64>().is_ok() => ContextKeyTypeEnum::Numeric,
-                KeyType::Date if text.parse::<jiff::Timestamp>().is_ok() => ContextKeyTypeEnum::Date,
+                KeyType::Date if text.parse::<jiff::Timestamp>().is_ok() => {
+                    ContextKeyTypeEnum::Date
+                }
                 KeyType::Ip if text.parse::<IpAddr>().is_ok() => ContextKeyTypeEnum::Ip,
                 _ => ContextKeyTypeEnum::String,
             };
             (kind, vec![text.clone()])
         }
         ContextValue::Many(texts) => (ContextKeyTypeEnum::StringList, texts.clone()),
-        ContextValue::Absent | ContextValue::Unset { .. } => (ContextKeyTypeEnum::String, Vec::new()),
+        ContextValue::Absent | ContextValue::Unset { .. } => {
+            (ContextKeyTypeEnum::String, Vec::new())
+        }
     };
-    ContextEntry::builder().context_key_name(key).context_key_type(kind).set_context_key_values(Some(values)).build()
+    ContextEntry::builder()
+        .context_key_name(key)
+        .context_key_type(kind)
+        .set_context_key_values(Some(values))
+        .build()
 }
 
 /// Records the answers, and gives back the queries that have to be asked again with their ARN alone.
-fn read<'a>(batch: &Batch<'a>, results: &[EvaluationResult], answers: &mut Answers) -> Vec<&'a Query> {
+fn read<'a>(
+    batch: &Batch<'a>,
+    results: &[EvaluationResult],
+    answers: &mut Answers,
+) -> Vec<&'a Query> {
     let alone = batch.resources().len() == 1;
     let mut unclear = Vec::new();
     for query in &batch.0 {
-        let of_action: Vec<_> =
-            results.iter().filter(|result| result.eval_action_name.eq_ignore_ascii_case(&query.action)).collect();
+        let of_action: Vec<_> = results
+            .iter()
+            .filter(|result| result.eval_action_name.eq_ignore_ascii_case(&query.action))
+            .collect();
         match answer(query, &of_action, alone) {
             Some(answer) => drop(answers.insert((*query).clone(), Ok(answer))),
-            None if alone => drop(
-                answers.insert((*query).clone(), Err(Unread::Failed("the simulator's answer left it out".to_owned()))),
-            ),
+            None if alone => drop(answers.insert(
+                (*query).clone(),
+                Err(Unread::Failed(
+                    "the simulator's answer left it out".to_owned(),
+                )),
+            )),
             None => unclear.push(*query),
         }
     }
@@ -149,7 +192,11 @@ fn read<'a>(batch: &Batch<'a>, results: &[EvaluationResult], answers: &mut Answe
 /// `EvalResourceName` at the top is never a key: with several ARNs it is a template, or absent.
 fn answer(query: &Query, of_action: &[&EvaluationResult], alone: bool) -> Option<Answer> {
     let whole = of_action.first()?;
-    let pairs = || of_action.iter().flat_map(|result| result.resource_specific_results());
+    let pairs = || {
+        of_action
+            .iter()
+            .flat_map(|result| result.resource_specific_results())
+    };
     let refused = of_action
         .iter()
         .filter_map(|result| result.organizations_decision_detail())
@@ -175,7 +222,8 @@ fn answer(query: &Query, of_action: &[&EvaluationResult], alone: bool) -> Option
         Some(_)
             if refused == Some(true)
                 && !pairs().any(|pair| {
-                    pair.eval_resource_decision == whole.eval_decision && fits(&query.action, &pair.eval_resource_name)
+                    pair.eval_resource_decision == whole.eval_decision
+                        && fits(&query.action, &pair.eval_resource_name)
                 }) =>
         {
             return None;
@@ -188,15 +236,25 @@ fn answer(query: &Query, of_action: &[&EvaluationResult], alone: bool) -> Option
                 pair.missing_context_values(),
                 boundary,
             )?;
-            answer.missing_keys.extend(whole.missing_context_values().iter().cloned());
+            answer
+                .missing_keys
+                .extend(whole.missing_context_values().iter().cloned());
             answer
         }
-        None => of_whole().filter(|answer| answer.decision == Simulated::Allowed && refused != Some(true))?,
+        None => of_whole()
+            .filter(|answer| answer.decision == Simulated::Allowed && refused != Some(true))?,
     };
     // A refusal by the organization stands, whatever the decision beside it says.
-    let decision =
-        if organization == Refusal::Yes { answer.decision.min(Simulated::ImplicitDeny) } else { answer.decision };
-    Some(Answer { decision, organization, ..answer })
+    let decision = if organization == Refusal::Yes {
+        answer.decision.min(Simulated::ImplicitDeny)
+    } else {
+        answer.decision
+    };
+    Some(Answer {
+        decision,
+        organization,
+        ..answer
+    })
 }
 
 /// The simulator denies an ARN of a type that the action does not take, even to an administrator.
@@ -218,8 +276,12 @@ fn grounds(
             _ => return None,
         },
         organization: Refusal::Unsaid,
-        boundary_refuses: boundary.is_some_and(|boundary| !boundary.allowed_by_permissions_boundary),
+        boundary_refuses: boundary
+            .is_some_and(|boundary| !boundary.allowed_by_permissions_boundary),
         missing_keys: missing.iter().cloned().collect(),
-        policies: matched.iter().filter_map(|statement| statement.source_policy_id.clone()).collect(),
+        policies: matched
+            .iter()
+            .filter_map(|statement| statement.source_policy_id.clone())
+            .collect(),
     })
 }

@@ -18,19 +18,35 @@ pub async fn client(profile: Option<&str>) -> Result<Option<SharedHttpClient>> {
         Some(path) => ca_bundle(&path, VARIABLE)?,
         None => {
             let profile = profile.map(|name| name.to_owned().into());
-            let profiles = aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), profile).await;
-            match profiles.as_ref().ok().and_then(|profiles| profiles.get("ca_bundle")) {
+            let profiles =
+                aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), profile)
+                    .await;
+            match profiles
+                .as_ref()
+                .ok()
+                .and_then(|profiles| profiles.get("ca_bundle"))
+            {
                 Some(path) => ca_bundle(path, "the profile's ca_bundle")?,
                 None => return Ok(None),
             }
         }
     };
-    let context = TlsContext::builder().with_trust_store(TrustStore::empty().with_pem_certificate(pem)).build();
-    let context =
-        context.map_err(|_| Error::new("cannot use the bundle of certificates").cure(format!("check {VARIABLE}")))?;
-    Ok(Some(Builder::new().build_with_connector_fn(move |settings, components| {
-        let mut builder = Connector::builder().proxy_config(ProxyConfig::from_env());
-        builder.set_connector_settings(settings.cloned()).set_sleep_impl(components.and_then(|it| it.sleep_impl()));
-        builder.tls_provider(Provider::Rustls(CryptoMode::AwsLc)).tls_context(context.clone()).build()
-    })))
+    let context = TlsContext::builder()
+        .with_trust_store(TrustStore::empty().with_pem_certificate(pem))
+        .build();
+    let context = context.map_err(|_| {
+        Error::new("cannot use the bundle of certificates").cure(format!("check {VARIABLE}"))
+    })?;
+    Ok(Some(Builder::new().build_with_connector_fn(
+        move |settings, components| {
+            let mut builder = Connector::builder().proxy_config(ProxyConfig::from_env());
+            builder
+                .set_connector_settings(settings.cloned())
+                .set_sleep_impl(components.and_then(|it| it.sleep_impl()));
+            builder
+                .tls_provider(Provider::Rustls(CryptoMode::AwsLc))
+                .tls_context(context.clone())
+                .build()
+        },
+    )))
 }

@@ -11,7 +11,11 @@ pub struct RequireWhole;
 /// Every client is made with this.
 macro_rules! client {
     ($sdk:ident, $config:expr) => {
-        $sdk::Client::from_conf($sdk::config::Builder::from($config).interceptor(super::whole::RequireWhole).build())
+        $sdk::Client::from_conf(
+            $sdk::config::Builder::from($config)
+                .interceptor(super::whole::RequireWhole)
+                .build(),
+        )
     };
 }
 pub(super) use client;

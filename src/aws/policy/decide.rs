@@ -76,8 +76,12 @@ impl<'a> Layers<'a> {
         };
         // AWS answers this call whatever any policy says.
         let layers = self.0.iter().filter(|_| action != "sts:getcalleridentity");
-        let layers = layers.map(|(layer, policies)| (*layer, policies.iter().flat_map(covering).collect()));
-        Rules { layers: layers.collect(), reserved: Reserved::from_action(&action) }
+        let layers =
+            layers.map(|(layer, policies)| (*layer, policies.iter().flat_map(covering).collect()));
+        Rules {
+            layers: layers.collect(),
+            reserved: Reserved::from_action(&action),
+        }
     }
 }
 
@@ -88,55 +92,101 @@ impl<'a> Rules<'a> {
 
     pub fn decide(&self, resource: &str, keys: &dyn Keys) -> Decision<'a> {
         match self.settle(resource, keys, &mut { MAX_CASES }) {
-            Truth::True | Truth::Unknown if self.reserved.is_some_and(|reserved| reserved.covers(resource)) => {
-                Decision::Denied(vec![Block { layer: Layer::Identity, obstacle: Obstacle::Reserved }])
+            Truth::True | Truth::Unknown
+                if self
+                    .reserved
+                    .is_some_and(|reserved| reserved.covers(resource)) =>
+            {
+                Decision::Denied(vec![Block {
+                    layer: Layer::Identity,
+                    obstacle: Obstacle::Reserved,
+                }])
             }
             Truth::True => {
-                let allows = self.layer(Layer::Identity).filter(|cited| cited.statement.effect == Effect::Allow);
-                Decision::Allowed(allows.min_by_key(|cited| !cited.statement.applies(resource, keys)).copied())
+                let allows = self
+                    .layer(Layer::Identity)
+                    .filter(|cited| cited.statement.effect == Effect::Allow);
+                Decision::Allowed(
+                    allows
+                        .min_by_key(|cited| !cited.statement.applies(resource, keys))
+                        .copied(),
+                )
             }
             Truth::False => Decision::Denied(
-                self.layers.iter().flat_map(|(layer, cited)| blocks(*layer, cited, resource, keys)).collect(),
+                self.layers
+                    .iter()
+                    .flat_map(|(layer, cited)| blocks(*layer, cited, resource, keys))
+                    .collect(),
             ),
             Truth::Unknown => {
                 let undecided = self.undecided(resource, keys);
-                Decision::Unknown { keys: keys_of(&undecided, resource, keys), undecided }
+                Decision::Unknown {
+                    keys: keys_of(&undecided, resource, keys),
+                    undecided,
+                }
             }
         }
     }
 
     /// Whether the identity's own policies hold an Allow, whatever else blocks it.
     pub fn granted(&self, resource: &str, keys: &dyn Keys) -> Truth {
-        let identity = self.layers.iter().filter(|(layer, _)| *layer == Layer::Identity);
+        let identity = self
+            .layers
+            .iter()
+            .filter(|(layer, _)| *layer == Layer::Identity);
         Truth::all(identity.map(|(_, cited)| any_applies(cited, Effect::Allow, resource, keys)))
     }
 
     fn layer(&self, wanted: Layer) -> impl Iterator<Item = &Cited<'a>> {
-        self.layers.iter().filter(move |(layer, _)| *layer == wanted).flat_map(|(_, cited)| cited)
+        self.layers
+            .iter()
+            .filter(move |(layer, _)| *layer == wanted)
+            .flat_map(|(_, cited)| cited)
     }
 
     /// Kleene logic misses that `k = a` or `k ≠ a` always holds. So where it has no answer, try each value that a
     /// key can have, as far as those can be listed.
     fn settle(&self, resource: &str, keys: &dyn Keys, cases_left: &mut usize) -> Truth {
         let layers = self.layers.iter().map(|(_, cited)| {
-            any_applies(cited, Effect::Allow, resource, keys).min(!any_applies(cited, Effect::Deny, resource, keys))
+            any_applies(cited, Effect::Allow, resource, keys).min(!any_applies(
+                cited,
+                Effect::Deny,
+                resource,
+                keys,
+            ))
         });
         let truth = Truth::all(layers);
         if truth != Truth::Unknown {
             return truth;
         }
-        let open = keys_of(&self.undecided(resource, keys), resource, keys).into_iter().map(|key| key.to_lowercase());
-        let Some((values, key)) =
-            open.filter(|key| !keys.is_list(key)).find_map(|key| Some((self.values_of(&key)?, key)))
+        let open = keys_of(&self.undecided(resource, keys), resource, keys)
+            .into_iter()
+            .map(|key| key.to_lowercase());
+        let Some((values, key)) = open
+            .filter(|key| !keys.is_list(key))
+            .find_map(|key| Some((self.values_of(&key)?, key)))
         else {
             return truth;
         };
         let absent = (keys.get(&key) == KeyState::Unknown).then_some(KeyState::Absent);
         let mut common = None;
-        for state in absent.into_iter().chain(values.iter().map(|value| KeyState::One(value))) {
-            let Some(left) = cases_left.checked_sub(1) else { return Truth::Unknown };
+        for state in absent
+            .into_iter()
+            .chain(values.iter().map(|value| KeyState::One(value)))
+        {
+            let Some(left) = cases_left.checked_sub(1) else {
+                return Truth::Unknown;
+            };
             *cases_left = left;
-            let case = self.settle(resource, &Assuming { key: &key, state, rest: keys }, cases_left);
+            let case = self.settle(
+                resource,
+                &Assuming {
+                    key: &key,
+                    state,
+                    rest: keys,
+                },
+                cases_left,
+            );
             if case == Truth::Unknown || *common.get_or_insert(case) != case {
                 return Truth::Unknown;
             }
@@ -146,15 +196,33 @@ impl<'a> Rules<'a> {
 
     /// One value for each way that the statements can treat a key, if there are only so many.
     fn values_of(&self, key: &str) -> Option<BTreeSet<String>> {
-        let tests =
-            || self.statements().flat_map(|cited| &cited.statement.conditions).filter(|condition| condition.key == key);
-        if !tests().all(Condition::is_enumerable) || self.statements().any(|cited| cited.statement.substitutes(key)) {
+        let tests = || {
+            self.statements()
+                .flat_map(|cited| &cited.statement.conditions)
+                .filter(|condition| condition.key == key)
+        };
+        if !tests().all(Condition::is_enumerable)
+            || self
+                .statements()
+                .any(|cited| cited.statement.substitutes(key))
+        {
             return None;
         }
-        let mut values: BTreeSet<String> = tests().flat_map(Condition::plain_values).map(str::to_owned).collect();
+        let mut values: BTreeSet<String> = tests()
+            .flat_map(Condition::plain_values)
+            .map(str::to_owned)
+            .collect();
         // `Bool` reads "true" in any case, so the values that no statement lists are of two kinds.
-        let unlisted_true = ["true", "TRUE", "tRUE"].into_iter().find(|spelling| !values.contains(*spelling))?;
-        let unlisted_other = format!("{}-", values.iter().max_by_key(|value| value.len()).map_or("", String::as_str));
+        let unlisted_true = ["true", "TRUE", "tRUE"]
+            .into_iter()
+            .find(|spelling| !values.contains(*spelling))?;
+        let unlisted_other = format!(
+            "{}-",
+            values
+                .iter()
+                .max_by_key(|value| value.len())
+                .map_or("", String::as_str)
+        );
         values.extend([unlisted_true.to_owned(), unlisted_other]);
         Some(values)
     }
@@ -163,9 +231,14 @@ impl<'a> Rules<'a> {
     fn undecided(&self, resource: &str, keys: &dyn Keys) -> Vec<Cited<'a>> {
         let of_layer = self.layers.iter().flat_map(|(_, cited)| {
             let allowed = any_applies(cited, Effect::Allow, resource, keys) == Truth::True;
-            cited.iter().filter(move |cited| !(allowed && cited.statement.effect == Effect::Allow))
+            cited
+                .iter()
+                .filter(move |cited| !(allowed && cited.statement.effect == Effect::Allow))
         });
-        of_layer.filter(|cited| cited.statement.applies(resource, keys) == Truth::Unknown).copied().collect()
+        of_layer
+            .filter(|cited| cited.statement.applies(resource, keys) == Truth::Unknown)
+            .copied()
+            .collect()
     }
 }
 
@@ -180,26 +253,45 @@ fn any_applies(cited: &[Cited<'_>], effect: Effect, resource: &str, keys: &dyn K
 
 fn keys_of(undecided: &[Cited<'_>], resource: &str, keys: &dyn Keys) -> BTreeSet<String> {
     let mut open = BTreeSet::new();
-    undecided.iter().for_each(|cited| cited.statement.undecided_keys(resource, keys, &mut open));
+    undecided
+        .iter()
+        .for_each(|cited| cited.statement.undecided_keys(resource, keys, &mut open));
     open
 }
 
-fn blocks<'a>(layer: Layer, cited: &[Cited<'a>], resource: &str, keys: &dyn Keys) -> impl Iterator<Item = Block<'a>> {
-    let of = |effect| cited.iter().copied().filter(move |cited| cited.statement.effect == effect);
-    let deny =
-        of(Effect::Deny).find(|cited| cited.statement.applies(resource, keys) == Truth::True).map(Obstacle::Deny);
+fn blocks<'a>(
+    layer: Layer,
+    cited: &[Cited<'a>],
+    resource: &str,
+    keys: &dyn Keys,
+) -> impl Iterator<Item = Block<'a>> {
+    let of = |effect| {
+        cited
+            .iter()
+            .copied()
+            .filter(move |cited| cited.statement.effect == effect)
+    };
+    let deny = of(Effect::Deny)
+        .find(|cited| cited.statement.applies(resource, keys) == Truth::True)
+        .map(Obstacle::Deny);
     let no_allow = (any_applies(cited, Effect::Allow, resource, keys) == Truth::False).then(|| {
-        let mut near =
-            of(Effect::Allow).filter(|cited| cited.statement.resources.cover(resource, keys) != Truth::False);
+        let mut near = of(Effect::Allow)
+            .filter(|cited| cited.statement.resources.cover(resource, keys) != Truth::False);
         let failed = near.find_map(|cited| {
             Some(Obstacle::Condition(
                 cited,
-                cited.statement.conditions.iter().find(|condition| condition.holds(keys) == Truth::False)?,
+                cited
+                    .statement
+                    .conditions
+                    .iter()
+                    .find(|condition| condition.holds(keys) == Truth::False)?,
             ))
         });
         failed.unwrap_or(Obstacle::NoAllow)
     });
-    deny.into_iter().chain(no_allow).map(move |obstacle| Block { layer, obstacle })
+    deny.into_iter()
+        .chain(no_allow)
+        .map(move |obstacle| Block { layer, obstacle })
 }
 
 struct Assuming<'a> {
@@ -210,7 +302,11 @@ struct Assuming<'a> {
 
 impl Keys for Assuming<'_> {
     fn get(&self, key: &str) -> KeyState<'_> {
-        if key == self.key { self.state } else { self.rest.get(key) }
+        if key == self.key {
+            self.state
+        } else {
+            self.rest.get(key)
+        }
     }
 
     fn is_list(&self, key: &str) -> bool {

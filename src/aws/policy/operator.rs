@@ -45,8 +45,16 @@ const AT_LEAST: &[Ordering] = &[Ordering::Greater, Ordering::Equal];
 pub(super) const OPERATORS: [(&str, Comparison, bool); 27] = [
     ("StringEquals", Comparison::Equals, false),
     ("StringNotEquals", Comparison::Equals, true),
-    ("StringEqualsIgnoreCase", Comparison::EqualsIgnoreCase, false),
-    ("StringNotEqualsIgnoreCase", Comparison::EqualsIgnoreCase, true),
+    (
+        "StringEqualsIgnoreCase",
+        Comparison::EqualsIgnoreCase,
+        false,
+    ),
+    (
+        "StringNotEqualsIgnoreCase",
+        Comparison::EqualsIgnoreCase,
+        true,
+    ),
     ("StringLike", Comparison::Like, false),
     ("StringNotLike", Comparison::Like, true),
     ("ArnEquals", Comparison::Arn, false),
@@ -58,7 +66,11 @@ pub(super) const OPERATORS: [(&str, Comparison, bool); 27] = [
     ("NumericLessThan", Comparison::Number(LESS), false),
     ("NumericLessThanEquals", Comparison::Number(AT_MOST), false),
     ("NumericGreaterThan", Comparison::Number(GREATER), false),
-    ("NumericGreaterThanEquals", Comparison::Number(AT_LEAST), false),
+    (
+        "NumericGreaterThanEquals",
+        Comparison::Number(AT_LEAST),
+        false,
+    ),
     ("DateEquals", Comparison::Date(EQUAL), false),
     ("DateNotEquals", Comparison::Date(EQUAL), true),
     ("DateLessThan", Comparison::Date(LESS), false),
@@ -82,9 +94,16 @@ impl Operator {
             _ => (Quantifier::Single, name),
         };
         let base = name.strip_suffix("IfExists");
-        let (_, comparison, negated) = *OPERATORS.iter().find(|(known, ..)| *known == base.unwrap_or(name))?;
+        let (_, comparison, negated) = *OPERATORS
+            .iter()
+            .find(|(known, ..)| *known == base.unwrap_or(name))?;
         let if_exists = base.is_some();
-        (!(if_exists && comparison == Comparison::Null)).then_some(Self { comparison, negated, quantifier, if_exists })
+        (!(if_exists && comparison == Comparison::Null)).then_some(Self {
+            comparison,
+            negated,
+            quantifier,
+            if_exists,
+        })
     }
 }
 
@@ -96,7 +115,14 @@ pub(super) fn number(text: &str) -> Option<(i128, i128)> {
         .filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))?
         .parse()
         .ok()?;
-    Some((whole.parse().ok()?, if whole.starts_with('-') { -fraction } else { fraction }))
+    Some((
+        whole.parse().ok()?,
+        if whole.starts_with('-') {
+            -fraction
+        } else {
+            fraction
+        },
+    ))
 }
 
 /// Milliseconds since the epoch. Digits alone are seconds, even `2026`; no zone means UTC.
@@ -104,16 +130,30 @@ pub(super) fn date(text: &str) -> Option<i64> {
     if let Ok(seconds) = text.parse::<i64>() {
         return seconds.checked_mul(1000);
     }
-    let civil = |text: &str| text.parse::<DateTime>().ok()?.to_zoned(TimeZone::UTC).ok().map(|time| time.timestamp());
-    let moment = text.parse::<Timestamp>().ok().or_else(|| civil(text)).or_else(|| civil(&format!("{text}-01")))?;
+    let civil = |text: &str| {
+        text.parse::<DateTime>()
+            .ok()?
+            .to_zoned(TimeZone::UTC)
+            .ok()
+            .map(|time| time.timestamp())
+    };
+    let moment = text
+        .parse::<Timestamp>()
+        .ok()
+        .or_else(|| civil(text))
+        .or_else(|| civil(&format!("{text}-01")))?;
     Some(moment.as_millisecond())
 }
 
 pub(super) fn network(text: &str) -> Option<IpNet> {
-    text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))
+    text.parse()
+        .ok()
+        .or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))
 }
 
 /// An IPv4-mapped address compares as IPv4.
 pub(super) fn address(text: &str) -> Option<IpAddr> {
-    text.parse::<IpAddr>().ok().map(|address| address.to_canonical())
+    text.parse::<IpAddr>()
+        .ok()
+        .map(|address| address.to_canonical())
 }

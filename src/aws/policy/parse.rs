@@ -60,8 +60,14 @@ impl Policy {
             dialect,
             has_variables: version.is_some_and(|version| **version == CURRENT_VERSION),
         };
-        if let Some(version) = version.filter(|version| !parser.has_variables && ***version != "2008-10-17") {
-            return Err(parser.refuse(version, "IAM knows no such `Version`", format!("write {CURRENT_VERSION}")));
+        if let Some(version) =
+            version.filter(|version| !parser.has_variables && ***version != "2008-10-17")
+        {
+            return Err(parser.refuse(
+                version,
+                "IAM knows no such `Version`",
+                format!("write {CURRENT_VERSION}"),
+            ));
         }
         if written.statement.is_empty() && dialect != Dialect::Stored {
             return Err(Error::new("the policy has no statements")
@@ -69,9 +75,15 @@ impl Policy {
                 .at(&document.origin));
         }
         parser.check_sids(&written.statement)?;
-        let statements =
-            written.statement.iter().enumerate().map(|(index, statement)| parser.statement(index, statement));
-        Ok(Self { statements: statements.collect::<Result<_>>()?, json: document.root.to_json() })
+        let statements = written
+            .statement
+            .iter()
+            .enumerate()
+            .map(|(index, statement)| parser.statement(index, statement));
+        Ok(Self {
+            statements: statements.collect::<Result<_>>()?,
+            json: document.root.to_json(),
+        })
     }
 }
 
@@ -82,13 +94,20 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn refuse<T>(&self, at: &Spanned<T>, cause: impl Into<String>, cure: impl Into<String>) -> Error {
+    fn refuse<T>(
+        &self,
+        at: &Spanned<T>,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Error {
         Error::new(cause).cure(cure).at(&self.file.on_line(at.line))
     }
 
     fn check_sids(&self, statements: &[Spanned<WrittenStatement>]) -> Result<()> {
         let mut seen = HashSet::new();
-        let sids = statements.iter().filter_map(|statement| statement.sid.as_ref());
+        let sids = statements
+            .iter()
+            .filter_map(|statement| statement.sid.as_ref());
         for sid in sids.filter(|sid| self.dialect == Dialect::Identity && !sid.is_empty()) {
             if !sid.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
                 return Err(self.refuse(
@@ -115,23 +134,40 @@ impl Parser<'_> {
                 "pass the policy that is attached to the user or role",
             ));
         }
-        let (actions, not_action) = self.one_of(written, "Action", &written.action, &written.not_action)?;
-        let actions = actions.iter().map(|action| self.action(action)).collect::<Result<_>>()?;
-        let resources =
-            if self.dialect != Dialect::Identity && written.resource.is_none() && written.not_resource.is_none() {
-                Resources { negated: false, patterns: vec![PolicyText::new("*", false)] }
-            } else {
-                let (resources, negated) =
-                    self.one_of(written, "Resource", &written.resource, &written.not_resource)?;
-                Resources {
-                    negated,
-                    patterns: resources.iter().map(|resource| self.resource(resource)).collect::<Result<_>>()?,
-                }
-            };
-        let conditions = written
-            .condition
+        let (actions, not_action) =
+            self.one_of(written, "Action", &written.action, &written.not_action)?;
+        let actions = actions
             .iter()
-            .flat_map(|(name, tests)| tests.iter().map(move |(key, values)| self.condition(name, tests, key, values)));
+            .map(|action| self.action(action))
+            .collect::<Result<_>>()?;
+        let resources = if self.dialect != Dialect::Identity
+            && written.resource.is_none()
+            && written.not_resource.is_none()
+        {
+            Resources {
+                negated: false,
+                patterns: vec![PolicyText::new("*", false)],
+            }
+        } else {
+            let (resources, negated) = self.one_of(
+                written,
+                "Resource",
+                &written.resource,
+                &written.not_resource,
+            )?;
+            Resources {
+                negated,
+                patterns: resources
+                    .iter()
+                    .map(|resource| self.resource(resource))
+                    .collect::<Result<_>>()?,
+            }
+        };
+        let conditions = written.condition.iter().flat_map(|(name, tests)| {
+            tests
+                .iter()
+                .map(move |(key, values)| self.condition(name, tests, key, values))
+        });
         Ok(Statement {
             label: written
                 .sid
@@ -156,10 +192,14 @@ impl Parser<'_> {
         not: &'t Option<Texts>,
     ) -> Result<(&'t Texts, bool)> {
         match (plain, not) {
-            (Some(texts), None) | (None, Some(texts)) if !texts.is_empty() => Ok((texts, not.is_some())),
-            (Some(_), Some(_)) => {
-                Err(self.refuse(at, format!("a statement has both `{key}` and `Not{key}`"), "keep one"))
+            (Some(texts), None) | (None, Some(texts)) if !texts.is_empty() => {
+                Ok((texts, not.is_some()))
             }
+            (Some(_), Some(_)) => Err(self.refuse(
+                at,
+                format!("a statement has both `{key}` and `Not{key}`"),
+                "keep one",
+            )),
             _ => Err(self.refuse(
                 at,
                 format!("a statement has no `{key}`"),
@@ -170,11 +210,14 @@ impl Parser<'_> {
 
     fn action(&self, action: &Spanned<String>) -> Result<String> {
         let is_service = |prefix: &str| {
-            !prefix.is_empty() && prefix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+            !prefix.is_empty()
+                && prefix
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
         };
-        let well_formed = action
-            .split_once(':')
-            .is_some_and(|(prefix, name)| (is_service(prefix) || prefix == "*") && !name.contains(':'));
+        let well_formed = action.split_once(':').is_some_and(|(prefix, name)| {
+            (is_service(prefix) || prefix == "*") && !name.contains(':')
+        });
         if well_formed || **action == "*" || self.dialect == Dialect::Stored {
             return Ok(action.value.clone());
         }
@@ -189,12 +232,20 @@ impl Parser<'_> {
     fn resource(&self, resource: &Spanned<String>) -> Result<PolicyText> {
         let text = PolicyText::new(resource, self.has_variables);
         if resource.starts_with("arn:") {
-            let missing = 5usize.saturating_sub(text.to_glob(|_| String::new()).matches(':').count());
-            let open_end = if missing > 0 && resource.ends_with(':') { "*" } else { "" };
+            let missing =
+                5usize.saturating_sub(text.to_glob(|_| String::new()).matches(':').count());
+            let open_end = if missing > 0 && resource.ends_with(':') {
+                "*"
+            } else {
+                ""
+            };
             Ok(if missing == 0 {
                 text
             } else {
-                PolicyText::new(&format!("{}{open_end}{}", **resource, ":*".repeat(missing)), self.has_variables)
+                PolicyText::new(
+                    &format!("{}{open_end}{}", **resource, ":*".repeat(missing)),
+                    self.has_variables,
+                )
             })
         } else if **resource == "*"
             || self.dialect == Dialect::Stored
@@ -202,23 +253,49 @@ impl Parser<'_> {
         {
             Ok(text)
         } else {
-            Err(self.refuse(resource, format!("IAM refuses the resource `{}`", **resource), "write an ARN, or *"))
+            Err(self.refuse(
+                resource,
+                format!("IAM refuses the resource `{}`", **resource),
+                "write an ARN, or *",
+            ))
         }
     }
 
-    fn condition<T>(&self, name: &str, at: &Spanned<T>, key: &str, values: &Texts) -> Result<Condition> {
+    fn condition<T>(
+        &self,
+        name: &str,
+        at: &Spanned<T>,
+        key: &str,
+        values: &Texts,
+    ) -> Result<Condition> {
         let operator = Operator::parse(name).ok_or_else(|| {
             let base = name.rsplit(':').next().unwrap_or(name);
             let known = OPERATORS.iter().map(|(known, ..)| *known);
-            self.refuse(at, format!("unknown condition operator `{name}`"), crate::model::text::suggestion(base, known))
+            self.refuse(
+                at,
+                format!("unknown condition operator `{name}`"),
+                crate::model::text::suggestion(base, known),
+            )
         });
         let operator = operator.and_then(|operator| {
-            values.iter().try_for_each(|value| self.check_value(name, operator, value)).map(|()| operator)
+            values
+                .iter()
+                .try_for_each(|value| self.check_value(name, operator, value))
+                .map(|()| operator)
         });
-        let operator = if self.dialect == Dialect::Stored { operator.ok() } else { Some(operator?) };
+        let operator = if self.dialect == Dialect::Stored {
+            operator.ok()
+        } else {
+            Some(operator?)
+        };
         let substitutes = self.has_variables
-            && operator.is_some_and(|operator| !matches!(operator.comparison, Comparison::Bool | Comparison::Null));
-        let values = values.iter().map(|value| PolicyText::new(value, substitutes)).collect();
+            && operator.is_some_and(|operator| {
+                !matches!(operator.comparison, Comparison::Bool | Comparison::Null)
+            });
+        let values = values
+            .iter()
+            .map(|value| PolicyText::new(value, substitutes))
+            .collect();
         Ok(Condition {
             operator_name: name.to_owned(),
             operator,
@@ -231,13 +308,21 @@ impl Parser<'_> {
     fn check_value(&self, name: &str, operator: Operator, value: &Spanned<String>) -> Result<()> {
         let wanted = match operator.comparison {
             Comparison::Number(_) if operator::number(value).is_none() => "a number",
-            Comparison::Date(_) if operator::date(value).is_none() => "a date such as 2030-01-31T00:00:00Z",
+            Comparison::Date(_) if operator::date(value).is_none() => {
+                "a date such as 2030-01-31T00:00:00Z"
+            }
             Comparison::Ip if operator::network(value).is_none() => "an address or a CIDR range",
-            Comparison::Arn if **value != "*" && !value.contains("${") && value.matches(':').count() < 5 => {
+            Comparison::Arn
+                if **value != "*" && !value.contains("${") && value.matches(':').count() < 5 =>
+            {
                 "an ARN with all six fields"
             }
             _ => return Ok(()),
         };
-        Err(self.refuse(value, format!("`{name}` cannot take this value"), format!("write {wanted}")))
+        Err(self.refuse(
+            value,
+            format!("`{name}` cannot take this value"),
+            format!("write {wanted}"),
+        ))
     }
 }

@@ -52,8 +52,10 @@ pub struct Resources {
 
 impl Actions {
     pub(super) fn new(written: Vec<String>, negated: bool) -> Self {
-        let (wildcards, exact): (Vec<_>, Vec<_>) =
-            written.iter().map(|action| action.to_lowercase()).partition(|action| action.contains(['*', '?']));
+        let (wildcards, exact): (Vec<_>, Vec<_>) = written
+            .iter()
+            .map(|action| action.to_lowercase())
+            .partition(|action| action.contains(['*', '?']));
         Self {
             negated,
             written,
@@ -63,14 +65,22 @@ impl Actions {
     }
 
     pub fn cover(&self, lower_case_action: &str) -> bool {
-        (self.exact.contains(lower_case_action) || self.wildcards.iter().any(|glob| glob.matches(lower_case_action)))
+        (self.exact.contains(lower_case_action)
+            || self
+                .wildcards
+                .iter()
+                .any(|glob| glob.matches(lower_case_action)))
             != self.negated
     }
 }
 
 impl Resources {
     pub(super) fn cover(&self, resource: &str, keys: &dyn Keys) -> Truth {
-        let listed = Truth::any(self.patterns.iter().map(|pattern| pattern.like(resource, keys)));
+        let listed = Truth::any(
+            self.patterns
+                .iter()
+                .map(|pattern| pattern.like(resource, keys)),
+        );
         if self.negated { !listed } else { listed }
     }
 }
@@ -80,17 +90,35 @@ impl Statement {
     pub(super) fn applies(&self, resource: &str, keys: &dyn Keys) -> Truth {
         Truth::all(
             std::iter::once(self.resources.cover(resource, keys))
-                .chain(self.conditions.iter().map(|condition| condition.holds(keys)))
+                .chain(
+                    self.conditions
+                        .iter()
+                        .map(|condition| condition.holds(keys)),
+                )
                 .chain(self.doubt.as_ref().map(|_| Truth::Unknown)),
         )
     }
 
     /// Adds the keys that keep [`Self::applies`] from an answer.
-    pub(super) fn undecided_keys(&self, resource: &str, keys: &dyn Keys, undecided: &mut BTreeSet<String>) {
+    pub(super) fn undecided_keys(
+        &self,
+        resource: &str,
+        keys: &dyn Keys,
+        undecided: &mut BTreeSet<String>,
+    ) {
         if self.resources.cover(resource, keys) == Truth::Unknown {
-            undecided.extend(self.resources.patterns.iter().flat_map(|pattern| pattern.unknown_variables(keys)));
+            undecided.extend(
+                self.resources
+                    .patterns
+                    .iter()
+                    .flat_map(|pattern| pattern.unknown_variables(keys)),
+            );
         }
-        for condition in self.conditions.iter().filter(|condition| condition.holds(keys) == Truth::Unknown) {
+        for condition in self
+            .conditions
+            .iter()
+            .filter(|condition| condition.holds(keys) == Truth::Unknown)
+        {
             undecided.extend(condition.undecided_keys(keys));
         }
     }

@@ -76,10 +76,14 @@ impl PolicyText {
     }
 
     pub(super) fn equals(&self, value: &str, ignore_case: bool, keys: &dyn Keys) -> Truth {
-        let same = |text: &str| text == value || (ignore_case && text.to_lowercase() == value.to_lowercase());
+        let same = |text: &str| {
+            text == value || (ignore_case && text.to_lowercase() == value.to_lowercase())
+        };
         match self.plain() {
             Some(text) => same(text).into(),
-            None => self.test(keys, |parts| same(&parts.iter().map(|(text, _)| *text).collect::<String>())),
+            None => self.test(keys, |parts| {
+                same(&parts.iter().map(|(text, _)| *text).collect::<String>())
+            }),
         }
     }
 
@@ -88,25 +92,37 @@ impl PolicyText {
         self.test(keys, |parts| {
             let mut fields: Vec<Vec<Part<'_>>> = vec![Vec::new()];
             for (text, wild) in parts {
-                let mut chunks = text.splitn(7 - fields.len(), ':').map(|chunk| (chunk, *wild));
-                fields.last_mut().into_iter().for_each(|field| field.extend(chunks.next()));
+                let mut chunks = text
+                    .splitn(7 - fields.len(), ':')
+                    .map(|chunk| (chunk, *wild));
+                fields
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|field| field.extend(chunks.next()));
                 fields.extend(chunks.map(|chunk| vec![chunk]));
             }
             self.plain() == Some("*")
                 || (fields.len() == 6
-                    && fields.iter().zip(arn.splitn(6, ':')).all(|(field, text)| glob_of(field).matches(text)))
+                    && fields
+                        .iter()
+                        .zip(arn.splitn(6, ':'))
+                        .all(|(field, text)| glob_of(field).matches(text)))
         })
     }
 
     pub(super) fn unknown_variables(&self, keys: &dyn Keys) -> impl Iterator<Item = String> {
         self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Variable { spelled, key, .. } if keys.get(key).is_open() => Some(spelled.clone()),
+            Piece::Variable { spelled, key, .. } if keys.get(key).is_open() => {
+                Some(spelled.clone())
+            }
             _ => None,
         })
     }
 
     pub(super) fn mentions(&self, wanted: &str) -> bool {
-        self.pieces.iter().any(|piece| matches!(piece, Piece::Variable { key, .. } if key == wanted))
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Variable { key, .. } if key == wanted))
     }
 
     /// A variable that is absent or multivalued matches nothing.
@@ -139,7 +155,11 @@ fn variable(key: &str, default: Option<&str>) -> Piece {
 fn glob_of(parts: &[Part<'_>]) -> Glob {
     let mut builder = GlobBuilder::default();
     for (text, wild) in parts {
-        if *wild { builder.pattern(text) } else { builder.literal(text) }
+        if *wild {
+            builder.pattern(text)
+        } else {
+            builder.literal(text)
+        }
     }
     builder.build()
 }

@@ -10,8 +10,12 @@ use crate::input::Source;
 use crate::model::{Error, Glob, Result, text};
 
 static ARCHIVE: Archive = Archive::new(include_bytes!("../../../data/aws-actions.zip"));
-static SERVICES: LazyLock<BTreeMap<&str, OnceLock<Option<Service>>>> =
-    LazyLock::new(|| ARCHIVE.names().map(|name| (name, OnceLock::new())).collect());
+static SERVICES: LazyLock<BTreeMap<&str, OnceLock<Option<Service>>>> = LazyLock::new(|| {
+    ARCHIVE
+        .names()
+        .map(|name| (name, OnceLock::new()))
+        .collect()
+});
 static CORRECTIONS: LazyLock<Vec<Correction>> = LazyLock::new(|| corrections().unwrap_or_default());
 
 pub(super) struct Service {
@@ -47,18 +51,27 @@ impl Action {
 
     /// Whether the table lists a lower-case key for this action on this type.
     pub fn lists(&self, key: &str, on: Option<&ResourceType>) -> bool {
-        self.keys.iter().chain(on.iter().flat_map(|on| &on.keys)).any(|listed| is_key(listed, key))
+        self.keys
+            .iter()
+            .chain(on.iter().flat_map(|on| &on.keys))
+            .any(|listed| is_key(listed, key))
     }
 
     /// A key listed only for the action's other types is absent: a subnet has no request tags.
     pub fn lists_only_elsewhere(&self, key: &str, on: &ResourceType) -> bool {
-        !on.corrected && !self.lists(key, Some(on)) && self.types.iter().any(|other| self.lists(key, Some(other)))
+        !on.corrected
+            && !self.lists(key, Some(on))
+            && self.types.iter().any(|other| self.lists(key, Some(other)))
     }
 }
 
 /// A listed key such as `aws:requesttag/${tagkey}` stands for all that start the same way.
 pub(super) fn is_key(listed: &str, key: &str) -> bool {
-    match listed.split_once("${").map(|(start, _)| start).or_else(|| listed.strip_suffix("tag-key")) {
+    match listed
+        .split_once("${")
+        .map(|(start, _)| start)
+        .or_else(|| listed.strip_suffix("tag-key"))
+    {
         Some(start) => key.starts_with(start),
         None => listed == key,
     }
@@ -75,7 +88,10 @@ pub fn actions_matching(pattern: &str) -> Vec<&'static Action> {
     let pattern = pattern.to_ascii_lowercase();
     let (prefix, rest) = pattern.split_once(':').unwrap_or((&pattern, "*"));
     let (prefix, rest) = (Glob::new(prefix), Glob::new(rest));
-    let services = SERVICES.keys().filter(|name| prefix.matches(name)).filter_map(|name| service(name));
+    let services = SERVICES
+        .keys()
+        .filter(|name| prefix.matches(name))
+        .filter_map(|name| service(name));
     services
         .flat_map(|service| &service.actions)
         .filter(|(name, _)| rest.matches(name))
@@ -86,13 +102,19 @@ pub fn actions_matching(pattern: &str) -> Vec<&'static Action> {
 /// Why a name is not in the table, with the likeliest action meant.
 pub fn unknown_action(name: &str) -> Error {
     if name.contains(['*', '?']) {
-        return Error::new(format!("`{name}` is a wildcard")).cure("list the actions that are called");
+        return Error::new(format!("`{name}` is a wildcard"))
+            .cure("list the actions that are called");
     }
     let lower = name.to_ascii_lowercase();
     let prefix = lower.split(':').next().unwrap_or_default();
     let likeliest = service(prefix).or_else(|| service(text::nearest(prefix, SERVICES.keys())?));
-    let near =
-        text::nearest(name, likeliest.iter().flat_map(|service| service.actions.values()).map(|action| &action.name));
+    let near = text::nearest(
+        name,
+        likeliest
+            .iter()
+            .flat_map(|service| service.actions.values())
+            .map(|action| &action.name),
+    );
     let cure = near.map_or_else(
         || "write it as service:Action; one newer than this release needs an upgrade".to_owned(),
         |near| format!("did you mean `{near}`?"),
@@ -121,17 +143,30 @@ struct Correction {
 }
 
 fn corrections() -> Result<Vec<Correction>> {
-    let documents =
-        Source::new("data/aws-corrections.yaml", include_str!("../../../data/aws-corrections.yaml")).documents()?;
-    documents.first().map_or(Ok(Vec::new()), |document| document.parse())
+    let documents = Source::new(
+        "data/aws-corrections.yaml",
+        include_str!("../../../data/aws-corrections.yaml"),
+    )
+    .documents()?;
+    documents
+        .first()
+        .map_or(Ok(Vec::new()), |document| document.parse())
 }
 
 fn load(prefix: &str) -> Option<Service> {
     let stored: Stored = serde_json::from_str(&ARCHIVE.member(prefix)?).ok()?;
-    let keys: Vec<(Arc<str>, String)> =
-        stored.keys.into_iter().map(|(key, kind)| (key.to_lowercase().into(), kind)).collect();
-    let keys_at =
-        |indexes: &[usize]| indexes.iter().filter_map(|index| keys.get(*index)).map(|(key, _)| key.clone()).collect();
+    let keys: Vec<(Arc<str>, String)> = stored
+        .keys
+        .into_iter()
+        .map(|(key, kind)| (key.to_lowercase().into(), kind))
+        .collect();
+    let keys_at = |indexes: &[usize]| {
+        indexes
+            .iter()
+            .filter_map(|index| keys.get(*index))
+            .map(|(key, _)| key.clone())
+            .collect()
+    };
     let resource_type = |name: &str, required, keys: &[usize], corrected| {
         Some(ResourceType {
             name: name.to_owned(),
@@ -143,18 +178,34 @@ fn load(prefix: &str) -> Option<Service> {
     };
     let actions = stored.actions.iter().map(|(short_name, keys, uses)| {
         let name = format!("{prefix}:{short_name}");
-        let corrections: Vec<_> = CORRECTIONS.iter().filter(|correction| correction.actions.contains(&name)).collect();
-        let listed = uses
+        let corrections: Vec<_> = CORRECTIONS
             .iter()
-            .map(|(kind, required, keys)| resource_type(kind, *required && corrections.is_empty(), keys, false));
+            .filter(|correction| correction.actions.contains(&name))
+            .collect();
+        let listed = uses.iter().map(|(kind, required, keys)| {
+            resource_type(kind, *required && corrections.is_empty(), keys, false)
+        });
         let added = corrections
             .iter()
             .flat_map(|correction| &correction.types)
             .filter(|kind| !uses.iter().any(|(listed, ..)| listed == *kind));
-        let types = listed.chain(added.map(|kind| resource_type(kind, false, &[], true))).flatten().collect();
-        (short_name.to_ascii_lowercase(), Action { name, types, keys: keys_at(keys) })
+        let types = listed
+            .chain(added.map(|kind| resource_type(kind, false, &[], true)))
+            .flatten()
+            .collect();
+        (
+            short_name.to_ascii_lowercase(),
+            Action {
+                name,
+                types,
+                keys: keys_at(keys),
+            },
+        )
     });
-    Some(Service { actions: actions.collect(), keys })
+    Some(Service {
+        actions: actions.collect(),
+        keys,
+    })
 }
 
 #[cfg(test)]
@@ -173,7 +224,13 @@ mod tests {
             for name in &correction.actions {
                 let types = &action(name).unwrap().types;
                 assert!(types.iter().all(|kind| !kind.required), "{name}");
-                assert!(correction.types.iter().all(|added| types.iter().any(|kind| kind.name == *added)), "{name}");
+                assert!(
+                    correction
+                        .types
+                        .iter()
+                        .all(|added| types.iter().any(|kind| kind.name == *added)),
+                    "{name}"
+                );
             }
         }
     }

@@ -14,7 +14,10 @@ pub struct Archive {
 
 impl Archive {
     pub const fn new(bytes: &'static [u8]) -> Self {
-        Self { bytes, directory: OnceLock::new() }
+        Self {
+            bytes,
+            directory: OnceLock::new(),
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -27,6 +30,8 @@ impl Archive {
     }
 
     fn zip(&self) -> Option<&Zip> {
-        self.directory.get_or_init(|| ZipArchive::new(Cursor::new(self.bytes)).ok()).as_ref()
+        self.directory
+            .get_or_init(|| ZipArchive::new(Cursor::new(self.bytes)).ok())
+            .as_ref()
     }
 }

@@ -17,8 +17,8 @@ pub fn key_type(key: &str) -> KeyType {
     match key.split_once(':') {
         Some(("aws", name)) => global_key_type(name),
         Some((prefix, _)) => {
-            let listed =
-                service(prefix).and_then(|service| service.keys.iter().find(|(listed, _)| is_key(listed, &key)));
+            let listed = service(prefix)
+                .and_then(|service| service.keys.iter().find(|(listed, _)| is_key(listed, &key)));
             match listed.map(|(_, kind)| kind.as_str()) {
                 Some(kind) if kind.starts_with("ArrayOf") => KeyType::List,
                 Some("Bool") => KeyType::Bool,
@@ -42,9 +42,11 @@ fn global_key_type(name: &str) -> KeyType {
         | "sourceorgpaths"
         | "vpceorgpaths"
         | "principalservicenameslist" => KeyType::List,
-        "securetransport" | "multifactorauthpresent" | "viaawsservice" | "principalisawsservice" | "assumedroot" => {
-            KeyType::Bool
-        }
+        "securetransport"
+        | "multifactorauthpresent"
+        | "viaawsservice"
+        | "principalisawsservice"
+        | "assumedroot" => KeyType::Bool,
         "multifactorauthage" | "epochtime" => KeyType::Number,
         "currenttime" | "tokenissuetime" => KeyType::Date,
         "sourceip" | "vpcsourceip" | "ec2instancesourceprivateipv4" => KeyType::Ip,

@@ -10,7 +10,8 @@ pub use keys::{KeyType, key_type};
 use self::archive::Archive;
 use super::arn::Arn;
 
-static MANAGED_POLICIES: Archive = Archive::new(include_bytes!("../../../data/aws-managed-policies.zip"));
+static MANAGED_POLICIES: Archive =
+    Archive::new(include_bytes!("../../../data/aws-managed-policies.zip"));
 
 /// The JSON of an AWS managed policy, as of this release.
 pub fn managed_policy(arn: &str) -> Option<String> {

@@ -11,7 +11,11 @@ pub const EC2: &str = "ec2.amazonaws.com";
 pub const PODS: &str = "pods.eks.amazonaws.com";
 
 pub fn for_service(service: &str, actions: &[&str], place: &Place) -> Value {
-    let service = if service == EC2 { format!("ec2.{}", place.dns_suffix()) } else { service.to_owned() };
+    let service = if service == EC2 {
+        format!("ec2.{}", place.dns_suffix())
+    } else {
+        service.to_owned()
+    };
     policy(json!({ "Effect": "Allow", "Principal": { "Service": service }, "Action": actions }))
 }
 
@@ -23,7 +27,11 @@ pub fn for_role(arn: &str) -> Value {
 pub fn for_web_identity(pod: &Pod, place: &Place) -> Option<Value> {
     let (issuer, account) = (pod.issuer.as_ref()?, place.account.as_ref()?);
     let subject = pod.subject()?;
-    let test = if subject.contains(['*', '?']) { "StringLike" } else { "StringEquals" };
+    let test = if subject.contains(['*', '?']) {
+        "StringLike"
+    } else {
+        "StringEquals"
+    };
     Some(policy(json!({
         "Effect": "Allow",
         "Principal": { "Federated": format!("arn:{}:iam::{account}{PROVIDER}{issuer}", place.partition) },

@@ -21,7 +21,11 @@ pub struct Pod {
 
 impl Pod {
     pub fn subject(&self) -> Option<String> {
-        Some(format!("system:serviceaccount:{}:{}", self.namespace.as_ref()?, self.service_account.as_ref()?))
+        Some(format!(
+            "system:serviceaccount:{}:{}",
+            self.namespace.as_ref()?,
+            self.service_account.as_ref()?
+        ))
     }
 
     pub fn audience(&self) -> &str {
@@ -30,7 +34,9 @@ impl Pod {
 }
 
 pub fn is_claim(key: &str) -> bool {
-    [":sub", ":aud", ":amr"].iter().any(|claim| key.ends_with(claim))
+    [":sub", ":aud", ":amr"]
+        .iter()
+        .any(|claim| key.ends_with(claim))
 }
 
 impl Trust {
@@ -39,38 +45,72 @@ impl Trust {
         let is_whole = pod.issuer.is_some() && pod.subject().is_some();
         let issuers: BTreeSet<&str> = match &pod.issuer {
             Some(issuer) => [issuer.as_str()].into(),
-            None => self.providers().filter_map(|arn| Some(arn.split_once(PROVIDER)?.1)).collect(),
+            None => self
+                .providers()
+                .filter_map(|arn| Some(arn.split_once(PROVIDER)?.1))
+                .collect(),
         };
-        let answers = issuers.into_iter().map(|issuer| self.through(issuer, pod, place, keys));
+        let answers = issuers
+            .into_iter()
+            .map(|issuer| self.through(issuer, pod, place, keys));
         let no_provider = || self.through("ISSUER", pod, place, keys);
-        let best = answers.max_by_key(Judgement::verdict).unwrap_or_else(no_provider);
+        let best = answers
+            .max_by_key(Judgement::verdict)
+            .unwrap_or_else(no_provider);
         (is_whole || best.verdict() == Verdict::Denied).then_some(best)
     }
 
     /// The ARNs of the OIDC providers that it names.
     pub(super) fn providers(&self) -> impl Iterator<Item = &str> {
-        let patterns = self.policy.statements.iter().flat_map(|statement| &statement.resources.patterns);
+        let patterns = self
+            .policy
+            .statements
+            .iter()
+            .flat_map(|statement| &statement.resources.patterns);
         patterns.filter_map(|pattern| pattern.plain()?.strip_prefix("Federated:"))
     }
 
     fn through(&self, issuer: &str, pod: &Pod, place: &Place, keys: &Request) -> Judgement {
         // A provider has to be in the role's own account. Where that is not known, the policy is taken at its word.
-        let named = || self.providers().find(|arn| arn.ends_with(&format!("{PROVIDER}{issuer}")))?.split(':').nth(4);
+        let named = || {
+            self.providers()
+                .find(|arn| arn.ends_with(&format!("{PROVIDER}{issuer}")))?
+                .split(':')
+                .nth(4)
+        };
         let account = place.account.as_deref().or_else(named).unwrap_or("ACCOUNT");
         let provider = format!("arn:{}:iam::{account}{PROVIDER}{issuer}", place.partition);
         let mut keys = keys.clone();
-        let subject = pod.subject().map_or(ContextValue::Unset { unset: BTreeSet::new() }, ContextValue::One);
-        keys.values.insert(format!("{issuer}:sub").to_lowercase(), subject);
+        let subject = pod.subject().map_or(
+            ContextValue::Unset {
+                unset: BTreeSet::new(),
+            },
+            ContextValue::One,
+        );
+        keys.values
+            .insert(format!("{issuer}:sub").to_lowercase(), subject);
         keys.set(&format!("{issuer}:aud"), Some(pod.audience()));
-        let who = pod.subject().unwrap_or_else(|| format!("the pods of {issuer}"));
+        let who = pod
+            .subject()
+            .unwrap_or_else(|| format!("the pods of {issuer}"));
         let principal = format!("Federated:{provider}");
         let judgement = self.judge(ACTION, &principal, &who, &keys);
         if judgement.verdict() != Verdict::Denied
-            || self.policy.statements.iter().any(|statement| statement.is_concealed)
+            || self
+                .policy
+                .statements
+                .iter()
+                .any(|statement| statement.is_concealed)
         {
             return judgement;
         }
-        let slip = slips::explain(self, &self.decide(ACTION, &principal, &keys), &provider, issuer, pod);
+        let slip = slips::explain(
+            self,
+            &self.decide(ACTION, &principal, &keys),
+            &provider,
+            issuer,
+            pod,
+        );
         slip.map_or(judgement, |slip| Judgement::denied(Cause::Trust, slip))
     }
 }

@@ -12,7 +12,11 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// The value at a dotted path, unless it is null.
     pub fn at(self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self, |fields, key| fields.own(key).or_else(|| fields.own("properties")?.own(key)))
+        path.split('.').try_fold(self, |fields, key| {
+            fields
+                .own(key)
+                .or_else(|| fields.own("properties")?.own(key))
+        })
     }
 
     fn own(self, key: &str) -> Option<Self> {
@@ -22,11 +26,17 @@ impl<'a> Fields<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.node.entries().iter().map(move |(key, node)| (key.as_str(), Self { node, ..self }))
+        self.node
+            .entries()
+            .iter()
+            .map(move |(key, node)| (key.as_str(), Self { node, ..self }))
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
-        self.node.items().iter().map(move |node| Self { node, ..self })
+        self.node
+            .items()
+            .iter()
+            .map(move |node| Self { node, ..self })
     }
 
     pub fn list(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
@@ -38,15 +48,20 @@ impl<'a> Fields<'a> {
     }
 
     pub fn text(self, path: &str) -> Option<&'a str> {
-        self.at(path)?.node.text().filter(|text| !text.trim().is_empty())
+        self.at(path)?
+            .node
+            .text()
+            .filter(|text| !text.trim().is_empty())
     }
 
     pub fn is(self, path: &str, value: &str) -> bool {
-        self.text(path).is_some_and(|text| text.eq_ignore_ascii_case(value))
+        self.text(path)
+            .is_some_and(|text| text.eq_ignore_ascii_case(value))
     }
 
     pub fn required(self, path: &str) -> Result<&'a str> {
-        self.text(path).ok_or_else(|| self.error(format!("this entry has no `{path}`")))
+        self.text(path)
+            .ok_or_else(|| self.error(format!("this entry has no `{path}`")))
     }
 
     pub fn error(self, cause: impl Into<String>) -> Error {

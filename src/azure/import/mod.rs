@@ -36,8 +36,16 @@ impl Entry {
             {
                 Self::Eligibility
             }
-            () if row.has("denyAssignmentName") || row.has("principals") || id.is_a("denyAssignments") => Self::Deny,
-            () if row.has("roleDefinitionId") || row.has("roleDefinitionName") || id.is_a("roleAssignments") => {
+            () if row.has("denyAssignmentName")
+                || row.has("principals")
+                || id.is_a("denyAssignments") =>
+            {
+                Self::Deny
+            }
+            () if row.has("roleDefinitionId")
+                || row.has("roleDefinitionName")
+                || id.is_a("roleAssignments") =>
+            {
                 Self::Assignment
             }
             () if row.has("roleName")
@@ -57,12 +65,20 @@ impl Entry {
 
 /// Whether [`Importer::add`] takes this document.
 pub fn is_azure(document: &Document) -> bool {
-    let root = Fields { node: &document.root, file: &document.origin };
-    entries(root).next().is_none_or(|first| Entry::of(first).is_some())
+    let root = Fields {
+        node: &document.root,
+        file: &document.origin,
+    };
+    entries(root)
+        .next()
+        .is_none_or(|first| Entry::of(first).is_some())
 }
 
 fn entries(root: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
-    root.at("value").filter(|page| matches!(page.node.value, Value::List(_))).unwrap_or(root).items()
+    root.at("value")
+        .filter(|page| matches!(page.node.value, Value::List(_)))
+        .unwrap_or(root)
+        .items()
 }
 
 #[derive(Default)]
@@ -84,7 +100,10 @@ impl Importer {
     }
 
     pub fn add(&mut self, document: &Document) -> Result<()> {
-        let root = Fields { node: &document.root, file: &document.origin };
+        let root = Fields {
+            node: &document.root,
+            file: &document.origin,
+        };
         if root.has("value") {
             self.open_page = root.text("nextLink").map(|_| document.origin.clone());
         }
@@ -106,25 +125,40 @@ impl Importer {
     }
 
     fn add_entry(&mut self, entry: Entry, row: Fields<'_>) -> Result<()> {
-        let Access { answers, exported, .. } = &mut self.access;
+        let Access {
+            answers, exported, ..
+        } = &mut self.access;
         match entry {
-            Entry::Assignment => exported.assignments.get_or_insert_default().push(rows::assignment(row)?),
+            Entry::Assignment => exported
+                .assignments
+                .get_or_insert_default()
+                .push(rows::assignment(row)?),
             Entry::Eligibility => exported.eligible.push(rows::assignment(row)?),
-            Entry::Deny => exported.denies.get_or_insert_default().push(rows::deny(row)?),
-            Entry::Lock => exported.locks.get_or_insert_default().push(rows::lock(row)?),
+            Entry::Deny => exported
+                .denies
+                .get_or_insert_default()
+                .push(rows::deny(row)?),
+            Entry::Lock => exported
+                .locks
+                .get_or_insert_default()
+                .push(rows::lock(row)?),
             Entry::Role => self.add_role(row)?,
             Entry::Provider => {
                 let subscription = Scope::new(row.required("id")?).subscription();
-                let providers = answers
-                    .providers
-                    .entry(subscription.ok_or_else(|| row.error("this provider's `id` names no subscription"))?);
-                providers
-                    .or_default()
-                    .insert(row.required("namespace")?.to_ascii_lowercase(), Fact::Present(rows::registration(row)?));
+                let providers = answers.providers.entry(
+                    subscription
+                        .ok_or_else(|| row.error("this provider's `id` names no subscription"))?,
+                );
+                providers.or_default().insert(
+                    row.required("namespace")?.to_ascii_lowercase(),
+                    Fact::Present(rows::registration(row)?),
+                );
             }
             Entry::Cluster => {
                 let cluster = aks::cluster(row)?;
-                answers.clusters.insert(cluster.id.clone(), Fact::Present(cluster));
+                answers
+                    .clusters
+                    .insert(cluster.id.clone(), Fact::Present(cluster));
             }
             Entry::Subnet => answers.subnets.extend([aks::subnet(row)?]),
         }
@@ -135,40 +169,71 @@ impl Importer {
         let (id, role): (_, Role) = rows::role(row)?;
         // Published roles have a placeholder for their scope, which limits nothing.
         let assignable = row.list("assignableScopes").map(|scope| {
-            Scope::parse(scope.node.text()?).ok().filter(|scope| !scope.subscription().is_some_and(|id| id.is_zero()))
+            Scope::parse(scope.node.text()?)
+                .ok()
+                .filter(|scope| !scope.subscription().is_some_and(|id| id.is_zero()))
         });
         let assignable = assignable
             .collect::<Option<Vec<_>>>()
             .filter(|scopes| !scopes.is_empty())
             .unwrap_or_else(|| vec![Scope::root()]);
         // Two files may give their roles one name.
-        let own_id =
-            id.clone().unwrap_or_else(|| Id::new(&format!("{} at {}", role.name, row.file.on_line(row.node.line))));
-        self.bare.extend(assignable.into_iter().map(|scope| Assignment {
-            name: None,
-            principal: Member { id: Access::anyone(), kind: None, name: None },
-            role: own_id.clone(),
-            role_name: None,
-            scope,
-            condition: None,
-            unresolved: None,
-        }));
-        self.access.exported.unnumbered_roles.extend(id.is_none().then(|| role.clone()));
-        self.access.answers.roles.insert(own_id, Fact::Present(role));
+        let own_id = id.clone().unwrap_or_else(|| {
+            Id::new(&format!(
+                "{} at {}",
+                role.name,
+                row.file.on_line(row.node.line)
+            ))
+        });
+        self.bare
+            .extend(assignable.into_iter().map(|scope| Assignment {
+                name: None,
+                principal: Member {
+                    id: Access::anyone(),
+                    kind: None,
+                    name: None,
+                },
+                role: own_id.clone(),
+                role_name: None,
+                scope,
+                condition: None,
+                unresolved: None,
+            }));
+        self.access
+            .exported
+            .unnumbered_roles
+            .extend(id.is_none().then(|| role.clone()));
+        self.access
+            .answers
+            .roles
+            .insert(own_id, Fact::Present(role));
         Ok(())
     }
 
     /// A listing holds the rows of the management groups above it. That says nothing once listings are merged.
     fn learn_subscriptions(&mut self, rows: &[Fields<'_>]) {
-        let paths = |key: &'static str| rows.iter().filter_map(move |row| row.text(key)).map(Scope::new);
+        let paths = |key: &'static str| {
+            rows.iter()
+                .filter_map(move |row| row.text(key))
+                .map(Scope::new)
+        };
         // A role's id starts with the subscription at which the assignment was listed.
-        let subscriptions: BTreeSet<Id> =
-            paths("scope").chain(paths("roleDefinitionId")).filter_map(|scope| scope.subscription()).collect();
+        let subscriptions: BTreeSet<Id> = paths("scope")
+            .chain(paths("roleDefinitionId"))
+            .filter_map(|scope| scope.subscription())
+            .collect();
         let exported = &mut self.access.exported;
         if let Some(only) = subscriptions.first().filter(|_| subscriptions.len() == 1) {
-            exported.above.extend(paths("scope").filter(Scope::is_management_group).map(|group| (group, only.clone())));
+            exported.above.extend(
+                paths("scope")
+                    .filter(Scope::is_management_group)
+                    .map(|group| (group, only.clone())),
+            );
         }
-        if rows.iter().any(|row| Entry::of(*row) == Some(Entry::Assignment)) {
+        if rows
+            .iter()
+            .any(|row| Entry::of(*row) == Some(Entry::Assignment))
+        {
             exported.subscriptions.extend(subscriptions);
         }
     }
@@ -187,7 +252,9 @@ impl Importer {
             exported.assignments = Some(Vec::new());
         } else if let Some(list) = &self.role_list {
             let error = Error::new("this lists roles, but no file says who holds them");
-            return Err(error.cure("add --against with the output of `az role assignment list --all`").at(list));
+            return Err(error
+                .cure("add --against with the output of `az role assignment list --all`")
+                .at(list));
         } else if !self.bare.is_empty() {
             exported.assignments = Some(self.bare);
             exported.bare = true;

@@ -2,8 +2,8 @@
 
 use super::Fields;
 use crate::azure::rbac::{
-    Assignment, Condition, Deny, Lock, LockLevel, Member, OperationPattern, Permission, PrincipalKind, Registration,
-    Role,
+    Assignment, Condition, Deny, Lock, LockLevel, Member, OperationPattern, Permission,
+    PrincipalKind, Registration, Role,
 };
 use crate::azure::{Id, Scope, roles};
 use crate::model::Result;
@@ -27,12 +27,26 @@ pub fn assignment(row: Fields<'_>) -> Result<Assignment> {
 
 /// A definition as Azure lists it, or a custom role as `az`, PowerShell or the portal take it. The last has no id.
 pub fn role(row: Fields<'_>) -> Result<(Option<Id>, Role)> {
-    let id = ["id", "name"].into_iter().filter_map(|key| row.text(key)).map(Id::ending).find(Id::is_guid);
-    let name = row.text("roleName").map_or_else(|| row.required("name"), Ok)?.to_owned();
-    let mut permissions =
-        if row.has("actions") || row.has("dataActions") { vec![permission(row)?] } else { permissions(row)? };
-    if id.as_ref().is_some_and(roles::is_conditioned) && permissions.iter().all(|block| block.condition.is_none()) {
-        permissions.iter_mut().for_each(|block| block.condition = Some(Condition::withheld()));
+    let id = ["id", "name"]
+        .into_iter()
+        .filter_map(|key| row.text(key))
+        .map(Id::ending)
+        .find(Id::is_guid);
+    let name = row
+        .text("roleName")
+        .map_or_else(|| row.required("name"), Ok)?
+        .to_owned();
+    let mut permissions = if row.has("actions") || row.has("dataActions") {
+        vec![permission(row)?]
+    } else {
+        permissions(row)?
+    };
+    if id.as_ref().is_some_and(roles::is_conditioned)
+        && permissions.iter().all(|block| block.condition.is_none())
+    {
+        permissions
+            .iter_mut()
+            .for_each(|block| block.condition = Some(Condition::withheld()));
     }
     Ok((id, Role { name, permissions }))
 }
@@ -41,14 +55,20 @@ pub fn deny(row: Fields<'_>) -> Result<Deny> {
     let members = |key: &str| -> Result<Vec<Member>> {
         let member = |member: Fields<'_>| {
             let name = member.text("displayName").map(str::to_owned);
-            Ok(Member { id: Id::new(member.required("id")?), kind: principal_kind(member.text("type")), name })
+            Ok(Member {
+                id: Id::new(member.required("id")?),
+                kind: principal_kind(member.text("type")),
+                name,
+            })
         };
         row.list(key).map(member).collect()
     };
     if !row.has("principals") {
         return Err(row.error("this deny assignment has no `principals`"));
     }
-    let name = row.text("denyAssignmentName").map_or_else(|| row.required("name"), Ok)?;
+    let name = row
+        .text("denyAssignmentName")
+        .map_or_else(|| row.required("name"), Ok)?;
     Ok(Deny {
         id: row.text("id").unwrap_or(name).to_lowercase(),
         name: name.to_owned(),
@@ -68,16 +88,26 @@ pub fn lock(row: Fields<'_>) -> Result<Lock> {
         "readonly" => LockLevel::ReadOnly,
         _ => return Err(row.error("this lock's `level` is neither CanNotDelete nor ReadOnly")),
     };
-    Ok(Lock { name: Scope::new(row.required("id")?).name().to_owned(), scope: scope(row)?, level })
+    Ok(Lock {
+        name: Scope::new(row.required("id")?).name().to_owned(),
+        scope: scope(row)?,
+        level,
+    })
 }
 
 pub fn registration(row: Fields<'_>) -> Result<Registration> {
-    Ok(match row.required("registrationState")?.to_ascii_lowercase().as_str() {
-        _ if row.is("registrationPolicy", "RegistrationFree") => Registration::Registered,
-        "registered" => Registration::Registered,
-        "registering" => Registration::Registering,
-        _ => Registration::NotRegistered,
-    })
+    Ok(
+        match row
+            .required("registrationState")?
+            .to_ascii_lowercase()
+            .as_str()
+        {
+            _ if row.is("registrationPolicy", "RegistrationFree") => Registration::Registered,
+            "registered" => Registration::Registered,
+            "registering" => Registration::Registering,
+            _ => Registration::NotRegistered,
+        },
+    )
 }
 
 pub fn principal_kind(text: Option<&str>) -> Option<PrincipalKind> {
@@ -94,12 +124,19 @@ fn scope(row: Fields<'_>) -> Result<Scope> {
     match row.text("scope") {
         Some(path) if path.starts_with('/') => Ok(Scope::new(path)),
         Some(_) => Err(row.error("this entry's `scope` does not start with `/`")),
-        None => row.text("id").and_then(Scope::owning).ok_or_else(|| row.error("this entry has no `scope`")),
+        None => row
+            .text("id")
+            .and_then(Scope::owning)
+            .ok_or_else(|| row.error("this entry has no `scope`")),
     }
 }
 
 fn permissions(row: Fields<'_>) -> Result<Vec<Permission>> {
-    row.at("permissions").ok_or_else(|| row.error("this entry has no `permissions`"))?.items().map(permission).collect()
+    row.at("permissions")
+        .ok_or_else(|| row.error("this entry has no `permissions`"))?
+        .items()
+        .map(permission)
+        .collect()
 }
 
 fn permission(block: Fields<'_>) -> Result<Permission> {
@@ -126,7 +163,9 @@ fn permission(block: Fields<'_>) -> Result<Permission> {
 
 fn condition(row: Fields<'_>) -> Result<Option<Condition>> {
     match row.at("condition") {
-        Some(other) if other.node.text().is_none() => Err(other.error("this `condition` is not text")),
+        Some(other) if other.node.text().is_none() => {
+            Err(other.error("this `condition` is not text"))
+        }
         _ => Ok(row.text("condition").map(Condition::new)),
     }
 }

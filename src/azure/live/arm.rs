@@ -35,20 +35,43 @@ impl Arm {
         let transport = Arc::new(transport);
         let options = legacy::ClientOptions::new(legacy::TransportOptions::new(transport.clone()))
             .retry(legacy::RetryOptions::none());
-        Self { sdk: Client::new(transport.origin.clone(), transport.clone(), Vec::new(), options), transport }
+        Self {
+            sdk: Client::new(
+                transport.origin.clone(),
+                transport.clone(),
+                Vec::new(),
+                options,
+            ),
+            transport,
+        }
     }
 
     pub async fn assignments(&self, scope: Scope, filter: &str) -> Result<Fact<Vec<Assignment>>> {
-        let pages = self.sdk.role_assignments_client().list_for_scope(relative(&scope)).filter(filter).into_stream();
-        Call("Microsoft.Authorization/roleAssignments/read", &scope).list(from_sdk(pages), rows::assignment).await
+        let pages = self
+            .sdk
+            .role_assignments_client()
+            .list_for_scope(relative(&scope))
+            .filter(filter)
+            .into_stream();
+        Call("Microsoft.Authorization/roleAssignments/read", &scope)
+            .list(from_sdk(pages), rows::assignment)
+            .await
     }
 
     pub async fn eligible(&self, scope: Scope, filter: &str) -> Result<Fact<Vec<Assignment>>> {
         let client = self.sdk.role_eligibility_schedule_instances_client();
-        let pages = from_sdk(client.list_for_scope(relative(&scope)).filter(filter).into_stream());
-        Call("Microsoft.Authorization/roleEligibilityScheduleInstances/read", &scope)
-            .list(pages, rows::assignment)
-            .await
+        let pages = from_sdk(
+            client
+                .list_for_scope(relative(&scope))
+                .filter(filter)
+                .into_stream(),
+        );
+        Call(
+            "Microsoft.Authorization/roleEligibilityScheduleInstances/read",
+            &scope,
+        )
+        .list(pages, rows::assignment)
+        .await
     }
 
     pub async fn role(&self, scope: Scope, id: &Id) -> Result<Fact<Role>> {
@@ -69,12 +92,19 @@ impl Arm {
     /// The SDK's version does not tell a deny that only audits from one that blocks, so it is the second choice.
     pub async fn denies(&self, scope: Scope, filter: &str) -> Result<Fact<Vec<Deny>>> {
         let call = Call("Microsoft.Authorization/denyAssignments/read", &scope);
-        let mut url = self.url(&scope.join(AUTHORIZATION).join("denyAssignments"), "2024-07-01-preview");
+        let mut url = self.url(
+            &scope.join(AUTHORIZATION).join("denyAssignments"),
+            "2024-07-01-preview",
+        );
         url.query_pairs_mut().append_pair("$filter", filter);
         let mut pages = Box::pin(self.pages(url).peekable());
         if let Some(Err(Failure::Status(400, _))) = pages.as_mut().peek().await {
-            let stable =
-                self.sdk.deny_assignments_client().list_for_scope(relative(&scope)).filter(filter).into_stream();
+            let stable = self
+                .sdk
+                .deny_assignments_client()
+                .list_for_scope(relative(&scope))
+                .filter(filter)
+                .into_stream();
             return call.list(from_sdk(stable), rows::deny).await;
         }
         call.list(pages, rows::deny).await
@@ -82,13 +112,19 @@ impl Arm {
 
     pub async fn locks(&self, scope: Scope) -> Result<Fact<Vec<Lock>>> {
         let pages = self.pages(self.url(&scope.join(AUTHORIZATION).join("locks"), "2016-09-01"));
-        Call("Microsoft.Authorization/locks/read", &scope).list(pages, rows::lock).await
+        Call("Microsoft.Authorization/locks/read", &scope)
+            .list(pages, rows::lock)
+            .await
     }
 
     pub async fn provider(&self, subscription: &Id, namespace: &str) -> Result<Fact<Registration>> {
         let scope = Scope::of_subscription(subscription);
-        let answer = self.transport.get(&self.url(&scope.join("providers").join(namespace), "2022-09-01")).await;
-        Call("Microsoft.Resources/subscriptions/providers/read", &scope).one(answer, rows::registration)
+        let answer = self
+            .transport
+            .get(&self.url(&scope.join("providers").join(namespace), "2022-09-01"))
+            .await;
+        Call("Microsoft.Resources/subscriptions/providers/read", &scope)
+            .one(answer, rows::registration)
     }
 
     pub async fn cluster(&self, id: &Scope) -> Result<Fact<Cluster>> {
@@ -98,14 +134,23 @@ impl Arm {
 
     pub async fn subnet(&self, id: &Scope) -> Result<Fact<Subnet>> {
         let answer = self.transport.get(&self.url(id, "2022-07-01")).await;
-        Call("Microsoft.Network/virtualNetworks/subnets/read", id).one(answer, |row| Ok(aks::subnet(row)?.1))
+        Call("Microsoft.Network/virtualNetworks/subnets/read", id)
+            .one(answer, |row| Ok(aks::subnet(row)?.1))
     }
 
     pub async fn subscriptions(&self) -> Result<Fact<Vec<(Id, bool)>>> {
         let pages = self.pages(self.url(&Scope::new("/subscriptions"), "2022-12-01"));
-        let is_enabled = |row: Fields<'_>| !matches!(row.node.text_at("state"), Some("Disabled" | "Deleted"));
-        let id = |row: Fields<'_>| Ok((Id::subscription(row.required("subscriptionId")?)?, is_enabled(row)));
-        Call("Microsoft.Resources/subscriptions/read", &Scope::root()).list(pages, id).await
+        let is_enabled =
+            |row: Fields<'_>| !matches!(row.node.text_at("state"), Some("Disabled" | "Deleted"));
+        let id = |row: Fields<'_>| {
+            Ok((
+                Id::subscription(row.required("subscriptionId")?)?,
+                is_enabled(row),
+            ))
+        };
+        Call("Microsoft.Resources/subscriptions/read", &Scope::root())
+            .list(pages, id)
+            .await
     }
 
     fn url(&self, path: &Scope, version: &str) -> Url {
@@ -119,7 +164,10 @@ impl Arm {
         stream::try_unfold(Some(first), move |url| async move {
             let Some(url) = url else { return Ok(None) };
             let page = self.transport.get(&url).await?;
-            let next = page.get("nextLink").and_then(Value::as_str).filter(|link| !link.is_empty());
+            let next = page
+                .get("nextLink")
+                .and_then(Value::as_str)
+                .filter(|link| !link.is_empty());
             let next = next
                 .map(|link| url.join(link))
                 .transpose()
@@ -139,33 +187,65 @@ impl Call<'_> {
         let mut pages = std::pin::pin!(pages);
         let mut all = Vec::new();
         for number in 0..MAX_PAGES {
-            let Some(page) = pages.next().await else { return Ok(Fact::Present(all)) };
-            let page = page.and_then(|page| if is_list(&page) { Ok(page) } else { Err(NOT_A_LIST) });
-            match self.one(page, |page| page.list("value").map(&read).collect::<Result<Vec<T>>>())? {
+            let Some(page) = pages.next().await else {
+                return Ok(Fact::Present(all));
+            };
+            let page = page.and_then(|page| {
+                if is_list(&page) {
+                    Ok(page)
+                } else {
+                    Err(NOT_A_LIST)
+                }
+            });
+            match self.one(page, |page| {
+                page.list("value").map(&read).collect::<Result<Vec<T>>>()
+            })? {
                 Fact::Present(rows) => all.extend(rows),
                 Fact::Absent if number == 0 => return Ok(Fact::Absent),
-                Fact::Absent => return Ok(Fact::Unread(Unread::Failed("a page of the listing was gone".to_owned()))),
+                Fact::Absent => {
+                    return Ok(Fact::Unread(Unread::Failed(
+                        "a page of the listing was gone".to_owned(),
+                    )));
+                }
                 Fact::Unread(why) => return Ok(Fact::Unread(why)),
             }
         }
-        Ok(Fact::Unread(Unread::Failed(format!("the listing has more than {MAX_PAGES} pages"))))
+        Ok(Fact::Unread(Unread::Failed(format!(
+            "the listing has more than {MAX_PAGES} pages"
+        ))))
     }
 
-    fn one<T>(&self, answer: Result<Value, Failure>, read: impl Fn(Fields<'_>) -> Result<T>) -> Result<Fact<T>> {
+    fn one<T>(
+        &self,
+        answer: Result<Value, Failure>,
+        read: impl Fn(Fields<'_>) -> Result<T>,
+    ) -> Result<Fact<T>> {
         let body = match answer {
             Ok(body) => body,
             Err(failure) => return self.failed(&failure),
         };
-        let read = Source::new("Resource Manager", body.to_string()).documents().and_then(|documents| {
-            let document = documents.first().ok_or_else(|| Error::new("it is empty"))?;
-            read(Fields { node: &document.root, file: &document.origin })
-        });
-        Ok(read.map_err(|error| Unread::Failed(format!("the answer was not understood: {}", error.cause))).into())
+        let read = Source::new("Resource Manager", body.to_string())
+            .documents()
+            .and_then(|documents| {
+                let document = documents.first().ok_or_else(|| Error::new("it is empty"))?;
+                read(Fields {
+                    node: &document.root,
+                    file: &document.origin,
+                })
+            });
+        Ok(read
+            .map_err(|error| {
+                Unread::Failed(format!("the answer was not understood: {}", error.cause))
+            })
+            .into())
     }
 
     fn failed<T>(&self, failure: &Failure) -> Result<Fact<T>> {
         let Self(permission, scope) = *self;
-        let subscription = scope.subscription().map(|id| format!(" {id}")).unwrap_or_default();
+        let subscription = scope
+            .subscription()
+            .map(|id| format!(" {id}"))
+            .unwrap_or_default();
         match failure {
             Failure::Status(_, code)
                 if ["SubscriptionNotFound", "InvalidSubscriptionId", "InvalidAuthenticationTokenTenant"]
@@ -201,13 +281,19 @@ fn from_sdk<Page: Serialize>(
 ) -> impl Stream<Item = Result<Value, Failure>> {
     pages.map_err(failure).map(|page| {
         let mut page = serde_json::to_value(page?).map_err(|_| NOT_A_LIST)?;
-        page.as_object_mut().ok_or(NOT_A_LIST)?.entry("value").or_insert(Value::Array(Vec::new()));
+        page.as_object_mut()
+            .ok_or(NOT_A_LIST)?
+            .entry("value")
+            .or_insert(Value::Array(Vec::new()));
         Ok(page)
     })
 }
 
 fn failure(error: legacy::Error) -> Failure {
-    error.downcast_ref().cloned().unwrap_or(Failure::Other("the answer was not understood"))
+    error
+        .downcast_ref()
+        .cloned()
+        .unwrap_or(Failure::Other("the answer was not understood"))
 }
 
 #[async_trait::async_trait]
@@ -215,20 +301,31 @@ impl legacy::HttpClient for Transport {
     async fn execute_request(&self, request: &legacy::Request) -> legacy::Result<legacy::Response> {
         // The SDK would take any object for an empty listing.
         let is_one_role = request.url().path().contains("/roleDefinitions/");
-        let body = self
-            .get(request.url())
-            .await
-            .and_then(|body| if is_one_role || is_list(&body) { Ok(body) } else { Err(NOT_A_LIST) });
-        let body = body.map_err(|failure| legacy::Error::new(legacy::error::ErrorKind::Other, failure))?;
+        let body = self.get(request.url()).await.and_then(|body| {
+            if is_one_role || is_list(&body) {
+                Ok(body)
+            } else {
+                Err(NOT_A_LIST)
+            }
+        });
+        let body =
+            body.map_err(|failure| legacy::Error::new(legacy::error::ErrorKind::Other, failure))?;
         let body = Box::pin(stream::iter([Ok(body.to_string().into())]));
-        Ok(legacy::Response::new(legacy::StatusCode::Ok, legacy::headers::Headers::new(), body))
+        Ok(legacy::Response::new(
+            legacy::StatusCode::Ok,
+            legacy::headers::Headers::new(),
+            body,
+        ))
     }
 }
 
 #[async_trait::async_trait]
 impl legacy::auth::TokenCredential for Transport {
     async fn get_token(&self, _: &[&str]) -> legacy::Result<legacy::auth::AccessToken> {
-        Ok(legacy::auth::AccessToken::new(self.token.token.secret().to_owned(), self.token.expires_on))
+        Ok(legacy::auth::AccessToken::new(
+            self.token.token.secret().to_owned(),
+            self.token.expires_on,
+        ))
     }
 
     async fn clear_cache(&self) -> legacy::Result<()> {

@@ -45,11 +45,17 @@ impl AzureCloud {
 
 impl Endpoints {
     pub fn new(options: &Options) -> Result<Self> {
-        let from_environment =
-            || variable("AZURE_ENVIRONMENT").map_or(Ok(AzureCloud::Public), |name| AzureCloud::named(&name));
+        let from_environment = || {
+            variable("AZURE_ENVIRONMENT")
+                .map_or(Ok(AzureCloud::Public), |name| AzureCloud::named(&name))
+        };
         let (login, management) = options.cloud.map_or_else(from_environment, Ok)?.hosts();
-        let authority = variable("AZURE_AUTHORITY_HOST").unwrap_or_else(|| format!("https://{login}"));
-        let resource_manager = options.endpoint.clone().unwrap_or_else(|| format!("https://{management}"));
+        let authority =
+            variable("AZURE_AUTHORITY_HOST").unwrap_or_else(|| format!("https://{login}"));
+        let resource_manager = options
+            .endpoint
+            .clone()
+            .unwrap_or_else(|| format!("https://{management}"));
         Ok(Self {
             authority: origin(&authority, "AZURE_AUTHORITY_HOST")?,
             resource_manager: origin(&resource_manager, "--azure-endpoint")?,
@@ -60,19 +66,32 @@ impl Endpoints {
 
 /// Errors do not quote the URL, which may hold a password.
 fn origin(text: &str, setting: &str) -> Result<Url> {
-    let is_origin =
-        |url: &Url| url.path() == "/" && url.query().is_none() && url.username().is_empty() && url.password().is_none();
+    let is_origin = |url: &Url| {
+        url.path() == "/"
+            && url.query().is_none()
+            && url.username().is_empty()
+            && url.password().is_none()
+    };
     match Url::parse(text).ok().filter(is_origin) {
-        Some(url) if url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url)) => Ok(url),
-        Some(url) if url.scheme() == "http" => Err(Error::new(format!("{setting} would send credentials unencrypted"))
-            .cure("use https://; plain HTTP is for loopback only")),
-        _ => Err(Error::new(format!("{setting} is not the URL of a host")).cure("write https://HOST[:PORT]")),
+        Some(url) if url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url)) => {
+            Ok(url)
+        }
+        Some(url) if url.scheme() == "http" => Err(Error::new(format!(
+            "{setting} would send credentials unencrypted"
+        ))
+        .cure("use https://; plain HTTP is for loopback only")),
+        _ => Err(Error::new(format!("{setting} is not the URL of a host"))
+            .cure("write https://HOST[:PORT]")),
     }
 }
 
 fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    host == "localhost"
+        || host
+            .trim_matches(['[', ']'])
+            .parse::<IpAddr>()
+            .is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -81,10 +100,20 @@ mod tests {
 
     #[test]
     fn plain_http_is_for_loopback_only() {
-        for text in ["https://arm.example", "http://127.0.0.1:8/", "http://localhost:8", "http://[::1]:8"] {
+        for text in [
+            "https://arm.example",
+            "http://127.0.0.1:8/",
+            "http://localhost:8",
+            "http://[::1]:8",
+        ] {
             assert!(origin(text, "it").is_ok(), "{text}");
         }
-        for text in ["http://arm.example", "http://127.0.0.1.example", "http://localhost@arm.example", "arm.example"] {
+        for text in [
+            "http://arm.example",
+            "http://127.0.0.1.example",
+            "http://localhost@arm.example",
+            "arm.example",
+        ] {
             assert!(origin(text, "it").is_err(), "{text}");
         }
     }

@@ -30,9 +30,16 @@ impl Live {
     /// Notes the caller, and the subscription that `az` has selected.
     pub fn connect(options: &Options, signed_in: &SignedIn, answers: &mut Answers) -> Result<Self> {
         answers.caller.clone_from(&signed_in.caller);
-        answers.subscription = options.subscription.clone().or(signed_in.subscription.clone());
+        answers.subscription = options
+            .subscription
+            .clone()
+            .or(signed_in.subscription.clone());
         Ok(Self {
-            arm: Arm::new(Transport::new(Endpoints::new(options)?.resource_manager, signed_in.token.clone(), options)?),
+            arm: Arm::new(Transport::new(
+                Endpoints::new(options)?.resource_manager,
+                signed_in.token.clone(),
+                options,
+            )?),
         })
     }
 
@@ -43,7 +50,9 @@ impl Live {
 
     pub async fn read_cluster(&self, id: &Scope, answers: &mut Answers) -> Result<()> {
         if !answers.clusters.contains_key(id) {
-            answers.clusters.insert(id.clone(), self.arm.cluster(id).await?);
+            answers
+                .clusters
+                .insert(id.clone(), self.arm.cluster(id).await?);
         }
         Ok(())
     }
@@ -51,24 +60,45 @@ impl Live {
     /// A subnet that cannot be read is left out.
     pub async fn read_subnets(&self, ids: &[Scope], answers: &mut Answers) -> Result<()> {
         let subnets = try_join_all(ids.iter().map(|id| self.arm.subnet(id))).await?;
-        answers
-            .subnets
-            .extend(ids.iter().zip(subnets).filter_map(|(id, subnet)| Some((id.clone(), subnet.present()?.clone()))));
+        answers.subnets.extend(
+            ids.iter()
+                .zip(subnets)
+                .filter_map(|(id, subnet)| Some((id.clone(), subnet.present()?.clone()))),
+        );
         Ok(())
     }
 
     /// All that verdicts rest on. `providers` are subscriptions with namespaces.
-    pub async fn read(&self, wanted: &Wanted, providers: &BTreeSet<(Id, String)>, answers: &mut Answers) -> Result<()> {
-        let listings = try_join_all(wanted.iter().map(|(scope, principals)| self.at_scope(scope, principals)));
-        let states =
-            try_join_all(providers.iter().map(|(subscription, namespace)| self.arm.provider(subscription, namespace)));
-        let (listings, (locks, group_locks_only), states) = try_join!(listings, self.locks(wanted), states)?;
+    pub async fn read(
+        &self,
+        wanted: &Wanted,
+        providers: &BTreeSet<(Id, String)>,
+        answers: &mut Answers,
+    ) -> Result<()> {
+        let listings = try_join_all(
+            wanted
+                .iter()
+                .map(|(scope, principals)| self.at_scope(scope, principals)),
+        );
+        let states = try_join_all(
+            providers
+                .iter()
+                .map(|(subscription, namespace)| self.arm.provider(subscription, namespace)),
+        );
+        let (listings, (locks, group_locks_only), states) =
+            try_join!(listings, self.locks(wanted), states)?;
         answers.group_locks_only = group_locks_only;
         for ((scope, at), locks) in wanted.keys().zip(listings).zip(locks) {
-            answers.scopes.insert(scope.clone(), AtScope { locks, ..at });
+            answers
+                .scopes
+                .insert(scope.clone(), AtScope { locks, ..at });
         }
         for ((subscription, namespace), state) in providers.iter().zip(states) {
-            answers.providers.entry(subscription.clone()).or_default().insert(namespace.to_ascii_lowercase(), state);
+            answers
+                .providers
+                .entry(subscription.clone())
+                .or_default()
+                .insert(namespace.to_ascii_lowercase(), state);
         }
         self.read_roles(answers).await
     }
@@ -77,30 +107,56 @@ impl Live {
     pub async fn explain(&self, gaps: &Wanted, answers: &mut Answers) -> Result<()> {
         let pairs: Vec<_> = gaps
             .iter()
-            .flat_map(|(scope, principals)| principals.iter().map(move |principal| (scope, principal)))
+            .flat_map(|(scope, principals)| {
+                principals.iter().map(move |principal| (scope, principal))
+            })
             .collect();
-        let in_subscriptions: BTreeSet<_> =
-            pairs.iter().filter_map(|(scope, principal)| Some((*principal, scope.subscription()?))).collect();
-        let others = gaps.keys().map(|scope| nearest(scope, |at| self.arm.assignments(at, "atScope()")));
-        let eligible = pairs.iter().map(|(scope, principal)| self.eligible(scope, principal, answers));
-        let anywhere = in_subscriptions.iter().map(|(principal, subscription)| async move {
-            self.arm.assignments(Scope::of_subscription(subscription), &format!("assignedTo('{principal}')")).await
-        });
-        let (others, eligible, anywhere) =
-            try_join!(try_join_all(others), try_join_all(eligible), try_join_all(anywhere))?;
+        let in_subscriptions: BTreeSet<_> = pairs
+            .iter()
+            .filter_map(|(scope, principal)| Some((*principal, scope.subscription()?)))
+            .collect();
+        let others = gaps
+            .keys()
+            .map(|scope| nearest(scope, |at| self.arm.assignments(at, "atScope()")));
+        let eligible = pairs
+            .iter()
+            .map(|(scope, principal)| self.eligible(scope, principal, answers));
+        let anywhere = in_subscriptions
+            .iter()
+            .map(|(principal, subscription)| async move {
+                self.arm
+                    .assignments(
+                        Scope::of_subscription(subscription),
+                        &format!("assignedTo('{principal}')"),
+                    )
+                    .await
+            });
+        let (others, eligible, anywhere) = try_join!(
+            try_join_all(others),
+            try_join_all(eligible),
+            try_join_all(anywhere)
+        )?;
         for (scope, (_, rows)) in gaps.keys().zip(others) {
             if let (Some(at), Fact::Present(rows)) = (answers.scopes.get_mut(scope), rows) {
                 at.others = sorted(rows.into_iter().filter(hints::may_be_misplaced).collect());
             }
         }
         for ((scope, principal), rows) in pairs.iter().zip(eligible) {
-            if let Some(own) = answers.scopes.get_mut(scope).and_then(|at| at.principals.get_mut(principal)) {
+            if let Some(own) = answers
+                .scopes
+                .get_mut(scope)
+                .and_then(|at| at.principals.get_mut(principal))
+            {
                 own.eligible = rows.map(|rows| reaching(rows, principal));
             }
         }
         for ((principal, _), rows) in in_subscriptions.iter().zip(anywhere) {
             if let Fact::Present(rows) = rows {
-                answers.anywhere.entry((*principal).clone()).or_default().extend(reaching(rows, principal));
+                answers
+                    .anywhere
+                    .entry((*principal).clone())
+                    .or_default()
+                    .extend(reaching(rows, principal));
             }
         }
         self.read_roles(answers).await
@@ -109,13 +165,22 @@ impl Live {
     async fn at_scope(&self, scope: &Scope, principals: &BTreeSet<Id>) -> Result<AtScope> {
         // A filter by principal misses a deny for all principals.
         let denies = nearest(scope, |at| self.arm.denies(at, "atScope()"));
-        let filters: Vec<_> =
-            principals.iter().map(|principal| format!("atScope() and assignedTo('{principal}')")).collect();
-        let assignments =
-            try_join_all(filters.iter().map(|filter| nearest(scope, |at| self.arm.assignments(at, filter))));
+        let filters: Vec<_> = principals
+            .iter()
+            .map(|principal| format!("atScope() and assignedTo('{principal}')"))
+            .collect();
+        let assignments = try_join_all(
+            filters
+                .iter()
+                .map(|filter| nearest(scope, |at| self.arm.assignments(at, filter))),
+        );
         let ((listed_at, denies), assignments) = try_join!(denies, assignments)?;
-        let names_groups =
-            denies.present().into_iter().flatten().flat_map(|deny| &deny.principals).any(Member::may_be_group);
+        let names_groups = denies
+            .present()
+            .into_iter()
+            .flatten()
+            .flat_map(|deny| &deny.principals)
+            .any(Member::may_be_group);
         let mut at = AtScope {
             exists: listed_at == *scope,
             denies,
@@ -123,13 +188,19 @@ impl Live {
             principals: BTreeMap::new(),
             others: Vec::new(),
         };
-        for ((principal, filter), (found, assignments)) in principals.iter().zip(&filters).zip(assignments) {
+        for ((principal, filter), (found, assignments)) in
+            principals.iter().zip(&filters).zip(assignments)
+        {
             at.exists &= found == *scope;
-            let through_groups =
-                if names_groups { self.arm.denies(listed_at.clone(), filter).await? } else { Fact::NOT_COVERED };
+            let through_groups = if names_groups {
+                self.arm.denies(listed_at.clone(), filter).await?
+            } else {
+                Fact::NOT_COVERED
+            };
             let own = Reaching {
                 assignments: assignments.map(|rows| reaching(rows, principal)),
-                denies: through_groups.map(|denies| denies.into_iter().map(|deny| deny.id).collect()),
+                denies: through_groups
+                    .map(|denies| denies.into_iter().map(|deny| deny.id).collect()),
                 eligible: Fact::NOT_COVERED,
             };
             at.principals.insert(principal.clone(), own);
@@ -141,36 +212,80 @@ impl Live {
     /// with the resource group's, and the flag says so.
     async fn locks(&self, wanted: &Wanted) -> Result<(Vec<Fact<Vec<Lock>>>, bool)> {
         let list = async |scopes: BTreeSet<Scope>| -> Result<BTreeMap<Scope, Fact<Vec<Lock>>>> {
-            let listings = try_join_all(scopes.iter().map(|scope| nearest(scope, |at| self.arm.locks(at)))).await?;
-            Ok(scopes.into_iter().zip(listings.into_iter().map(|(_, locks)| locks)).collect())
+            let listings = try_join_all(
+                scopes
+                    .iter()
+                    .map(|scope| nearest(scope, |at| self.arm.locks(at))),
+            )
+            .await?;
+            Ok(scopes
+                .into_iter()
+                .zip(listings.into_iter().map(|(_, locks)| locks))
+                .collect())
         };
-        let subscription = |scope: &Scope| scope.subscription().map(|id| Scope::of_subscription(&id));
+        let subscription =
+            |scope: &Scope| scope.subscription().map(|id| Scope::of_subscription(&id));
         let wide = list(wanted.keys().filter_map(subscription).collect()).await?;
         let is_refused = |scope: &&Scope| {
-            matches!(subscription(scope).and_then(|whole| wide.get(&whole)), Some(Fact::Unread(Unread::Refused(_))))
+            matches!(
+                subscription(scope).and_then(|whole| wide.get(&whole)),
+                Some(Fact::Unread(Unread::Refused(_)))
+            )
         };
-        let narrow = list(wanted.keys().filter(is_refused).filter_map(Scope::resource_group).collect()).await?;
+        let narrow = list(
+            wanted
+                .keys()
+                .filter(is_refused)
+                .filter_map(Scope::resource_group)
+                .collect(),
+        )
+        .await?;
         let at = |scope: &Scope| {
-            let listing =
-                scope.resource_group().and_then(|group| narrow.get(&group)).or_else(|| wide.get(&subscription(scope)?));
+            let listing = scope
+                .resource_group()
+                .and_then(|group| narrow.get(&group))
+                .or_else(|| wide.get(&subscription(scope)?));
             let bears = |lock: &Lock| lock.scope.contains(scope) || scope.contains(&lock.scope);
             // A management group cannot be locked.
-            listing.cloned().unwrap_or(Fact::Absent).map(|locks| locks.into_iter().filter(bears).collect())
+            listing
+                .cloned()
+                .unwrap_or(Fact::Absent)
+                .map(|locks| locks.into_iter().filter(bears).collect())
         };
-        Ok((wanted.keys().map(at).collect(), narrow.values().any(|locks| locks.present().is_some())))
+        Ok((
+            wanted.keys().map(at).collect(),
+            narrow.values().any(|locks| locks.present().is_some()),
+        ))
     }
 
-    async fn eligible(&self, scope: &Scope, principal: &Id, answers: &Answers) -> Result<Fact<Vec<Assignment>>> {
-        let own_rows =
-            answers.scopes.values().filter_map(|at| at.principals.get(principal)?.assignments.present()).flatten();
-        let mut kinds = own_rows.filter(|row| row.principal.id == *principal).map(|row| row.principal.kind);
+    async fn eligible(
+        &self,
+        scope: &Scope,
+        principal: &Id,
+        answers: &Answers,
+    ) -> Result<Fact<Vec<Assignment>>> {
+        let own_rows = answers
+            .scopes
+            .values()
+            .filter_map(|at| at.principals.get(principal)?.assignments.present())
+            .flatten();
+        let mut kinds = own_rows
+            .filter(|row| row.principal.id == *principal)
+            .map(|row| row.principal.kind);
         // Only people can be eligible.
         if kinds.any(|kind| kind == Some(PrincipalKind::ServicePrincipal)) {
             return Ok(Fact::Absent);
         }
-        let is_caller = answers.caller.as_ref().is_some_and(|caller| caller.id == *principal);
+        let is_caller = answers
+            .caller
+            .as_ref()
+            .is_some_and(|caller| caller.id == *principal);
         // Everyone may list their own.
-        let filter = if is_caller { "asTarget()".to_owned() } else { format!("assignedTo('{principal}')") };
+        let filter = if is_caller {
+            "asTarget()".to_owned()
+        } else {
+            format!("assignedTo('{principal}')")
+        };
         Ok(nearest(scope, |at| self.arm.eligible(at, &filter)).await?.1)
     }
 
@@ -184,12 +299,21 @@ impl Live {
                 .flat_map(|own| [&own.assignments, &own.eligible])
                 .filter_map(Fact::present)
                 .flatten();
-            for row in own.chain(&at.others).filter(|row| row.role.is_guid() && !answers.roles.contains_key(&row.role))
+            for row in own
+                .chain(&at.others)
+                .filter(|row| row.role.is_guid() && !answers.roles.contains_key(&row.role))
             {
-                wanted.entry(row.role.clone()).or_insert_with(|| where_readable(row, scope, at));
+                wanted
+                    .entry(row.role.clone())
+                    .or_insert_with(|| where_readable(row, scope, at));
             }
         }
-        let roles = try_join_all(wanted.iter().map(|(id, scope)| self.arm.role(scope.clone(), id))).await?;
+        let roles = try_join_all(
+            wanted
+                .iter()
+                .map(|(id, scope)| self.arm.role(scope.clone(), id)),
+        )
+        .await?;
         answers.roles.extend(wanted.into_keys().zip(roles));
         Ok(())
     }
@@ -206,25 +330,41 @@ async fn nearest<T, Answer: Future<Output = Result<Fact<T>>>>(
             answer => return Ok((at, answer)),
         }
     }
-    Ok((scope.clone(), Fact::Unread(Unread::Failed("Resource Manager answered 404".to_owned()))))
+    Ok((
+        scope.clone(),
+        Fact::Unread(Unread::Failed("Resource Manager answered 404".to_owned())),
+    ))
 }
 
 /// A scope that exists and knows the role: where the row was listed, else where it was assigned or the subscription.
 fn where_readable(row: &Assignment, scope: &Scope, at: &AtScope) -> Scope {
     let mut above = std::iter::successors(scope.parent(), Scope::parent);
-    let existing = if at.exists { None } else { above.find(|above| *above == row.scope || above.depth() == 2) };
+    let existing = if at.exists {
+        None
+    } else {
+        above.find(|above| *above == row.scope || above.depth() == 2)
+    };
     existing.unwrap_or_else(|| scope.clone())
 }
 
 /// The rows of an `assignedTo` listing. A group's row is one that Azure resolved; another user's cannot be.
 fn reaching(rows: Vec<Assignment>, principal: &Id) -> Vec<Assignment> {
-    sorted(rows.into_iter().filter(|row| row.principal.id == *principal || row.principal.may_be_group()).collect())
+    sorted(
+        rows.into_iter()
+            .filter(|row| row.principal.id == *principal || row.principal.may_be_group())
+            .collect(),
+    )
 }
 
 /// Azure promises no order.
 fn sorted(mut rows: Vec<Assignment>) -> Vec<Assignment> {
     rows.sort_by(|a, b| {
-        (&a.scope, &a.role, &a.principal.id, &a.name).cmp(&(&b.scope, &b.role, &b.principal.id, &b.name))
+        (&a.scope, &a.role, &a.principal.id, &a.name).cmp(&(
+            &b.scope,
+            &b.role,
+            &b.principal.id,
+            &b.name,
+        ))
     });
     rows
 }

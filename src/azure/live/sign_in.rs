@@ -55,54 +55,96 @@ pub async fn sign_in(options: &Options, endpoints: &Endpoints) -> Result<SignedI
     });
     // Falling back from a method that is half set up would check someone else.
     let method = options.auth.unwrap_or(match () {
-        () if client_secret.is_some() || variable("AZURE_CLIENT_SECRET").is_some() => AzureAuth::ClientSecret,
+        () if client_secret.is_some() || variable("AZURE_CLIENT_SECRET").is_some() => {
+            AzureAuth::ClientSecret
+        }
         () if variable("AZURE_FEDERATED_TOKEN_FILE").is_some() => AzureAuth::WorkloadIdentity,
         () => AzureAuth::Cli,
     });
     let failed = |why: &str| {
-        let why = summary(why, client_secret.as_ref().map(|given| given.secret.as_str()));
+        let why = summary(
+            why,
+            client_secret.as_ref().map(|given| given.secret.as_str()),
+        );
         Error::new(format!("could not sign in to Azure: {why}")).cure(method.cure())
     };
     let az = Arc::new(Az::default());
     let client_options = client_options(&endpoints.authority)?;
-    let credential: azure_core::Result<Arc<dyn TokenCredential>> = match (method, client_secret.clone()) {
-        (AzureAuth::ClientSecret, None) => {
-            return Err(failed("a client secret needs three variables, and one is not set"));
-        }
-        (AzureAuth::ClientSecret, Some(ClientSecret { tenant, client, secret })) => {
-            let options = identity::ClientSecretCredentialOptions { client_options };
-            identity::ClientSecretCredential::new(&tenant, client, Secret::new(secret), Some(options)).map(|it| it as _)
-        }
-        (AzureAuth::WorkloadIdentity, _) => {
-            let credential_options = identity::ClientAssertionCredentialOptions { client_options };
-            let options = identity::WorkloadIdentityCredentialOptions { credential_options, ..Default::default() };
-            identity::WorkloadIdentityCredential::new(Some(options)).map(|it| it as _)
-        }
-        (AzureAuth::Cli, _) => {
-            let subscription = options.subscription.as_ref().map(Id::to_string);
-            // `az` refuses to be given both.
-            let tenant_id = variable("AZURE_TENANT_ID").filter(|_| subscription.is_none());
-            let options = identity::AzureCliCredentialOptions { subscription, tenant_id, executor: Some(az.clone()) };
-            identity::AzureCliCredential::new(Some(options)).map(|it| it as _)
-        }
-        (AzureAuth::ManagedIdentity, _) => {
-            let user_assigned_id = variable("AZURE_CLIENT_ID").map(identity::UserAssignedId::ClientId);
-            let options = identity::ManagedIdentityCredentialOptions { user_assigned_id, ..Default::default() };
-            identity::ManagedIdentityCredential::new(Some(options)).map(|it| it as _)
-        }
-    };
-    let token =
-        tokio::time::timeout(options.timeout, async { credential?.get_token(&[&endpoints.token_scope], None).await });
-    let token =
-        token.await.map_err(|_| failed("no answer within --timeout"))?.map_err(|error| failed(&error.to_string()))?;
-    Ok(SignedIn { caller: caller(token.token.secret()), token, subscription: az.subscription.get().cloned() })
+    let credential: azure_core::Result<Arc<dyn TokenCredential>> =
+        match (method, client_secret.clone()) {
+            (AzureAuth::ClientSecret, None) => {
+                return Err(failed(
+                    "a client secret needs three variables, and one is not set",
+                ));
+            }
+            (
+                AzureAuth::ClientSecret,
+                Some(ClientSecret {
+                    tenant,
+                    client,
+                    secret,
+                }),
+            ) => {
+                let options = identity::ClientSecretCredentialOptions { client_options };
+                identity::ClientSecretCredential::new(
+                    &tenant,
+                    client,
+                    Secret::new(secret),
+                    Some(options),
+                )
+                .map(|it| it as _)
+            }
+            (AzureAuth::WorkloadIdentity, _) => {
+                let credential_options =
+                    identity::ClientAssertionCredentialOptions { client_options };
+                let options = identity::WorkloadIdentityCredentialOptions {
+                    credential_options,
+                    ..Default::default()
+                };
+                identity::WorkloadIdentityCredential::new(Some(options)).map(|it| it as _)
+            }
+            (AzureAuth::Cli, _) => {
+                let subscription = options.subscription.as_ref().map(Id::to_string);
+                // `az` refuses to be given both.
+                let tenant_id = variable("AZURE_TENANT_ID").filter(|_| subscription.is_none());
+                let options = identity::AzureCliCredentialOptions {
+                    subscription,
+                    tenant_id,
+                    executor: Some(az.clone()),
+                };
+                identity::AzureCliCredential::new(Some(options)).map(|it| it as _)
+            }
+            (AzureAuth::ManagedIdentity, _) => {
+                let user_assigned_id =
+                    variable("AZURE_CLIENT_ID").map(identity::UserAssignedId::ClientId);
+                let options = identity::ManagedIdentityCredentialOptions {
+                    user_assigned_id,
+                    ..Default::default()
+                };
+                identity::ManagedIdentityCredential::new(Some(options)).map(|it| it as _)
+            }
+        };
+    let token = tokio::time::timeout(options.timeout, async {
+        credential?.get_token(&[&endpoints.token_scope], None).await
+    });
+    let token = token
+        .await
+        .map_err(|_| failed("no answer within --timeout"))?
+        .map_err(|error| failed(&error.to_string()))?;
+    Ok(SignedIn {
+        caller: caller(token.token.secret()),
+        token,
+        subscription: az.subscription.get().cloned(),
+    })
 }
 
 impl AzureAuth {
     fn cure(self) -> &'static str {
         match self {
             Self::ClientSecret => "check AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET",
-            Self::WorkloadIdentity => "check AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_FEDERATED_TOKEN_FILE",
+            Self::WorkloadIdentity => {
+                "check AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_FEDERATED_TOKEN_FILE"
+            }
             Self::Cli => {
                 "run `az login` and see that `az account list` has the subscription, or set AZURE_TENANT_ID, \
                  AZURE_CLIENT_ID and AZURE_CLIENT_SECRET, or check offline with --against"
@@ -116,16 +158,30 @@ impl AzureAuth {
 
 /// The first line of someone else's error, without trace ids, tokens or the secret.
 fn summary(message: &str, secret: Option<&str>) -> String {
-    let message = message.split_once("authentication failed.").map_or(message, |(_, rest)| rest);
+    let message = message
+        .split_once("authentication failed.")
+        .map_or(message, |(_, rest)| rest);
     let message = secret.map_or(message.to_owned(), |secret| message.replace(secret, "…"));
-    let line = message.lines().find(|line| !line.trim().is_empty() && !line.starts_with("WARNING")).unwrap_or_default();
-    let words = line.split("Trace ID").next().unwrap_or_default().split_whitespace();
-    words.map(|word| if word.contains("eyJ") { "…" } else { word }).collect::<Vec<_>>().join(" ")
+    let line = message
+        .lines()
+        .find(|line| !line.trim().is_empty() && !line.starts_with("WARNING"))
+        .unwrap_or_default();
+    let words = line
+        .split("Trace ID")
+        .next()
+        .unwrap_or_default()
+        .split_whitespace();
+    words
+        .map(|word| if word.contains("eyJ") { "…" } else { word })
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The token's own claims. Azure checks its signature; here it only says who is asking.
 fn caller(token: &str) -> Option<Caller> {
-    let payload = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?.trim_end_matches('=')).ok()?;
+    let payload = BASE64_URL_SAFE_NO_PAD
+        .decode(token.split('.').nth(1)?.trim_end_matches('='))
+        .ok()?;
     let claims: Value = serde_json::from_slice(&payload).ok()?;
     let claim = |name: &str| claims.get(name)?.as_str();
     let kind = match claim("idtyp") {
@@ -133,7 +189,11 @@ fn caller(token: &str) -> Option<Caller> {
         Some("user") => Some(PrincipalKind::User),
         _ => None,
     };
-    Some(Caller { id: Id::guid(claim("oid")?)?, client_id: claim("appid").or(claim("azp")).and_then(Id::guid), kind })
+    Some(Caller {
+        id: Id::guid(claim("oid")?)?,
+        client_id: claim("appid").or(claim("azp")).and_then(Id::guid),
+        kind,
+    })
 }
 
 fn client_options(authority: &Url) -> Result<ClientOptions> {
@@ -156,7 +216,12 @@ struct Loopback;
 
 #[async_trait::async_trait]
 impl Policy for Loopback {
-    async fn send(&self, context: &Context, request: &mut Request, next: &[Arc<dyn Policy>]) -> PolicyResult {
+    async fn send(
+        &self,
+        context: &Context,
+        request: &mut Request,
+        next: &[Arc<dyn Policy>],
+    ) -> PolicyResult {
         match (request.url_mut().set_scheme("http"), next.split_first()) {
             (Ok(()), Some((first, rest))) => first.send(context, request, rest).await,
             _ => Err(azure_core::error::ErrorKind::Other.into()),
@@ -174,9 +239,18 @@ struct Az {
 impl identity::Executor for Az {
     async fn run(&self, program: &OsStr, arguments: &[&OsStr]) -> io::Result<process::Output> {
         let mut command = tokio::process::Command::new(program);
-        let output = command.args(arguments).stdin(process::Stdio::null()).kill_on_drop(true).output().await?;
+        let output = command
+            .args(arguments)
+            .stdin(process::Stdio::null())
+            .kill_on_drop(true)
+            .output()
+            .await?;
         let printed: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        if let Some(id) = printed.get("subscription").and_then(Value::as_str).and_then(Id::guid) {
+        if let Some(id) = printed
+            .get("subscription")
+            .and_then(Value::as_str)
+            .and_then(Id::guid)
+        {
             self.subscription.get_or_init(|| id);
         }
         Ok(output)

@@ -45,12 +45,19 @@ pub enum Failure {
 /// It takes proxies and a private certificate authority from the variables that `az` reads.
 pub fn http_client() -> crate::model::Result<Arc<dyn HttpClient>> {
     const BUNDLE: &str = "REQUESTS_CA_BUNDLE";
-    let unusable =
-        |_| Error::new("cannot set up TLS").cure(format!("install the system's CA certificates, or set {BUNDLE}"));
-    let mut builder = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(LONGEST_CALL);
+    let unusable = |_| {
+        Error::new("cannot set up TLS").cure(format!(
+            "install the system's CA certificates, or set {BUNDLE}"
+        ))
+    };
+    let mut builder = reqwest::Client::builder()
+        .redirect(reqwest::redirect::Policy::none())
+        .timeout(LONGEST_CALL);
     if let Some(path) = variable(BUNDLE) {
         let pem = ca_bundle(&path, BUNDLE)?;
-        builder = builder.tls_certs_only(reqwest::Certificate::from_pem_bundle(pem.as_bytes()).map_err(unusable)?);
+        builder = builder.tls_certs_only(
+            reqwest::Certificate::from_pem_bundle(pem.as_bytes()).map_err(unusable)?,
+        );
     }
     Ok(Arc::new(builder.build().map_err(unusable)?))
 }
@@ -70,18 +77,22 @@ impl Transport {
 
     pub async fn get(&self, url: &Url) -> Result<Value, Failure> {
         if url.origin() != self.origin.origin() {
-            return Err(Failure::Other("its `nextLink` leads to another host, and was not followed"));
+            return Err(Failure::Other(
+                "its `nextLink` leads to another host, and was not followed",
+            ));
         }
         let _slot = self.slots.acquire().await;
         let mut tries = 0;
         loop {
             sleep_until(self.pause(Duration::ZERO)).await;
             let answer = timeout_at(self.deadline, self.send(url)).await;
-            let (failure, asked_pause) = match answer.map_err(|_| Failure::Other("no answer within --timeout"))? {
-                Ok(body) => return Ok(body),
-                Err(failed) => failed,
-            };
-            let pause = asked_pause.unwrap_or(FIRST_PAUSE * 2u32.pow(tries)) + FIRST_PAUSE.mul_f64(fastrand::f64());
+            let (failure, asked_pause) =
+                match answer.map_err(|_| Failure::Other("no answer within --timeout"))? {
+                    Ok(body) => return Ok(body),
+                    Err(failed) => failed,
+                };
+            let pause = asked_pause.unwrap_or(FIRST_PAUSE * 2u32.pow(tries))
+                + FIRST_PAUSE.mul_f64(fastrand::f64());
             tries += 1;
             let most = match failure {
                 Failure::Status(429, _) => TRIES_WHEN_THROTTLED,
@@ -97,7 +108,10 @@ impl Transport {
 
     /// Holds back every request for at least this long, and gives the end of the pause.
     fn pause(&self, length: Duration) -> Instant {
-        let mut until = self.paused_until.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut until = self
+            .paused_until
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         *until = (Instant::now() + length).max(*until);
         *until
     }
@@ -105,19 +119,40 @@ impl Transport {
     /// A failure comes with its `Retry-After`.
     async fn send(&self, url: &Url) -> Result<Value, (Failure, Option<Duration>)> {
         let mut request = Request::new(url.clone(), Method::Get);
-        request.insert_header(AUTHORIZATION, format!("Bearer {}", self.token.token.secret()));
+        request.insert_header(
+            AUTHORIZATION,
+            format!("Bearer {}", self.token.token.secret()),
+        );
         request.insert_header(USER_AGENT, concat!("iamready/", env!("CARGO_PKG_VERSION")));
-        let unreachable = |_| (Failure::Other("Resource Manager could not be reached"), None);
-        let response = self.http.execute_request(&request).await.map_err(unreachable)?;
+        let unreachable = |_| {
+            (
+                Failure::Other("Resource Manager could not be reached"),
+                None,
+            )
+        };
+        let response = self
+            .http
+            .execute_request(&request)
+            .await
+            .map_err(unreachable)?;
         let (status, headers, body) = response.deconstruct();
-        let body: Option<Value> = serde_json::from_slice(&body.collect().await.map_err(unreachable)?).ok();
+        let body: Option<Value> =
+            serde_json::from_slice(&body.collect().await.map_err(unreachable)?).ok();
         if u16::from(status) == 200 {
             return body.ok_or((Failure::Other("the answer is not JSON"), None));
         }
-        let code = body.as_ref().and_then(|body| body.pointer("/error/code")?.as_str());
-        let code = code.filter(|code| code.len() < 80 && code.chars().all(|c| c.is_ascii_alphanumeric()));
-        let seconds = headers.get_optional_str(&RETRY_AFTER).and_then(|seconds| seconds.trim().parse().ok());
+        let code = body
+            .as_ref()
+            .and_then(|body| body.pointer("/error/code")?.as_str());
+        let code =
+            code.filter(|code| code.len() < 80 && code.chars().all(|c| c.is_ascii_alphanumeric()));
+        let seconds = headers
+            .get_optional_str(&RETRY_AFTER)
+            .and_then(|seconds| seconds.trim().parse().ok());
         let pause = seconds.map(|seconds| Duration::from_secs(seconds).min(LONGEST_WAIT));
-        Err((Failure::Status(status.into(), code.unwrap_or("without a code").to_owned()), pause))
+        Err((
+            Failure::Status(status.into(), code.unwrap_or("without a code").to_owned()),
+            pause,
+        ))
     }
 }

@@ -54,14 +54,20 @@ pub struct Decision {
 
 impl<T> Default for Layer<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), unread: None }
+        Self {
+            rows: Vec::new(),
+            unread: None,
+        }
     }
 }
 
 impl<T> Layer<T> {
     /// A blocking layer that the files do not cover is reported as not seen, and changes no verdict.
     pub(super) fn doubt(&self, what: &str) -> Option<Judgement> {
-        self.unread.as_ref().filter(|why| **why != Unread::NotCovered).map(|why| Judgement::unread(what, why))
+        self.unread
+            .as_ref()
+            .filter(|why| **why != Unread::NotCovered)
+            .map(|why| Judgement::unread(what, why))
     }
 }
 
@@ -71,13 +77,21 @@ pub fn decide(view: &View<'_>, provider: &Fact<Registration>, request: &Request<
         blockers::by_locks(&view.locks, request),
         blockers::by_provider(provider, request.operation),
     ];
-    Decision::of(grants::judge(&view.held, request), blocks.into_iter().flatten().collect())
+    Decision::of(
+        grants::judge(&view.held, request),
+        blocks.into_iter().flatten().collect(),
+    )
 }
 
 impl Decision {
     /// For a principal that has no rows yet: only the provider can be looked at.
     pub fn given(grant: Judgement, provider: &Fact<Registration>, operation: &Operation) -> Self {
-        Self::of(grant, blockers::by_provider(provider, operation).into_iter().collect())
+        Self::of(
+            grant,
+            blockers::by_provider(provider, operation)
+                .into_iter()
+                .collect(),
+        )
     }
 
     /// The worst verdict wins, then the first cause; the detail names every layer with that verdict.
@@ -85,13 +99,26 @@ impl Decision {
         layers.push(grant.clone());
         layers.sort_by_key(|layer| (layer.verdict(), layer.cause()));
         let mut judgement = layers.first().unwrap_or(&grant).clone();
-        let alike: Vec<_> = layers.iter().filter(|layer| layer.verdict() == judgement.verdict()).collect();
+        let alike: Vec<_> = layers
+            .iter()
+            .filter(|layer| layer.verdict() == judgement.verdict())
+            .collect();
         // Accepting unknown conditions must not wave through a layer that was never read.
-        if let Some(other) = alike.iter().find(|layer| layer.cause() != Some(Cause::Condition)) {
+        if let Some(other) = alike
+            .iter()
+            .find(|layer| layer.cause() != Some(Cause::Condition))
+        {
             judgement = (*other).clone();
         }
         judgement.detail = text::join(alike.iter().map(|layer| &layer.detail), ". ");
-        judgement.missing_keys = alike.iter().flat_map(|layer| layer.missing_keys.iter().cloned()).collect();
-        Self { judgement, grant: grant.verdict(), causes: layers.iter().filter_map(Judgement::cause).collect() }
+        judgement.missing_keys = alike
+            .iter()
+            .flat_map(|layer| layer.missing_keys.iter().cloned())
+            .collect();
+        Self {
+            judgement,
+            grant: grant.verdict(),
+            causes: layers.iter().filter_map(Judgement::cause).collect(),
+        }
     }
 }

@@ -8,8 +8,13 @@ use crate::model::{Cause, Decider, Judgement, Truth, Verdict};
 
 pub fn judge(held: &Layer<Held<'_>>, request: &Request<'_>) -> Judgement {
     // Among equals, the narrowest assignment is the one to name.
-    let answers = held.rows.iter().filter_map(|row| Some((by_one(row, request)?, row.assignment.scope.depth())));
-    let best = answers.min_by_key(|(answer, depth)| (Reverse(answer.verdict()), Reverse(*depth))).map(|best| best.0);
+    let answers = held
+        .rows
+        .iter()
+        .filter_map(|row| Some((by_one(row, request)?, row.assignment.scope.depth())));
+    let best = answers
+        .min_by_key(|(answer, depth)| (Reverse(answer.verdict()), Reverse(*depth)))
+        .map(|best| best.0);
     match (best, &held.unread) {
         (Some(best), _) if best.verdict() == Verdict::Allowed => best,
         (_, Some(why)) => Judgement::unread("its role assignments", why),
@@ -26,8 +31,15 @@ fn by_one(held: &Held<'_>, request: &Request<'_>) -> Option<Judgement> {
         Ok(role) => role,
         Err(_) if own_condition.truth == Truth::False => return None,
         Err(why) => {
-            let name = assignment.role_name.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();
-            let what = format!("the definition of a role assigned on {} ({name}{})", assignment.scope, assignment.role);
+            let name = assignment
+                .role_name
+                .as_ref()
+                .map(|name| format!("{name}, "))
+                .unwrap_or_default();
+            let what = format!(
+                "the definition of a role assigned on {} ({name}{})",
+                assignment.scope, assignment.role
+            );
             return Some(Judgement::unread(&what, why));
         }
     };
@@ -38,14 +50,24 @@ fn by_one(held: &Held<'_>, request: &Request<'_>) -> Option<Judgement> {
     };
     if let Some(why) = &held.unresolved {
         let detail = format!("An assignment of {} may grant it: {why}", role.name);
-        return (outcome.truth != Truth::False).then(|| Judgement::unknown(Cause::Unresolved, detail));
+        return (outcome.truth != Truth::False)
+            .then(|| Judgement::unknown(Cause::Unresolved, detail));
     }
     let judgement = match (outcome.truth, &held.doubt) {
-        (Truth::False, None) => Judgement::denied(Cause::Condition, format!("{grant} has a condition that is not met")),
+        (Truth::False, None) => Judgement::denied(
+            Cause::Condition,
+            format!("{grant} has a condition that is not met"),
+        ),
         (Truth::False, Some(_)) => return None,
-        (_, Some(doubt)) => Judgement::unknown(Cause::Unreadable, format!("{grant} grants it only if {doubt}")),
+        (_, Some(doubt)) => Judgement::unknown(
+            Cause::Unreadable,
+            format!("{grant} grants it only if {doubt}"),
+        ),
         (Truth::Unknown, None) => outcome.undecided(&grant),
         (Truth::True, None) => Judgement::allowed(format!("Granted by {grant}")),
     };
-    Some(judgement.decided_by(Decider { policy: Some(role.name.clone()), statement: assignment.name.clone() }))
+    Some(judgement.decided_by(Decider {
+        policy: Some(role.name.clone()),
+        statement: assignment.name.clone(),
+    }))
 }

@@ -10,4 +10,6 @@ mod rows;
 pub use condition::Condition;
 pub use decide::{Decision, Denying, Doubt, Held, Layer, Request, View, decide};
 pub use operation::{Operation, OperationPattern, Plane};
-pub use rows::{Assignment, Deny, Lock, LockLevel, Member, Permission, PrincipalKind, Registration, Role};
+pub use rows::{
+    Assignment, Deny, Lock, LockLevel, Member, Permission, PrincipalKind, Registration, Role,
+};

@@ -24,16 +24,29 @@ pub struct Operation {
 impl Operation {
     /// One concrete operation: `Vendor.Service/type…/VERB`.
     pub fn parse(name: &str, plane: Plane) -> Result<Self> {
-        let operation = Self { plane, lower: name.to_ascii_lowercase(), name: name.to_owned() };
+        let operation = Self {
+            plane,
+            lower: name.to_ascii_lowercase(),
+            name: name.to_owned(),
+        };
         if name.contains('*') {
-            return Err(Error::new(format!("`{name}` is a wildcard")).cure("name each operation that is called"));
+            return Err(Error::new(format!("`{name}` is a wildcard"))
+                .cure("name each operation that is called"));
         }
-        let plain =
-            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-:".contains(c));
-        let well_formed = name.split('/').all(plain) && operation.namespace().trim_matches('.').contains('.');
+        let plain = |part: &str| {
+            !part.is_empty()
+                && part
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "._-:".contains(c))
+        };
+        let well_formed =
+            name.split('/').all(plain) && operation.namespace().trim_matches('.').contains('.');
         if !well_formed || !VERBS.contains(&operation.verb()) {
-            return Err(Error::new(format!("`{name}` is not an Azure operation"))
-                .cure("write Microsoft.SERVICE/TYPE/ and then read, write, delete or NAME/action"));
+            return Err(
+                Error::new(format!("`{name}` is not an Azure operation")).cure(
+                    "write Microsoft.SERVICE/TYPE/ and then read, write, delete or NAME/action",
+                ),
+            );
         }
         Ok(operation)
     }
@@ -58,13 +71,17 @@ impl Operation {
 
     /// A permission that Azure checks on a resource that a request to another one refers to.
     pub fn is_linked_check(&self) -> bool {
-        let what = self.lower.strip_suffix("/action").and_then(|rest| rest.rsplit('/').next());
+        let what = self
+            .lower
+            .strip_suffix("/action")
+            .and_then(|rest| rest.rsplit('/').next());
         what.is_some_and(|what| what.starts_with("join") || what == "assign" || what == "peer")
     }
 
     /// Only creating a resource needs its provider registered, and two providers always are.
     pub fn needs_registration(&self) -> bool {
-        let built_in = self.starts_with("microsoft.authorization/") || self.starts_with("microsoft.resources/");
+        let built_in = self.starts_with("microsoft.authorization/")
+            || self.starts_with("microsoft.resources/");
         self.plane == Plane::Control && self.verb() == "write" && !built_in
     }
 }
@@ -84,9 +101,18 @@ impl OperationPattern {
         let mut pieces = lower.splitn(MAX_OPTIONAL_SEGMENTS + 1, "/*/");
         let first = vec![pieces.next().unwrap_or_default().to_owned()];
         let spellings = pieces.fold(first, |starts, piece| {
-            starts.iter().flat_map(|start| [format!("{start}/*/{piece}"), format!("{start}/{piece}")]).collect()
+            starts
+                .iter()
+                .flat_map(|start| [format!("{start}/*/{piece}"), format!("{start}/{piece}")])
+                .collect()
         });
-        Self { text: text.to_owned(), globs: spellings.iter().map(|spelling| stars_only(spelling)).collect() }
+        Self {
+            text: text.to_owned(),
+            globs: spellings
+                .iter()
+                .map(|spelling| stars_only(spelling))
+                .collect(),
+        }
     }
 
     pub fn matches(&self, operation: &Operation) -> bool {
@@ -142,7 +168,15 @@ mod tests {
 
     #[test]
     fn an_operation_is_concrete_and_well_formed() {
-        for name in ["A.B/*", "A.B/*/read", "s3:GetObject", "A.B//read", "A.B/c/list", "AB/c/read", "A.B/c/read "] {
+        for name in [
+            "A.B/*",
+            "A.B/*/read",
+            "s3:GetObject",
+            "A.B//read",
+            "A.B/c/list",
+            "AB/c/read",
+            "A.B/c/read ",
+        ] {
             assert!(Operation::parse(name, Plane::Control).is_err(), "{name}");
         }
     }

@@ -95,7 +95,9 @@ impl Permission {
             Plane::Control => (&self.actions, &self.not_actions),
             Plane::Data => (&self.data_actions, &self.not_data_actions),
         };
-        let any = |patterns: &[OperationPattern]| patterns.iter().any(|pattern| pattern.matches(operation));
+        let any = |patterns: &[OperationPattern]| {
+            patterns.iter().any(|pattern| pattern.matches(operation))
+        };
         any(given) && !any(taken)
     }
 }
@@ -123,6 +125,8 @@ impl fmt::Display for Member {
             Some(PrincipalKind::Device | PrincipalKind::Unstated) | None => "principal",
         };
         write!(f, "{kind} {}", self.id)?;
-        self.name.as_ref().map_or(Ok(()), |name| write!(f, " ({name})"))
+        self.name
+            .as_ref()
+            .map_or(Ok(()), |name| write!(f, " ({name})"))
     }
 }

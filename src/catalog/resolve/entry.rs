@@ -42,16 +42,28 @@ impl<'a> Scope<'a> {
     }
 
     pub fn within_kind(&self) -> Self {
-        Self { in_kind: true, ..self.clone() }
+        Self {
+            in_kind: true,
+            ..self.clone()
+        }
     }
 
     pub fn version_name(&self) -> Option<&'a str> {
-        self.loaded.file.versions.get(self.version?).map(String::as_str)
+        self.loaded
+            .file
+            .versions
+            .get(self.version?)
+            .map(String::as_str)
     }
 
-    pub fn in_versions(&self, since: Option<&Spanned<String>>, until: Option<&Spanned<String>>) -> Result<bool> {
-        let index =
-            |name: &Spanned<String>| version_index(self.loaded, name).map_err(|error| error.at(&self.loaded.at(name)));
+    pub fn in_versions(
+        &self,
+        since: Option<&Spanned<String>>,
+        until: Option<&Spanned<String>>,
+    ) -> Result<bool> {
+        let index = |name: &Spanned<String>| {
+            version_index(self.loaded, name).map_err(|error| error.at(&self.loaded.at(name)))
+        };
         let (since, until) = (since.map(index).transpose()?, until.map(index).transpose()?);
         Ok(since <= self.version && until.is_none_or(|until| self.version <= Some(until)))
     }
@@ -65,11 +77,14 @@ impl Resolver<'_> {
             self.entries += 1;
             if scope.depth > MAX_USE_DEPTH || self.entries > MAX_ENTRIES {
                 return Err(placed(
-                    Error::new("sets use each other in a circle, or too many times").cure("remove a `use`"),
+                    Error::new("sets use each other in a circle, or too many times")
+                        .cure("remove a `use`"),
                 ));
             }
             check_shape(entry, scope).map_err(placed)?;
-            let Some(scope) = self.narrow(entry, scope)? else { continue };
+            let Some(scope) = self.narrow(entry, scope)? else {
+                continue;
+            };
             match &entry.r#use {
                 Some(set) => rules.extend(self.follow(set, entry, scope).map_err(placed)?),
                 None => rules.push(self.rule(entry, scope)?),
@@ -84,10 +99,18 @@ impl Resolver<'_> {
         if !outer.in_versions(entry.since.as_ref(), entry.until.as_ref())? {
             return Ok(None);
         }
-        let can_open = self.names.gate(&mut scope.gate, [&entry.when, &entry.when_any, &entry.unless], outer);
+        let can_open = self.names.gate(
+            &mut scope.gate,
+            [&entry.when, &entry.when_any, &entry.unless],
+            outer,
+        );
         for (tests, wanted) in [(&entry.if_field, true), (&entry.unless_field, false)] {
             if !tests.is_empty() {
-                scope.gate.require(Subject::Field, tests.iter().map(|test| test.value.clone()).collect(), wanted);
+                scope.gate.require(
+                    Subject::Field,
+                    tests.iter().map(|test| test.value.clone()).collect(),
+                    wanted,
+                );
             }
         }
         if let Some(phases) = &entry.phases {
@@ -97,12 +120,19 @@ impl Resolver<'_> {
     }
 
     fn follow(&mut self, reference: &str, entry: &Entry, outer: Scope<'_>) -> Result<Vec<Rule>> {
-        let mut scope = Scope { depth: outer.depth + 1, ..outer.clone() };
+        let mut scope = Scope {
+            depth: outer.depth + 1,
+            ..outer.clone()
+        };
         for (name, text) in &entry.vars {
-            scope.variables.insert(name.clone(), self.names.template(text, text.line, &outer)?);
+            scope
+                .variables
+                .insert(name.clone(), self.names.template(text, text.line, &outer)?);
         }
         for (names, on) in [(&entry.with, true), (&entry.without, false)] {
-            scope.features.extend(names.iter().map(|name| (name.value.clone(), on)));
+            scope
+                .features
+                .extend(names.iter().map(|name| (name.value.clone(), on)));
         }
         if let Some(entries) = outer.loaded.file.sets.get(reference) {
             return self.rules(entries, &scope);
@@ -110,45 +140,65 @@ impl Resolver<'_> {
         let (name, version) = split_version(reference);
         let set = self.catalog.file(Schema::Set, name)?;
         if set.file.cloud != outer.loaded.file.cloud {
-            return Err(Error::new(format!("the set `{name}` is for {}", set.file.cloud))
-                .cure("use a set of this workload's cloud"));
+            return Err(
+                Error::new(format!("the set `{name}` is for {}", set.file.cloud))
+                    .cure("use a set of this workload's cloud"),
+            );
         }
         let version = match version {
             Some(version) => Some(version_index(&set, version)?),
-            None => outer.version_name().and_then(|same| version_index(&set, same).ok()).or(set
-                .file
-                .versions
-                .len()
-                .checked_sub(1)),
+            None => outer
+                .version_name()
+                .and_then(|same| version_index(&set, same).ok())
+                .or(set.file.versions.len().checked_sub(1)),
         };
-        if let Some(pin) =
-            entry.with.iter().chain(&entry.without).find(|pin| !set.file.features.contains_key(pin.as_str()))
+        if let Some(pin) = entry
+            .with
+            .iter()
+            .chain(&entry.without)
+            .find(|pin| !set.file.features.contains_key(pin.as_str()))
         {
             return Err(Error::unknown("feature", pin, set.file.features.keys()));
         }
-        if let Some(pin) = entry.vars.keys().find(|pin| !set.file.variables.contains_key(*pin)) {
+        if let Some(pin) = entry
+            .vars
+            .keys()
+            .find(|pin| !set.file.variables.contains_key(*pin))
+        {
             return Err(Error::unknown("variable", pin, set.file.variables.keys()));
         }
-        let scope = Scope { loaded: &set, version, ..scope };
+        let scope = Scope {
+            loaded: &set,
+            version,
+            ..scope
+        };
         self.names.declare(&scope)?;
         self.rules(&set.file.needs, &scope)
     }
 
     fn rule(&mut self, entry: &Spanned<Entry>, scope: Scope<'_>) -> Result<Rule> {
         let mut template = |text: &str, line| self.names.template(text, line, &scope);
-        let resources =
-            entry.resources.iter().chain(&entry.scope).map(|text| template(text, text.line)).collect::<Result<_>>()?;
+        let resources = entry
+            .resources
+            .iter()
+            .chain(&entry.scope)
+            .map(|text| template(text, text.line))
+            .collect::<Result<_>>()?;
         let context = entry.context.iter().map(|(key, given)| {
             let value = match &given.value {
                 ContextValue::Absent => ValueTemplate::Absent,
                 ContextValue::One(text) => ValueTemplate::One(template(text, given.line)?),
-                ContextValue::Many(texts) => {
-                    ValueTemplate::Many(texts.iter().map(|text| template(text, given.line)).collect::<Result<_>>()?)
-                }
+                ContextValue::Many(texts) => ValueTemplate::Many(
+                    texts
+                        .iter()
+                        .map(|text| template(text, given.line))
+                        .collect::<Result<_>>()?,
+                ),
             };
             Ok((template(key, given.line)?, value))
         });
-        let names = |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
+        let names =
+            |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
         Ok(Rule {
             context: context.collect::<Result<_>>()?,
             reason: entry.reason.clone().unwrap_or_default(),
@@ -167,11 +217,17 @@ impl Resolver<'_> {
 }
 
 fn source(entry: &Entry, loaded: &Loaded) -> Result<Option<String>> {
-    let Some(name) = entry.source.as_ref().or(loaded.file.source.as_ref()) else { return Ok(None) };
+    let Some(name) = entry.source.as_ref().or(loaded.file.source.as_ref()) else {
+        return Ok(None);
+    };
     match loaded.file.sources.get(name.as_str()) {
         Some(source) => Ok(Some(source.clone())),
-        None if loaded.file.sources.is_empty() || name.contains([' ', '/']) => Ok(Some(name.value.clone())),
-        None => Err(Error::unknown("source", name, loaded.file.sources.keys()).at(&loaded.at(name))),
+        None if loaded.file.sources.is_empty() || name.contains([' ', '/']) => {
+            Ok(Some(name.value.clone()))
+        }
+        None => {
+            Err(Error::unknown("source", name, loaded.file.sources.keys()).at(&loaded.at(name)))
+        }
     }
 }
 
@@ -179,29 +235,46 @@ fn source(entry: &Entry, loaded: &Loaded) -> Result<Option<String>> {
 fn check_shape(entry: &Entry, scope: &Scope<'_>) -> Result<()> {
     let refuse = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure));
     let has_actions = !entry.actions.is_empty() || !entry.data_actions.is_empty();
-    let has_target = !entry.resources.is_empty() || entry.scope.is_some() || !entry.context.is_empty();
+    let has_target =
+        !entry.resources.is_empty() || entry.scope.is_some() || !entry.context.is_empty();
     let has_pins = !entry.with.is_empty() || !entry.without.is_empty() || !entry.vars.is_empty();
-    let azure_keys = entry.scope.is_some() || !entry.data_actions.is_empty() || entry.granted_by.is_some();
+    let azure_keys =
+        entry.scope.is_some() || !entry.data_actions.is_empty() || entry.granted_by.is_some();
     match (&entry.r#use, scope.loaded.file.cloud) {
-        _ if entry.phases.as_ref().is_some_and(Vec::is_empty) => {
-            refuse("`phases` is empty", "list a phase, or leave the key out for all")
-        }
+        _ if entry.phases.as_ref().is_some_and(Vec::is_empty) => refuse(
+            "`phases` is empty",
+            "list a phase, or leave the key out for all",
+        ),
         _ if !(scope.in_kind || entry.if_field.is_empty() && entry.unless_field.is_empty()) => {
-            refuse("a field is tested outside `kinds`", "move the need under a kind")
+            refuse(
+                "a field is tested outside `kinds`",
+                "move the need under a kind",
+            )
         }
-        (Some(_), _) if has_actions || has_target || entry.reason.is_some() => {
-            refuse("an entry has both `use` and a need's keys", "make it two entries")
-        }
+        (Some(_), _) if has_actions || has_target || entry.reason.is_some() => refuse(
+            "an entry has both `use` and a need's keys",
+            "make it two entries",
+        ),
         (Some(_), _) => Ok(()),
-        _ if entry.reason.as_ref().is_none_or(|reason| reason.trim().is_empty()) => {
+        _ if entry
+            .reason
+            .as_ref()
+            .is_none_or(|reason| reason.trim().is_empty()) =>
+        {
             refuse("the key `reason` is missing", "say what the need is for")
         }
         _ if !has_actions => refuse("the need has no `actions`", "list at least one"),
-        _ if has_pins => refuse("`with`, `without` and `vars` go with `use`", "on a need, write `when` or `unless`"),
-        (_, Cloud::Aws) if azure_keys => {
-            refuse("`scope`, `data_actions` and `granted_by` are for Azure", "on AWS, write `resources` and `actions`")
+        _ if has_pins => refuse(
+            "`with`, `without` and `vars` go with `use`",
+            "on a need, write `when` or `unless`",
+        ),
+        (_, Cloud::Aws) if azure_keys => refuse(
+            "`scope`, `data_actions` and `granted_by` are for Azure",
+            "on AWS, write `resources` and `actions`",
+        ),
+        (_, Cloud::Azure) if !entry.resources.is_empty() => {
+            refuse("`resources` is for AWS", "on Azure, write `scope`")
         }
-        (_, Cloud::Azure) if !entry.resources.is_empty() => refuse("`resources` is for AWS", "on Azure, write `scope`"),
         _ => Ok(()),
     }
 }

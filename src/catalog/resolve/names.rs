@@ -22,17 +22,37 @@ impl Names {
         for (name, declared) in &scope.loaded.file.features {
             if !scope.features.contains_key(name) && !self.features.contains_key(name) {
                 let feature = declared.value.clone().unwrap_or_default();
-                let default = feature.default && scope.in_versions(feature.default_since.as_ref(), None)?;
+                let default =
+                    feature.default && scope.in_versions(feature.default_since.as_ref(), None)?;
                 let origin = scope.loaded.at(declared);
-                self.features.insert(name.clone(), Feature { about: feature.about, default, origin, used: false });
+                self.features.insert(
+                    name.clone(),
+                    Feature {
+                        about: feature.about,
+                        default,
+                        origin,
+                        used: false,
+                    },
+                );
             }
         }
         for (name, declared) in &scope.loaded.file.variables {
             if !scope.variables.contains_key(name) && !self.variables.contains_key(name) {
                 let variable = declared.value.clone().unwrap_or_default();
-                let default = variable.default.map(|text| self.template(&text, declared.line, scope)).transpose()?;
+                let default = variable
+                    .default
+                    .map(|text| self.template(&text, declared.line, scope))
+                    .transpose()?;
                 let origin = scope.loaded.at(declared);
-                self.variables.insert(name.clone(), Variable { about: variable.about, default, origin, used: false });
+                self.variables.insert(
+                    name.clone(),
+                    Variable {
+                        about: variable.about,
+                        default,
+                        origin,
+                        used: false,
+                    },
+                );
             }
         }
         Ok(())
@@ -40,9 +60,17 @@ impl Names {
 
     pub fn template(&mut self, text: &str, line: usize, scope: &Scope<'_>) -> Result<Template> {
         let origin = scope.loaded.origin.on_line(line);
-        let template = Template::parse(text).map_err(|error| error.at(&origin))?.pin(&|name| scope.variables.get(name));
-        for name in template.variables().into_iter().filter(|name| !(scope.in_kind && name.contains('.'))) {
-            self.mentioned_variables.entry(name.to_owned()).or_insert_with(|| origin.clone());
+        let template = Template::parse(text)
+            .map_err(|error| error.at(&origin))?
+            .pin(&|name| scope.variables.get(name));
+        for name in template
+            .variables()
+            .into_iter()
+            .filter(|name| !(scope.in_kind && name.contains('.')))
+        {
+            self.mentioned_variables
+                .entry(name.to_owned())
+                .or_insert_with(|| origin.clone());
         }
         Ok(template)
     }
@@ -54,19 +82,29 @@ impl Names {
         [when, when_any, unless]: [&[Spanned<String>]; 3],
         scope: &Scope<'_>,
     ) -> bool {
-        let tests = when.chunks(1).chain([when_any]).map(|any| (any, true)).chain([(unless, false)]);
+        let tests = when
+            .chunks(1)
+            .chain([when_any])
+            .map(|any| (any, true))
+            .chain([(unless, false)]);
         let mut can_open = true;
         for (any, wanted) in tests.filter(|(any, _)| !any.is_empty()) {
             let pinned = |name: &Spanned<String>| scope.features.get(name.as_str()).copied();
             let free: Vec<_> = any.iter().filter(|name| pinned(name).is_none()).collect();
             for name in &free {
-                self.mentioned_features.entry(name.value.clone()).or_insert_with(|| scope.loaded.at(name));
+                self.mentioned_features
+                    .entry(name.value.clone())
+                    .or_insert_with(|| scope.loaded.at(name));
             }
             let one_is_on = any.iter().any(|name| pinned(name) == Some(true));
             if one_is_on || free.is_empty() {
                 can_open &= one_is_on == wanted;
             } else {
-                gate.require(Subject::Feature, free.iter().map(|name| name.value.clone()).collect(), wanted);
+                gate.require(
+                    Subject::Feature,
+                    free.iter().map(|name| name.value.clone()).collect(),
+                    wanted,
+                );
             }
         }
         can_open
@@ -80,7 +118,12 @@ impl Names {
             match workload.features.get_mut(name) {
                 Some(feature) => feature.used = true,
                 None => {
-                    return Err(undeclared("feature", name, workload.features.keys().map(String::as_str)).at(origin));
+                    return Err(undeclared(
+                        "feature",
+                        name,
+                        workload.features.keys().map(String::as_str),
+                    )
+                    .at(origin));
                 }
             }
         }

@@ -19,16 +19,32 @@ impl Inquiry {
         let job = subject.target.job;
         let place = place(&subject.target, subject.who(), account)?;
         let needs = subject.target.needs(&known_variables(&place))?;
-        let mut circumstances = Circumstances::new(&subject.target.context(), job.spec.missing_context(), &place);
-        if let Some(principal) = subject.who().and_then(|who| account.member(who)?.principal.present()) {
-            circumstances =
-                circumstances.of(principal, &account.organization, account.signs_with_long_term_keys(&principal.who));
+        let mut circumstances = Circumstances::new(
+            &subject.target.context(),
+            job.spec.missing_context(),
+            &place,
+        );
+        if let Some(principal) = subject
+            .who()
+            .and_then(|who| account.member(who)?.principal.present())
+        {
+            circumstances = circumstances.of(
+                principal,
+                &account.organization,
+                account.signs_with_long_term_keys(&principal.who),
+            );
         }
-        Ok(Self { questions: Questions::new(needs, &place), circumstances })
+        Ok(Self {
+            questions: Questions::new(needs, &place),
+            circumstances,
+        })
     }
 
     pub fn each(&self) -> impl Iterator<Item = (&Question, RequestKeys<'_>)> {
-        self.questions.asked.iter().map(|question| (question, self.circumstances.keys_for(question)))
+        self.questions
+            .asked
+            .iter()
+            .map(|question| (question, self.circumstances.keys_for(question)))
     }
 }
 
@@ -37,14 +53,21 @@ pub fn place(target: &Target<'_>, who: Option<&Who>, account: &Account) -> Resul
     let given = |name: &str| match target.selection.variables.get(name).map(Vec::as_slice) {
         None => Ok(None),
         Some([only]) => Ok(Some(only.clone())),
-        Some(_) => Err(Error::new(format!("the variable `{name}` has several values")).cure("check one at a time")),
+        Some(_) => Err(
+            Error::new(format!("the variable `{name}` has several values"))
+                .cure("check one at a time"),
+        ),
     };
     let (region, id) = (given("region")?, given("account")?);
     region.as_deref().map(check_region).transpose()?;
     if let Some(id) = id.as_ref().filter(|id| !is_account_id(id)) {
-        return Err(Error::new(format!("`{id}` is not an AWS account id")).cure("give all twelve digits"));
+        return Err(
+            Error::new(format!("`{id}` is not an AWS account id")).cure("give all twelve digits")
+        );
     }
-    let home = who.and_then(|who| who.home.as_ref()).or(account.home.as_ref());
+    let home = who
+        .and_then(|who| who.home.as_ref())
+        .or(account.home.as_ref());
     Ok(Place::new(
         given("partition")?.or_else(|| home.map(|home| home.partition.clone())),
         region.or_else(|| account.region.clone()),
@@ -59,5 +82,8 @@ pub fn known_variables(place: &Place) -> Variables {
         ("account", place.account.as_deref()),
         ("dns-suffix", Some(place.dns_suffix())),
     ];
-    known.into_iter().filter_map(|(name, value)| Some((name.to_owned(), vec![value?.to_owned()]))).collect()
+    known
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), vec![value?.to_owned()])))
+        .collect()
 }

@@ -30,24 +30,46 @@ pub async fn gather(job: &Job, cover: Cover) -> Result<Gathered<'_>> {
     };
     let targets = job.targets(Cloud::Aws);
     let clusters: BTreeSet<&str> = targets.iter().filter_map(trust::cluster_name).collect();
-    let wanted = Wanted { associations: true, access_entries: false };
-    let clusters = clusters.into_iter().map(async |name| (name.to_owned(), session.cluster(name, wanted).await));
+    let wanted = Wanted {
+        associations: true,
+        access_entries: false,
+    };
+    let clusters = clusters
+        .into_iter()
+        .map(async |name| (name.to_owned(), session.cluster(name, wanted).await));
     account.clusters = join_all(clusters).await.into_iter().collect();
     let subjects = bind(job, cover, &account, &Declared::default(), &signed_in)?;
     read(&session, &subjects, &mut account).await?;
-    Ok(Gathered { subjects, account, assumptions: Vec::new() })
+    Ok(Gathered {
+        subjects,
+        account,
+        assumptions: Vec::new(),
+    })
 }
 
 pub async fn cluster_access(job: &Job, cluster: Option<&str>) -> Result<(Option<Who>, Cluster)> {
     let (session, _) = open(job).await?;
     let cluster = match cluster {
         None => Cluster::default(),
-        Some(name) => match session.cluster(name, Wanted { associations: false, access_entries: true }).await {
+        Some(name) => match session
+            .cluster(
+                name,
+                Wanted {
+                    associations: false,
+                    access_entries: true,
+                },
+            )
+            .await
+        {
             Fact::Present(cluster) => cluster,
             Fact::Absent => {
-                return Err(Error::new(format!("there is no EKS cluster `{name}`")).cure("check its name and --region"));
+                return Err(Error::new(format!("there is no EKS cluster `{name}`"))
+                    .cure("check its name and --region"));
             }
-            Fact::Unread(why) => Cluster { access_entries: Fact::Unread(why), ..Cluster::default() },
+            Fact::Unread(why) => Cluster {
+                access_entries: Fact::Unread(why),
+                ..Cluster::default()
+            },
         },
     };
     Ok((Some(session.caller.who), cluster))
@@ -57,17 +79,27 @@ pub async fn cluster_access(job: &Job, cluster: Option<&str>) -> Result<(Option<
 async fn open(job: &Job) -> Result<(Session, String)> {
     let (settings, signed_in) = settings(job)?;
     Ok(match &job.member {
-        Some(estate::Member::Account(id, hub)) => {
-            (hub.enter(id, settings).await?, "who entered the account".to_owned())
-        }
+        Some(estate::Member::Account(id, hub)) => (
+            hub.enter(id, settings).await?,
+            "who entered the account".to_owned(),
+        ),
         _ => (Session::open(settings).await?, signed_in),
     })
 }
 
 /// Signs in, and finds the accounts that `--accounts` means.
 pub async fn open_hub(job: &Job, choices: &BTreeSet<Choice>, role: &str) -> Result<Hub> {
-    bind(job, Cover::Checked, &Account::at(None), &Declared::default(), "")?;
-    let entry = Entry { role: role.to_owned(), external_id: job.spec.estate.external_id.clone() };
+    bind(
+        job,
+        Cover::Checked,
+        &Account::at(None),
+        &Declared::default(),
+        "",
+    )?;
+    let entry = Entry {
+        role: role.to_owned(),
+        external_id: job.spec.estate.external_id.clone(),
+    };
     Hub::open(settings(job)?.0, entry, choices).await
 }
 
@@ -80,15 +112,24 @@ fn settings(job: &Job) -> Result<(Settings, String)> {
         .collect::<Result<Vec<_>>>()?;
     let region = places.into_iter().find_map(|place| place.region);
     let (timeout, concurrency) = (job.spec.timeout(), job.spec.concurrency());
-    Ok((Settings { sign_in, region, timeout, concurrency, progress: job.progress.clone() }, signed_in))
+    Ok((
+        Settings {
+            sign_in,
+            region,
+            timeout,
+            concurrency,
+            progress: job.progress.clone(),
+        },
+        signed_in,
+    ))
 }
 
 /// The credentials to use, and how the report describes them.
 fn sign_in(job: &Job) -> Result<(SignIn, String)> {
     let runs_installer = || {
-        job.targets(Cloud::Aws)
-            .iter()
-            .any(|target| matches!(target.naming(), Naming::Catalog(name) if name.to_string() == "self"))
+        job.targets(Cloud::Aws).iter().any(
+            |target| matches!(target.naming(), Naming::Catalog(name) if name.to_string() == "self"),
+        )
     };
     match (&job.spec.profile, &job.installer) {
         (Some(profile), Some(installer))
@@ -97,17 +138,29 @@ fn sign_in(job: &Job) -> Result<(SignIn, String)> {
             let error = Error::new(format!(
                 "the installer would sign in with the credentials that this file names, not with the profile `{profile}`"
             ));
-            Err(error.cure("leave --profile out, or say who to check with --principal").at(&installer.origin))
+            Err(error
+                .cure("leave --profile out, or say who to check with --principal")
+                .at(&installer.origin))
         }
-        (Some(profile), _) => Ok((SignIn::Profile(profile.clone()), format!("signed in by the profile {profile}"))),
-        (None, Some(installer)) => Ok((installer.sign_in.clone(), format!("signed in as {} says", installer.origin))),
+        (Some(profile), _) => Ok((
+            SignIn::Profile(profile.clone()),
+            format!("signed in by the profile {profile}"),
+        )),
+        (None, Some(installer)) => Ok((
+            installer.sign_in.clone(),
+            format!("signed in as {} says", installer.origin),
+        )),
         (None, None) => Ok((SignIn::Usual, "the credentials in use".to_owned())),
     }
 }
 
 async fn read(session: &Session, subjects: &[Subject<'_>], account: &mut Account) -> Result<()> {
     let wanted = distinct(subjects);
-    let found = try_join_all(wanted.iter().map(|(who, subject)| find(session, who, subject, account)));
+    let found = try_join_all(
+        wanted
+            .iter()
+            .map(|(who, subject)| find(session, who, subject, account)),
+    );
     let (found, organization) = futures::join!(found, session.organization());
     let profiles: Vec<Option<Profile>>;
     (account.members, profiles) = found?.into_iter().unzip();
@@ -124,30 +177,55 @@ async fn read(session: &Session, subjects: &[Subject<'_>], account: &mut Account
             .map(|(_, inquiry)| inquiry)
             .collect::<Vec<_>>()
     };
-    let issuers: BTreeSet<String> =
-        subjects.iter().filter_map(|subject| trust::pod(&subject.target, account).issuer).collect();
-    let on_ec2 =
-        |who: &Who| subjects.iter().any(|subject| subject.who() == Some(who) && trust::is_on_ec2(&subject.target));
+    let issuers: BTreeSet<String> = subjects
+        .iter()
+        .filter_map(|subject| trust::pod(&subject.target, account).issuer)
+        .collect();
+    let on_ec2 = |who: &Who| {
+        subjects
+            .iter()
+            .any(|subject| subject.who() == Some(who) && trust::is_on_ec2(&subject.target))
+    };
     let members = account
         .members
         .iter_mut()
         .zip(&profiles)
         .filter_map(|(member, profile)| Some((inquiries_of(member), member, profile.as_ref()?)));
     let reading = join_all(members.map(|(inquiries, member, profile)| {
-        read_member(session, on_ec2(&member.asked_as), member, profile, inquiries)
+        read_member(
+            session,
+            on_ec2(&member.asked_as),
+            member,
+            profile,
+            inquiries,
+        )
     }));
-    let providers =
-        join_all(issuers.into_iter().map(async |issuer| (issuer.clone(), session.oidc_provider(&issuer).await)));
+    let providers = join_all(
+        issuers
+            .into_iter()
+            .map(async |issuer| (issuer.clone(), session.oidc_provider(&issuer).await)),
+    );
     let providers = async { providers.await.into_iter().collect() };
     (_, account.organization, account.providers) =
         futures::join!(reading, session.with_scps(&account.organization), providers);
 
     let organization = &account.organization;
-    join_all(account.members.iter_mut().map(|member| ask_again(session, inquiries_of(member), member, organization)))
-        .await;
+    join_all(
+        account
+            .members
+            .iter_mut()
+            .map(|member| ask_again(session, inquiries_of(member), member, organization)),
+    )
+    .await;
 
-    let others = trust::counterparts(inquiries.iter().map(|(_, inquiry)| inquiry), subjects, account);
-    account.members.extend(join_all(others.into_iter().map(|who| counterpart(session, who))).await);
+    let others = trust::counterparts(
+        inquiries.iter().map(|(_, inquiry)| inquiry),
+        subjects,
+        account,
+    );
+    account
+        .members
+        .extend(join_all(others.into_iter().map(|who| counterpart(session, who))).await);
     Ok(())
 }
 
@@ -168,12 +246,25 @@ async fn find(
     subject: &Subject<'_>,
     account: &Account,
 ) -> Result<(Member, Option<Profile>)> {
-    if let Some(principal) = subject.elsewhere(account)?.or_else(|| Principal::outside_iam(who)) {
+    if let Some(principal) = subject
+        .elsewhere(account)?
+        .or_else(|| Principal::outside_iam(who))
+    {
         return Ok((Member::new(who.clone(), principal), None));
     }
     let profile = session.profile(who).await?;
-    let member = Member::new(who.clone(), profile.as_ref().map(|profile| profile.principal.clone()));
-    Ok((member, if let Fact::Present(profile) = profile { Some(profile) } else { None }))
+    let member = Member::new(
+        who.clone(),
+        profile.as_ref().map(|profile| profile.principal.clone()),
+    );
+    Ok((
+        member,
+        if let Fact::Present(profile) = profile {
+            Some(profile)
+        } else {
+            None
+        },
+    ))
 }
 
 async fn read_member(
@@ -190,36 +281,68 @@ async fn read_member(
         .collect();
     let is_role = profile.principal.trust.present().is_some();
     let instance_profile = async {
-        if on_ec2 && is_role { session.instance_profile(&profile.principal.who.name).await } else { Fact::NOT_COVERED }
+        if on_ec2 && is_role {
+            session.instance_profile(&profile.principal.who.name).await
+        } else {
+            Fact::NOT_COVERED
+        }
     };
     let (principal, answers, instance_profile) = futures::join!(
         session.with_policies(profile),
         session.simulate(&profile.principal.who, &queries, Packing::Full),
         instance_profile
     );
-    let principal = Principal { instance_profile, ..principal };
-    member.principal = if answers.is_some() { Fact::Present(principal) } else { Fact::Absent };
+    let principal = Principal {
+        instance_profile,
+        ..principal
+    };
+    member.principal = if answers.is_some() {
+        Fact::Present(principal)
+    } else {
+        Fact::Absent
+    };
     member.answers = answers.unwrap_or_default();
 }
 
 /// The simulator says that the organization refuses an action, not on which ARN. Where the policies that were read
 /// do not tell either, the pair is asked alone.
-async fn ask_again(session: &Session, inquiries: Vec<&Inquiry>, member: &mut Member, organization: &Organization) {
-    let is_vague = |answer: &Answer| answer.organization_refuses() && answer.organization == Refusal::Perhaps;
-    let Some(principal) = member.principal.present().filter(|_| member.answers.values().flatten().any(is_vague)) else {
+async fn ask_again(
+    session: &Session,
+    inquiries: Vec<&Inquiry>,
+    member: &mut Member,
+    organization: &Organization,
+) {
+    let is_vague =
+        |answer: &Answer| answer.organization_refuses() && answer.organization == Refusal::Perhaps;
+    let Some(principal) = member
+        .principal
+        .present()
+        .filter(|_| member.answers.values().flatten().any(is_vague))
+    else {
         return;
     };
     let judge = Judge::new(principal, organization);
     let mut unclear = BTreeSet::new();
     for (question, keys) in inquiries.iter().flat_map(|inquiry| inquiry.each()) {
         let query = Query::new(question, &keys);
-        if member.answers.get(&query).is_some_and(|answer| answer.as_ref().is_ok_and(is_vague)) {
+        if member
+            .answers
+            .get(&query)
+            .is_some_and(|answer| answer.as_ref().is_ok_and(is_vague))
+        {
             let local = judge.judge(question, &keys);
             let tells = matches!(local.sight, Sight::Enough)
                 && (organization.scps_known() || local.judgement.verdict() == Verdict::Allowed);
             unclear.extend((!tells).then_some(query));
         }
     }
-    let again = session.simulate(&principal.who, &unclear, Packing::OneResource).await;
-    member.answers.extend(again.into_iter().flatten().filter(|(_, answer)| answer.is_ok()));
+    let again = session
+        .simulate(&principal.who, &unclear, Packing::OneResource)
+        .await;
+    member.answers.extend(
+        again
+            .into_iter()
+            .flatten()
+            .filter(|(_, answer)| answer.is_ok()),
+    );
 }

@@ -35,16 +35,29 @@ pub fn check(job: &Job) -> Result<Report> {
 
 pub fn snapshot(job: &Job) -> Result<(Option<StoredAccount>, Report)> {
     let gathered = gather(job, Cover::Checked)?;
-    Ok((StoredAccount::new(&gathered.account), findings::report(&gathered)?))
+    Ok((
+        StoredAccount::new(&gathered.account),
+        findings::report(&gathered)?,
+    ))
 }
 
 /// Who is signed in, and what is known of a cluster. Without a cluster or `wants_caller`, nothing is called.
-pub fn cluster_access(job: &Job, cluster: Option<&str>, wants_caller: bool) -> Result<(Option<Who>, Cluster)> {
+pub fn cluster_access(
+    job: &Job,
+    cluster: Option<&str>,
+    wants_caller: bool,
+) -> Result<(Option<Who>, Cluster)> {
     match &job.evidence {
         None if cluster.is_some() || wants_caller => block_on(live::cluster_access(job, cluster)),
         evidence => {
-            let stored = evidence.iter().flat_map(|evidence| &evidence.aws_snapshots).next();
-            Ok((stored.and_then(|(_, account)| Some(account.caller.as_ref()?.who.clone())), Cluster::default()))
+            let stored = evidence
+                .iter()
+                .flat_map(|evidence| &evidence.aws_snapshots)
+                .next();
+            Ok((
+                stored.and_then(|(_, account)| Some(account.caller.as_ref()?.who.clone())),
+                Cluster::default(),
+            ))
         }
     }
 }

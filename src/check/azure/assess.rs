@@ -32,7 +32,10 @@ struct Spot<'a> {
 
 /// Nothing for an identity that is not bound.
 pub fn assess<'a>(subject: &'a Subject<'_>, access: &Access) -> Vec<Ruling<'a>> {
-    if matches!(subject.binding, Binding::Unbound { .. } | Binding::ClusterUnread(_)) {
+    if matches!(
+        subject.binding,
+        Binding::Unbound { .. } | Binding::ClusterUnread(_)
+    ) {
         return Vec::new();
     }
     // A role that nobody holds yet can be judged without knowing where it will be assigned.
@@ -42,15 +45,27 @@ pub fn assess<'a>(subject: &'a Subject<'_>, access: &Access) -> Vec<Ruling<'a>> 
     let mut spots: BTreeMap<&Scope, Spot<'_>> = BTreeMap::new();
     let mut rulings = Vec::new();
     for question in &subject.questions {
-        let provider = access.provider(&question.operation, subject.subscription(question).as_ref());
-        let judged =
-            subject.id().zip(question.place.scope().or(anywhere.as_ref())).filter(|_| !subject.assumes(question));
+        let provider =
+            access.provider(&question.operation, subject.subscription(question).as_ref());
+        let judged = subject
+            .id()
+            .zip(question.place.scope().or(anywhere.as_ref()))
+            .filter(|_| !subject.assumes(question));
         let Some((id, scope)) = judged else {
-            let decision = Decision::given(unjudged(subject, question), &provider, &question.operation);
-            rulings.push(Ruling { question, decision, to_activate: None, unread: None, unseen: Vec::new() });
+            let decision =
+                Decision::given(unjudged(subject, question), &provider, &question.operation);
+            rulings.push(Ruling {
+                question,
+                decision,
+                to_activate: None,
+                unread: None,
+                unseen: Vec::new(),
+            });
             continue;
         };
-        let spot = spots.entry(scope).or_insert_with(|| Spot::new(access, id, scope));
+        let spot = spots
+            .entry(scope)
+            .or_insert_with(|| Spot::new(access, id, scope));
         let request = Request {
             operation: &question.operation,
             scope,
@@ -71,27 +86,52 @@ pub fn assess<'a>(subject: &'a Subject<'_>, access: &Access) -> Vec<Ruling<'a>> 
 impl<'a> Spot<'a> {
     fn new(access: &'a Access, id: &'a Id, scope: &'a Scope) -> Self {
         let vantage = Vantage::new(access, id, scope);
-        let eligible_unread = vantage.eligible().unread.is_some_and(|why| why != Unread::NotCovered);
-        Self { view: vantage.view(), hints: Hints::new(access, &vantage, scope), eligible_unread }
+        let eligible_unread = vantage
+            .eligible()
+            .unread
+            .is_some_and(|why| why != Unread::NotCovered);
+        Self {
+            view: vantage.view(),
+            hints: Hints::new(access, &vantage, scope),
+            eligible_unread,
+        }
     }
 
-    fn ruling<'q>(&self, question: &'q Question, mut decision: Decision, mistaken: Option<&str>) -> Ruling<'q> {
+    fn ruling<'q>(
+        &self,
+        question: &'q Question,
+        mut decision: Decision,
+        mistaken: Option<&str>,
+    ) -> Ruling<'q> {
         let lacks_grant = decision.grant == Verdict::Denied;
         if lacks_grant {
-            let hints = mistaken.map(str::to_owned).into_iter().chain(self.hints.sentences(&question.operation));
+            let hints = mistaken
+                .map(str::to_owned)
+                .into_iter()
+                .chain(self.hints.sentences(&question.operation));
             hints.for_each(|hint| decision.judgement.detail += &format!(". {hint}"));
         }
         let layers = [
-            ("deny assignments", self.view.denies.unread == Some(Unread::NotCovered)),
+            (
+                "deny assignments",
+                self.view.denies.unread == Some(Unread::NotCovered),
+            ),
             ("locks", self.view.locks.unread == Some(Unread::NotCovered)),
             ("eligible roles", self.eligible_unread),
         ];
         Ruling {
             question,
             decision,
-            to_activate: self.hints.to_activate(&question.operation).filter(|_| lacks_grant),
+            to_activate: self
+                .hints
+                .to_activate(&question.operation)
+                .filter(|_| lacks_grant),
             unread: self.view.held.unread.clone(),
-            unseen: layers.into_iter().filter(|(_, unseen)| *unseen).map(|(layer, _)| layer).collect(),
+            unseen: layers
+                .into_iter()
+                .filter(|(_, unseen)| *unseen)
+                .map(|(layer, _)| layer)
+                .collect(),
         }
     }
 }
@@ -103,17 +143,28 @@ fn unjudged(subject: &Subject<'_>, question: &Question) -> Judgement {
             Judgement::allowed("Assumed: the platform grants it when it creates the identity")
         }
         Place::Unset(pattern) => {
-            let flags = text::join(pattern.unset.iter().map(|name| format!("--var {name}=…")), " ");
-            Judgement::unknown(Cause::Unbound, format!("Its scope is not known; pass {flags}"))
+            let flags = text::join(
+                pattern.unset.iter().map(|name| format!("--var {name}=…")),
+                " ",
+            );
+            Judgement::unknown(
+                Cause::Unbound,
+                format!("Its scope is not known; pass {flags}"),
+            )
         }
-        Place::At(_) => {
-            Judgement::unknown(Cause::Unbound, "The identity does not exist yet, and will need a role here")
-        }
+        Place::At(_) => Judgement::unknown(
+            Cause::Unbound,
+            "The identity does not exist yet, and will need a role here",
+        ),
     }
 }
 
 /// Flags beat the catalog, and attributes have no case.
 fn context(of_need: &NeedContext, flags: &NeedContext) -> NeedContext {
-    let kept = of_need.iter().filter(|(key, _)| !flags.keys().any(|flag| flag.eq_ignore_ascii_case(key)));
-    kept.chain(flags).map(|(key, value)| (key.clone(), value.clone())).collect()
+    let kept = of_need
+        .iter()
+        .filter(|(key, _)| !flags.keys().any(|flag| flag.eq_ignore_ascii_case(key)));
+    kept.chain(flags)
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
 }

@@ -41,7 +41,10 @@ pub enum Binding {
 pub fn checked<'a>(job: &'a Job, sites: &'a [Site], access: &Access) -> Result<Vec<Subject<'a>>> {
     require_named_identities(job, sites)?;
     let leads_only = !job.spec.identities.is_empty() || job.has_bare_grants(Cloud::Azure);
-    Ok(all(job, sites, access)?.into_iter().filter(|subject| subject.target.is_lead || !leads_only).collect())
+    Ok(all(job, sites, access)?
+        .into_iter()
+        .filter(|subject| subject.target.is_lead || !leads_only)
+        .collect())
 }
 
 /// Every identity that needs something in the job's phases.
@@ -54,15 +57,21 @@ pub fn all<'a>(job: &'a Job, sites: &'a [Site], access: &Access) -> Result<Vec<S
             let binding = binding(&target, site, &questions, access)?;
             // Whoever applies a plan is not checked yet, and the report says so.
             let applies_the_plan = site.is_planned
-                && target.identity.principal.as_ref().is_some_and(|who| who.to_string() == "self")
+                && target
+                    .identity
+                    .principal
+                    .as_ref()
+                    .is_some_and(|who| who.to_string() == "self")
                 && matches!(target.naming(), Naming::Catalog(_))
                 && job.spec.identities.is_empty();
-            subjects.extend((!questions.is_empty() && !applies_the_plan).then_some(Subject {
-                target,
-                site,
-                binding,
-                questions,
-            }));
+            subjects.extend(
+                (!questions.is_empty() && !applies_the_plan).then_some(Subject {
+                    target,
+                    site,
+                    binding,
+                    questions,
+                }),
+            );
         }
     }
     Ok(subjects)
@@ -70,40 +79,66 @@ pub fn all<'a>(job: &'a Job, sites: &'a [Site], access: &Access) -> Result<Vec<S
 
 /// Whether an identity takes part is known only after discovery.
 pub fn require_named_identities(job: &Job, sites: &[Site]) -> Result<()> {
-    let discovered = sites.iter().flat_map(|site| job.targets_of(&site.selection));
+    let discovered = sites
+        .iter()
+        .flat_map(|site| job.targets_of(&site.selection));
     job.require_named_identities(&job.all_targets().chain(discovered).collect::<Vec<_>>())
 }
 
-fn binding(target: &Target<'_>, site: &Site, questions: &[Question], access: &Access) -> Result<Binding> {
-    let to = |who: &str, why: String| Ok(Binding::To { id: principal(who, access)?, why });
+fn binding(
+    target: &Target<'_>,
+    site: &Site,
+    questions: &[Question],
+    access: &Access,
+) -> Result<Binding> {
+    let to = |who: &str, why: String| {
+        Ok(Binding::To {
+            id: principal(who, access)?,
+            why,
+        })
+    };
     let named = match target.naming() {
         Naming::Flag { who: "self", .. } => caller(access, None),
         Naming::Flag { who, by } => to(who, format!("named by {by}"))?,
         Naming::File(named) => to(&named.who, format!("named in {}", named.by))?,
         Naming::Nobody => unbound("The workload does not say who it is"),
         Naming::Catalog(template) => {
-            match (part_of(target.identity), site.selection.fill(template, &Variables::new())?.as_slice()) {
+            match (
+                part_of(target.identity),
+                site.selection.fill(template, &Variables::new())?.as_slice(),
+            ) {
                 (Some(part), _) => of_cluster(part, target, site, questions),
                 (None, [who]) if who.text == "self" => caller(access, Some(target.job)),
-                (None, [who]) if who.unset.is_empty() => to(&who.text, "named by the workload".to_owned())?,
-                (None, _) => {
-                    unbound(&format!("The workload calls it {template}, which does not come to one object id"))
+                (None, [who]) if who.unset.is_empty() => {
+                    to(&who.text, "named by the workload".to_owned())?
                 }
+                (None, _) => unbound(&format!(
+                    "The workload calls it {template}, which does not come to one object id"
+                )),
             }
         }
     };
-    let bare = || Binding::To { id: Access::anyone(), why: "given the roles in the files".to_owned() };
+    let bare = || Binding::To {
+        id: Access::anyone(),
+        why: "given the roles in the files".to_owned(),
+    };
     Ok(if access.exported.bare { bare() } else { named })
 }
 
 /// An object id, or a resource's address in a plan.
 fn principal(who: &str, access: &Access) -> Result<Id> {
     let addresses = &access.planned.addresses;
-    let by_reference =
-        access.planned.principal_references.iter().find(|(_, reference)| *reference == who).map(|(id, _)| id);
+    let by_reference = access
+        .planned
+        .principal_references
+        .iter()
+        .find(|(_, reference)| *reference == who)
+        .map(|(id, _)| id);
     match addresses.get(who).or(by_reference) {
         Some(id) => Ok(id.clone()),
-        None if who.contains('.') && !addresses.is_empty() => Err(Error::unknown("address", who, addresses.keys())),
+        None if who.contains('.') && !addresses.is_empty() => {
+            Err(Error::unknown("address", who, addresses.keys()))
+        }
         None => Id::object(who),
     }
 }
@@ -111,24 +146,38 @@ fn principal(who: &str, access: &Access) -> Result<Id> {
 /// With a job, it is whoever that job's installer signs in as.
 fn caller(access: &Access, job: Option<&Job>) -> Binding {
     let installer = job.and_then(|job| job.azure_installer.as_ref());
-    let configured = installer.and_then(|installer| Some((installer.client_id.as_ref()?, &installer.origin)));
+    let configured =
+        installer.and_then(|installer| Some((installer.client_id.as_ref()?, &installer.origin)));
     let signed_in_by_file = installer.is_some_and(|installer| installer.client_secret.is_some())
         && job.is_some_and(|job| job.evidence.is_none() && job.spec.azure.azure_auth.is_none());
     match (&access.answers.caller, configured) {
-        (Some(caller), Some((client, file))) if signed_in_by_file || caller.client_id.as_ref() == Some(client) => {
-            Binding::To { id: caller.id.clone(), why: format!("the service principal in {file}") }
+        (Some(caller), Some((client, file)))
+            if signed_in_by_file || caller.client_id.as_ref() == Some(client) =>
+        {
+            Binding::To {
+                id: caller.id.clone(),
+                why: format!("the service principal in {file}"),
+            }
         }
         (_, Some((client, file))) => Binding::Unbound {
             why: format!("{file} gives its client id, and only an object id holds roles"),
             command: Some(object_id_command(client)),
         },
-        (Some(caller), None) => Binding::To { id: caller.id.clone(), why: "the credentials in use".to_owned() },
-        (None, None) => unbound("It is whoever is signed in, and no token or snapshot says who that is"),
+        (Some(caller), None) => Binding::To {
+            id: caller.id.clone(),
+            why: "the credentials in use".to_owned(),
+        },
+        (None, None) => {
+            unbound("It is whoever is signed in, and no token or snapshot says who that is")
+        }
     }
 }
 
 fn of_cluster(part: Part, target: &Target<'_>, site: &Site, questions: &[Question]) -> Binding {
-    let future = |why: &str| Binding::Future { part: part.clone(), why: why.to_owned() };
+    let future = |why: &str| Binding::Future {
+        part: part.clone(),
+        why: why.to_owned(),
+    };
     let cluster = match &site.cluster {
         Some((_, Fact::Present(cluster))) => cluster,
         Some((_, Fact::Absent)) => return future("the cluster does not exist yet"),
@@ -138,8 +187,10 @@ fn of_cluster(part: Part, target: &Target<'_>, site: &Site, questions: &[Questio
         Some((_, Fact::Unread(why))) => return Binding::ClusterUnread(why.clone()),
         None => {
             // If the check is about this identity, the cluster was more likely forgotten than not yet made.
-            let can_plan =
-                target.job.evidence.is_none() && questions.iter().any(|question| question.place.scope().is_some());
+            let can_plan = target.job.evidence.is_none()
+                && questions
+                    .iter()
+                    .any(|question| question.place.scope().is_some());
             return if site.selection.creates(target.identity) && (can_plan || !target.is_lead) {
                 future("no cluster is named")
             } else {
@@ -150,7 +201,10 @@ fn of_cluster(part: Part, target: &Target<'_>, site: &Site, questions: &[Questio
         }
     };
     match (cluster.identity(&part), &cluster.service_principal) {
-        (Some(identity), _) => Binding::To { id: identity.object_id.clone(), why: part.to_string() },
+        (Some(identity), _) => Binding::To {
+            id: identity.object_id.clone(),
+            why: part.to_string(),
+        },
         (None, Some(client)) => Binding::Unbound {
             why: format!(
                 "The cluster runs as the service principal with client id {client}, and only its object id holds roles"
@@ -163,7 +217,10 @@ fn of_cluster(part: Part, target: &Target<'_>, site: &Site, questions: &[Questio
 }
 
 fn unbound(why: &str) -> Binding {
-    Binding::Unbound { why: why.to_owned(), command: None }
+    Binding::Unbound {
+        why: why.to_owned(),
+        command: None,
+    }
 }
 
 impl Subject<'_> {
@@ -175,10 +232,18 @@ impl Subject<'_> {
     }
 
     pub fn assignee(&self, access: &Access) -> Assignee {
-        let in_cluster = self.site.cluster.as_ref().zip(part_of(self.target.identity));
+        let in_cluster = self
+            .site
+            .cluster
+            .as_ref()
+            .zip(part_of(self.target.identity));
         match (&self.binding, in_cluster) {
-            (Binding::To { id, .. }, _) if id.is_guid() => Assignee::Known(id.clone(), access.kind_of(id)),
-            (_, Some(((_, Fact::Present(cluster)), _))) if cluster.service_principal.is_some() => Assignee::Unnamed,
+            (Binding::To { id, .. }, _) if id.is_guid() => {
+                Assignee::Known(id.clone(), access.kind_of(id))
+            }
+            (_, Some(((_, Fact::Present(cluster)), _))) if cluster.service_principal.is_some() => {
+                Assignee::Unnamed
+            }
             (_, Some(((id, _), part))) => Assignee::OfCluster(id.clone(), part),
             (_, None) => Assignee::Unnamed,
         }
@@ -195,6 +260,9 @@ impl Subject<'_> {
 
     /// Where the question's provider must be registered.
     pub fn subscription(&self, question: &Question) -> Option<Id> {
-        question.place.scope().map_or_else(|| self.site.subscription.clone(), |scope| scope.subscription())
+        question.place.scope().map_or_else(
+            || self.site.subscription.clone(),
+            |scope| scope.subscription(),
+        )
     }
 }

@@ -15,17 +15,32 @@ use crate::check::{Job, block_on};
 use crate::model::{Error, Fact, Result, Verdict, text};
 
 pub fn access(job: &Job) -> Result<Access> {
-    if job.evidence.is_some() { without_network(job) } else { block_on(live(job)) }
+    if job.evidence.is_some() {
+        without_network(job)
+    } else {
+        block_on(live(job))
+    }
 }
 
 /// What the files, the flags and the environment say.
 pub fn without_network(job: &Job) -> Result<Access> {
-    let mut access = job.evidence.as_ref().map(|evidence| evidence.azure.clone()).unwrap_or_default();
-    if site::all(job, &access)?.iter().any(|site| site.subscription.is_none()) {
-        let ambient = std::env::var("AZURE_SUBSCRIPTION_ID").ok().filter(|id| !id.is_empty());
+    let mut access = job
+        .evidence
+        .as_ref()
+        .map(|evidence| evidence.azure.clone())
+        .unwrap_or_default();
+    if site::all(job, &access)?
+        .iter()
+        .any(|site| site.subscription.is_none())
+    {
+        let ambient = std::env::var("AZURE_SUBSCRIPTION_ID")
+            .ok()
+            .filter(|id| !id.is_empty());
         let parse = |id: String| {
-            Id::subscription(&id)
-                .map_err(|error| Error { cause: format!("AZURE_SUBSCRIPTION_ID: {}", error.cause), ..error })
+            Id::subscription(&id).map_err(|error| Error {
+                cause: format!("AZURE_SUBSCRIPTION_ID: {}", error.cause),
+                ..error
+            })
         };
         access.answers.subscription = ambient.map(parse).transpose()?;
     }
@@ -35,12 +50,17 @@ pub fn without_network(job: &Job) -> Result<Access> {
         let group = group(&flag.who, &access)?;
         let fits = |subject: &&Subject<'_>| {
             let target = subject.target;
-            flag.identity
-                .as_ref()
-                .map_or(target.is_lead, |name| name.names(&target.selection.workload.name, &target.identity.name))
+            flag.identity.as_ref().map_or(target.is_lead, |name| {
+                name.names(&target.selection.workload.name, &target.identity.name)
+            })
         };
         for id in subjects.iter().filter(fits).filter_map(Subject::id) {
-            access.exported.groups.entry(id.clone()).or_default().insert(group.clone());
+            access
+                .exported
+                .groups
+                .entry(id.clone())
+                .or_default()
+                .insert(group.clone());
         }
     }
     Ok(access)
@@ -48,19 +68,24 @@ pub fn without_network(job: &Job) -> Result<Access> {
 
 /// A group by its object id, or by the name that `az` printed for it.
 fn group(text: &str, access: &Access) -> Result<Id> {
-    let named = access.members().filter(|member| member.may_be_group() && member.name.as_deref() == Some(text));
+    let named = access
+        .members()
+        .filter(|member| member.may_be_group() && member.name.as_deref() == Some(text));
     let named: BTreeSet<&Id> = named.map(|member| &member.id).collect();
     match named.first().filter(|_| named.len() == 1) {
         Some(only) => Ok((*only).clone()),
-        None => {
-            Id::object(text).map_err(|error| error.cure("give what `az ad group show --group NAME --query id` prints"))
-        }
+        None => Id::object(text).map_err(|error| {
+            error.cure("give what `az ad group show --group NAME --query id` prints")
+        }),
     }
 }
 
 async fn live(job: &Job) -> Result<Access> {
     if !job.spec.azure.member_of.is_empty() {
-        return Err(Error::new("--member-of is for files; live, Azure resolves groups").cure("leave it out"));
+        return Err(
+            Error::new("--member-of is for files; live, Azure resolves groups")
+                .cure("leave it out"),
+        );
     }
     // This also finds every mistake in the flags before anything is called.
     let mut access = without_network(job)?;
@@ -76,7 +101,8 @@ async fn live(job: &Job) -> Result<Access> {
         live.read_cluster(id, &mut access.answers).await?;
     }
     let sites = site::all(job, &access)?;
-    if sites.iter().any(|site| site.subscription.is_none()) && needs_subscription(&bind::checked(job, &sites, &access)?)
+    if sites.iter().any(|site| site.subscription.is_none())
+        && needs_subscription(&bind::checked(job, &sites, &access)?)
     {
         access.answers.subscription = Some(only_subscription(&live).await?);
     }
@@ -85,17 +111,30 @@ async fn live(job: &Job) -> Result<Access> {
 
     let sites = site::all(job, &access)?;
     let subjects = bind::checked(job, &sites, &access)?;
-    let asked =
-        || subjects.iter().flat_map(|subject| subject.questions.iter().map(move |question| (subject, question)));
+    let asked = || {
+        subjects.iter().flat_map(|subject| {
+            subject
+                .questions
+                .iter()
+                .map(move |question| (subject, question))
+        })
+    };
     let providers = asked().filter(|(_, question)| question.operation.needs_registration());
     let providers = providers.filter_map(|(subject, question)| {
-        Some((subject.subscription(question)?, question.operation.namespace().to_owned()))
+        Some((
+            subject.subscription(question)?,
+            question.operation.namespace().to_owned(),
+        ))
     });
-    live.read(&wanted(asked()), &providers.collect(), &mut access.answers).await?;
+    live.read(&wanted(asked()), &providers.collect(), &mut access.answers)
+        .await?;
     job.progress.inc(1);
 
-    let rulings =
-        subjects.iter().flat_map(|subject| assess(subject, &access).into_iter().map(move |ruling| (subject, ruling)));
+    let rulings = subjects.iter().flat_map(|subject| {
+        assess(subject, &access)
+            .into_iter()
+            .map(move |ruling| (subject, ruling))
+    });
     let gaps = wanted(
         rulings
             .filter(|(_, ruling)| ruling.decision.grant == Verdict::Denied)
@@ -112,13 +151,21 @@ pub async fn list_subscriptions(
 ) -> Result<(Arc<SignedIn>, BTreeMap<Id, bool>)> {
     let options = options(job, &[]);
     let signed_in = Live::sign_in(&options).await?;
-    let mut chosen: BTreeMap<Id, bool> = choices.iter().flatten().map(|id| (id.clone(), true)).collect();
+    let mut chosen: BTreeMap<Id, bool> = choices
+        .iter()
+        .flatten()
+        .map(|id| (id.clone(), true))
+        .collect();
     if choices.contains(&None) {
-        match Live::connect(&options, &signed_in, &mut Answers::default())?.subscriptions().await? {
+        match Live::connect(&options, &signed_in, &mut Answers::default())?
+            .subscriptions()
+            .await?
+        {
             Fact::Present(listed) => chosen.extend(listed),
             Fact::Absent => {}
             Fact::Unread(why) => {
-                return Err(Error::new(format!("cannot list the subscriptions: {why}")).cure("give their ids"));
+                return Err(Error::new(format!("cannot list the subscriptions: {why}"))
+                    .cure("give their ids"));
             }
         }
     }
@@ -128,7 +175,9 @@ pub async fn list_subscriptions(
 fn options(job: &Job, sites: &[Site]) -> Options {
     let (flags, installer) = (&job.spec.azure, job.azure_installer.as_ref());
     Options {
-        cloud: flags.azure_cloud.or(installer.and_then(|installer| installer.cloud)),
+        cloud: flags
+            .azure_cloud
+            .or(installer.and_then(|installer| installer.cloud)),
         endpoint: flags.azure_endpoint.clone(),
         auth: flags.azure_auth,
         client_secret: installer.and_then(|installer| installer.client_secret.clone()),
@@ -149,15 +198,20 @@ fn wanted<'a>(asked: impl Iterator<Item = (&'a Subject<'a>, &'a Question)>) -> W
 }
 
 fn needs_subscription(subjects: &[Subject<'_>]) -> bool {
-    let mut patterns =
-        subjects.iter().flat_map(|subject| &subject.questions).map(|question| question.place.to_string());
+    let mut patterns = subjects
+        .iter()
+        .flat_map(|subject| &subject.questions)
+        .map(|question| question.place.to_string());
     patterns.any(|pattern| pattern.starts_with("/subscriptions/*"))
 }
 
 async fn only_subscription(live: &Live) -> Result<Id> {
     let why = match live.subscriptions().await? {
         Fact::Present(mut ids) if ids.len() == 1 => return Ok(ids.remove(0).0),
-        Fact::Present(ids) => format!("these credentials see {}", text::count(ids.len(), "subscription")),
+        Fact::Present(ids) => format!(
+            "these credentials see {}",
+            text::count(ids.len(), "subscription")
+        ),
         Fact::Absent => "Resource Manager lists none".to_owned(),
         Fact::Unread(why) => why.to_string(),
     };

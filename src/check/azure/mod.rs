@@ -32,5 +32,8 @@ pub fn snapshot(job: &Job) -> Result<(Answers, Report)> {
 
 fn judge(job: &Job, access: &Access) -> Result<Report> {
     let sites = site::all(job, access)?;
-    Ok(findings::report(&bind::checked(job, &sites, access)?, access))
+    Ok(findings::report(
+        &bind::checked(job, &sites, access)?,
+        access,
+    ))
 }

@@ -32,10 +32,22 @@ impl AzureSpec {
     /// Each flag with its values, for a command that repeats this run.
     pub fn flags(&self) -> [(&'static str, Vec<String>); 5] {
         [
-            ("--subscription", self.subscription.iter().map(Id::to_string).collect()),
-            ("--member-of", self.member_of.iter().map(PrincipalFlag::to_string).collect()),
+            (
+                "--subscription",
+                self.subscription.iter().map(Id::to_string).collect(),
+            ),
+            (
+                "--member-of",
+                self.member_of
+                    .iter()
+                    .map(PrincipalFlag::to_string)
+                    .collect(),
+            ),
             ("--azure-cloud", names(self.azure_cloud)),
-            ("--azure-endpoint", self.azure_endpoint.iter().cloned().collect()),
+            (
+                "--azure-endpoint",
+                self.azure_endpoint.iter().cloned().collect(),
+            ),
             ("--azure-auth", names(self.azure_auth)),
         ]
     }

@@ -17,8 +17,16 @@ impl Folders {
     pub fn find(against: &[PathBuf]) -> Result<Self> {
         let mut found = Self::default();
         for path in against {
-            let files = if path.is_dir() { files_below(path)? } else { Vec::new() };
-            if are_accounts(&files) { found.files.extend(files) } else { found.common.push(path.clone()) }
+            let files = if path.is_dir() {
+                files_below(path)?
+            } else {
+                Vec::new()
+            };
+            if are_accounts(&files) {
+                found.files.extend(files)
+            } else {
+                found.common.push(path.clone())
+            }
         }
         Ok(found)
     }
@@ -28,7 +36,11 @@ impl Folders {
 fn are_accounts(files: &[PathBuf]) -> bool {
     let (mut accounts, mut others) = (0, 0);
     for is_account in files.iter().filter_map(|path| is_account(path)) {
-        *(if is_account { &mut accounts } else { &mut others }) += 1;
+        *(if is_account {
+            &mut accounts
+        } else {
+            &mut others
+        }) += 1;
         if accounts > 1 {
             return true;
         }
@@ -41,7 +53,12 @@ fn is_account(path: &Path) -> Option<bool> {
     let source = Source::read(path).ok()?;
     let kind = match Kind::of_large_json(&source) {
         Some(kind) => Some(kind),
-        None => source.documents().ok()?.first().filter(|document| document.root.text().is_none())?.kind(),
+        None => source
+            .documents()
+            .ok()?
+            .first()
+            .filter(|document| document.root.text().is_none())?
+            .kind(),
     };
     Some(matches!(kind, Some(Kind::Snapshot | Kind::AwsExport)))
 }

@@ -30,20 +30,47 @@ impl Members {
     pub fn of(job: &Job) -> Result<Self> {
         let spec = &job.spec.estate;
         let (all, skipped) = if !job.is_live() {
-            (job.folders.files.iter().cloned().map(Member::File).collect(), BTreeSet::new())
-        } else if let Some(role) = spec.assume_role.as_ref().filter(|_| job.involves(Cloud::Aws)) {
+            (
+                job.folders
+                    .files
+                    .iter()
+                    .cloned()
+                    .map(Member::File)
+                    .collect(),
+                BTreeSet::new(),
+            )
+        } else if let Some(role) = spec
+            .assume_role
+            .as_ref()
+            .filter(|_| job.involves(Cloud::Aws))
+        {
             let choices = list::accounts(&spec.accounts)?;
             let hub = Arc::new(block_on(aws::open_hub(job, &choices, role))?);
-            (hub.chosen.iter().map(|id| Member::Account(id.clone(), hub.clone())).collect(), hub.skipped.clone())
+            (
+                hub.chosen
+                    .iter()
+                    .map(|id| Member::Account(id.clone(), hub.clone()))
+                    .collect(),
+                hub.skipped.clone(),
+            )
         } else {
             let choices = list::subscriptions(&spec.subscriptions)?;
             let (signed_in, states) = block_on(azure::list_subscriptions(job, &choices))?;
-            let (enabled, disabled): (Vec<_>, Vec<_>) = states.into_iter().partition(|(_, is_enabled)| *is_enabled);
-            let enabled = enabled.into_iter().map(|(id, _)| Member::Subscription(id, signed_in.clone()));
-            (enabled.collect::<Vec<_>>(), disabled.into_iter().map(|(id, _)| id.to_string()).collect())
+            let (enabled, disabled): (Vec<_>, Vec<_>) =
+                states.into_iter().partition(|(_, is_enabled)| *is_enabled);
+            let enabled = enabled
+                .into_iter()
+                .map(|(id, _)| Member::Subscription(id, signed_in.clone()));
+            (
+                enabled.collect::<Vec<_>>(),
+                disabled.into_iter().map(|(id, _)| id.to_string()).collect(),
+            )
         };
         if all.is_empty() {
-            return Err(Error::new("nothing to check: no account that was asked for is active").cure("name others"));
+            return Err(
+                Error::new("nothing to check: no account that was asked for is active")
+                    .cure("name others"),
+            );
         }
         Ok(Self { all, skipped })
     }
@@ -68,9 +95,8 @@ impl Member {
                 own.extend(sources(&whole.folders.common)?);
                 let evidence = Evidence::read(&whole.spec, own)?;
                 if !evidence.holds_an_account() {
-                    return Err(
-                        Error::new("it is neither a snapshot nor an account export").cure("move it out of the folder")
-                    );
+                    return Err(Error::new("it is neither a snapshot nor an account export")
+                        .cure("move it out of the folder"));
                 }
                 if ![Cloud::Aws, Cloud::Azure]
                     .into_iter()

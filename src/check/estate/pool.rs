@@ -24,21 +24,40 @@ pub fn each<In: Sync, Out: Send>(
     let next = AtomicUsize::new(0);
     let worker = || {
         let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let done = taken.map_while(|index| Some((index, items.get(index)?))).map(|(index, item)| {
-            let result = if is_interrupted() { Err(interruption()) } else { work(item) };
-            job.progress.inc(1);
-            (index, result)
-        });
+        let done = taken
+            .map_while(|index| Some((index, items.get(index)?)))
+            .map(|(index, item)| {
+                let result = if is_interrupted() {
+                    Err(interruption())
+                } else {
+                    work(item)
+                };
+                job.progress.inc(1);
+                (index, result)
+            });
         done.collect::<Vec<_>>()
     };
-    let at_once = if job.is_live() { LIVE_AT_ONCE } else { thread::available_parallelism().map_or(1, usize::from) };
+    let at_once = if job.is_live() {
+        LIVE_AT_ONCE
+    } else {
+        thread::available_parallelism().map_or(1, usize::from)
+    };
     let mut results = thread::scope(|scope| {
         // Where no thread can be started, this one does it all.
-        let start = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok();
+        let start = |_| {
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .ok()
+        };
         let others: Vec<_> = (1..at_once.min(items.len())).filter_map(start).collect();
         let mut results = worker();
         for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     });

@@ -14,7 +14,12 @@ pub struct EstateSpec {
     #[arg(long, value_name = "TEXT")]
     pub external_id: Option<String>,
     /// Live: check these Azure subscriptions, those in a file, or all that you can see
-    #[arg(long, value_name = "ID|@FILE|all", value_delimiter = ',', conflicts_with = "subscription")]
+    #[arg(
+        long,
+        value_name = "ID|@FILE|all",
+        value_delimiter = ',',
+        conflicts_with = "subscription"
+    )]
     pub subscriptions: Vec<String>,
 }
 

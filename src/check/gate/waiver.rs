@@ -62,7 +62,10 @@ impl Waiver {
     pub fn new(written: WrittenWaiver, origin: Origin) -> Result<Self> {
         let refuse = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&origin));
         let Some(reason) = written.reason.filter(|reason| !reason.trim().is_empty()) else {
-            return refuse("the waiver has no `reason`", "say why the gap is acceptable");
+            return refuse(
+                "the waiver has no `reason`",
+                "say why the gap is acceptable",
+            );
         };
         let fields = [
             (Field::Workload, written.workload),
@@ -72,25 +75,53 @@ impl Waiver {
             (Field::Cause, written.cause),
             (Field::Account, written.account),
         ];
-        let fields: Vec<(Field, Vec<String>)> =
-            fields.into_iter().filter_map(|(field, globs)| Some((field, globs?))).collect();
-        if fields.iter().any(|(_, globs)| globs.is_empty() || globs.iter().any(String::is_empty)) {
-            return refuse("a key of the waiver has no value", "give it one, or remove the key");
+        let fields: Vec<(Field, Vec<String>)> = fields
+            .into_iter()
+            .filter_map(|(field, globs)| Some((field, globs?)))
+            .collect();
+        if fields
+            .iter()
+            .any(|(_, globs)| globs.is_empty() || globs.iter().any(String::is_empty))
+        {
+            return refuse(
+                "a key of the waiver has no value",
+                "give it one, or remove the key",
+            );
         }
-        if fields.iter().all(|(_, globs)| globs.iter().any(|glob| is_universal(glob))) {
+        if fields
+            .iter()
+            .all(|(_, globs)| globs.iter().any(|glob| is_universal(glob)))
+        {
             return refuse(
                 "the waiver matches everything",
                 "name a workload, identity, action, resource, cause or account",
             );
         }
-        let causes = fields.iter().filter(|(field, _)| *field == Field::Cause).flat_map(|(_, globs)| globs);
-        causes.into_iter().try_for_each(|glob| names_a_cause(glob).map_err(|error| error.at(&origin)))?;
-        let expires =
-            written.expires.map(|date| parse_date(&date).map_err(|error| error.at(&origin.on_line(date.line))));
-        let tests = fields
+        let causes = fields
+            .iter()
+            .filter(|(field, _)| *field == Field::Cause)
+            .flat_map(|(_, globs)| globs);
+        causes
             .into_iter()
-            .map(|(field, globs)| (field, globs.iter().map(|glob| Glob::new(&field.folded(glob))).collect()));
-        Ok(Self { expires: expires.transpose()?, reason, tests: tests.collect(), origin })
+            .try_for_each(|glob| names_a_cause(glob).map_err(|error| error.at(&origin)))?;
+        let expires = written
+            .expires
+            .map(|date| parse_date(&date).map_err(|error| error.at(&origin.on_line(date.line))));
+        let tests = fields.into_iter().map(|(field, globs)| {
+            (
+                field,
+                globs
+                    .iter()
+                    .map(|glob| Glob::new(&field.folded(glob)))
+                    .collect(),
+            )
+        });
+        Ok(Self {
+            expires: expires.transpose()?,
+            reason,
+            tests: tests.collect(),
+            origin,
+        })
     }
 
     pub fn has_expired(&self, today: Date) -> bool {
@@ -99,13 +130,19 @@ impl Waiver {
 
     pub fn matches(&self, finding: &Finding) -> bool {
         self.tests.iter().all(|(field, globs)| {
-            field.of(finding).is_some_and(|value| globs.iter().any(|glob| glob.matches(&field.folded(&value))))
+            field
+                .of(finding)
+                .is_some_and(|value| globs.iter().any(|glob| glob.matches(&field.folded(&value))))
         })
     }
 
     pub fn excuse(&self) -> Excuse {
         let expires = self.expires.map(|date| date.to_string());
-        Excuse::Waiver { reason: self.reason.clone(), expires, origin: self.origin.clone() }
+        Excuse::Waiver {
+            reason: self.reason.clone(),
+            expires,
+            origin: self.origin.clone(),
+        }
     }
 }
 
@@ -136,7 +173,11 @@ fn is_universal(glob: &str) -> bool {
 }
 
 fn names_a_cause(glob: &str) -> Result<()> {
-    let causes = || <Cause as clap::ValueEnum>::value_variants().iter().map(Cause::to_string);
+    let causes = || {
+        <Cause as clap::ValueEnum>::value_variants()
+            .iter()
+            .map(Cause::to_string)
+    };
     if causes().any(|cause| Glob::new(glob).matches(&cause)) {
         Ok(())
     } else {
@@ -145,8 +186,12 @@ fn names_a_cause(glob: &str) -> Result<()> {
 }
 
 fn parse_date(text: &str) -> Result<Date> {
-    let date = text.parse().ok().filter(|date: &Date| date.to_string() == text);
+    let date = text
+        .parse()
+        .ok()
+        .filter(|date: &Date| date.to_string() == text);
     date.ok_or_else(|| {
-        Error::new(format!("`expires: {text}` is not a date")).cure("write YYYY-MM-DD, such as 2030-01-31")
+        Error::new(format!("`expires: {text}` is not a date"))
+            .cure("write YYYY-MM-DD, such as 2030-01-31")
     })
 }

@@ -12,7 +12,9 @@ use super::flags;
 use crate::aws::arn::check_region;
 use crate::azure::Id;
 use crate::check::estate::EstateSpec;
-use crate::check::{self, AzureSpec, CheckSpec, ContextFlag, InProject, Job, PrincipalFlag, Waiver};
+use crate::check::{
+    self, AzureSpec, CheckSpec, ContextFlag, InProject, Job, PrincipalFlag, Waiver,
+};
 use crate::input::{Source, Spanned};
 use crate::model::{Error, Origin, Result, text};
 
@@ -28,15 +30,27 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(flags: CheckSpec) -> Result<Self> {
-        let names_its_own = !flags.workloads.is_empty() || !flags.files.is_empty() || flags.ask.is_some();
-        let usual = || USUAL_NAMES.into_iter().map(PathBuf::from).find(|path| !names_its_own && path.exists());
+        let names_its_own =
+            !flags.workloads.is_empty() || !flags.files.is_empty() || flags.ask.is_some();
+        let usual = || {
+            USUAL_NAMES
+                .into_iter()
+                .map(PathBuf::from)
+                .find(|path| !names_its_own && path.exists())
+        };
         match flags.config.clone().or_else(usual) {
             Some(path) => Self::of_project(&path, flags),
-            None if names_its_own || !flags.against.is_empty() => {
-                Ok(Self { flags, checks: Vec::new(), waivers: Vec::new(), baseline: None })
-            }
-            None => Err(Error::new("nothing to check, and there is no iamready.yaml here")
-                .cure("name a workload (`iamready catalog list`), or pass a file with -f or --config")),
+            None if names_its_own || !flags.against.is_empty() => Ok(Self {
+                flags,
+                checks: Vec::new(),
+                waivers: Vec::new(),
+                baseline: None,
+            }),
+            None => Err(
+                Error::new("nothing to check, and there is no iamready.yaml here").cure(
+                    "name a workload (`iamready catalog list`), or pass a file with -f or --config",
+                ),
+            ),
         }
     }
 
@@ -57,14 +71,27 @@ impl Plan {
                     .at(&source.origin));
             }
         };
-        let reader = Reader { origin: &source.origin, folder: path.parent().unwrap_or(Path::new("")) };
+        let reader = Reader {
+            origin: &source.origin,
+            folder: path.parent().unwrap_or(Path::new("")),
+        };
         let mut checks = reader.checks(file.checks)?;
-        if let Some(unknown) = flags.only.iter().find(|name| !checks.iter().any(|(own, _)| own == *name)) {
-            return Err(Error::unknown("check", unknown, checks.iter().map(|(name, _)| name)));
+        if let Some(unknown) = flags
+            .only
+            .iter()
+            .find(|name| !checks.iter().any(|(own, _)| own == *name))
+        {
+            return Err(Error::unknown(
+                "check",
+                unknown,
+                checks.iter().map(|(name, _)| name),
+            ));
         }
         checks.retain(|(name, _)| flags.only.is_empty() || flags.only.contains(name));
-        let waivers =
-            file.waivers.into_iter().map(|waiver| Waiver::new(waiver.value, source.origin.on_line(waiver.line)));
+        let waivers = file
+            .waivers
+            .into_iter()
+            .map(|waiver| Waiver::new(waiver.value, source.origin.on_line(waiver.line)));
         Ok(Self {
             flags,
             checks: checks.into_iter().map(|(_, check)| check).collect(),
@@ -83,43 +110,94 @@ impl Reader<'_> {
     /// Each with the name that `--only` takes.
     fn checks(&self, written: Vec<Spanned<format::Check>>) -> Result<Vec<(String, CheckSpec)>> {
         if written.is_empty() {
-            return Err(Error::new("the project has no `checks`").cure("add one").at(self.origin));
+            return Err(Error::new("the project has no `checks`")
+                .cure("add one")
+                .at(self.origin));
         }
         let (is_alone, mut checks) = (written.len() == 1, Vec::<(String, CheckSpec)>::new());
         for Spanned { line, value: check } in written {
             let origin = self.origin.on_line(line);
-            let name = check.name.clone().unwrap_or_else(|| (checks.len() + 1).to_string());
+            let name = check
+                .name
+                .clone()
+                .unwrap_or_else(|| (checks.len() + 1).to_string());
             if checks.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(Error::new(format!("two checks are named `{name}`")).cure("rename one").at(&origin));
+                return Err(Error::new(format!("two checks are named `{name}`"))
+                    .cure("rename one")
+                    .at(&origin));
             }
             let label = (!is_alone || check.name.is_some()).then(|| name.clone());
-            checks.push((name, self.check(check, label, &origin).map_err(|error| error.at(&origin))?));
+            checks.push((
+                name,
+                self.check(check, label, &origin)
+                    .map_err(|error| error.at(&origin))?,
+            ));
         }
         Ok(checks)
     }
 
-    fn check(&self, check: format::Check, name: Option<String>, origin: &Origin) -> Result<CheckSpec> {
+    fn check(
+        &self,
+        check: format::Check,
+        name: Option<String>,
+        origin: &Origin,
+    ) -> Result<CheckSpec> {
         let paths = |paths: Vec<String>| {
-            paths.into_iter().map(|path| if path == "-" { path.into() } else { self.folder.join(path) }).collect()
+            paths
+                .into_iter()
+                .map(|path| {
+                    if path == "-" {
+                        path.into()
+                    } else {
+                        self.folder.join(path)
+                    }
+                })
+                .collect()
         };
-        let identities: Vec<_> = check.identities.iter().map(|name| name.as_str().into()).collect();
-        let named = check.principals.into_iter().map(|(name, who)| (Some(name.as_str().into()), who));
-        let principals = check.principal.map(|who| (None, who)).into_iter().chain(named);
+        let identities: Vec<_> = check
+            .identities
+            .iter()
+            .map(|name| name.as_str().into())
+            .collect();
+        let named = check
+            .principals
+            .into_iter()
+            .map(|(name, who)| (Some(name.as_str().into()), who));
+        let principals = check
+            .principal
+            .map(|who| (None, who))
+            .into_iter()
+            .chain(named);
         let project = InProject {
             origin: origin.clone(),
             name,
-            principals: principals.map(|(identity, who)| PrincipalFlag { identity, who }).collect(),
+            principals: principals
+                .map(|(identity, who)| PrincipalFlag { identity, who })
+                .collect(),
             identities: identities.clone(),
             flags: CheckSpec::default(),
         };
         let variables = check.vars.into_iter().map(|(name, values)| {
             let is_given = !values.is_empty() && !values.iter().any(String::is_empty);
-            let unset = || Error::new(format!("the variable `{name}` has no value")).cure("give it one, or remove it");
-            if is_given { Ok((name, values.value)) } else { Err(unset().at(&self.origin.on_line(values.line))) }
+            let unset = || {
+                Error::new(format!("the variable `{name}` has no value"))
+                    .cure("give it one, or remove it")
+            };
+            if is_given {
+                Ok((name, values.value))
+            } else {
+                Err(unset().at(&self.origin.on_line(values.line)))
+            }
         });
-        let context =
-            check.context.iter().map(|(key, values)| self.context(key, values)).collect::<Result<Vec<_>>>()?;
-        let concurrency = check.concurrency.map(|count| Spanned { line: count.line, value: count.value.to_string() });
+        let context = check
+            .context
+            .iter()
+            .map(|(key, values)| self.context(key, values))
+            .collect::<Result<Vec<_>>>()?;
+        let concurrency = check.concurrency.map(|count| Spanned {
+            line: count.line,
+            value: count.value.to_string(),
+        });
         Ok(CheckSpec {
             workloads: check.workloads,
             files: paths(check.files),
@@ -135,12 +213,22 @@ impl Reader<'_> {
             missing_context: self.parsed(check.missing_context, choice)?,
             allow_unknown: check.allow_unknown,
             profile: check.profile,
-            region: self.parsed(check.region, |region| check_region(region).map(|()| region.to_owned()))?,
-            timeout: self.parsed(check.timeout, |text| flags::duration(text).map_err(|cure| unfit(text, cure)))?,
-            concurrency: self.parsed(concurrency, |text| flags::concurrency(text).map_err(|cure| unfit(text, cure)))?,
+            region: self.parsed(check.region, |region| {
+                check_region(region).map(|()| region.to_owned())
+            })?,
+            timeout: self.parsed(check.timeout, |text| {
+                flags::duration(text).map_err(|cure| unfit(text, cure))
+            })?,
+            concurrency: self.parsed(concurrency, |text| {
+                flags::concurrency(text).map_err(|cure| unfit(text, cure))
+            })?,
             azure: AzureSpec {
                 subscription: self.parsed(check.subscription, Id::subscription)?,
-                member_of: check.member_of.iter().map(|group| group.parse()).collect::<Result<_>>()?,
+                member_of: check
+                    .member_of
+                    .iter()
+                    .map(|group| group.parse())
+                    .collect::<Result<_>>()?,
                 azure_cloud: self.parsed(check.azure_cloud, choice)?,
                 azure_endpoint: check.azure_endpoint,
                 azure_auth: self.parsed(check.azure_auth, choice)?,
@@ -159,19 +247,35 @@ impl Reader<'_> {
 
     /// A key with no value is empty, as in `--context KEY=`.
     fn context(&self, key: &str, values: &Spanned<Vec<String>>) -> Result<Vec<ContextFlag>> {
-        let empty: ContextFlag =
-            format!("{key}=").parse().map_err(|error: Error| error.at(&self.origin.on_line(values.line)))?;
-        let flags = values.iter().map(|value| ContextFlag { value: value.clone(), ..empty.clone() });
-        Ok(if values.is_empty() { vec![empty.clone()] } else { flags.collect() })
+        let empty: ContextFlag = format!("{key}=")
+            .parse()
+            .map_err(|error: Error| error.at(&self.origin.on_line(values.line)))?;
+        let flags = values.iter().map(|value| ContextFlag {
+            value: value.clone(),
+            ..empty.clone()
+        });
+        Ok(if values.is_empty() {
+            vec![empty.clone()]
+        } else {
+            flags.collect()
+        })
     }
 
-    fn parsed<T>(&self, text: Option<Spanned<String>>, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-        text.map(|text| parse(&text).map_err(|error| error.at(&self.origin.on_line(text.line)))).transpose()
+    fn parsed<T>(
+        &self,
+        text: Option<Spanned<String>>,
+        parse: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        text.map(|text| parse(&text).map_err(|error| error.at(&self.origin.on_line(text.line))))
+            .transpose()
     }
 }
 
 fn choice<T: ValueEnum>(given: &str) -> Result<T> {
-    let names = T::value_variants().iter().filter_map(T::to_possible_value).map(|value| value.get_name().to_owned());
+    let names = T::value_variants()
+        .iter()
+        .filter_map(T::to_possible_value)
+        .map(|value| value.get_name().to_owned());
     T::from_str(given, true).map_err(|_| unfit(given, text::suggestion(given, names)))
 }
 

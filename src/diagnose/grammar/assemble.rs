@@ -42,16 +42,29 @@ impl Assembler {
 
     fn add_code(&mut self, code: Sighting, found: &mut impl FnMut(Sighting)) {
         // Outside a record, a code comes after the last part of a message or before the first part of the next.
-        if let Some(open) = self.open.take_if(|open| !holds(open.record.as_ref(), &code)) {
+        if let Some(open) = self
+            .open
+            .take_if(|open| !holds(open.record.as_ref(), &code))
+        {
             found(open);
         }
         if self.open.is_some()
-            || self.latest.is_some_and(|(cloud, end)| cloud == code.cloud && code.span.start < end + ECHO)
+            || self
+                .latest
+                .is_some_and(|(cloud, end)| cloud == code.cloud && code.span.start < end + ECHO)
         {
             return;
         }
-        let has_cause = |code: &Sighting| code.denials.iter().any(|denial| denial.cause != Blocker::Unstated);
-        match self.lone_codes.back_mut().filter(|last| last.cloud == code.cloud) {
+        let has_cause = |code: &Sighting| {
+            code.denials
+                .iter()
+                .any(|denial| denial.cause != Blocker::Unstated)
+        };
+        match self
+            .lone_codes
+            .back_mut()
+            .filter(|last| last.cloud == code.cloud)
+        {
             // A status, then the code that explains it.
             Some(last) if !has_cause(last) && has_cause(&code) => {
                 (last.denials, last.span.end) = (code.denials, code.span.end)
@@ -63,14 +76,21 @@ impl Assembler {
     }
 
     fn release_codes(&mut self, position: usize, found: &mut impl FnMut(Sighting)) {
-        while let Some(code) = self.lone_codes.pop_front_if(|code| code.span.end + ECHO < position) {
+        while let Some(code) = self
+            .lone_codes
+            .pop_front_if(|code| code.span.end + ECHO < position)
+        {
             found(code);
         }
     }
 
     /// Gives up what nothing after `position` can add to, while the window still holds its surroundings.
     pub fn reach(&mut self, position: usize, found: &mut impl FnMut(Sighting)) {
-        let end = |open: &Sighting| open.record.as_ref().map_or(open.span.end, |record| record.end);
+        let end = |open: &Sighting| {
+            open.record
+                .as_ref()
+                .map_or(open.span.end, |record| record.end)
+        };
         if let Some(open) = self.open.take_if(|open| end(open) + REACH / 2 < position) {
             found(open);
         }
@@ -78,7 +98,11 @@ impl Assembler {
     }
 
     pub fn finish(&mut self, found: &mut impl FnMut(Sighting)) {
-        self.open.take().into_iter().chain(self.lone_codes.drain(..)).for_each(found);
+        self.open
+            .take()
+            .into_iter()
+            .chain(self.lone_codes.drain(..))
+            .for_each(found);
     }
 }
 
@@ -92,7 +116,8 @@ fn are_one_message(first: &Sighting, second: &Sighting, window: &Window) -> bool
     }
     if first.record.is_some() || second.record.is_some() {
         let both_full = first.detail == Detail::Full && second.detail == Detail::Full;
-        return !both_full && (holds(first.record.as_ref(), second) || holds(second.record.as_ref(), first));
+        return !both_full
+            && (holds(first.record.as_ref(), second) || holds(second.record.as_ref(), first));
     }
     let gap = second.span.start.saturating_sub(first.span.end);
     first.detail < second.detail
@@ -101,9 +126,20 @@ fn are_one_message(first: &Sighting, second: &Sighting, window: &Window) -> bool
 
 fn joined(first: Sighting, second: Sighting) -> Sighting {
     let span = first.span.start..second.span.end;
-    let (mut fuller, other) = if second.detail > first.detail { (second, first) } else { (first, second) };
+    let (mut fuller, other) = if second.detail > first.detail {
+        (second, first)
+    } else {
+        (first, second)
+    };
     if let Some(known) = other.denials.first() {
-        fuller.denials.iter_mut().for_each(|denial| denial.complete_from(known));
+        fuller
+            .denials
+            .iter_mut()
+            .for_each(|denial| denial.complete_from(known));
     }
-    Sighting { span, record: fuller.record.or(other.record), ..fuller }
+    Sighting {
+        span,
+        record: fuller.record.or(other.record),
+        ..fuller
+    }
 }

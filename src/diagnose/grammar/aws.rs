@@ -7,19 +7,66 @@ use crate::model::Cloud;
 
 /// As AWS words each kind of policy, its usual name, and the blocker when it lacks an Allow and when it has a Deny.
 const POLICY_TYPES: [(&str, &str, Blocker, Blocker); 8] = [
-    ("identity-based", "identity-based policy", Blocker::NoAllow, Blocker::ExplicitDeny),
-    ("resource-based", "resource-based policy", Blocker::ResourcePolicy, Blocker::ExplicitDeny),
-    ("service control", "service control policy", Blocker::Scp, Blocker::Scp),
-    ("resource control", "resource control policy", Blocker::Rcp, Blocker::Rcp),
-    ("permission", "permissions boundary", Blocker::Boundary, Blocker::Boundary),
-    ("session", "session policy", Blocker::SessionPolicy, Blocker::ExplicitDeny),
-    ("VPC endpoint", "VPC endpoint policy", Blocker::EndpointPolicy, Blocker::ExplicitDeny),
-    ("role trust", "role trust policy", Blocker::Trust, Blocker::Trust),
+    (
+        "identity-based",
+        "identity-based policy",
+        Blocker::NoAllow,
+        Blocker::ExplicitDeny,
+    ),
+    (
+        "resource-based",
+        "resource-based policy",
+        Blocker::ResourcePolicy,
+        Blocker::ExplicitDeny,
+    ),
+    (
+        "service control",
+        "service control policy",
+        Blocker::Scp,
+        Blocker::Scp,
+    ),
+    (
+        "resource control",
+        "resource control policy",
+        Blocker::Rcp,
+        Blocker::Rcp,
+    ),
+    (
+        "permission",
+        "permissions boundary",
+        Blocker::Boundary,
+        Blocker::Boundary,
+    ),
+    (
+        "session",
+        "session policy",
+        Blocker::SessionPolicy,
+        Blocker::ExplicitDeny,
+    ),
+    (
+        "VPC endpoint",
+        "VPC endpoint policy",
+        Blocker::EndpointPolicy,
+        Blocker::ExplicitDeny,
+    ),
+    (
+        "role trust",
+        "role trust policy",
+        Blocker::Trust,
+        Blocker::Trust,
+    ),
 ];
 
 /// IAM puts one of these before a name, where other services give an ARN.
-const RESOURCE_KINDS: [&str; 7] =
-    ["role ", "policy ", "user ", "group ", "instance profile ", "server certificate ", "access key "];
+const RESOURCE_KINDS: [&str; 7] = [
+    "role ",
+    "policy ",
+    "user ",
+    "group ",
+    "instance profile ",
+    "server certificate ",
+    "access key ",
+];
 
 const ENCODED_MESSAGE: &str = "Encoded authorization failure message";
 /// The most that STS will decode.
@@ -42,7 +89,9 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
         cursor.eat_any(&["null", "access this resource"]);
         // CloudFormation's `API: ec2:CreateVpc You are not authorized…`.
         let api = Cursor::past_last(tail(spot.before, 100), "API: ");
-        denial.action = api.and_then(|mut api| take_action(&mut api)).map(str::to_owned);
+        denial.action = api
+            .and_then(|mut api| take_action(&mut api))
+            .map(str::to_owned);
     } else if !performs && principal.is_none() {
         return None;
     }
@@ -56,25 +105,44 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
     if cursor.seek(ENCODED_MESSAGE, 4) {
         denial.encoded = take_encoded(&mut cursor);
     }
-    let detail = if action.is_some() || principal.is_some() { Detail::Full } else { Detail::Vague };
+    let detail = if action.is_some() || principal.is_some() {
+        Detail::Full
+    } else {
+        Detail::Vague
+    };
     let sighting = Sighting::new(detail, denial, spot.start() - lead..spot.reached(cursor));
-    Some(if blocked_publicly { sighting.not_a_denial() } else { sighting })
+    Some(if blocked_publicly {
+        sighting.not_a_denial()
+    } else {
+        sighting
+    })
 }
 
 /// Who the text ends by naming, and how many bytes back the sentence starts.
 fn principal(before: &str) -> (Option<&str>, usize) {
-    let Some(subject) = tail(before, 400).strip_suffix("is ") else { return (None, 0) };
-    let last_word = Cursor::past_last(subject.trim_end(), " ").map_or(subject.trim_end(), |word| word.0);
+    let Some(subject) = tail(before, 400).strip_suffix("is ") else {
+        return (None, 0);
+    };
+    let last_word =
+        Cursor::past_last(subject.trim_end(), " ").map_or(subject.trim_end(), |word| word.0);
     // People blank out parts of an ARN, at times with spaces.
     let labelled = Cursor::past_last(subject, "User:")
         .map(|rest| rest.0)
-        .filter(|name| name.trim() == last_word || name.starts_with(" arn:") && name.trim().split(' ').count() <= 4);
-    let bare = || last_word.find("arn:").and_then(|start| last_word.get(start..));
+        .filter(|name| {
+            name.trim() == last_word
+                || name.starts_with(" arn:") && name.trim().split(' ').count() <= 4
+        });
+    let bare = || {
+        last_word
+            .find("arn:")
+            .and_then(|start| last_word.get(start..))
+    };
     match labelled.or_else(bare) {
         Some(name) => {
             let lead = name.len() + "User:is ".len();
             (
-                Some(name.trim_matches([' ', '"', '\'', '`', '(', ')', ','])).filter(|name| !name.is_empty()),
+                Some(name.trim_matches([' ', '"', '\'', '`', '(', ')', ',']))
+                    .filter(|name| !name.is_empty()),
                 lead.min(before.len()),
             )
         }
@@ -84,12 +152,17 @@ fn principal(before: &str) -> (Option<&str>, usize) {
 
 /// `service:Name`, in any case.
 pub fn take_action<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
-    let mut rest = Cursor(cursor.0.trim_start_matches([' ', ':', '"', '\'', '`', '[', '(', '*']));
+    let mut rest = Cursor(
+        cursor
+            .0
+            .trim_start_matches([' ', ':', '"', '\'', '`', '[', '(', '*']),
+    );
     let start = rest.0;
     let service = rest.run(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     rest.0 = rest.0.strip_prefix(':')?;
     let name = rest.run(|byte| byte.is_ascii_alphanumeric());
-    let fits = (2..=40).contains(&service.len()) && service != "arn" && (2..=100).contains(&name.len());
+    let fits =
+        (2..=40).contains(&service.len()) && service != "arn" && (2..=100).contains(&name.len());
     fits.then(|| {
         *cursor = rest;
         head(start, service.len() + 1 + name.len())
@@ -100,10 +173,14 @@ pub fn take_action<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 pub fn take_operation(cursor: &mut Cursor<'_>) -> Option<Operation> {
     let mut rest = Cursor(cursor.0.trim_start_matches([' ', ':', '"', '\'']));
     let name = rest.run(|byte| byte.is_ascii_alphanumeric());
-    let fits = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.contains(|c: char| c.is_ascii_lowercase());
+    let fits = name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.contains(|c: char| c.is_ascii_lowercase());
     (fits && name.len() <= 100).then(|| {
         *cursor = rest;
-        Operation { service: None, name: name.to_owned() }
+        Operation {
+            service: None,
+            name: name.to_owned(),
+        }
     })
 }
 
@@ -167,7 +244,8 @@ fn take_reason(cursor: &mut Cursor<'_>, denial: &mut Denial) {
         }
     } else if cursor.eat("because the resource does not exist in this Region") {
         // KMS will not say which: no such key, or a key policy that does not allow it.
-        (denial.cause, denial.policy_type) = (Blocker::ResourcePolicy, Some("resource-based policy"));
+        (denial.cause, denial.policy_type) =
+            (Blocker::ResourcePolicy, Some("resource-based policy"));
     }
     if cursor.eat("transitively through a ") {
         take_policy_type(cursor, denial, true);
@@ -180,7 +258,10 @@ fn take_reason(cursor: &mut Cursor<'_>, denial: &mut Denial) {
 }
 
 fn take_policy_type(cursor: &mut Cursor<'_>, denial: &mut Denial, explicit: bool) {
-    if let Some((_, name, lacking, denying)) = POLICY_TYPES.into_iter().find(|(words, ..)| cursor.eat(words)) {
+    if let Some((_, name, lacking, denying)) = POLICY_TYPES
+        .into_iter()
+        .find(|(words, ..)| cursor.eat(words))
+    {
         denial.policy_type = Some(name);
         denial.cause = if explicit { denying } else { lacking };
     }
@@ -188,24 +269,45 @@ fn take_policy_type(cursor: &mut Cursor<'_>, denial: &mut Denial, explicit: bool
 
 fn take_encoded(cursor: &mut Cursor<'_>) -> Option<String> {
     cursor.0 = cursor.0.trim_start_matches([':', ' ']);
-    let message = cursor.run(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'='));
+    let message =
+        cursor.run(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'='));
     // CloudTrail cuts long ones short, and half of one cannot be decoded.
-    ((16..=MAX_ENCODED).contains(&message.len()) && !cursor.0.starts_with("...")).then(|| message.to_owned())
+    ((16..=MAX_ENCODED).contains(&message.len()) && !cursor.0.starts_with("..."))
+        .then(|| message.to_owned())
 }
 
 /// The end of a sentence whose start was cut off or reworded.
 pub fn lone_reason(spot: Spot<'_>) -> Option<Sighting> {
     let mut cursor = spot.cursor();
-    let mut denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(None, Some(take_action(&mut cursor)?), None);
-    take_policy_type(&mut Cursor::past_last(tail(spot.before, 30), "no ")?, &mut denial, false);
+    let mut denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(
+        None,
+        Some(take_action(&mut cursor)?),
+        None,
+    );
+    take_policy_type(
+        &mut Cursor::past_last(tail(spot.before, 30), "no ")?,
+        &mut denial,
+        false,
+    );
     denial.policy_type?;
-    Some(Sighting::new(Detail::Full, denial, spot.start()..spot.reached(cursor)))
+    Some(Sighting::new(
+        Detail::Full,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 pub fn lone_encoded_message(spot: Spot<'_>) -> Option<Sighting> {
     let mut cursor = spot.cursor();
-    let denial = Denial { encoded: Some(take_encoded(&mut cursor)?), ..Denial::new(Cloud::Aws, Blocker::Unstated) };
-    Some(Sighting::new(Detail::Vague, denial, spot.start()..spot.reached(cursor)))
+    let denial = Denial {
+        encoded: Some(take_encoded(&mut cursor)?),
+        ..Denial::new(Cloud::Aws, Blocker::Unstated)
+    };
+    Some(Sighting::new(
+        Detail::Vague,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// Services and controllers that say in their own words which action is lacking.
@@ -216,17 +318,26 @@ pub fn loose_wording(spot: Spot<'_>) -> Option<Sighting> {
     let action = take_action_soon(&mut cursor).or_else(called)?;
     let linked_role = || Cursor::past_last(lead, "linked role:").and_then(|mut rest| rest.name());
     let resource = take_resource(&mut cursor).or_else(linked_role);
-    let subject = lead.strip_suffix(" does ").and_then(|subject| Cursor(subject.rsplit(' ').next()?).name());
+    let subject = lead
+        .strip_suffix(" does ")
+        .and_then(|subject| Cursor(subject.rsplit(' ').next()?).name());
     let principal = subject.filter(|name| name.starts_with("arn:"));
-    let denial = Denial::new(Cloud::Aws, Blocker::NoAllow).naming(principal, Some(action), resource);
-    Some(Sighting::new(Detail::Full, denial, spot.start()..spot.reached(cursor)))
+    let denial =
+        Denial::new(Cloud::Aws, Blocker::NoAllow).naming(principal, Some(action), resource);
+    Some(Sighting::new(
+        Detail::Full,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// An action among the next few words. Only its usual spelling will do, or `system:anonymous` would be one.
 fn take_action_soon<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     let well_spelled = |action: &&str| {
         action.starts_with(|c: char| c.is_ascii_lowercase())
-            && action.split_once(':').is_some_and(|(_, name)| name.starts_with(|c: char| c.is_ascii_uppercase()))
+            && action
+                .split_once(':')
+                .is_some_and(|(_, name)| name.starts_with(|c: char| c.is_ascii_uppercase()))
     };
     let mut rest = *cursor;
     for _ in 0..6 {
@@ -243,13 +354,28 @@ fn take_action_soon<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 /// The OpenShift installer's own check.
 pub fn installer_warning(spot: Spot<'_>) -> Option<Sighting> {
     // Its JSON logs sort the action before the message.
-    let value = record::after_key(head(spot.after, 120), "action").filter(|_| !spot.before.ends_with("\"msg\":\""));
-    let mut value = value.map(Cursor).or_else(|| Cursor::past_last(tail(spot.before, 200), "\"action\""))?;
-    let denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(None, Some(take_action(&mut value)?), None);
-    Some(Sighting::new(Detail::Full, denial, spot.start()..spot.end()))
+    let value = record::after_key(head(spot.after, 120), "action")
+        .filter(|_| !spot.before.ends_with("\"msg\":\""));
+    let mut value = value
+        .map(Cursor)
+        .or_else(|| Cursor::past_last(tail(spot.before, 200), "\"action\""))?;
+    let denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(
+        None,
+        Some(take_action(&mut value)?),
+        None,
+    );
+    Some(Sighting::new(
+        Detail::Full,
+        denial,
+        spot.start()..spot.end(),
+    ))
 }
 
 /// EKS Pod Identity, when the role does not trust it.
 pub fn pod_identity(spot: Spot<'_>) -> Option<Sighting> {
-    Some(Sighting::new(Detail::Vague, Denial::new(Cloud::Aws, Blocker::Trust), spot.start()..spot.end()))
+    Some(Sighting::new(
+        Detail::Vague,
+        Denial::new(Cloud::Aws, Blocker::Trust),
+        spot.start()..spot.end(),
+    ))
 }

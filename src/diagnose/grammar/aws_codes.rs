@@ -48,8 +48,15 @@ pub fn code(spot: Spot<'_>) -> Option<Sighting> {
         return None;
     }
     cursor.0 = cursor.0.strip_prefix(": Access Denied").unwrap_or(cursor.0);
-    let denial = Denial { operation, ..Denial::new(Cloud::Aws, Blocker::Unstated) };
-    Some(Sighting::new(Detail::Code, denial, spot.start()..spot.reached(cursor)))
+    let denial = Denial {
+        operation,
+        ..Denial::new(Cloud::Aws, Blocker::Unstated)
+    };
+    Some(Sighting::new(
+        Detail::Code,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// `An error occurred (AccessDenied) when calling the ListBuckets operation`.
@@ -67,6 +74,8 @@ fn go_operation(before: &str) -> Option<Operation> {
     let operation = take_operation(&mut cursor).filter(|_| service.len() <= 60)?;
     // An `api error` before this one means that the operation belongs to an earlier failure.
     let between = cursor.0.trim_end().trim_end_matches("api error");
-    (cursor.seek("StatusCode: 40", 100) && !between.contains("api error"))
-        .then(|| Operation { service: Some(service.to_owned()), ..operation })
+    (cursor.seek("StatusCode: 40", 100) && !between.contains("api error")).then(|| Operation {
+        service: Some(service.to_owned()),
+        ..operation
+    })
 }

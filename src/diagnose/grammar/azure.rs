@@ -21,11 +21,16 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
     let actions = cursor.quoted().filter(|actions| actions.contains('/'))?;
     let scopes = take_scopes(&mut cursor).unwrap_or_default();
     // "…or an ABAC condition not fulfilled" is said whether or not there is a condition.
-    let cause = if spot.phrase.contains("ABAC") { Blocker::Condition } else { Blocker::NoAllow };
+    let cause = if spot.phrase.contains("ABAC") {
+        Blocker::Condition
+    } else {
+        Blocker::NoAllow
+    };
     let (principal, start) = client(&spot);
     let blank = Denial::new(Cloud::Azure, cause);
-    let mut denials: Vec<Denial> =
-        pairs(actions, scopes).map(|(action, scope)| blank.clone().naming(principal, Some(action), scope)).collect();
+    let mut denials: Vec<Denial> = pairs(actions, scopes)
+        .map(|(action, scope)| blank.clone().naming(principal, Some(action), scope))
+        .collect();
     cursor.eat_any(&["(respectively)"]);
     cursor.eat("or the linked scope(s) are invalid");
     if cursor.eat("and is blocked by deny assignments") {
@@ -34,9 +39,14 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
         denials.retain(|denial| denial.resource.is_some() || blocked.is_empty());
         let blank = Denial::new(Cloud::Azure, Blocker::DenyAssignment);
         let blocked = pairs(actions, blocked).filter(|(_, scope)| scope.is_some());
-        denials.extend(blocked.map(|(action, scope)| blank.clone().naming(principal, Some(action), scope)));
+        denials.extend(
+            blocked.map(|(action, scope)| blank.clone().naming(principal, Some(action), scope)),
+        );
     }
-    Some(Sighting { denials, ..Sighting::new(Detail::Full, blank, start..spot.reached(cursor)) })
+    Some(Sighting {
+        denials,
+        ..Sighting::new(Detail::Full, blank, start..spot.reached(cursor))
+    })
 }
 
 fn take_scopes<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
@@ -48,11 +58,15 @@ fn take_scopes<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 }
 
 /// Each action with its own scope when there are as many of each; otherwise with every scope.
-fn pairs<'a>(actions: &'a str, scopes: &'a str) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+fn pairs<'a>(
+    actions: &'a str,
+    scopes: &'a str,
+) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
     let items = |list: &'a str| list.split(',').map(str::trim).take(MOST_LINKED).enumerate();
     let respectively = items(actions).count() == items(scopes).count();
     items(actions).flat_map(move |(place, action)| {
-        let own = items(scopes).filter(move |(scope_place, _)| !respectively || *scope_place == place);
+        let own =
+            items(scopes).filter(move |(scope_place, _)| !respectively || *scope_place == place);
         own.map(move |(_, scope)| (action, Some(scope).filter(|scope| !scope.is_empty())))
     })
 }
@@ -64,8 +78,14 @@ pub fn client<'a>(spot: &Spot<'a>) -> (Option<&'a str>, usize) {
     let client = Cursor::past_last(lead, "The client ");
     let object_id = Cursor::past_last(client.map_or(lead, |client| client.0), "with object id");
     let is_a_name = |name: &&str| !matches!(*name, "has" | "does" | "with");
-    let principal = [object_id, client].into_iter().flatten().find_map(|mut cursor| cursor.quoted().filter(is_a_name));
-    (principal, spot.start() - client.or(object_id).map_or(0, |cursor| cursor.0.len()))
+    let principal = [object_id, client]
+        .into_iter()
+        .flatten()
+        .find_map(|mut cursor| cursor.quoted().filter(is_a_name));
+    (
+        principal,
+        spot.start() - client.or(object_id).map_or(0, |cursor| cursor.0.len()),
+    )
 }
 
 fn refusal(principal: Option<&str>, action: Option<&str>, scope: Option<&str>) -> Denial {
@@ -78,7 +98,11 @@ pub fn permission_on(spot: Spot<'_>) -> Option<Sighting> {
     let scope = cursor.seek("resource ", 40).then(|| cursor.name())?;
     let action = cursor.eat("to perform action").then(|| cursor.name())?;
     let (principal, start) = client(&spot);
-    Some(Sighting::new(Detail::Full, refusal(principal, action, scope), start..spot.reached(cursor)))
+    Some(Sighting::new(
+        Detail::Full,
+        refusal(principal, action, scope),
+        start..spot.reached(cursor),
+    ))
 }
 
 /// Key Vault lists the caller, action and resource after its sentence.
@@ -87,19 +111,32 @@ pub fn key_vault(spot: Spot<'_>) -> Option<Sighting> {
     if !cursor.eat("to perform action on resource") {
         return None;
     }
-    let details = head(cursor.0, LEAD).split(spot.phrase).next().unwrap_or_default();
-    let [principal, action, scope] = ["oid", "Action", "Resource"].map(|key| field(details, &[key]));
-    let mut denial = Denial { data_action: true, ..refusal(principal, action, scope) };
+    let details = head(cursor.0, LEAD)
+        .split(spot.phrase)
+        .next()
+        .unwrap_or_default();
+    let [principal, action, scope] =
+        ["oid", "Action", "Resource"].map(|key| field(details, &[key]));
+    let mut denial = Denial {
+        data_action: true,
+        ..refusal(principal, action, scope)
+    };
     if let Some(assignment) = field(details, &["DenyAssignmentId"]) {
         (denial.cause, denial.blocked_by) = (Blocker::DenyAssignment, Some(assignment.to_owned()));
     }
-    Some(Sighting::new(Detail::Full, denial, spot.start()..spot.reached(cursor)))
+    Some(Sighting::new(
+        Detail::Full,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// `…'appid=A;oid=O;…' does not have secrets get permission on key vault 'V;location=L'`: a vault that ignores roles.
 pub fn key_vault_access_policy(spot: Spot<'_>) -> Option<Sighting> {
     let lead = tail(spot.before, 400);
-    let permission = Cursor::past_last(tail(lead, 50), "does not have ")?.0.trim();
+    let permission = Cursor::past_last(tail(lead, 50), "does not have ")?
+        .0
+        .trim();
     let mut cursor = spot.cursor();
     let denial = Denial {
         policy_type: Some("vault access policy"),
@@ -109,7 +146,11 @@ pub fn key_vault_access_policy(spot: Spot<'_>) -> Option<Sighting> {
             cursor.name(),
         )
     };
-    Some(Sighting::new(Detail::Full, denial, spot.start()..spot.reached(cursor)))
+    Some(Sighting::new(
+        Detail::Full,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// Azure Red Hat OpenShift: `… does not have Network Contributor permission on vnet 'S'`.
@@ -117,26 +158,53 @@ pub fn role_wanted(spot: Spot<'_>) -> Option<Sighting> {
     let mut cursor = spot.cursor();
     Cursor::past_last(tail(spot.before, 30), "does not have ")?;
     let scope = cursor.seek("'", 24).then(|| cursor.name())?;
-    Some(Sighting::new(Detail::Vague, refusal(None, None, scope), spot.start()..spot.reached(cursor)))
+    Some(Sighting::new(
+        Detail::Vague,
+        refusal(None, None, scope),
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 /// AKS: `… must be given permission to read and write to custom route table S`.
 pub fn route_table(spot: Spot<'_>) -> Option<Sighting> {
     let mut cursor = spot.cursor();
-    let scope = cursor.eat("read and write to custom route table").then(|| cursor.name())?;
-    let lacking = |action| Denial { inferred: true, ..refusal(None, Some(action), scope) };
-    let mut sighting =
-        Sighting::new(Detail::Full, lacking("Microsoft.Network/routeTables/read"), spot.start()..spot.reached(cursor));
-    sighting.denials.push(lacking("Microsoft.Network/routeTables/write"));
+    let scope = cursor
+        .eat("read and write to custom route table")
+        .then(|| cursor.name())?;
+    let lacking = |action| Denial {
+        inferred: true,
+        ..refusal(None, Some(action), scope)
+    };
+    let mut sighting = Sighting::new(
+        Detail::Full,
+        lacking("Microsoft.Network/routeTables/read"),
+        spot.start()..spot.reached(cursor),
+    );
+    sighting
+        .denials
+        .push(lacking("Microsoft.Network/routeTables/write"));
     Some(sighting)
 }
 
 /// Storage names nothing. Without "using this permission", its firewall is as likely as a missing role.
 pub fn storage(spot: Spot<'_>) -> Option<Sighting> {
     let mut cursor = spot.cursor();
-    let lacks_a_role = cursor.eat("perform this operation").then(|| cursor.eat("using this permission"))?;
-    let denial = Denial::new(Cloud::Azure, if lacks_a_role { Blocker::NoAllow } else { Blocker::Unstated });
-    Some(Sighting::new(Detail::Vague, denial, spot.start()..spot.reached(cursor)))
+    let lacks_a_role = cursor
+        .eat("perform this operation")
+        .then(|| cursor.eat("using this permission"))?;
+    let denial = Denial::new(
+        Cloud::Azure,
+        if lacks_a_role {
+            Blocker::NoAllow
+        } else {
+            Blocker::Unstated
+        },
+    );
+    Some(Sighting::new(
+        Detail::Vague,
+        denial,
+        spot.start()..spot.reached(cursor),
+    ))
 }
 
 pub fn code(spot: Spot<'_>) -> Option<Sighting> {
@@ -146,23 +214,40 @@ pub fn code(spot: Spot<'_>) -> Option<Sighting> {
         ("AuthorizationFailure", _) => (spot.before, Blocker::Unstated),
         ("ScopeLocked", _) => (spot.before, Blocker::Lock),
         ("MissingSubscriptionRegistration", _) => (spot.before, Blocker::ProviderNotRegistered),
-        _ => (spot.before.strip_suffix("Linked").unwrap_or(spot.before), Blocker::NoAllow),
+        _ => (
+            spot.before.strip_suffix("Linked").unwrap_or(spot.before),
+            Blocker::NoAllow,
+        ),
     };
     // A code is only one where an error puts it; prose and metrics mention them too.
     let is_given = before.ends_with('(') && spot.after.starts_with(") ")
         || spot.after.starts_with(": ") && !before.ends_with(|c: char| c.is_ascii_alphabetic())
-        || ["code", "Code", "CODE", "due to"].iter().any(|key| record::ends_in_key(before, key));
-    is_given.then(|| Sighting::new(Detail::Code, Denial::new(Cloud::Azure, cause), spot.start()..spot.end()))
+        || ["code", "Code", "CODE", "due to"]
+            .iter()
+            .any(|key| record::ends_in_key(before, key));
+    is_given.then(|| {
+        Sighting::new(
+            Detail::Code,
+            Denial::new(Cloud::Azure, cause),
+            spot.start()..spot.end(),
+        )
+    })
 }
 
 /// How Azure's Go SDKs start any refusal.
 pub fn forbidden(spot: Spot<'_>) -> Option<Sighting> {
-    Some(Sighting::new(Detail::Code, Denial::new(Cloud::Azure, Blocker::Unstated), spot.start()..spot.end()))
+    Some(Sighting::new(
+        Detail::Code,
+        Denial::new(Cloud::Azure, Blocker::Unstated),
+        spot.start()..spot.end(),
+    ))
 }
 
 /// An activity log's event with the status Forbidden. It names the request, which a linked check may not be about.
 pub fn activity_record(spot: Spot<'_>) -> Option<Sighting> {
-    let levels = if record::ends_in_key(spot.before, "statusCode") || record::ends_in_key(spot.before, "\"value") {
+    let levels = if record::ends_in_key(spot.before, "statusCode")
+        || record::ends_in_key(spot.before, "\"value")
+    {
         2
     } else {
         spot.before.ends_with("\"Failed.").then_some(1)?
@@ -178,5 +263,8 @@ pub fn activity_record(spot: Spot<'_>) -> Option<Sighting> {
             field(request, &["scope"]),
         )
     };
-    Some(Sighting { record: Some(range), ..Sighting::new(Detail::Code, denial, spot.start()..spot.end()) })
+    Some(Sighting {
+        record: Some(range),
+        ..Sighting::new(Detail::Code, denial, spot.start()..spot.end())
+    })
 }

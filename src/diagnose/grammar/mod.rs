@@ -29,13 +29,19 @@ const FORMS: &[(&str, Reader)] = &[
     ("not authorized to", aws::sentence),
     ("Not authorized to", aws::sentence),
     ("policy allows the", aws::lone_reason),
-    ("Encoded authorization failure message", aws::lone_encoded_message),
+    (
+        "Encoded authorization failure message",
+        aws::lone_encoded_message,
+    ),
     ("missing permission", aws::loose_wording),
     ("not have permission", aws::loose_wording),
     ("not have sufficient permission", aws::loose_wording),
     ("nsufficient permission", aws::loose_wording),
     ("Access denied for operation", aws::loose_wording),
-    ("Action not allowed with tested creds", aws::installer_warning),
+    (
+        "Action not allowed with tested creds",
+        aws::installer_warning,
+    ),
     ("EKS does not have permissions to assume", aws::pod_identity),
     ("AccessDenied", aws_codes::code),
     ("Access Denied", aws_codes::code),
@@ -62,14 +68,20 @@ const FORMS: &[(&str, Reader)] = &[
     ("StatusCode=403 -- Original", azure::forbidden),
     ("RESPONSE 403: 403", azure::forbidden),
     ("Forbidden\"", azure::activity_record),
-    ("because of the deny assignment", azure_blockers::deny_assignment),
+    (
+        "because of the deny assignment",
+        azure_blockers::deny_assignment,
+    ),
     ("scope(s) are locked", azure_blockers::lock),
     ("registered to use namespace", azure_blockers::provider),
     ("disallowed by policy", azure_blockers::policy),
     ("RequestDisallowedByPolicy", azure::code),
     ("ScopeLocked", azure::code),
     ("MissingSubscriptionRegistration", azure::code),
-    ("not authorized to access linked", azure_blockers::other_tenant),
+    (
+        "not authorized to access linked",
+        azure_blockers::other_tenant,
+    ),
 ];
 
 /// Built once, because CloudTrail delivers thousands of small files.
@@ -100,12 +112,22 @@ pub struct Sighting {
 
 impl Sighting {
     fn new(detail: Detail, denial: Denial, span: Range<usize>) -> Self {
-        Self { cloud: denial.cloud, detail, denials: vec![denial], span, record: None, line: 0 }
+        Self {
+            cloud: denial.cloud,
+            detail,
+            denials: vec![denial],
+            span,
+            record: None,
+            line: 0,
+        }
     }
 
     #[must_use]
     fn not_a_denial(self) -> Self {
-        Self { denials: Vec::new(), ..self }
+        Self {
+            denials: Vec::new(),
+            ..self
+        }
     }
 }
 
@@ -121,14 +143,29 @@ pub struct Grammar {
 
 impl Grammar {
     pub fn new() -> Result<Self> {
-        Ok(Self { phrases: PHRASES.clone()?, assembler: Assembler::default(), resume: 0, read: 0 })
+        Ok(Self {
+            phrases: PHRASES.clone()?,
+            assembler: Assembler::default(),
+            resume: 0,
+            read: 0,
+        })
     }
 
-    pub fn search(&mut self, window: &Window, range: Range<usize>, found: &mut impl FnMut(Sighting)) {
-        while let Some((form, spot)) = window.find(&self.phrases, self.resume.max(range.start)..range.end) {
+    pub fn search(
+        &mut self,
+        window: &Window,
+        range: Range<usize>,
+        found: &mut impl FnMut(Sighting),
+    ) {
+        while let Some((form, spot)) =
+            window.find(&self.phrases, self.resume.max(range.start)..range.end)
+        {
             self.resume = spot.end();
             // A form must not take its principal or operation from the message before it.
-            let Some(mut sighting) = FORMS.get(form).and_then(|(_, read)| read(spot.since(self.read))) else {
+            let Some(mut sighting) = FORMS
+                .get(form)
+                .and_then(|(_, read)| read(spot.since(self.read)))
+            else {
                 continue;
             };
             sighting.line = window.line_at(sighting.span.start);

@@ -7,10 +7,24 @@ use crate::diagnose::text::{Cursor, Spot};
 /// The object that holds the phrase, `levels` out, and where it lies. A missing brace leaves that side open.
 pub fn enclosing<'a>(spot: &Spot<'a>, levels: usize) -> (&'a str, Range<usize>) {
     let (before, after) = (spot.before.as_bytes(), spot.after.as_bytes());
-    let opening = unmatched(memchr::memrchr2_iter(b'{', b'}', before), |at| before[at] == b'{', levels);
-    let closing = unmatched(memchr::memchr2_iter(b'{', b'}', after), |at| after[at] == b'}', levels);
-    let (back, forth) = (before.len() - opening.unwrap_or(0), closing.unwrap_or(after.len()));
-    (spot.around(back, forth), spot.start() - back..spot.end() + forth)
+    let opening = unmatched(
+        memchr::memrchr2_iter(b'{', b'}', before),
+        |at| before[at] == b'{',
+        levels,
+    );
+    let closing = unmatched(
+        memchr::memchr2_iter(b'{', b'}', after),
+        |at| after[at] == b'}',
+        levels,
+    );
+    let (back, forth) = (
+        before.len() - opening.unwrap_or(0),
+        closing.unwrap_or(after.len()),
+    );
+    (
+        spot.around(back, forth),
+        spot.start() - back..spot.end() + forth,
+    )
 }
 
 fn unmatched(
@@ -19,7 +33,11 @@ fn unmatched(
     mut depth: usize,
 ) -> Option<usize> {
     braces.find(|&at| {
-        depth = if leads_out(at) { depth.saturating_sub(1) } else { depth + 1 };
+        depth = if leads_out(at) {
+            depth.saturating_sub(1)
+        } else {
+            depth + 1
+        };
         depth == 0
     })
 }
@@ -27,18 +45,29 @@ fn unmatched(
 /// What follows the first `"key":`.
 pub fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     memchr::memmem::find_iter(text.as_bytes(), key.as_bytes()).find_map(|at| {
-        let whole_word = !text.get(..at)?.ends_with(|c: char| c.is_ascii_alphanumeric());
-        text.get(at + key.len()..)?.trim_start_matches(['"', '\'', ' ']).strip_prefix([':', '=']).filter(|_| whole_word)
+        let whole_word = !text
+            .get(..at)?
+            .ends_with(|c: char| c.is_ascii_alphanumeric());
+        text.get(at + key.len()..)?
+            .trim_start_matches(['"', '\'', ' '])
+            .strip_prefix([':', '='])
+            .filter(|_| whole_word)
     })
 }
 
 /// The plain value at the end of a path of keys, each found after the one before it.
 pub fn field<'a>(text: &'a str, path: &[&str]) -> Option<&'a str> {
-    let value = path.iter().try_fold(text, |text, key| after_key(text, key))?.trim_start();
-    Cursor(value).quoted().filter(|_| !value.starts_with(['{', '[']) && !value.starts_with("null"))
+    let value = path
+        .iter()
+        .try_fold(text, |text, key| after_key(text, key))?
+        .trim_start();
+    Cursor(value)
+        .quoted()
+        .filter(|_| !value.starts_with(['{', '[']) && !value.starts_with("null"))
 }
 
 /// Whether the text ends in `"key": "`, so that what follows is that key's value.
 pub fn ends_in_key(text: &str, key: &str) -> bool {
-    text.trim_end_matches(['"', '\'', ' ', ':', '=']).ends_with(key)
+    text.trim_end_matches(['"', '\'', ' ', ':', '='])
+        .ends_with(key)
 }

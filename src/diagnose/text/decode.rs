@@ -48,10 +48,19 @@ impl<'a> Decoder<'a> {
         }
         self.text.drain(..self.given);
         self.bytes.clear();
-        self.failure = self.reader.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut self.bytes).err();
+        self.failure = self
+            .reader
+            .by_ref()
+            .take(PIECE_BYTES as u64)
+            .read_to_end(&mut self.bytes)
+            .err();
         self.ended = self.failure.is_some() || self.bytes.len() < PIECE_BYTES;
         self.decode();
-        let boundary = self.text.rfind('\n').or_else(|| self.text.rfind([' ', ','])).filter(|_| !self.ended);
+        let boundary = self
+            .text
+            .rfind('\n')
+            .or_else(|| self.text.rfind([' ', ',']))
+            .filter(|_| !self.ended);
         self.given = boundary.map_or(self.text.len(), |at| at + 1);
         self.text.get(..self.given)
     }
@@ -62,7 +71,8 @@ impl<'a> Decoder<'a> {
         // goes through a small buffer instead.
         self.text.reserve(rest.len() * 3 + 16);
         let (mut result, mut read) =
-            self.decoder.decode_to_string_without_replacement(rest, &mut self.text, self.ended);
+            self.decoder
+                .decode_to_string_without_replacement(rest, &mut self.text, self.ended);
         let mut small = String::with_capacity(1024);
         while result != DecoderResult::InputEmpty {
             if let DecoderResult::Malformed(length, _) = result {
@@ -71,7 +81,9 @@ impl<'a> Decoder<'a> {
             }
             rest = rest.get(read..).unwrap_or_default();
             small.clear();
-            (result, read) = self.decoder.decode_to_string_without_replacement(rest, &mut small, self.ended);
+            (result, read) = self
+                .decoder
+                .decode_to_string_without_replacement(rest, &mut small, self.ended);
             self.text.push_str(&small);
         }
     }
@@ -81,7 +93,10 @@ impl<'a> Decoder<'a> {
 fn peek<'a>(mut reader: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
     reader.by_ref().take(4).read_to_end(&mut start)?;
-    Ok((start.clone(), Box::new(io::Cursor::new(start).chain(reader))))
+    Ok((
+        start.clone(),
+        Box::new(io::Cursor::new(start).chain(reader)),
+    ))
 }
 
 /// A byte order mark overrules this.

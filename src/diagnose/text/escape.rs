@@ -23,7 +23,13 @@ pub fn plain_length(bytes: &[u8]) -> usize {
             stops => return length + stops.trailing_zeros() as usize / 8,
         }
     }
-    let stops_at = |at: &usize| stops(bytes[*at].into(), bytes.get(at + 1).copied().unwrap_or(0).into()) & 0x80 != 0;
+    let stops_at = |at: &usize| {
+        stops(
+            bytes[*at].into(),
+            bytes.get(at + 1).copied().unwrap_or(0).into(),
+        ) & 0x80
+            != 0
+    };
     (length..bytes.len()).find(stops_at).unwrap_or(bytes.len())
 }
 
@@ -50,7 +56,11 @@ pub fn take(rest: &mut &str) -> Option<char> {
             None
         }
         // UTF-16 that was appended to a UTF-8 log has a NUL beside each letter.
-        '\0' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => None,
+        '\0'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{feff}' => None,
         '\u{2018}' | '\u{2019}' => Some('\''),
         '\u{201c}' | '\u{201d}' => Some('"'),
         // Box drawing.
@@ -76,11 +86,16 @@ fn after_backslash(rest: &mut &str) -> Option<char> {
         [b'&', ..] => ('&', 1),
         [b'e', b'[', ..] => (ESCAPE, 1),
         [b'0', b'3', b'3', ..] => (ESCAPE, 3),
-        [b'u', ..] => hex(rest, 4).map_or(('\\', 0), |code| (char::from_u32(code).unwrap_or(' '), 5)),
-        // Above ASCII these are the bytes of UTF-8, nearly always of a box.
-        [b'x', ..] => {
-            hex(rest, 2).map_or(('\\', 0), |code| (char::from_u32(code).filter(char::is_ascii).unwrap_or(' '), 3))
+        [b'u', ..] => {
+            hex(rest, 4).map_or(('\\', 0), |code| (char::from_u32(code).unwrap_or(' '), 5))
         }
+        // Above ASCII these are the bytes of UTF-8, nearly always of a box.
+        [b'x', ..] => hex(rest, 2).map_or(('\\', 0), |code| {
+            (
+                char::from_u32(code).filter(char::is_ascii).unwrap_or(' '),
+                3,
+            )
+        }),
         _ => ('\\', 0),
     };
     *rest = rest.get(length..)?;
@@ -104,10 +119,15 @@ fn after_ampersand(rest: &mut &str) -> char {
 fn skip_terminal_sequence(rest: &mut &str) {
     if let Some(sequence) = rest.strip_prefix('[') {
         let last = sequence.trim_start_matches(|c| matches!(c, '0'..='?'));
-        *rest = last.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(last);
+        *rest = last
+            .strip_prefix(|c| matches!(c, '@'..='~'))
+            .unwrap_or(last);
     } else if let Some(command) = rest.strip_prefix(']') {
         // A title or link runs to a bell or another escape. One that is never closed hides nothing.
-        let end = command.bytes().take(512).position(|byte| matches!(byte, 0x07 | 0x1b));
+        let end = command
+            .bytes()
+            .take(512)
+            .position(|byte| matches!(byte, 0x07 | 0x1b));
         *rest = end.and_then(|end| command.get(end..)).unwrap_or(command);
     } else if let Some(after) = rest.strip_prefix("(B").or_else(|| rest.strip_prefix('\\')) {
         *rest = after;
@@ -122,12 +142,24 @@ mod tests {
     fn eight_bytes_at_once_agree_with_one_at_a_time() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let byte = |_| if rng.u8(..8) == 0 { rng.u8(..) } else { b"ab !]'"[rng.usize(..6)] };
+            let byte = |_| {
+                if rng.u8(..8) == 0 {
+                    rng.u8(..)
+                } else {
+                    b"ab !]'"[rng.usize(..6)]
+                }
+            };
             let bytes: Vec<u8> = (0..24).map(byte).collect();
             let stops = |at: &usize| {
-                !(b' '..0x7f).contains(&bytes[*at]) || b"\\&".contains(&bytes[*at]) || bytes[*at..].starts_with(b"  ")
+                !(b' '..0x7f).contains(&bytes[*at])
+                    || b"\\&".contains(&bytes[*at])
+                    || bytes[*at..].starts_with(b"  ")
             };
-            assert_eq!(plain_length(&bytes), (0..24).find(stops).unwrap_or(24), "{bytes:?}");
+            assert_eq!(
+                plain_length(&bytes),
+                (0..24).find(stops).unwrap_or(24),
+                "{bytes:?}"
+            );
         }
     }
 }

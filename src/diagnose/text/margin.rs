@@ -7,9 +7,14 @@ pub fn strip(mut line: &str) -> &str {
         let rest = match line.as_bytes().first() {
             Some(b'|' | b'>' | b'#') => line.get(1..),
             Some(b'0'..=b'9') => after_timestamp(line),
-            Some(b's') => line.strip_prefix("stdout F ").or_else(|| line.strip_prefix("stderr F ")),
+            Some(b's') => line
+                .strip_prefix("stdout F ")
+                .or_else(|| line.strip_prefix("stderr F ")),
             Some(b'[') => line.strip_prefix("[pod/").and_then(after_word),
-            Some(b'l') => line.strip_prefix("level=").and_then(after_word).and_then(|rest| rest.strip_prefix("msg=")),
+            Some(b'l') => line
+                .strip_prefix("level=")
+                .and_then(after_word)
+                .and_then(|rest| rest.strip_prefix("msg=")),
             Some(b'E') => line.strip_prefix("ERROR "),
             _ => None,
         };
@@ -21,7 +26,9 @@ pub fn strip(mut line: &str) -> &str {
 }
 
 fn after_timestamp(line: &str) -> Option<&str> {
-    let [_, _, _, _, b'-', _, _, b'-', _, _, b'T', ..] = line.as_bytes() else { return None };
+    let [_, _, _, _, b'-', _, _, b'-', _, _, b'T', ..] = line.as_bytes() else {
+        return None;
+    };
     Some(line.trim_start_matches(|c| matches!(c, '0'..='9' | '-' | '+' | ':' | '.' | 'T' | 'Z')))
 }
 

@@ -62,9 +62,16 @@ impl<'a> Spot<'a> {
     /// The same spot, unable to see what came before `position`.
     #[must_use]
     pub fn since(self, position: usize) -> Self {
-        let hidden = self.before.ceil_char_boundary(position.saturating_sub(self.offset));
+        let hidden = self
+            .before
+            .ceil_char_boundary(position.saturating_sub(self.offset));
         let rest = |text: &'a str| text.get(hidden..).unwrap_or_default();
-        Self { before: rest(self.before), whole: rest(self.whole), offset: self.offset + hidden, ..self }
+        Self {
+            before: rest(self.before),
+            whole: rest(self.whole),
+            offset: self.offset + hidden,
+            ..self
+        }
     }
 
     /// The phrase is not part of a longer word.
@@ -80,7 +87,8 @@ pub fn head(text: &str, bytes: usize) -> &str {
 }
 
 pub fn tail(text: &str, bytes: usize) -> &str {
-    text.split_at(text.ceil_char_boundary(text.len().saturating_sub(bytes))).1
+    text.split_at(text.ceil_char_boundary(text.len().saturating_sub(bytes)))
+        .1
 }
 
 /// The text still to be read. A method that finds nothing leaves it where it was.
@@ -97,7 +105,9 @@ impl<'a> Cursor<'a> {
     /// Just past the last `phrase` in `text`.
     pub fn past_last(text: &'a str, phrase: &str) -> Option<Self> {
         let first = *phrase.as_bytes().first()?;
-        memchr::memrchr_iter(first, text.as_bytes()).find_map(|at| text.get(at..)?.strip_prefix(phrase)).map(Self)
+        memchr::memrchr_iter(first, text.as_bytes())
+            .find_map(|at| text.get(at..)?.strip_prefix(phrase))
+            .map(Self)
     }
 
     /// Steps over `phrase`, in any case, and the punctuation before it.
@@ -110,7 +120,9 @@ impl<'a> Cursor<'a> {
         let mut rest = *self;
         rest.run(|byte| matches!(byte, b' ' | b'"' | b'\'' | b'`' | b'.' | b',' | b';' | b':'));
         let found = phrases.iter().find_map(|phrase| {
-            rest.0.split_at_checked(phrase.len()).filter(|(start, _)| start.eq_ignore_ascii_case(phrase))
+            rest.0
+                .split_at_checked(phrase.len())
+                .filter(|(start, _)| start.eq_ignore_ascii_case(phrase))
         });
         found.map(|(_, after)| self.0 = after).is_some()
     }
@@ -118,12 +130,18 @@ impl<'a> Cursor<'a> {
     /// Steps past `phrase` if it starts within this many bytes.
     pub fn seek(&mut self, phrase: &str, within: usize) -> bool {
         let near = head(self.0, within + phrase.len());
-        Self::past(near, phrase).map(|rest| self.0 = self.0.split_at(near.len() - rest.0.len()).1).is_some()
+        Self::past(near, phrase)
+            .map(|rest| self.0 = self.0.split_at(near.len() - rest.0.len()).1)
+            .is_some()
     }
 
     /// The longest run of bytes that `belongs` accepts, which must be all or none of those outside ASCII.
     pub fn run(&mut self, belongs: impl Fn(u8) -> bool) -> &'a str {
-        let length = self.0.bytes().position(|byte| !belongs(byte)).unwrap_or(self.0.len());
+        let length = self
+            .0
+            .bytes()
+            .position(|byte| !belongs(byte))
+            .unwrap_or(self.0.len());
         let (run, rest) = self.0.split_at_checked(length).unwrap_or(("", self.0));
         self.0 = rest;
         run
@@ -131,14 +149,21 @@ impl<'a> Cursor<'a> {
 
     /// An ARN, id or other word, without the quotes around it or the punctuation of its sentence.
     pub fn name(&mut self) -> Option<&'a str> {
-        let mut rest = Self(self.0.trim_start_matches([' ', ':']).trim_start_matches(QUOTES));
+        let mut rest = Self(
+            self.0
+                .trim_start_matches([' ', ':'])
+                .trim_start_matches(QUOTES),
+        );
         let up_to = |text: &'a str, [a, b, c]: [u8; 3]| {
-            head(text, memchr::memchr3(a, b, c, text.as_bytes()).unwrap_or(text.len()))
+            head(
+                text,
+                memchr::memchr3(a, b, c, text.as_bytes()).unwrap_or(text.len()),
+            )
         };
         let word = up_to(up_to(rest.0, *b" \"'"), *b"`;?");
         rest.0 = rest.0.split_at(word.len()).1;
-        let closing_tag =
-            memchr::memchr_iter(b'<', word.as_bytes()).find(|at| word.as_bytes().get(at + 1) == Some(&b'/'));
+        let closing_tag = memchr::memchr_iter(b'<', word.as_bytes())
+            .find(|at| word.as_bytes().get(at + 1) == Some(&b'/'));
         let name = without_punctuation(head(word, closing_tag.unwrap_or(word.len())));
         (1..=MAX_NAME).contains(&name.len()).then(|| {
             *self = rest;
@@ -157,11 +182,14 @@ impl<'a> Cursor<'a> {
         if inside.len() == opening.len() {
             return self.name();
         }
-        let closing = head(inside, MAX_NAME).bytes().position(|byte| QUOTES.contains(&byte.into()));
+        let closing = head(inside, MAX_NAME)
+            .bytes()
+            .position(|byte| QUOTES.contains(&byte.into()));
         // A quote that is never closed must not bring the rest of its line into a report.
         let is_a_name = |length: &usize| {
             let value = head(inside, *length);
-            !value.contains(' ') || value.split(' ').count() <= MOST_WORDS && !value.contains(['=', ':', '{'])
+            !value.contains(' ')
+                || value.split(' ').count() <= MOST_WORDS && !value.contains(['=', ':', '{'])
         };
         match closing.filter(is_a_name) {
             Some(length) => {
@@ -178,8 +206,12 @@ impl<'a> Cursor<'a> {
 fn without_punctuation(mut name: &str) -> &str {
     loop {
         name = name.trim_end_matches(['.', ',', '\\']);
-        let unopened = |(open, close): &(char, char)| name.ends_with(*close) && !name.contains(*open);
-        match [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find(unopened) {
+        let unopened =
+            |(open, close): &(char, char)| name.ends_with(*close) && !name.contains(*open);
+        match [('(', ')'), ('[', ']'), ('{', '}')]
+            .into_iter()
+            .find(unopened)
+        {
             Some((_, close)) => name = name.trim_end_matches(close),
             None => return name,
         }

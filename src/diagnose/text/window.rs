@@ -36,7 +36,12 @@ impl Window {
             self.lines_ended += usize::from(line_end.is_some());
             // In YAML's double quotes, a backslash at the end joins two lines.
             let content = line.trim_end_matches(['\n', '\r']);
-            self.flatten(content.strip_suffix('\\').filter(|_| line_end.is_some()).unwrap_or(line));
+            self.flatten(
+                content
+                    .strip_suffix('\\')
+                    .filter(|_| line_end.is_some())
+                    .unwrap_or(line),
+            );
         }
     }
 
@@ -64,12 +69,19 @@ impl Window {
     /// The part not yet searched whose surroundings have all arrived.
     pub fn ready(&self, log_ended: bool) -> Range<usize> {
         let end = self.dropped + self.text.len();
-        self.searched..if log_ended { end } else { end.saturating_sub(REACH).max(self.searched) }
+        self.searched..if log_ended {
+            end
+        } else {
+            end.saturating_sub(REACH).max(self.searched)
+        }
     }
 
     /// The first of `phrases` that starts within `range`: its index, and the text around it.
     pub fn find(&self, phrases: &AhoCorasick, range: Range<usize>) -> Option<(usize, Spot<'_>)> {
-        let from = range.start.checked_sub(self.dropped).filter(|from| *from < self.text.len())?;
+        let from = range
+            .start
+            .checked_sub(self.dropped)
+            .filter(|from| *from < self.text.len())?;
         let found = phrases.find(Input::new(&self.text).range(from..))?;
         let spot = Spot::new(&self.text, found.range(), self.dropped);
         (spot.start() < range.end).then_some((found.pattern().as_usize(), spot))
@@ -77,23 +89,32 @@ impl Window {
 
     pub fn line_at(&self, position: usize) -> usize {
         let next = self.lines.partition_point(|(start, _)| *start <= position);
-        self.lines.get(next.saturating_sub(1)).map_or(1, |(_, line)| *line)
+        self.lines
+            .get(next.saturating_sub(1))
+            .map_or(1, |(_, line)| *line)
     }
 
     /// The text in a range, as far as the window still holds it.
     pub fn excerpt(&self, range: Range<usize>) -> &str {
-        let [start, end] =
-            [range.start, range.end].map(|at| self.text.floor_char_boundary(at.saturating_sub(self.dropped)));
+        let [start, end] = [range.start, range.end].map(|at| {
+            self.text
+                .floor_char_boundary(at.saturating_sub(self.dropped))
+        });
         self.text.get(start..end).unwrap_or_default()
     }
 
     /// Forgets what no later message can reach back to.
     pub fn advance(&mut self, searched: usize) {
         self.searched = searched;
-        let cut = self.text.floor_char_boundary((searched - self.dropped).saturating_sub(REACH));
+        let cut = self
+            .text
+            .floor_char_boundary((searched - self.dropped).saturating_sub(REACH));
         self.text.drain(..cut);
         self.dropped += cut;
-        let first_kept = self.lines.partition_point(|(start, _)| *start <= self.dropped).saturating_sub(1);
+        let first_kept = self
+            .lines
+            .partition_point(|(start, _)| *start <= self.dropped)
+            .saturating_sub(1);
         self.lines.drain(..first_kept);
     }
 }
@@ -110,11 +131,20 @@ mod tests {
 
     #[test]
     fn undoes_each_kind_of_wrapping() {
-        assert_eq!(flat(r#"a\\\"b\\n\\tc \u0027d\u0027 \/e &#39;f&quot; & C:\Go"#), r#"a"b c 'd' /e 'f" & C:\Go"#);
-        assert_eq!(flat("\u{1b}[31m│\u{1b}[0m a\r\n\\u001b[31m\\u2502\\u001b[0m   b"), " a b");
+        assert_eq!(
+            flat(r#"a\\\"b\\n\\tc \u0027d\u0027 \/e &#39;f&quot; & C:\Go"#),
+            r#"a"b c 'd' /e 'f" & C:\Go"#
+        );
+        assert_eq!(
+            flat("\u{1b}[31m│\u{1b}[0m a\r\n\\u001b[31m\\u2502\\u001b[0m   b"),
+            " a b"
+        );
         assert_eq!(flat("a\u{1b}]0;title\u{7}b"), "a b");
         assert_eq!(flat("wor\\\n    d\\\n    \\ next"), "word next");
-        assert_eq!(flat("a\n[pod/x/y] 2026-01-02T03:04:05.6Z stderr F > b"), "a b");
+        assert_eq!(
+            flat("a\n[pod/x/y] 2026-01-02T03:04:05.6Z stderr F > b"),
+            "a b"
+        );
     }
 
     #[test]

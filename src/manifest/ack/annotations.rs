@@ -15,13 +15,20 @@ pub struct Namespaces<'a>(HashMap<&'a str, &'a Document>);
 impl<'a> Namespaces<'a> {
     pub fn among(documents: impl IntoIterator<Item = &'a Document>) -> Self {
         let namespaces = documents.into_iter().filter(|document| {
-            document.root.text_at("apiVersion") == Some("v1") && document.root.text_at("kind") == Some("Namespace")
+            document.root.text_at("apiVersion") == Some("v1")
+                && document.root.text_at("kind") == Some("Namespace")
         });
-        Self(namespaces.filter_map(|document| Some((document.root.text_at("metadata.name")?, document))).collect())
+        Self(
+            namespaces
+                .filter_map(|document| Some((document.root.text_at("metadata.name")?, document)))
+                .collect(),
+        )
     }
 
     fn of(&self, object: &Document) -> Option<&'a Document> {
-        self.0.get(object.root.text_at("metadata.namespace")?).copied()
+        self.0
+            .get(object.root.text_at("metadata.namespace")?)
+            .copied()
     }
 }
 
@@ -31,8 +38,14 @@ struct Annotation<'a> {
 }
 
 fn annotation<'a>(document: &'a Document, group: &str, name: &str) -> Option<Annotation<'a>> {
-    let node = document.root.at("metadata.annotations")?.get(&format!("{group}/{name}"))?;
-    Some(Annotation { value: node.text().filter(|text| !text.is_empty())?, origin: document.origin_of(node) })
+    let node = document
+        .root
+        .at("metadata.annotations")?
+        .get(&format!("{group}/{name}"))?;
+    Some(Annotation {
+        value: node.text().filter(|text| !text.is_empty())?,
+        origin: document.origin_of(node),
+    })
 }
 
 pub fn object(
@@ -47,23 +60,36 @@ pub fn object(
     let inherited = |group: &str, name| annotation(namespace?, group, name);
     let is_true = |name| own(name).is_some_and(|flag| flag.value.eq_ignore_ascii_case("true"));
 
-    let mut object = Object { kind, document: document.clone(), phases: Phase::all(), region: None };
+    let mut object = Object {
+        kind,
+        document: document.clone(),
+        phases: Phase::all(),
+        region: None,
+    };
     if let Some(region) = own("region").or_else(|| inherited(GROUP, "default-region")) {
         if has_placeholder(region.value) {
-            assumptions.insert("Objects whose region annotation is a placeholder are in this run's region".to_owned());
+            assumptions.insert(
+                "Objects whose region annotation is a placeholder are in this run's region"
+                    .to_owned(),
+            );
         } else {
             check_region(region.value).map_err(|error| error.at(&region.origin))?;
             object.region = Some(region.value.to_owned());
         }
     }
-    let deletion = own("deletion-policy").or_else(|| inherited(&format!("{service}.{GROUP}"), "deletion-policy"));
+    let deletion = own("deletion-policy")
+        .or_else(|| inherited(&format!("{service}.{GROUP}"), "deletion-policy"));
     if deletion.is_some_and(|policy| policy.value == "retain") {
         object.phases.remove(&Phase::Delete);
     }
     if only_adopts(own("adoption-policy"))? {
         object.phases.remove(&Phase::Create);
-        own("adoption-fields").map_or(Ok(()), |fields| name_as_adopted(&mut object.document.root, &fields))?;
-        assumptions.insert("Adopted objects have no settings in AWS beyond those in their manifests".to_owned());
+        own("adoption-fields").map_or(Ok(()), |fields| {
+            name_as_adopted(&mut object.document.root, &fields)
+        })?;
+        assumptions.insert(
+            "Adopted objects have no settings in AWS beyond those in their manifests".to_owned(),
+        );
     }
     if is_true("adopted") {
         object.phases.remove(&Phase::Create);
@@ -84,7 +110,9 @@ pub fn other_role(origin: &Origin) -> String {
 fn only_adopts(policy: Option<Annotation<'_>>) -> Result<bool> {
     match policy {
         Some(Annotation { value: "adopt", .. }) => Ok(true),
-        Some(Annotation { value, origin }) if value != "adopt-or-create" && !has_placeholder(value) => {
+        Some(Annotation { value, origin })
+            if value != "adopt-or-create" && !has_placeholder(value) =>
+        {
             Err(Error::unknown("adoption policy", value, ["adopt", "adopt-or-create"]).at(&origin))
         }
         _ => Ok(false),
@@ -98,13 +126,22 @@ fn name_as_adopted(root: &mut Node, fields: &Annotation<'_>) -> Result<()> {
         Err(_) if has_placeholder(fields.value) => return Ok(()),
         Err(_) => {
             let error = Error::new("`adoption-fields` is not a JSON object of strings");
-            return Err(error.cure(r#"write it like '{"name": "my-bucket"}'"#).at(&fields.origin));
+            return Err(error
+                .cure(r#"write it like '{"name": "my-bucket"}'"#)
+                .at(&fields.origin));
         }
     };
     let line = root.line;
-    let mut spec = root.get("spec").map(|spec| spec.entries().to_vec()).unwrap_or_default();
+    let mut spec = root
+        .get("spec")
+        .map(|spec| spec.entries().to_vec())
+        .unwrap_or_default();
     spec.retain(|(key, _)| !fields.contains_key(key));
-    spec.extend(fields.into_iter().map(|(key, value)| (key, Node::new(line, Value::Text(value)))));
+    spec.extend(
+        fields
+            .into_iter()
+            .map(|(key, value)| (key, Node::new(line, Value::Text(value)))),
+    );
     if let Value::Map(entries) = &mut root.value {
         entries.retain(|(key, _)| key != "spec");
         entries.push(("spec".to_owned(), Node::new(line, Value::Map(spec))));

@@ -26,12 +26,30 @@ struct RoleBinding {
 pub fn select(requests: &[Request], selection: &mut Selection) -> Result<()> {
     let workload = &mut selection.workload;
     let same_group = Template::parse("${resource-group}")?;
-    declare(workload, "resource-group", "The cluster's resource group. Unset, the whole subscription is checked", None);
-    declare(workload, "vnet-resource-group", "The virtual network's resource group", Some(same_group.clone()));
-    declare(workload, "dns-resource-group", "The resource group of the base domain's DNS zone", Some(same_group));
+    declare(
+        workload,
+        "resource-group",
+        "The cluster's resource group. Unset, the whole subscription is checked",
+        None,
+    );
+    declare(
+        workload,
+        "vnet-resource-group",
+        "The virtual network's resource group",
+        Some(same_group.clone()),
+    );
+    declare(
+        workload,
+        "dns-resource-group",
+        "The resource group of the base domain's DNS zone",
+        Some(same_group),
+    );
     for request in requests {
         let rules = rules(request, &mut workload.unseen)?;
-        workload.identities.push(Identity { rules, ..request.identity() });
+        workload.identities.push(Identity {
+            rules,
+            ..request.identity()
+        });
     }
     Ok(())
 }
@@ -39,9 +57,14 @@ pub fn select(requests: &[Request], selection: &mut Selection) -> Result<()> {
 fn rules(request: &Request, unseen: &mut Vec<String>) -> Result<Vec<Rule>> {
     let spec: ProviderSpec = request.document.part(&request.provider).parse()?;
     if let Some(binding) = spec.role_bindings.first() {
-        let error = Error::new(format!("`{}` asks for the role {}, not for operations", request.name, binding.role));
+        let error = Error::new(format!(
+            "`{}` asks for the role {}, not for operations",
+            request.name, binding.role
+        ));
         let cure = "list its operations under `permissions` in place of `roleBindings`, or leave this request out";
-        return Err(error.cure(cure).at(&request.document.origin.on_line(binding.line)));
+        return Err(error
+            .cure(cure)
+            .at(&request.document.origin.on_line(binding.line)));
     }
     let mut rules = Vec::new();
     for (permissions, is_data) in [(&spec.permissions, false), (&spec.data_permissions, true)] {
@@ -52,17 +75,32 @@ fn rules(request: &Request, unseen: &mut Vec<String>) -> Result<Vec<Rule>> {
             if name.contains('*') {
                 unseen.push(format!("further operations that {name} covers"));
             }
-            let scope = format!("/subscriptions/${{subscription}}${{?/resourceGroups/${{{}}}}}", group(name, request));
-            let (actions, data_actions) = if is_data { (Vec::new(), operations) } else { (operations, Vec::new()) };
+            let scope = format!(
+                "/subscriptions/${{subscription}}${{?/resourceGroups/${{{}}}}}",
+                group(name, request)
+            );
+            let (actions, data_actions) = if is_data {
+                (Vec::new(), operations)
+            } else {
+                (operations, Vec::new())
+            };
             let rule = Rule::verbatim(
                 "The CredentialsRequest asks for it".to_owned(),
                 actions,
                 vec![Template::parse(&scope)?],
             );
-            rules.push(Rule { data_actions, origin: Some(origin), ..rule });
+            rules.push(Rule {
+                data_actions,
+                origin: Some(origin),
+                ..rule
+            });
         }
     }
-    if rules.is_empty() { Err(request.asks_for_nothing("permissions")) } else { Ok(rules) }
+    if rules.is_empty() {
+        Err(request.asks_for_nothing("permissions"))
+    } else {
+        Ok(rules)
+    }
 }
 
 /// Azure has no whole list of operations to expand a wildcard from, so one stands for those of the type it starts at.
@@ -70,14 +108,16 @@ fn operations(permission: &str) -> Result<Vec<String>> {
     let names_a_type = |start: &str| start.contains('/') && !start.contains('*');
     match permission.split_once("/*") {
         None if names_a_type(permission) => Ok(vec![permission.to_owned()]),
-        Some((kind, "")) if names_a_type(kind) => {
-            Ok(["read", "write", "delete"].map(|verb| format!("{kind}/{verb}")).into())
-        }
+        Some((kind, "")) if names_a_type(kind) => Ok(["read", "write", "delete"]
+            .map(|verb| format!("{kind}/{verb}"))
+            .into()),
         Some((kind, verb @ ("/read" | "/write" | "/delete"))) if names_a_type(kind) => {
             Ok(vec![format!("{kind}{verb}")])
         }
-        _ => Err(Error::new(format!("`{permission}` does not say which operations are needed"))
-            .cure("list them, as in Microsoft.Compute/disks/read")),
+        _ => Err(Error::new(format!(
+            "`{permission}` does not say which operations are needed"
+        ))
+        .cure("list them, as in Microsoft.Compute/disks/read")),
     }
 }
 
@@ -86,7 +126,9 @@ fn group(operation: &str, request: &Request) -> &'static str {
     let operation = operation.to_lowercase();
     if operation.starts_with("microsoft.network/dnszones/") {
         "dns-resource-group"
-    } else if operation.starts_with("microsoft.network/virtualnetworks/") && request.name != DISK_DRIVER {
+    } else if operation.starts_with("microsoft.network/virtualnetworks/")
+        && request.name != DISK_DRIVER
+    {
         "vnet-resource-group"
     } else {
         "resource-group"

@@ -160,7 +160,11 @@ pub fn given(arn: &Arn) -> Option<&Spanned<String>> {
 }
 
 fn switched_on(switches: &PolicySwitches) -> impl Iterator<Item = &str> {
-    switches.iter().flatten().filter(|(_, on)| is_on(**on)).map(|(name, _)| name.as_str())
+    switches
+        .iter()
+        .flatten()
+        .filter(|(_, on)| is_on(**on))
+        .map(|(name, _)| name.as_str())
 }
 
 fn writes_inline(switches: &PolicySwitches) -> bool {
@@ -177,11 +181,16 @@ impl Config {
     }
 
     pub fn is_auto_mode(&self) -> bool {
-        self.auto_mode_config.as_ref().is_some_and(|mode| is_on(mode.enabled))
+        self.auto_mode_config
+            .as_ref()
+            .is_some_and(|mode| is_on(mode.enabled))
     }
 
     pub fn has_default_addons(&self) -> bool {
-        !self.addons_config.as_ref().is_some_and(|addons| is_on(addons.disable_default_addons))
+        !self
+            .addons_config
+            .as_ref()
+            .is_some_and(|addons| is_on(addons.disable_default_addons))
     }
 }
 
@@ -199,7 +208,10 @@ impl NodeIam {
 
 impl Addon {
     pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn has_inline_policy(&self) -> bool {
@@ -216,7 +228,9 @@ impl Addon {
 impl Ssh {
     /// Naming a key turns SSH on, unless `allow` says otherwise.
     pub fn is_allowed(&self) -> bool {
-        let names_a_key = self.public_key.is_some() || self.public_key_path.is_some() || self.public_key_name.is_some();
+        let names_a_key = self.public_key.is_some()
+            || self.public_key_path.is_some()
+            || self.public_key_name.is_some();
         self.allow.unwrap_or(names_a_key)
     }
 }

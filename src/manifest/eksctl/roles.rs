@@ -20,11 +20,27 @@ pub struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub fn read(config: &Config, document: &'a Document, selection: &'a mut Selection) -> Result<()> {
-        let prefix: String = format!("eksctl-{}-", config.metadata.name.value).chars().take(KEPT_PREFIX).collect();
-        let mut roles = Self { selection, document, generated: format!("{prefix}*") };
+    pub fn read(
+        config: &Config,
+        document: &'a Document,
+        selection: &'a mut Selection,
+    ) -> Result<()> {
+        let prefix: String = format!("eksctl-{}-", config.metadata.name.value)
+            .chars()
+            .take(KEPT_PREFIX)
+            .collect();
+        let mut roles = Self {
+            selection,
+            document,
+            generated: format!("{prefix}*"),
+        };
         roles.add("role-prefix", &prefix);
-        for feature in ["new-cluster-role", "new-node-role", "new-node-profile", "cni-on-nodes"] {
+        for feature in [
+            "new-cluster-role",
+            "new-node-role",
+            "new-node-profile",
+            "cni-on-nodes",
+        ] {
             roles.selection.features.insert(feature.to_owned(), false);
         }
         let no_iam = Iam::default();
@@ -51,7 +67,12 @@ impl<'a> Roles<'a> {
         for group in config.all_node_groups() {
             self.node_role(group)?;
         }
-        let profile = |group: &NodeGroup| group.iam.as_ref().is_some_and(|iam| given(&iam.profile).is_some());
+        let profile = |group: &NodeGroup| {
+            group
+                .iam
+                .as_ref()
+                .is_some_and(|iam| given(&iam.profile).is_some())
+        };
         if !each(&config.node_groups).all(profile) {
             self.turn_on("new-node-profile");
         }
@@ -60,10 +81,19 @@ impl<'a> Roles<'a> {
 
     fn node_role(&mut self, group: &NodeGroup) -> Result<()> {
         let iam = group.iam.as_ref();
-        match (iam.and_then(|iam| given(&iam.role)), iam.and_then(|iam| given(&iam.profile))) {
+        match (
+            iam.and_then(|iam| given(&iam.role)),
+            iam.and_then(|iam| given(&iam.profile)),
+        ) {
             (Some(arn), _) => {
                 // eksctl drops a node role's path, so a grant that names the path does not apply.
-                self.add("node-role", self.name_in(arn, "role")?.rsplit('/').next().unwrap_or_default());
+                self.add(
+                    "node-role",
+                    self.name_in(arn, "role")?
+                        .rsplit('/')
+                        .next()
+                        .unwrap_or_default(),
+                );
                 self.bind_nodes(group, Some(arn));
             }
             (None, Some(profile)) => {
@@ -95,11 +125,22 @@ impl<'a> Roles<'a> {
         }
         let identities = &mut self.selection.workload.identities;
         let count = identities.len();
-        let Some(nodes) = identities.iter_mut().find(|identity| identity.name == NODES) else { return };
+        let Some(nodes) = identities
+            .iter_mut()
+            .find(|identity| identity.name == NODES)
+        else {
+            return;
+        };
         let mut name = NODES.to_owned();
         if nodes.created.take().is_none() {
-            name = format!("{NODES}-{}", group.name.clone().unwrap_or_else(|| count.to_string()));
-            let further = Identity { name: name.clone(), ..nodes.clone() };
+            name = format!(
+                "{NODES}-{}",
+                group.name.clone().unwrap_or_else(|| count.to_string())
+            );
+            let further = Identity {
+                name: name.clone(),
+                ..nodes.clone()
+            };
             identities.push(further);
         }
         if let Some(arn) = arn {
@@ -108,8 +149,15 @@ impl<'a> Roles<'a> {
     }
 
     fn auto_mode(&mut self, config: &Config) -> Result<()> {
-        let Some(mode) = config.auto_mode_config.as_ref().filter(|mode| is_on(mode.enabled)) else { return Ok(()) };
-        if given(&mode.node_role).is_some() || !mode.node_pools.as_ref().is_some_and(Vec::is_empty) {
+        let Some(mode) = config
+            .auto_mode_config
+            .as_ref()
+            .filter(|mode| is_on(mode.enabled))
+        else {
+            return Ok(());
+        };
+        if given(&mode.node_role).is_some() || !mode.node_pools.as_ref().is_some_and(Vec::is_empty)
+        {
             self.turn_on("auto-mode");
             let name = self.existing_or_new(&mode.node_role, None)?;
             self.add("auto-mode-role", &name);
@@ -121,9 +169,14 @@ impl<'a> Roles<'a> {
         for account in each(&iam.service_accounts) {
             self.pod_role(account)?;
         }
-        each(&iam.pod_identity_associations).try_for_each(|association| self.association(association))?;
+        each(&iam.pod_identity_associations)
+            .try_for_each(|association| self.association(association))?;
         for profile in each(&config.fargate_profiles) {
-            let arn = if given(&profile.role).is_some() { &profile.role } else { &iam.fargate_role };
+            let arn = if given(&profile.role).is_some() {
+                &profile.role
+            } else {
+                &iam.fargate_role
+            };
             let name = self.existing_or_new(arn, None)?;
             self.add("fargate-role", &name);
         }
@@ -132,7 +185,9 @@ impl<'a> Roles<'a> {
 
     fn addons(&mut self, config: &Config) -> Result<()> {
         let is_cni = |addon: &Addon| addon.name.eq_ignore_ascii_case(VPC_CNI);
-        let implied = config.has_default_addons() && !config.is_auto_mode() && !each(&config.addons).any(is_cni);
+        let implied = config.has_default_addons()
+            && !config.is_auto_mode()
+            && !each(&config.addons).any(is_cni);
         let implied = implied.then(|| Addon::named(VPC_CNI));
         for addon in each(&config.addons).chain(&implied) {
             if !self.addon_role(config, addon)? && is_cni(addon) {
@@ -144,12 +199,18 @@ impl<'a> Roles<'a> {
 
     /// Whether the add-on gets a role of its own. The order is eksctl's.
     fn addon_role(&mut self, config: &Config, addon: &Addon) -> Result<bool> {
-        let has_recommended = ADDONS_WITH_A_ROLE.iter().any(|name| addon.name.eq_ignore_ascii_case(name));
+        let has_recommended = ADDONS_WITH_A_ROLE
+            .iter()
+            .any(|name| addon.name.eq_ignore_ascii_case(name));
         let asks_for_irsa = given(&addon.role).is_some() || addon.asks_for_policies();
         let by_default = is_on(addon.use_default_pod_identity_associations)
-            || config.addons_config.as_ref().is_some_and(|all| is_on(all.auto_apply_pod_identity_associations));
+            || config
+                .addons_config
+                .as_ref()
+                .is_some_and(|all| is_on(all.auto_apply_pod_identity_associations));
         if each(&addon.pod_identity_associations).next().is_some() {
-            each(&addon.pod_identity_associations).try_for_each(|association| self.association(association))?;
+            each(&addon.pod_identity_associations)
+                .try_for_each(|association| self.association(association))?;
         } else if by_default && has_recommended && !asks_for_irsa {
             self.turn_on("pod-identity");
             let name = self.existing_or_new(&None, None)?;
@@ -191,7 +252,9 @@ impl<'a> Roles<'a> {
     }
 
     fn create(&mut self, name: Option<&str>) -> String {
-        let Some(name) = name.filter(|name| !name.is_empty()) else { return self.generated.clone() };
+        let Some(name) = name.filter(|name| !name.is_empty()) else {
+            return self.generated.clone();
+        };
         self.add("named-role", name);
         name.to_owned()
     }
@@ -199,19 +262,28 @@ impl<'a> Roles<'a> {
     /// The path and name in the ARN of an IAM `role` or `instance-profile`.
     fn name_in<'t>(&self, arn: &'t Spanned<String>, kind: &str) -> Result<&'t str> {
         let name = match arn.value.splitn(6, ':').collect::<Vec<_>>().as_slice() {
-            ["arn", _, "iam", "", _, resource] => resource.strip_prefix(kind).and_then(|rest| rest.strip_prefix('/')),
+            ["arn", _, "iam", "", _, resource] => resource
+                .strip_prefix(kind)
+                .and_then(|rest| rest.strip_prefix('/')),
             _ => None,
         };
-        name.filter(|name| !name.is_empty() && !name.ends_with('/')).ok_or_else(|| {
-            Error::new(format!("this is not the ARN of an IAM {kind}"))
-                .cure(format!("write arn:aws:iam::ACCOUNT:{kind}/NAME"))
-                .at(&self.document.origin.on_line(arn.line))
-        })
+        name.filter(|name| !name.is_empty() && !name.ends_with('/'))
+            .ok_or_else(|| {
+                Error::new(format!("this is not the ARN of an IAM {kind}"))
+                    .cure(format!("write arn:aws:iam::ACCOUNT:{kind}/NAME"))
+                    .at(&self.document.origin.on_line(arn.line))
+            })
     }
 
     fn bind(&mut self, identity: &str, arn: &Spanned<String>) {
         let by = self.document.origin.on_line(arn.line).to_string();
-        self.selection.principals.insert(identity.to_owned(), Named { who: arn.value.clone(), by });
+        self.selection.principals.insert(
+            identity.to_owned(),
+            Named {
+                who: arn.value.clone(),
+                by,
+            },
+        );
     }
 
     fn turn_on(&mut self, feature: &str) {
@@ -219,7 +291,11 @@ impl<'a> Roles<'a> {
     }
 
     fn add(&mut self, variable: &str, value: &str) {
-        let values = self.selection.variables.entry(variable.to_owned()).or_default();
+        let values = self
+            .selection
+            .variables
+            .entry(variable.to_owned())
+            .or_default();
         if !values.iter().any(|known| known == value) {
             values.push(value.to_owned());
         }

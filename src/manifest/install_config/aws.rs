@@ -10,17 +10,38 @@ const MAX_NAME: usize = 21;
 const MAX_USER_PREFIX: usize = 20;
 
 pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
-    let modes = [("mint", Mode::Mint), ("passthrough", Mode::Passthrough), ("manual", Mode::Manual)];
-    set_features(selection, modes.map(|(feature, mode)| (feature, config.mode == Some(mode))));
+    let modes = [
+        ("mint", Mode::Mint),
+        ("passthrough", Mode::Passthrough),
+        ("manual", Mode::Manual),
+    ];
+    set_features(
+        selection,
+        modes.map(|(feature, mode)| (feature, config.mode == Some(mode))),
+    );
 
-    let cluster = config.root.text("metadata.name")?.filter(|name| is_final(name));
-    if cluster.is_some_and(|name| !name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))) {
-        let error = Error::new("the cluster's name is not a DNS name").cure("use letters, digits, `-` and `.`");
+    let cluster = config
+        .root
+        .text("metadata.name")?
+        .filter(|name| is_final(name));
+    if cluster.is_some_and(|name| {
+        !name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+    }) {
+        let error = Error::new("the cluster's name is not a DNS name")
+            .cure("use letters, digits, `-` and `.`");
         return Err(error.at(&config.root.origin_of("metadata.name")));
     }
     let cluster = cluster.map(name_prefix);
     set_variable(selection, "cluster", cluster.clone());
-    set_variable(selection, "user-prefix", cluster.iter().map(|name| name.get(..MAX_USER_PREFIX).unwrap_or(name)));
+    set_variable(
+        selection,
+        "user-prefix",
+        cluster
+            .iter()
+            .map(|name| name.get(..MAX_USER_PREFIX).unwrap_or(name)),
+    );
 
     platform(config, selection)?;
     machines(config, selection)?;
@@ -30,16 +51,33 @@ pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
 
 fn platform(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
     let aws = &config.platform;
-    let (region, zone, zone_role) = (aws.text("region")?, aws.text("hostedZone")?, aws.text("hostedZoneRole")?);
-    let keeps_ignition = [aws.flag("bestEffortDeleteIgnition")?, aws.flag("preserveBootstrapIgnition")?];
+    let (region, zone, zone_role) = (
+        aws.text("region")?,
+        aws.text("hostedZone")?,
+        aws.text("hostedZoneRole")?,
+    );
+    let keeps_ignition = [
+        aws.flag("bestEffortDeleteIgnition")?,
+        aws.flag("preserveBootstrapIgnition")?,
+    ];
     let features = [
-        ("existing-vpc", aws.has("vpc.subnets")? || aws.has("subnets")?),
+        (
+            "existing-vpc",
+            aws.has("vpc.subnets")? || aws.has("subnets")?,
+        ),
         ("existing-hosted-zone", zone.is_some()),
         ("hosted-zone-role", zone_role.is_some()),
-        ("dual-stack", aws.text("ipFamily")?.is_some_and(|family| family.starts_with("DualStack"))),
+        (
+            "dual-stack",
+            aws.text("ipFamily")?
+                .is_some_and(|family| family.starts_with("DualStack")),
+        ),
         ("public-ipv4-pool", aws.has("publicIpv4Pool")?),
         ("keep-ignition", keeps_ignition.contains(&Some(true))),
-        ("secret-region", region.is_some_and(|name| name.starts_with("us-iso-") || name.starts_with("us-isob-"))),
+        (
+            "secret-region",
+            region.is_some_and(|name| name.starts_with("us-iso-") || name.starts_with("us-isob-")),
+        ),
     ];
     set_features(selection, features);
     set_variable(selection, "region", region);
@@ -47,7 +85,11 @@ fn platform(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()>
     // A public cluster also writes to the base domain's zone, whose id the file does not give. A zone in another
     // account is written by the role there.
     if config.is_private()? && zone_role.is_none() {
-        set_variable(selection, "hosted-zone", zone.map(|id| id.trim_start_matches("/hostedzone/")));
+        set_variable(
+            selection,
+            "hosted-zone",
+            zone.map(|id| id.trim_start_matches("/hostedzone/")),
+        );
     }
     Ok(())
 }
@@ -56,18 +98,33 @@ fn machines(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()>
     let any_pool = |path| Ok(config.of_pools(path)?.iter().any(Option::is_some));
     let (mut wavelength, mut dedicated_hosts) = (false, false);
     for pool in &config.pools {
-        wavelength |= pool.name == EDGE && pool.settings.texts("zones")?.iter().any(|zone| zone.contains("-wlz"));
+        wavelength |= pool.name == EDGE
+            && pool
+                .settings
+                .texts("zones")?
+                .iter()
+                .any(|zone| zone.contains("-wlz"));
         dedicated_hosts |= pool.name == WORKER && pool.settings.has("hostPlacement")?;
     }
     let features = [
         ("encrypted-volumes", any_pool("rootVolume.kmsKeyARN")?),
-        ("custom-image", any_pool("amiID")? || config.platform.has("amiID")?),
+        (
+            "custom-image",
+            any_pool("amiID")? || config.platform.has("amiID")?,
+        ),
         ("instance-types", any_pool("type")?),
         ("wavelength", wavelength),
         ("dedicated-hosts", dedicated_hosts),
     ];
     set_features(selection, features);
-    set_variable(selection, "volume-key", config.of_pools("rootVolume.kmsKeyARN")?.into_iter().flatten());
+    set_variable(
+        selection,
+        "volume-key",
+        config
+            .of_pools("rootVolume.kmsKeyARN")?
+            .into_iter()
+            .flatten(),
+    );
     if config.pools.iter().any(|pool| pool.name == EDGE) {
         set_variable(selection, "compute-pool", [WORKER, EDGE]);
     }
@@ -79,7 +136,13 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
     let (roles, profiles) = (config.of_pools("iamRole")?, config.of_pools("iamProfile")?);
     let (mut all_roles, mut all_profiles, mut makes_a_role) = (Vec::new(), Vec::new(), false);
     for ((pool, role), profile) in config.pools.iter().zip(&roles).zip(&profiles) {
-        let or_any = |name: &str| if is_final(name) { name.to_owned() } else { "*".to_owned() };
+        let or_any = |name: &str| {
+            if is_final(name) {
+                name.to_owned()
+            } else {
+                "*".to_owned()
+            }
+        };
         let made = |what: &str| format!("{cluster}-*-{}-{what}", pool.name);
         all_profiles.push(profile.map_or_else(|| made("profile"), or_any));
         all_roles.push(match (role, profile) {
@@ -99,10 +162,19 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
         set_features(selection, [(feature, is_brought)]);
         if let Some(role) = role.filter(|role| is_final(role)) {
             let by = config.root.origin().file.to_string();
-            selection.principals.insert(identity.to_owned(), Named { who: format!("role/{role}"), by });
+            selection.principals.insert(
+                identity.to_owned(),
+                Named {
+                    who: format!("role/{role}"),
+                    by,
+                },
+            );
         }
     }
-    let (has_role, has_profile) = (roles.iter().any(Option::is_some), profiles.iter().any(Option::is_some));
+    let (has_role, has_profile) = (
+        roles.iter().any(Option::is_some),
+        profiles.iter().any(Option::is_some),
+    );
     let features = [
         ("new-roles", makes_a_role),
         ("new-profiles", profiles.contains(&None)),
@@ -111,7 +183,11 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
     ];
     set_features(selection, features);
     set_variable(selection, "existing-role", roles.into_iter().flatten());
-    set_variable(selection, "existing-profile", profiles.into_iter().flatten());
+    set_variable(
+        selection,
+        "existing-profile",
+        profiles.into_iter().flatten(),
+    );
     if has_role || has_profile {
         set_variable(selection, "machine-role", all_roles);
         set_variable(selection, "machine-profile", all_profiles);
@@ -122,17 +198,28 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
 /// Only the baseline `None` is taken to leave an operator out: with the others it depends on the release.
 fn capabilities(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
     if config.root.text("capabilities.baselineCapabilitySet")? == Some("None") {
-        let enabled = config.root.texts("capabilities.additionalEnabledCapabilities")?;
-        let optional = [("machine-api", "MachineAPI"), ("image-registry", "ImageRegistry"), ("storage", "Storage")];
-        set_features(selection, optional.map(|(feature, capability)| (feature, enabled.contains(&capability))));
+        let enabled = config
+            .root
+            .texts("capabilities.additionalEnabledCapabilities")?;
+        let optional = [
+            ("machine-api", "MachineAPI"),
+            ("image-registry", "ImageRegistry"),
+            ("storage", "Storage"),
+        ];
+        set_features(
+            selection,
+            optional.map(|(feature, capability)| (feature, enabled.contains(&capability))),
+        );
     }
     Ok(())
 }
 
 /// How the names of a cluster's resources start. The installer adds a dash and five random characters.
 fn name_prefix(cluster: &str) -> String {
-    let words: Vec<&str> =
-        cluster.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = cluster
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let mut prefix = words.join("-");
     prefix.truncate(MAX_NAME);
     prefix.trim_end_matches('-').to_owned()
@@ -145,7 +232,13 @@ mod tests {
     #[test]
     fn names_are_cleaned_and_cut_as_the_installer_does() {
         assert_eq!(name_prefix("shop.eu--1"), "shop-eu-1");
-        assert_eq!(name_prefix("payments-production-europe"), "payments-production-e");
-        assert_eq!(name_prefix("payments-productions-europe"), "payments-productions");
+        assert_eq!(
+            name_prefix("payments-production-europe"),
+            "payments-production-e"
+        );
+        assert_eq!(
+            name_prefix("payments-productions-europe"),
+            "payments-productions"
+        );
     }
 }

@@ -7,7 +7,8 @@ use crate::model::{Error, Result};
 
 pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
     if config.mode == Some(Mode::Mint) {
-        let error = Error::new("OpenShift has no mint mode on Azure").cure("use Passthrough or Manual");
+        let error =
+            Error::new("OpenShift has no mint mode on Azure").cure("use Passthrough or Manual");
         return Err(error.at(&config.root.origin_of("credentialsMode")));
     }
     let azure = &config.platform;
@@ -15,13 +16,33 @@ pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
         ("manual", config.mode == Some(Mode::Manual)),
         ("private-cluster", config.is_private()?),
         ("existing-vnet", azure.has("virtualNetwork")?),
-        ("nat-gateway", azure.text("outboundType")?.is_some_and(|kind| kind.to_lowercase().starts_with("natgateway"))),
-        ("no-shared-key", azure.flag("allowSharedKeyAccess")? == Some(false)),
+        (
+            "nat-gateway",
+            azure
+                .text("outboundType")?
+                .is_some_and(|kind| kind.to_lowercase().starts_with("natgateway")),
+        ),
+        (
+            "no-shared-key",
+            azure.flag("allowSharedKeyAccess")? == Some(false),
+        ),
     ];
     set_features(selection, features);
-    set_variable(selection, "resource-group", azure.text("resourceGroupName")?);
-    set_variable(selection, "vnet-resource-group", azure.text("networkResourceGroupName")?);
-    set_variable(selection, "dns-resource-group", azure.text("baseDomainResourceGroupName")?);
+    set_variable(
+        selection,
+        "resource-group",
+        azure.text("resourceGroupName")?,
+    );
+    set_variable(
+        selection,
+        "vnet-resource-group",
+        azure.text("networkResourceGroupName")?,
+    );
+    set_variable(
+        selection,
+        "dns-resource-group",
+        azure.text("baseDomainResourceGroupName")?,
+    );
     identities(config, selection)?;
     disks(config, selection)
 }
@@ -32,13 +53,28 @@ fn identities(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
     for pool in &config.pools {
         let identity = pool.settings.section("identity")?;
         let listed = identity.sections("userAssignedIdentities")?;
-        makes_one |= listed.is_empty() && matches!(identity.text("type")?, None | Some("UserAssigned"));
+        makes_one |=
+            listed.is_empty() && matches!(identity.text("type")?, None | Some("UserAssigned"));
         for one in &listed {
-            brought.push(Resource::read(one, "subscription", "Microsoft.ManagedIdentity/userAssignedIdentities")?);
+            brought.push(Resource::read(
+                one,
+                "subscription",
+                "Microsoft.ManagedIdentity/userAssignedIdentities",
+            )?);
         }
     }
-    set_features(selection, [("new-identity", makes_one), ("user-assigned-identity", !brought.is_empty())]);
-    set_variable(selection, "vm-identity", Resource::ids(&brought).unwrap_or_default());
+    set_features(
+        selection,
+        [
+            ("new-identity", makes_one),
+            ("user-assigned-identity", !brought.is_empty()),
+        ],
+    );
+    set_variable(
+        selection,
+        "vm-identity",
+        Resource::ids(&brought).unwrap_or_default(),
+    );
     Ok(())
 }
 
@@ -47,17 +83,34 @@ fn disks(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
     for pool in &config.pools {
         let image = pool.settings.section("osImage")?;
         has_plan |= image.has("publisher")? && image.text("plan")? != Some("NoPurchasePlan");
-        for path in ["osDisk.diskEncryptionSet", "osDisk.securityProfile.diskEncryptionSet"] {
+        for path in [
+            "osDisk.diskEncryptionSet",
+            "osDisk.securityProfile.diskEncryptionSet",
+        ] {
             let set = pool.settings.section(path)?;
             if set.exists() {
-                sets.push(Resource::read(&set, "subscriptionId", "Microsoft.Compute/diskEncryptionSets")?);
+                sets.push(Resource::read(
+                    &set,
+                    "subscriptionId",
+                    "Microsoft.Compute/diskEncryptionSets",
+                )?);
             }
         }
     }
-    set_features(selection, [("marketplace-image", has_plan), ("disk-encryption", !sets.is_empty())]);
+    set_features(
+        selection,
+        [
+            ("marketplace-image", has_plan),
+            ("disk-encryption", !sets.is_empty()),
+        ],
+    );
     match Resource::ids(&sets) {
         Some(ids) => set_variable(selection, "disk-encryption-set", ids),
-        None => set_variable(selection, "disk-encryption-path", sets.into_iter().map(|set| set.path)),
+        None => set_variable(
+            selection,
+            "disk-encryption-path",
+            sets.into_iter().map(|set| set.path),
+        ),
     }
     Ok(())
 }
@@ -72,15 +125,24 @@ struct Resource<'a> {
 impl<'a> Resource<'a> {
     fn read(parts: &Section<'a>, subscription_key: &str, kind: &str) -> Result<Self> {
         let (Some(group), Some(name)) = (parts.text("resourceGroup")?, parts.text("name")?) else {
-            let error = Error::new(format!("a reference to {kind} lacks `name` or `resourceGroup`")).cure("give both");
+            let error = Error::new(format!(
+                "a reference to {kind} lacks `name` or `resourceGroup`"
+            ))
+            .cure("give both");
             return Err(error.at(&parts.origin()));
         };
         let path = format!("/resourceGroups/{group}/providers/{kind}/{name}");
-        Ok(Self { subscription: parts.text(subscription_key)?, path })
+        Ok(Self {
+            subscription: parts.text(subscription_key)?,
+            path,
+        })
     }
 
     /// Their ids, if each names its subscription.
     fn ids(resources: &[Self]) -> Option<Vec<String>> {
-        resources.iter().map(|one| Some(format!("/subscriptions/{}{}", one.subscription?, one.path))).collect()
+        resources
+            .iter()
+            .map(|one| Some(format!("/subscriptions/{}{}", one.subscription?, one.path)))
+            .collect()
     }
 }

@@ -20,7 +20,11 @@ enum Mode {
     Manual,
 }
 
-const MODES: [(&str, Mode); 3] = [("Mint", Mode::Mint), ("Passthrough", Mode::Passthrough), ("Manual", Mode::Manual)];
+const MODES: [(&str, Mode); 3] = [
+    ("Mint", Mode::Mint),
+    ("Passthrough", Mode::Passthrough),
+    ("Manual", Mode::Manual),
+];
 
 struct InstallConfig<'a> {
     root: Section<'a>,
@@ -41,12 +45,25 @@ const WORKER: &str = "worker";
 
 pub fn select(document: &Document, selected: &mut Selected) -> Result<()> {
     let root = Section::of(document);
-    let (aws, azure) = (root.section("platform.aws")?, root.section("platform.azure")?);
-    let refuse = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&root.origin_of("platform")));
+    let (aws, azure) = (
+        root.section("platform.aws")?,
+        root.section("platform.azure")?,
+    );
+    let refuse =
+        |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&root.origin_of("platform")));
     match (aws.exists(), azure.exists()) {
-        (true, false) => aws::select(&InstallConfig::new(root, "aws")?, selected.configure("openshift-aws")?),
-        (false, true) => azure::select(&InstallConfig::new(root, "azure")?, selected.configure("openshift-azure")?),
-        (true, true) => refuse("the install-config has both `platform.aws` and `platform.azure`", "keep one"),
+        (true, false) => aws::select(
+            &InstallConfig::new(root, "aws")?,
+            selected.configure("openshift-aws")?,
+        ),
+        (false, true) => azure::select(
+            &InstallConfig::new(root, "azure")?,
+            selected.configure("openshift-azure")?,
+        ),
+        (true, true) => refuse(
+            "the install-config has both `platform.aws` and `platform.azure`",
+            "keep one",
+        ),
         (false, false) => refuse(
             "the install-config has neither `platform.aws` nor `platform.azure`",
             "fill in one; other platforms cannot be checked",
@@ -59,21 +76,37 @@ impl<'a> InstallConfig<'a> {
         let own = format!("platform.{cloud}");
         let platform = root.section(&own)?;
         let defaults = platform.section("defaultMachinePlatform")?;
-        let pool = |name, of: &Section<'a>| Ok(Pool { name, settings: of.section(&own)?.over(&defaults) });
+        let pool = |name, of: &Section<'a>| {
+            Ok(Pool {
+                name,
+                settings: of.section(&own)?.over(&defaults),
+            })
+        };
 
         let mut pools = vec![pool(CONTROL_PLANE, &root.section("controlPlane")?)?];
         for compute in root.sections("compute")? {
             pools.push(pool(compute.text("name")?.unwrap_or(WORKER), &compute)?);
         }
         if !pools.iter().any(|pool| pool.name == WORKER) {
-            pools.push(Pool { name: WORKER, settings: defaults });
+            pools.push(Pool {
+                name: WORKER,
+                settings: defaults,
+            });
         }
-        Ok(Self { mode: root.one_of("credentialsMode", &MODES)?, root, platform, pools })
+        Ok(Self {
+            mode: root.one_of("credentialsMode", &MODES)?,
+            root,
+            platform,
+            pools,
+        })
     }
 
     /// A setting of each pool, in the pools' order.
     fn of_pools(&self, path: &str) -> Result<Vec<Option<&'a str>>> {
-        self.pools.iter().map(|pool| pool.settings.text(path)).collect()
+        self.pools
+            .iter()
+            .map(|pool| pool.settings.text(path))
+            .collect()
     }
 
     fn is_private(&self) -> Result<bool> {
@@ -88,12 +121,21 @@ fn is_final(value: &str) -> bool {
     !value.contains(['$', '<', '{'])
 }
 
-fn set_features<'a>(selection: &mut Selection, features: impl IntoIterator<Item = (&'a str, bool)>) {
-    selection.features.extend(features.into_iter().map(|(name, on)| (name.to_owned(), on)));
+fn set_features<'a>(
+    selection: &mut Selection,
+    features: impl IntoIterator<Item = (&'a str, bool)>,
+) {
+    selection
+        .features
+        .extend(features.into_iter().map(|(name, on)| (name.to_owned(), on)));
 }
 
 /// Sets a variable, unless it has no value or one of its values is still a placeholder.
-fn set_variable(selection: &mut Selection, name: &str, values: impl IntoIterator<Item = impl Into<String>>) {
+fn set_variable(
+    selection: &mut Selection,
+    name: &str,
+    values: impl IntoIterator<Item = impl Into<String>>,
+) {
     let mut values: Vec<String> = values.into_iter().map(Into::into).collect();
     values.sort();
     values.dedup();

@@ -12,7 +12,10 @@ pub struct Section<'a> {
 
 impl<'a> Section<'a> {
     pub fn of(document: &'a Document) -> Self {
-        Self { layers: vec![&document.root], file: &document.origin }
+        Self {
+            layers: vec![&document.root],
+            file: &document.origin,
+        }
     }
 
     pub fn over(mut self, defaults: &Self) -> Self {
@@ -29,7 +32,10 @@ impl<'a> Section<'a> {
     }
 
     pub fn sections(&self, path: &str) -> Result<Vec<Self>> {
-        self.items(path)?.iter().map(|item| self.within(Some(item), path)).collect()
+        self.items(path)?
+            .iter()
+            .map(|item| self.within(Some(item), path))
+            .collect()
     }
 
     pub fn has(&self, path: &str) -> Result<bool> {
@@ -37,43 +43,75 @@ impl<'a> Section<'a> {
     }
 
     pub fn text(&self, path: &str) -> Result<Option<&'a str>> {
-        self.find(path)?.map(|node| self.scalar(node, path)).transpose()
+        self.find(path)?
+            .map(|node| self.scalar(node, path))
+            .transpose()
     }
 
     pub fn texts(&self, path: &str) -> Result<Vec<&'a str>> {
-        self.items(path)?.iter().map(|item| self.scalar(item, path)).collect()
+        self.items(path)?
+            .iter()
+            .map(|item| self.scalar(item, path))
+            .collect()
     }
 
     pub fn flag(&self, path: &str) -> Result<Option<bool>> {
         // The installer reads YAML 1.1, which has more words for these.
-        let words = [("true", true), ("false", false), ("yes", true), ("no", false), ("on", true), ("off", false)];
+        let words = [
+            ("true", true),
+            ("false", false),
+            ("yes", true),
+            ("no", false),
+            ("on", true),
+            ("off", false),
+        ];
         self.one_of(path, &words)
     }
 
     pub fn one_of<T: Copy>(&self, path: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
-        let Some(given) = self.text(path)? else { return Ok(None) };
-        match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)) {
+        let Some(given) = self.text(path)? else {
+            return Ok(None);
+        };
+        match choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(given))
+        {
             Some((_, choice)) => Ok(Some(*choice)),
-            None => Err(Error::new(format!("`{path}` has a value that is not known"))
-                .cure(format!("use one of: {}", text::join(choices.iter().map(|(name, _)| name), ", ")))
-                .at(&self.origin_of(path))),
+            None => Err(
+                Error::new(format!("`{path}` has a value that is not known"))
+                    .cure(format!(
+                        "use one of: {}",
+                        text::join(choices.iter().map(|(name, _)| name), ", ")
+                    ))
+                    .at(&self.origin_of(path)),
+            ),
         }
     }
 
     pub fn origin(&self) -> Origin {
-        self.layers.first().map_or_else(|| self.file.clone(), |node| self.file.on_line(node.line))
+        self.layers
+            .first()
+            .map_or_else(|| self.file.clone(), |node| self.file.on_line(node.line))
     }
 
     pub fn origin_of(&self, path: &str) -> Origin {
-        self.find(path).ok().flatten().map_or_else(|| self.origin(), |node| self.file.on_line(node.line))
+        self.find(path)
+            .ok()
+            .flatten()
+            .map_or_else(|| self.origin(), |node| self.file.on_line(node.line))
     }
 
     fn find(&self, path: &str) -> Result<Option<&'a Node>> {
         for layer in &self.layers {
             let mut found = Some(*layer);
             for key in path.split('.') {
-                let entries = self.within(found, path)?.layers.into_iter().flat_map(Node::entries);
-                let mut set = entries.filter(|(name, node)| name.eq_ignore_ascii_case(key) && !is_empty(node));
+                let entries = self
+                    .within(found, path)?
+                    .layers
+                    .into_iter()
+                    .flat_map(Node::entries);
+                let mut set = entries
+                    .filter(|(name, node)| name.eq_ignore_ascii_case(key) && !is_empty(node));
                 found = set.next().map(|(_, node)| node);
             }
             if found.is_some() {
@@ -90,12 +128,16 @@ impl<'a> Section<'a> {
     fn within(&self, node: Option<&'a Node>, path: &str) -> Result<Self> {
         match node {
             Some(node) if !node.is_map() => Err(self.misfit(node, path, "a map of keys")),
-            _ => Ok(Self { layers: node.into_iter().collect(), file: self.file }),
+            _ => Ok(Self {
+                layers: node.into_iter().collect(),
+                file: self.file,
+            }),
         }
     }
 
     fn scalar(&self, node: &'a Node, path: &str) -> Result<&'a str> {
-        node.text().ok_or_else(|| self.misfit(node, path, "a single value"))
+        node.text()
+            .ok_or_else(|| self.misfit(node, path, "a single value"))
     }
 
     fn misfit(&self, node: &Node, path: &str, wanted: &str) -> Error {

@@ -21,17 +21,36 @@ struct Json<'a> {
 
 pub fn diff(diff: &Diff, format: Format) -> String {
     if format == Format::Json {
-        return pretty_json(&Json { schema: "iamready.diff/v1", diff });
+        return pretty_json(&Json {
+            schema: "iamready.diff/v1",
+            diff,
+        });
     }
     let mut page = Page::default();
-    page.line(&[(BOLD, &format!("{} → {}", diff.old, diff.new)), (PLAIN, &format!(": {}", totals(diff)))]);
+    page.line(&[
+        (BOLD, &format!("{} → {}", diff.old, diff.new)),
+        (PLAIN, &format!(": {}", totals(diff))),
+    ]);
     let state = |default: Option<bool>| default.map_or("none", |on| if on { "on" } else { "off" });
-    let features = diff.features.iter().map(|one| format!("{}: {} → {}", one.name, state(one.old), state(one.new)));
+    let features = diff
+        .features
+        .iter()
+        .map(|one| format!("{}: {} → {}", one.name, state(one.old), state(one.new)));
     page.list("Features:  ", features, usize::MAX);
-    for identity in diff.actions.iter().map(|change| &change.identity).collect::<IndexSet<_>>() {
+    for identity in diff
+        .actions
+        .iter()
+        .map(|change| &change.identity)
+        .collect::<IndexSet<_>>()
+    {
         page.gap();
         page.line(&[(BOLD, identity)]);
-        entries(&mut page, diff.actions.iter().filter(|change| change.identity == *identity));
+        entries(
+            &mut page,
+            diff.actions
+                .iter()
+                .filter(|change| change.identity == *identity),
+        );
     }
     page.finish()
 }
@@ -40,15 +59,29 @@ fn totals(diff: &Diff) -> String {
     if diff.actions.is_empty() {
         return "the same actions".to_owned();
     }
-    let count = |wanted| diff.actions.iter().filter(|one| one.change == wanted).count();
+    let count = |wanted| {
+        diff.actions
+            .iter()
+            .filter(|one| one.change == wanted)
+            .count()
+    };
     let added = text::count(count(Change::Added), "action");
-    format!("{added} added, {} changed, {} removed", count(Change::Changed), count(Change::Removed))
+    format!(
+        "{added} added, {} changed, {} removed",
+        count(Change::Changed),
+        count(Change::Removed)
+    )
 }
 
 /// Actions that change in the same way share an entry.
 fn entries<'a>(page: &mut Page, changes: impl Iterator<Item = &'a ActionChange>) {
     let mut alike: BTreeMap<_, Vec<&String>> = BTreeMap::new();
-    changes.for_each(|one| alike.entry((one.change, &one.new, &one.old)).or_default().push(&one.action));
+    changes.for_each(|one| {
+        alike
+            .entry((one.change, &one.new, &one.old))
+            .or_default()
+            .push(&one.action)
+    });
     for ((change, new, old), actions) in alike {
         let (sign, old_label, new_label) = match change {
             Change::Added => ("  + ", "", "      for  "),
@@ -64,10 +97,17 @@ fn entries<'a>(page: &mut Page, changes: impl Iterator<Item = &'a ActionChange>)
 fn calls(page: &mut Page, label: &str, calls: &[Explained]) {
     let mut resources: BTreeMap<_, Vec<&String>> = BTreeMap::new();
     for Explained { reason, call } in calls {
-        resources.entry((reason, &call.only, &call.context)).or_default().extend(&call.resource);
+        resources
+            .entry((reason, &call.only, &call.context))
+            .or_default()
+            .extend(&call.resource);
     }
     for ((reason, only, context), resources) in resources {
-        page.list(label, [format!("{reason}{}", aside(only.iter().cloned()))], 1);
+        page.list(
+            label,
+            [format!("{reason}{}", aside(only.iter().cloned()))],
+            1,
+        );
         page.list("             on   ", resources, usize::MAX);
         let keys = context.iter().map(|(key, values)| match values.as_slice() {
             [] => format!("no {key}"),

@@ -18,12 +18,28 @@ impl Hcl {
 
 /// `head` is such as `resource "aws_iam_policy" "name"`.
 pub fn block(head: &str, body: Vec<(&'static str, Hcl)>) -> String {
-    format!("{head} {}\n", braces(body.into_iter().map(|(key, value)| entry(key.to_owned(), value, 1)).collect(), 0))
+    format!(
+        "{head} {}\n",
+        braces(
+            body.into_iter()
+                .map(|(key, value)| entry(key.to_owned(), value, 1))
+                .collect(),
+            0
+        )
+    )
 }
 
 /// A name that can stand in a resource's address.
 pub fn identifier(name: &str) -> String {
-    name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect()
+    name.chars()
+        .map(|c| {
+            if c.is_ascii_alphanumeric() {
+                c.to_ascii_lowercase()
+            } else {
+                '_'
+            }
+        })
+        .collect()
 }
 
 struct Entry {
@@ -38,11 +54,18 @@ fn entry(key: String, value: Hcl, depth: usize) -> Entry {
         Hcl::Code(code) => code,
         Hcl::Data(data) => expression(&data, depth),
         Hcl::JsonEncoded(data) => format!("jsonencode({})", expression(&data, depth)),
-        Hcl::Block(body) => {
-            braces(body.into_iter().map(|(key, value)| entry(key.to_owned(), value, depth + 1)).collect(), depth)
-        }
+        Hcl::Block(body) => braces(
+            body.into_iter()
+                .map(|(key, value)| entry(key.to_owned(), value, depth + 1))
+                .collect(),
+            depth,
+        ),
     };
-    Entry { key, value, is_block }
+    Entry {
+        key,
+        value,
+        is_block,
+    }
 }
 
 /// The `=` of neighbouring one-line entries stand in one column.
@@ -50,9 +73,22 @@ fn braces(entries: Vec<Entry>, depth: usize) -> String {
     let is_short = |entry: &Entry| !entry.is_block && !entry.value.contains('\n');
     let mut text = String::from("{\n");
     for run in entries.chunk_by(|one, next| is_short(one) && is_short(next)) {
-        let width = run.iter().map(|entry| entry.key.len()).max().unwrap_or_default();
-        for Entry { key, value, is_block } in run {
-            text += &format!("{}{key:width$} {}{value}\n", indent(depth + 1), if *is_block { "" } else { "= " });
+        let width = run
+            .iter()
+            .map(|entry| entry.key.len())
+            .max()
+            .unwrap_or_default();
+        for Entry {
+            key,
+            value,
+            is_block,
+        } in run
+        {
+            text += &format!(
+                "{}{key:width$} {}{value}\n",
+                indent(depth + 1),
+                if *is_block { "" } else { "= " }
+            );
         }
     }
     text + &indent(depth) + "}"
@@ -65,16 +101,27 @@ fn expression(data: &Value, depth: usize) -> String {
             [] => "[]".to_owned(),
             [Value::String(only)] => format!("[{}]", quoted(only)),
             _ => {
-                let lines = items.iter().map(|item| format!("{}{},\n", indent(depth + 1), expression(item, depth + 1)));
+                let lines = items
+                    .iter()
+                    .map(|item| format!("{}{},\n", indent(depth + 1), expression(item, depth + 1)));
                 format!("[\n{}{}]", lines.collect::<String>(), indent(depth))
             }
         },
         Value::Object(entries) => {
             let is_word = |key: &str| {
-                key.starts_with(|c: char| c.is_ascii_uppercase()) && key.chars().all(|c| c.is_ascii_alphanumeric())
+                key.starts_with(|c: char| c.is_ascii_uppercase())
+                    && key.chars().all(|c| c.is_ascii_alphanumeric())
             };
             let entries = entries.iter().map(|(key, value)| {
-                entry(if is_word(key) { key.clone() } else { quoted(key) }, Hcl::Data(value.clone()), depth + 1)
+                entry(
+                    if is_word(key) {
+                        key.clone()
+                    } else {
+                        quoted(key)
+                    },
+                    Hcl::Data(value.clone()),
+                    depth + 1,
+                )
             });
             braces(entries.collect(), depth)
         }
@@ -90,7 +137,9 @@ fn quoted(text: &str) -> String {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             // Doubling the sign, as is usual, goes wrong after another one.
-            '$' | '%' if chars.peek() == Some(&'{') => quoted += &format!("\\u{:04x}", u32::from(c)),
+            '$' | '%' if chars.peek() == Some(&'{') => {
+                quoted += &format!("\\u{:04x}", u32::from(c))
+            }
             ' '..='~' => quoted.push(c),
             _ => quoted += &format!("\\U{:08x}", u32::from(c)),
         }

@@ -49,9 +49,21 @@ struct Cause {
 }
 
 pub fn render(report: &Report) -> String {
-    let (headline, entries, accounts) = (words::headline(report), causes::group(report), report.by_account());
-    let in_state = |verdict| (State::of(verdict, None), accounts.values().filter(|worst| **worst == verdict).count());
-    let (hash, labels) = (|code: &str| BASE64_STANDARD.encode(Sha256::digest(code)), Labels::new(report));
+    let (headline, entries, accounts) = (
+        words::headline(report),
+        causes::group(report),
+        report.by_account(),
+    );
+    let in_state = |verdict| {
+        (
+            State::of(verdict, None),
+            accounts.values().filter(|worst| **worst == verdict).count(),
+        )
+    };
+    let (hash, labels) = (
+        |code: &str| BASE64_STANDARD.encode(Sha256::digest(code)),
+        Labels::new(report),
+    );
     let page = Page {
         report,
         state: State::of(headline.verdict, None),
@@ -63,9 +75,17 @@ pub fn render(report: &Report) -> String {
             .collect(),
         causes: entries.iter().take(MOST_LISTED).map(cause).collect(),
         causes_left_out: entries.len().saturating_sub(MOST_LISTED),
-        steps: causes::steps(report).into_iter().take(MOST_LISTED).collect(),
+        steps: causes::steps(report)
+            .into_iter()
+            .take(MOST_LISTED)
+            .collect(),
         matrix: Matrix::new(report),
-        fixed: report.fixed.iter().take(MOST_LISTED).map(|fixed| labels.fixed(fixed)).collect(),
+        fixed: report
+            .fixed
+            .iter()
+            .take(MOST_LISTED)
+            .map(|fixed| labels.fixed(fixed))
+            .collect(),
         policy: format!(
             "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'",
             hash(STYLE),
@@ -73,14 +93,25 @@ pub fn render(report: &Report) -> String {
         ),
     };
     // Writing to memory cannot fail. A direction override in a name would garble what stands beside it.
-    text::join(page.render().unwrap_or_default().lines().map(printable), "\n") + "\n"
+    text::join(
+        page.render().unwrap_or_default().lines().map(printable),
+        "\n",
+    ) + "\n"
 }
 
 fn cause(entry: &causes::Entry<'_>) -> Cause {
     Cause {
         state: State::of(entry.why.verdict, entry.why.excuse),
-        code: entry.why.cause.map(|cause| cause.to_string()).unwrap_or_default(),
-        actions: entry.actions.iter().map(|action| (*action).to_owned()).collect(),
+        code: entry
+            .why
+            .cause
+            .map(|cause| cause.to_string())
+            .unwrap_or_default(),
+        actions: entry
+            .actions
+            .iter()
+            .map(|action| (*action).to_owned())
+            .collect(),
         detail: entry.why.detail.clone(),
         excuse: entry.why.excuse.map(ToString::to_string),
         identities: text::join(&entry.identities, ", "),

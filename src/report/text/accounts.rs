@@ -14,20 +14,37 @@ const MOST_ENTRIES: usize = 20;
 pub fn render(report: &Report, verbose: bool) -> String {
     let mut page = Page::default();
     title(&mut page, report);
-    let (entries, most) = (causes::group(report), if verbose { usize::MAX } else { MOST_ENTRIES });
-    entries.iter().take(most).for_each(|one| entry(&mut page, one, verbose));
+    let (entries, most) = (
+        causes::group(report),
+        if verbose { usize::MAX } else { MOST_ENTRIES },
+    );
+    entries
+        .iter()
+        .take(most)
+        .for_each(|one| entry(&mut page, one, verbose));
     page.gap();
     if entries.len() > most {
         page.line(&[(
             DIM,
-            &format!("and {} more; -v lists all, and --format html shows each account", entries.len() - most),
+            &format!(
+                "and {} more; -v lists all, and --format html shows each account",
+                entries.len() - most
+            ),
         )]);
         page.gap();
     }
-    let ready: Vec<&str> =
-        report.by_account().into_iter().filter(|(_, worst)| *worst == Verdict::Allowed).map(|(id, _)| id).collect();
+    let ready: Vec<&str> = report
+        .by_account()
+        .into_iter()
+        .filter(|(_, worst)| *worst == Verdict::Allowed)
+        .map(|(id, _)| id)
+        .collect();
     if !ready.is_empty() {
-        let names = if verbose { format!(": {}", text::join(&ready, ", ")) } else { String::new() };
+        let names = if verbose {
+            format!(": {}", text::join(&ready, ", "))
+        } else {
+            String::new()
+        };
         let (style, tick) = mark(Verdict::Allowed);
         page.hanging(
             (style, &format!("{tick} ")),
@@ -36,13 +53,17 @@ pub fn render(report: &Report, verbose: bool) -> String {
         );
         page.gap();
     }
-    let skipped = report.survey.iter().filter(|survey| !survey.skipped.is_empty()).map(|survey| {
-        format!(
-            "{}, suspended or closed: {}",
-            text::count(survey.skipped.len(), "account"),
-            text::some_of(&survey.skipped)
-        )
-    });
+    let skipped = report
+        .survey
+        .iter()
+        .filter(|survey| !survey.skipped.is_empty())
+        .map(|survey| {
+            format!(
+                "{}, suspended or closed: {}",
+                text::count(survey.skipped.len(), "account"),
+                text::some_of(&survey.skipped)
+            )
+        });
     page.list("Skipped:  ", skipped, 1);
     page.list("Checked:  ", bindings(report), most);
     footer(&mut page, report, most);
@@ -56,13 +77,36 @@ fn entry(page: &mut Page, entry: &Entry<'_>, verbose: bool) {
     if entry.actions.is_empty() {
         page.hanging((style, &format!("{sign} ")), PLAIN, &entry.why.detail);
     } else {
-        page.hanging((style, &format!("{sign} ")), BOLD, &text::join(&entry.actions, ", "));
+        page.hanging(
+            (style, &format!("{sign} ")),
+            BOLD,
+            &text::join(&entry.actions, ", "),
+        );
     }
-    let accounts = if verbose { text::join(&entry.accounts, ", ") } else { text::some_of(&entry.accounts) };
+    let accounts = if verbose {
+        text::join(&entry.accounts, ", ")
+    } else {
+        text::some_of(&entry.accounts)
+    };
     page.list("    who  ", [text::join(&entry.identities, ", ")], 1);
-    page.list("    in   ", [format!("{}: {accounts}", text::count(entry.accounts.len(), "account"))], 1);
-    page.list("    for  ", &entry.reasons, if verbose { usize::MAX } else { MOST_LINES });
-    page.list("    why  ", entry.actions.first().map(|_| &entry.why.detail), 1);
+    page.list(
+        "    in   ",
+        [format!(
+            "{}: {accounts}",
+            text::count(entry.accounts.len(), "account")
+        )],
+        1,
+    );
+    page.list(
+        "    for  ",
+        &entry.reasons,
+        if verbose { usize::MAX } else { MOST_LINES },
+    );
+    page.list(
+        "    why  ",
+        entry.actions.first().map(|_| &entry.why.detail),
+        1,
+    );
     page.list("    but  ", excuse.map(ToString::to_string), 1);
 }
 
@@ -70,8 +114,14 @@ fn entry(page: &mut Page, entry: &Entry<'_>, verbose: bool) {
 fn bindings(report: &Report) -> IndexSet<String> {
     let labels = Labels::new(report);
     let bound = report.identities.iter().filter_map(|checked| {
-        let (who, how) = (general(checked.principal.as_ref()?, &checked.seat), checked.binding.as_ref()?);
-        Some(format!("{} as {who} ({how})", labels.in_any_account(&checked.seat)))
+        let (who, how) = (
+            general(checked.principal.as_ref()?, &checked.seat),
+            checked.binding.as_ref()?,
+        );
+        Some(format!(
+            "{} as {who} ({how})",
+            labels.in_any_account(&checked.seat)
+        ))
     });
     bound.collect()
 }

@@ -45,23 +45,41 @@ impl Page {
         let mut lines: Vec<String> = Vec::new();
         for word in clauses(text) {
             match lines.last_mut() {
-                Some(line) if indent.len() + line.chars().count() + 1 + word.chars().count() <= WIDTH => {
+                Some(line)
+                    if indent.len() + line.chars().count() + 1 + word.chars().count() <= WIDTH =>
+                {
                     line.extend([" ", word])
                 }
                 _ => lines.push(word.to_owned()),
             }
         }
         for (index, line) in lines.iter().enumerate() {
-            self.line(&[if index == 0 { label } else { (PLAIN, &indent) }, (style, line)]);
+            self.line(&[
+                if index == 0 { label } else { (PLAIN, &indent) },
+                (style, line),
+            ]);
         }
     }
 
     /// A label, and the first `most` items on lines of their own.
-    pub fn list<T: AsRef<str>>(&mut self, label: &str, items: impl IntoIterator<Item = T>, most: usize) {
+    pub fn list<T: AsRef<str>>(
+        &mut self,
+        label: &str,
+        items: impl IntoIterator<Item = T>,
+        most: usize,
+    ) {
         let indent = " ".repeat(label.chars().count());
         let mut items = items.into_iter();
         for (index, item) in items.by_ref().take(most).enumerate() {
-            self.hanging(if index == 0 { (DIM, label) } else { (PLAIN, &indent) }, PLAIN, item.as_ref());
+            self.hanging(
+                if index == 0 {
+                    (DIM, label)
+                } else {
+                    (PLAIN, &indent)
+                },
+                PLAIN,
+                item.as_ref(),
+            );
         }
         if let more @ 1.. = items.count() {
             self.line(&[(PLAIN, &indent), (DIM, &format!("and {more} more"))]);
@@ -74,7 +92,13 @@ impl Page {
 }
 
 fn clauses(text: &str) -> Vec<&str> {
-    let breaks = text.match_indices(' ').map(|(at, _)| at).filter(|at| text[..*at].ends_with([',', ';', '.']));
+    let breaks = text
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .filter(|at| text[..*at].ends_with([',', ';', '.']));
     let mut start = 0;
-    breaks.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect()
+    breaks
+        .chain([text.len()])
+        .map(|end| &text[std::mem::replace(&mut start, end + 1)..end])
+        .collect()
 }

@@ -17,10 +17,21 @@ fn every_answer_observed_of_aws_is_ours() {
         .collect();
     assert_eq!(cases.len(), 51);
     for case in &cases {
-        let scps = items(&case["scps"]).iter().map(|level| items(level).to_vec()).collect();
-        let layers = layers(items(&case["identity"]).to_vec(), items(&case["boundary"]).to_vec(), scps);
-        let answer =
-            ask(&layers, case["action"].as_str().unwrap(), case["resource"].as_str().unwrap(), &case["context"]);
+        let scps = items(&case["scps"])
+            .iter()
+            .map(|level| items(level).to_vec())
+            .collect();
+        let layers = layers(
+            items(&case["identity"]).to_vec(),
+            items(&case["boundary"]).to_vec(),
+            scps,
+        );
+        let answer = ask(
+            &layers,
+            case["action"].as_str().unwrap(),
+            case["resource"].as_str().unwrap(),
+            &case["context"],
+        );
         assert_eq!(
             format!("{answer:?}").to_lowercase(),
             case["expect"].as_str().unwrap().to_lowercase(),
@@ -43,10 +54,16 @@ struct Vector<'a> {
 impl<'a> Vector<'a> {
     fn new(case: &'a Value) -> Self {
         let (given, mode, expected) = match case["simulation"].get("request") {
-            Some(_) => {
-                (&case["simulation"], &case["simulationOptions"]["simulationMode"], &case["expected"]["overallResult"])
-            }
-            None => (case, &case["simulation"]["mode"], &case["expected"]["response"]),
+            Some(_) => (
+                &case["simulation"],
+                &case["simulationOptions"]["simulationMode"],
+                &case["expected"]["overallResult"],
+            ),
+            None => (
+                case,
+                &case["simulation"]["mode"],
+                &case["expected"]["response"],
+            ),
         };
         let expected = match expected.as_str() {
             Some("Allowed") => Answer::Allowed,
@@ -54,53 +71,88 @@ impl<'a> Vector<'a> {
             Some("ImplicitlyDenied") => Answer::ImplicitDeny,
             _ => Answer::Unknown,
         };
-        Self { given, mode, expected, is_wildcard: case["expected"]["resultType"] == "wildcard" }
+        Self {
+            given,
+            mode,
+            expected,
+            is_wildcard: case["expected"]["resultType"] == "wildcard",
+        }
     }
 
     fn text(&self, path: &str) -> &'a str {
-        self.given.pointer(path).and_then(Value::as_str).unwrap_or_default()
+        self.given
+            .pointer(path)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 
     fn why_skipped(&self) -> Option<&'static str> {
         let has = |key: &str| !items(&self.given[key]).is_empty();
-        let (principal, owner, action) =
-            (self.text("/request/principal"), self.text("/request/resource/accountId"), self.text("/request/action"));
+        let (principal, owner, action) = (
+            self.text("/request/principal"),
+            self.text("/request/resource/accountId"),
+            self.text("/request/action"),
+        );
         let reasons = [
-            (self.mode == "Discovery", "Discovery mode, which AWS does not have"),
+            (
+                self.mode == "Discovery",
+                "Discovery mode, which AWS does not have",
+            ),
             (has("resourcePolicy"), "a resource-based policy"),
             (has("resourceControlPolicies"), "a resource control policy"),
             (has("sessionPolicy"), "a session policy"),
             (has("endpointPolicies"), "a VPC endpoint policy"),
-            (!principal.starts_with("arn:"), "a service principal, which only resource-based policies admit"),
+            (
+                !principal.starts_with("arn:"),
+                "a service principal, which only resource-based policies admit",
+            ),
             (
                 principal.split(':').nth(4) != Some(owner),
                 "a resource of another account, which needs a resource-based policy",
             ),
             (
-                self.text("/request/resource/resource").contains(":key/") || action.starts_with("sts:AssumeRole"),
+                self.text("/request/resource/resource").contains(":key/")
+                    || action.starts_with("sts:AssumeRole"),
                 "a KMS key or a role to assume, which its own policy has to admit",
             ),
-            (self.expected == Answer::Unknown, "iam-simulate's own input validation"),
             (
-                self.given["identityPolicies"].to_string().contains("\"Principal\":"),
+                self.expected == Answer::Unknown,
+                "iam-simulate's own input validation",
+            ),
+            (
+                self.given["identityPolicies"]
+                    .to_string()
+                    .contains("\"Principal\":"),
                 "an identity policy with a Principal, which IAM refuses",
             ),
         ];
-        reasons.into_iter().find(|(applies, _)| *applies).map(|(_, why)| why)
+        reasons
+            .into_iter()
+            .find(|(applies, _)| *applies)
+            .map(|(_, why)| why)
     }
 
     fn policies(list: &Value) -> Vec<Value> {
-        items(list).iter().map(|policy| policy.get("policy").unwrap_or(policy).clone()).collect()
+        items(list)
+            .iter()
+            .map(|policy| policy.get("policy").unwrap_or(policy).clone())
+            .collect()
     }
 
     fn answer(&self) -> Answer {
         let (given, request) = (self.given, &self.given["request"]);
-        let boundary =
-            [Self::policies(&given["permissionBoundaries"]), Self::policies(&given["permissionBoundaryPolicies"])]
-                .concat();
-        let scps =
-            items(&given["serviceControlPolicies"]).iter().map(|level| Self::policies(&level["policies"])).collect();
-        let context = request.get("context").unwrap_or(&request["contextVariables"]);
+        let boundary = [
+            Self::policies(&given["permissionBoundaries"]),
+            Self::policies(&given["permissionBoundaryPolicies"]),
+        ]
+        .concat();
+        let scps = items(&given["serviceControlPolicies"])
+            .iter()
+            .map(|level| Self::policies(&level["policies"]))
+            .collect();
+        let context = request
+            .get("context")
+            .unwrap_or(&request["contextVariables"]);
         ask(
             &layers(Self::policies(&given["identityPolicies"]), boundary, scps),
             self.text("/request/action"),
@@ -113,13 +165,24 @@ impl<'a> Vector<'a> {
     /// or `narrower-scope`.
     fn some_resource_is_allowed(&self) -> bool {
         let (given, sandbox) = (self.given, Sandbox::new());
-        let mut args: Vec<String> =
-            ["can", self.text("/request/action"), "--resource", self.text("/request/resource/resource")]
-                .map(str::to_owned)
-                .to_vec();
+        let mut args: Vec<String> = [
+            "can",
+            self.text("/request/action"),
+            "--resource",
+            self.text("/request/resource/resource"),
+        ]
+        .map(str::to_owned)
+        .to_vec();
         args.extend(
-            ["--principal", self.text("/request/principal"), "--missing-context", "absent", "--format", "json"]
-                .map(str::to_owned),
+            [
+                "--principal",
+                self.text("/request/principal"),
+                "--missing-context",
+                "absent",
+                "--format",
+                "json",
+            ]
+            .map(str::to_owned),
         );
         for (flag, key) in [
             ("--against", "identityPolicies"),
@@ -131,12 +194,20 @@ impl<'a> Vector<'a> {
                 args.push(format!("{flag}={key}{index}.json"));
             }
         }
-        let context = given["request"].get("context").unwrap_or(&given["request"]["contextVariables"]);
+        let context = given["request"]
+            .get("context")
+            .unwrap_or(&given["request"]["contextVariables"]);
         for (key, values) in context.as_object().into_iter().flatten() {
-            args.extend(items(values).iter().map(|value| format!("--context={key}={}", value.as_str().unwrap())));
+            args.extend(
+                items(values)
+                    .iter()
+                    .map(|value| format!("--context={key}={}", value.as_str().unwrap())),
+            );
         }
         let run = sandbox.run_args(&args.iter().map(String::as_str).collect::<Vec<_>>(), "");
-        run.findings().iter().any(|finding| finding["verdict"] == "allowed" || finding["cause"] == "narrower-scope")
+        run.findings()
+            .iter()
+            .any(|finding| finding["verdict"] == "allowed" || finding["cause"] == "narrower-scope")
     }
 
     fn agrees(&self) -> bool {
@@ -155,13 +226,25 @@ impl<'a> Vector<'a> {
 #[test]
 #[ignore = "reads ../shared"]
 fn iam_simulate_agrees_wherever_it_uses_only_layers_that_we_model() {
-    let Some(folder) = shared("reference/aws-api/vectors/iam-simulate") else { return };
-    let (mut agreed, mut differing, mut skipped) = (0, Vec::new(), BTreeMap::<&str, Vec<String>>::new());
-    for path in files(&folder).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "json")) {
-        for case in serde_json::from_str::<Vec<Value>>(&std::fs::read_to_string(&path).unwrap()).unwrap() {
+    let Some(folder) = shared("reference/aws-api/vectors/iam-simulate") else {
+        return;
+    };
+    let (mut agreed, mut differing, mut skipped) =
+        (0, Vec::new(), BTreeMap::<&str, Vec<String>>::new());
+    for path in files(&folder)
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+    {
+        for case in
+            serde_json::from_str::<Vec<Value>>(&std::fs::read_to_string(&path).unwrap()).unwrap()
+        {
             let (vector, name) = (
                 Vector::new(&case),
-                format!("{}: {}", path.strip_prefix(&folder).unwrap().display(), case["name"].as_str().unwrap()),
+                format!(
+                    "{}: {}",
+                    path.strip_prefix(&folder).unwrap().display(),
+                    case["name"].as_str().unwrap()
+                ),
             );
             match vector.why_skipped() {
                 Some(why) => skipped.entry(why).or_default().push(name),
@@ -171,7 +254,11 @@ fn iam_simulate_agrees_wherever_it_uses_only_layers_that_we_model() {
         }
     }
     for (why, names) in &skipped {
-        println!("skipped {} for {why}:\n  {}", names.len(), names.join("\n  "));
+        println!(
+            "skipped {} for {why}:\n  {}",
+            names.len(),
+            names.join("\n  ")
+        );
     }
     println!(
         "iam-simulate: {agreed} agree, {} differ, {} skipped",

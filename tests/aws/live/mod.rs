@@ -16,7 +16,11 @@ fn check(script: Script, line: &str) -> Run {
 /// An SCP that the caller cannot read, and that denies running instances.
 fn hidden_instance_deny(script: Script) -> Script {
     let organization = Box::new(|pair: &crate::support::fake_aws::Pair<'_>| {
-        (pair.action == "ec2:RunInstances" && pair.resource.contains(":instance/")).then_some(Decision::ExplicitDeny)
+        (pair.action == "ec2:RunInstances" && pair.resource.contains(":instance/"))
+            .then_some(Decision::ExplicitDeny)
     });
-    Script { organization, ..script }
+    Script {
+        organization,
+        ..script
+    }
 }

@@ -10,7 +10,10 @@ use crate::support::{Run, Sandbox};
 const CAN: &str = "can s3:GetObject";
 
 fn principal(run: Run) -> String {
-    run.json()["identities"][0]["principal"].as_str().unwrap().to_owned()
+    run.json()["identities"][0]["principal"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -22,10 +25,14 @@ fn a_session_is_checked_as_its_role() {
         json!({ "ArnLike": { "aws:PrincipalArn": "arn:aws:iam::*:role/aws-reserved/*" } }),
     );
     let script = || {
-        Script::new(Account::new().role(path, [policy([only_itself.clone()])]))
-            .signed_in_as("arn:aws:sts::111122223333:assumed-role/AWSReservedSSO_Admin_0123abcd/ada@example.com")
+        Script::new(Account::new().role(path, [policy([only_itself.clone()])])).signed_in_as(
+            "arn:aws:sts::111122223333:assumed-role/AWSReservedSSO_Admin_0123abcd/ada@example.com",
+        )
     };
-    assert_eq!(principal(check(script(), CAN).exits(0)), arn(&format!("role/{path}")));
+    assert_eq!(
+        principal(check(script(), CAN).exits(0)),
+        arn(&format!("role/{path}"))
+    );
     assert_eq!(
         principal(check(script().refusing(&["Get", "List"]), CAN).exits(0)),
         arn("role/AWSReservedSSO_Admin_0123abcd")
@@ -37,60 +44,126 @@ fn a_bare_name_is_found_even_by_the_simulator_alone() {
     let script = || Script::new(Account::tkg(admin()).role("both", []).user("both", []));
     for refused in [&[][..], &["Get", "List"]] {
         assert_eq!(
-            principal(check(script().refusing(refused), &format!("{CAN} --principal deployer")).exits(0)),
+            principal(
+                check(
+                    script().refusing(refused),
+                    &format!("{CAN} --principal deployer")
+                )
+                .exits(0)
+            ),
             arn("user/deployer")
         );
         assert_eq!(
-            check(script().refusing(refused), &format!("{CAN} --principal nobody")).gaps(),
+            check(
+                script().refusing(refused),
+                &format!("{CAN} --principal nobody")
+            )
+            .gaps(),
             ["caller - denied identity-missing"]
         );
-        check(script().refusing(refused), &format!("{CAN} --principal both")).refuses(&["role/both"]);
+        check(
+            script().refusing(refused),
+            &format!("{CAN} --principal both"),
+        )
+        .refuses(&["role/both"]);
     }
-    check(script(), &format!("{CAN} --principal arn:aws:iam::444455556666:user/deployer"))
-        .refuses(&["not in the account"]);
+    check(
+        script(),
+        &format!("{CAN} --principal arn:aws:iam::444455556666:user/deployer"),
+    )
+    .refuses(&["not in the account"]);
 }
 
 #[test]
 fn root_passes_with_a_warning() {
-    let aws = Script::new(Account::new()).signed_in_as(&arn("root")).start();
-    let run = aws.sandbox().run(CAN).exits(0).says("service control policies");
-    assert!(run.stderr.starts_with("warning: ") && run.stderr.contains("root") && aws.simulations().is_empty());
+    let aws = Script::new(Account::new())
+        .signed_in_as(&arn("root"))
+        .start();
+    let run = aws
+        .sandbox()
+        .run(CAN)
+        .exits(0)
+        .says("service control policies");
+    assert!(
+        run.stderr.starts_with("warning: ")
+            && run.stderr.contains("root")
+            && aws.simulations().is_empty()
+    );
 }
 
 #[test]
 fn a_federated_user_is_told_whom_to_name() {
-    let script = || Script::new(Account::tkg(admin())).signed_in_as("arn:aws:sts::111122223333:federated-user/ada");
+    let script = || {
+        Script::new(Account::tkg(admin()))
+            .signed_in_as("arn:aws:sts::111122223333:federated-user/ada")
+    };
     check(script(), CAN).refuses(&["federated user", "--principal"]);
-    assert_eq!(check(script(), "check tkg-aws").exits(3).gaps(), ["caller - unknown unsupported"]);
+    assert_eq!(
+        check(script(), "check tkg-aws").exits(3).gaps(),
+        ["caller - unknown unsupported"]
+    );
 }
 
 #[test]
 fn govcloud_and_china_get_their_own_arns() {
-    for (partition, region) in [("aws-us-gov", "us-gov-east-1"), ("aws-cn", "cn-northwest-1")] {
+    for (partition, region) in [
+        ("aws-us-gov", "us-gov-east-1"),
+        ("aws-cn", "cn-northwest-1"),
+    ] {
         let account = Account(
-            serde_json::from_str(&Account::demo().to_string().replace("arn:aws:", &format!("arn:{partition}:")))
-                .unwrap(),
+            serde_json::from_str(
+                &Account::demo()
+                    .to_string()
+                    .replace("arn:aws:", &format!("arn:{partition}:")),
+            )
+            .unwrap(),
         );
-        let aws =
-            Script::new(account).signed_in_as(&format!("arn:{partition}:iam::111122223333:user/deployer")).start();
-        let run = aws.sandbox().report(&format!("check tkg-aws --region {region}")).never_says("arn:aws:");
-        assert_eq!(run.says(&format!("arn:{partition}:secretsmanager:{region}:")).gaps(), [crate::aws::CREATE_SECRET]);
-        assert!(aws.calls().iter().all(|call| call.signing_region[..3] == region[..3]));
-        aws.sandbox().run("check tkg-aws").refuses(&[partition, "--region"]);
+        let aws = Script::new(account)
+            .signed_in_as(&format!("arn:{partition}:iam::111122223333:user/deployer"))
+            .start();
+        let run = aws
+            .sandbox()
+            .report(&format!("check tkg-aws --region {region}"))
+            .never_says("arn:aws:");
+        assert_eq!(
+            run.says(&format!("arn:{partition}:secretsmanager:{region}:"))
+                .gaps(),
+            [crate::aws::CREATE_SECRET]
+        );
+        assert!(
+            aws.calls()
+                .iter()
+                .all(|call| call.signing_region[..3] == region[..3])
+        );
+        aws.sandbox()
+            .run("check tkg-aws")
+            .refuses(&[partition, "--region"]);
     }
 }
 
 /// The environment signs in as `deployer`, the profile `prod` as `ops`, and the key AKIACONFIG as `installer`.
 fn three_ways() -> (FakeAws, Sandbox) {
-    let account = Account::tkg(admin()).user("ops", [admin()]).user("installer", [admin()]);
-    let callers =
-        [("AKIADUMMY", arn("user/deployer")), ("AKIAPROD", arn("user/ops")), ("AKIACONFIG", arn("user/installer"))]
-            .into();
-    let aws = Script { callers, ..Script::new(account) }.start();
+    let account = Account::tkg(admin())
+        .user("ops", [admin()])
+        .user("installer", [admin()]);
+    let callers = [
+        ("AKIADUMMY", arn("user/deployer")),
+        ("AKIAPROD", arn("user/ops")),
+        ("AKIACONFIG", arn("user/installer")),
+    ]
+    .into();
+    let aws = Script {
+        callers,
+        ..Script::new(account)
+    }
+    .start();
     let sandbox = aws.sandbox();
     let config = "INFRASTRUCTURE_PROVIDER: aws\nAWS_REGION: eu-north-1\nAWS_PROFILE: prod\n";
     sandbox
-        .write(".aws/credentials", "[prod]\naws_access_key_id = AKIAPROD\naws_secret_access_key = dummy\n")
+        .write(
+            ".aws/credentials",
+            "[prod]\naws_access_key_id = AKIAPROD\naws_secret_access_key = dummy\n",
+        )
         .write("profile.yaml", config);
     // Base64 of AKIACONFIG.
     sandbox.write(
@@ -103,22 +176,36 @@ fn three_ways() -> (FakeAws, Sandbox) {
 #[test]
 fn the_caller_is_whoever_the_installer_would_sign_in_as() {
     let (_aws, sandbox) = three_ways();
-    let caller = |flags: &str| principal(sandbox.report(&format!("check --identity caller {flags}")).exits(0));
+    let caller = |flags: &str| {
+        principal(
+            sandbox
+                .report(&format!("check --identity caller {flags}"))
+                .exits(0),
+        )
+    };
     assert_eq!(caller("tkg-aws"), arn("user/deployer"));
     assert_eq!(caller("tkg-aws --profile prod"), arn("user/ops"));
     assert_eq!(caller("-f profile.yaml"), arn("user/ops"));
     assert_eq!(caller("-f profile.yaml --profile prod"), arn("user/ops"));
     assert_eq!(caller("-f keys.yaml"), arn("user/installer"));
-    sandbox.run("check -f keys.yaml --profile prod").refuses(&["keys.yaml", "--principal"]);
-    assert_eq!(caller("-f keys.yaml --profile prod --principal installer"), arn("user/installer"));
+    sandbox
+        .run("check -f keys.yaml --profile prod")
+        .refuses(&["keys.yaml", "--principal"]);
+    assert_eq!(
+        caller("-f keys.yaml --profile prod --principal installer"),
+        arn("user/installer")
+    );
 }
 
 #[test]
 fn a_configs_keys_are_neither_printed_nor_stored() {
     let (_aws, sandbox) = three_ways();
-    for line in
-        ["check -f keys.yaml -v", "check -f keys.yaml --format json", "snapshot -f keys.yaml", "policy -f keys.yaml"]
-    {
+    for line in [
+        "check -f keys.yaml -v",
+        "check -f keys.yaml --format json",
+        "snapshot -f keys.yaml",
+        "policy -f keys.yaml",
+    ] {
         sandbox
             .run(line)
             .exits(0)

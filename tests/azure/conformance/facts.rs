@@ -16,37 +16,82 @@ use crate::azure::support::*;
 use crate::support::Sandbox;
 
 /// The namespaces for which the reference has the provider's whole list.
-const WHOLE: [&str; 3] = ["microsoft.compute/", "microsoft.storage/", "microsoft.containerinstance/"];
+const WHOLE: [&str; 3] = [
+    "microsoft.compute/",
+    "microsoft.storage/",
+    "microsoft.containerinstance/",
+];
 
 #[test]
 #[ignore = "reads ../shared"]
 fn every_built_in_role_parses_and_our_copies_match() {
-    let Some(file) = reference("facts/built-in-roles.json") else { return };
-    let document = Source::new("roles", file["roles"].to_string()).documents().unwrap().remove(0);
-    let read = Fields { node: &document.root, file: &document.origin }.items().map(|row| rows::role(row).unwrap());
+    let Some(file) = reference("facts/built-in-roles.json") else {
+        return;
+    };
+    let document = Source::new("roles", file["roles"].to_string())
+        .documents()
+        .unwrap()
+        .remove(0);
+    let read = Fields {
+        node: &document.root,
+        file: &document.origin,
+    }
+    .items()
+    .map(|row| rows::role(row).unwrap());
     let read: BTreeMap<Id, Role> = read.map(|(id, role)| (id.unwrap(), role)).collect();
     assert_eq!(read.len(), 928);
-    let conditions =
-        |role: &Role| role.permissions.iter().filter_map(|block| block.condition.clone()).collect::<Vec<_>>();
-    assert_eq!(read.values().filter(|role| !conditions(role).is_empty()).count(), 29);
+    let conditions = |role: &Role| {
+        role.permissions
+            .iter()
+            .filter_map(|block| block.condition.clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        read.values()
+            .filter(|role| !conditions(role).is_empty())
+            .count(),
+        29
+    );
     for (id, role) in &read {
-        assert!(conditions(role).iter().all(Condition::parses), "{}", role.name);
-        let limits_assigning =
-            conditions(role).into_iter().any(|condition| String::from(condition).contains("roleAssignments"));
+        assert!(
+            conditions(role).iter().all(Condition::parses),
+            "{}",
+            role.name
+        );
+        let limits_assigning = conditions(role)
+            .into_iter()
+            .any(|condition| String::from(condition).contains("roleAssignments"));
         assert_eq!(roles::is_conditioned(id), limits_assigning, "{}", role.name);
     }
     assert!(roles::all().len() > 30);
-    roles::all().iter().for_each(|ours| assert_eq!(ours.role, read[&ours.id]));
+    roles::all()
+        .iter()
+        .for_each(|ours| assert_eq!(ours.role, read[&ours.id]));
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn real_conditions_parse_and_documented_ones_come_out_as_documented() {
-    let Some(file) = reference("facts/conditions.json") else { return };
-    assert_eq!((list(&file["real"]).len(), list(&file["documented_results"]["cases"]).len()), (30, 13));
-    list(&file["real"]).iter().for_each(|real| assert!(Condition::new(text(&real["condition"])).parses(), "{real}"));
+    let Some(file) = reference("facts/conditions.json") else {
+        return;
+    };
+    assert_eq!(
+        (
+            list(&file["real"]).len(),
+            list(&file["documented_results"]["cases"]).len()
+        ),
+        (30, 13)
+    );
+    list(&file["real"])
+        .iter()
+        .for_each(|real| assert!(Condition::new(text(&real["condition"])).parses(), "{real}"));
     for case in list(&file["documented_results"]["cases"]) {
-        let value = ContextValue::One(case["attribute_value"].as_str().unwrap_or_default().to_owned());
+        let value = ContextValue::One(
+            case["attribute_value"]
+                .as_str()
+                .unwrap_or_default()
+                .to_owned(),
+        );
         assert_eq!(
             truth(text(&case["expression"]), "@Resource[name1]", value),
             Truth::from(case["result"] == true),
@@ -58,7 +103,8 @@ fn real_conditions_parse_and_documented_ones_come_out_as_documented() {
 #[test]
 #[ignore = "reads ../shared"]
 fn evaluation_cases() {
-    let Some((file, roles)) = reference("facts/evaluation-cases.json").zip(reference("facts/built-in-roles.json"))
+    let Some((file, roles)) =
+        reference("facts/evaluation-cases.json").zip(reference("facts/built-in-roles.json"))
     else {
         return;
     };
@@ -66,14 +112,19 @@ fn evaluation_cases() {
     sandbox.write("roles.json", &roles["roles"]);
     assert_eq!(list(&file["cases"]).len(), 14);
     for case in list(&file["cases"]) {
-        let role = list(&roles["roles"]).iter().find(|role| role["roleName"] == case["role"]).unwrap();
+        let role = list(&roles["roles"])
+            .iter()
+            .find(|role| role["roleName"] == case["role"])
+            .unwrap();
         let need = json!({"reason": "r", if case["isDataAction"] == true { "data_actions" } else { "actions" }: [case["action"]]});
         let workload = json!({"schema": "iamready.workload/v1", "name": "case", "cloud": "azure", "identities": {"caller": {"needs": [need]}}});
-        sandbox
-            .write("case.json", workload)
-            .write("held.json", assignment(DEPLOYER, text(&role["name"]), SUBSCRIPTION));
-        let run =
-            sandbox.run(&format!("check -f case.json --against roles.json --against held.json --principal {DEPLOYER}"));
+        sandbox.write("case.json", workload).write(
+            "held.json",
+            assignment(DEPLOYER, text(&role["name"]), SUBSCRIPTION),
+        );
+        let run = sandbox.run(&format!(
+            "check -f case.json --against roles.json --against held.json --principal {DEPLOYER}"
+        ));
         run.exits(i32::from(case["allowed"] != true));
     }
 }
@@ -81,24 +132,44 @@ fn evaluation_cases() {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_catalogs_operations_exist_and_are_on_their_plane() {
-    let Some(file) = reference("facts/operations.json") else { return };
+    let Some(file) = reference("facts/operations.json") else {
+        return;
+    };
     let known: BTreeSet<_> = list(&file["operations"])
         .iter()
-        .map(|known| (text(&known["name"]).to_lowercase(), known["isDataAction"] == true))
+        .map(|known| {
+            (
+                text(&known["name"]).to_lowercase(),
+                known["isDataAction"] == true,
+            )
+        })
         .collect();
     let mut used = BTreeSet::new();
     for workload in azure_workloads() {
-        for (_, rule) in workload.identities.iter().flat_map(|identity| identity.all_rules()) {
+        for (_, rule) in workload
+            .identities
+            .iter()
+            .flat_map(|identity| identity.all_rules())
+        {
             used.extend(rule.actions.iter().map(|name| (name.to_lowercase(), false)));
-            used.extend(rule.data_actions.iter().map(|name| (name.to_lowercase(), true)));
+            used.extend(
+                rule.data_actions
+                    .iter()
+                    .map(|name| (name.to_lowercase(), true)),
+            );
         }
     }
     let is_covered = |(name, is_data): &&(String, bool)| {
-        WHOLE.iter().any(|namespace| name.starts_with(namespace)) || known.contains(&(name.clone(), !is_data))
+        WHOLE.iter().any(|namespace| name.starts_with(namespace))
+            || known.contains(&(name.clone(), !is_data))
     };
     let wrong: Vec<_> = used.difference(&known).filter(is_covered).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
-    eprintln!("{} of {} operations are in the reference", used.intersection(&known).count(), used.len());
+    eprintln!(
+        "{} of {} operations are in the reference",
+        used.intersection(&known).count(),
+        used.len()
+    );
     assert!(used.intersection(&known).count() > 100);
     known
         .iter()

@@ -15,9 +15,14 @@ const ZERO: &str = "00000000-0000-0000-0000-000000000000";
 #[test]
 #[ignore = "reads ../shared"]
 fn every_recording_is_read() {
-    let Some(root) = shared("reference/azure/recorded") else { return };
+    let Some(root) = shared("reference/azure/recorded") else {
+        return;
+    };
     let mut read = 0;
-    for path in files(&root).iter().filter(|path| path.extension().unwrap() == "json") {
+    for path in files(&root)
+        .iter()
+        .filter(|path| path.extension().unwrap() == "json")
+    {
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
         let (folder, file) = name.split_once('/').unwrap();
         if OTHERS.contains(&folder) {
@@ -25,7 +30,10 @@ fn every_recording_is_read() {
         }
         eprintln!("{name}");
         let recording = reference(&format!("recorded/{name}")).unwrap();
-        let body = recording.get("body").or(recording.pointer("/responses/200/body")).unwrap_or(&recording);
+        let body = recording
+            .get("body")
+            .or(recording.pointer("/responses/200/body"))
+            .unwrap_or(&recording);
         // The recorder blanks subscriptions; these become the fake's.
         let body: Value = serde_json::from_str(
             &body
@@ -41,9 +49,8 @@ fn every_recording_is_read() {
             ("aks", _) | (_, "aks-show-agic.json" | "aks-show-virtual-node.json") => aks(&body),
             ("role-assignments", _) | (_, "role-assignment-list.json") => assignments(&body),
             ("role-definitions", _) | (_, "role-definition-list.json") => definitions(&body, file),
-            ("deny-assignments", _) | (_, "role-deny-assignment-list.json" | "GetAllDenyAssignments.json") => {
-                denies(&body)
-            }
+            ("deny-assignments", _)
+            | (_, "role-deny-assignment-list.json" | "GetAllDenyAssignments.json") => denies(&body),
             (_, "GetRoleEligibilityScheduleInstancesByScope.json") => eligibility(&body),
             _ => panic!("no test reads {name}"),
         }
@@ -53,7 +60,9 @@ fn every_recording_is_read() {
 }
 
 fn owner() -> Tenant {
-    Tenant::new().assign(DEPLOYER, OWNER, "/").assign(DEPLOYER, OWNER, SUBSCRIPTION)
+    Tenant::new()
+        .assign(DEPLOYER, OWNER, "/")
+        .assign(DEPLOYER, OWNER, SUBSCRIPTION)
 }
 
 fn rows(body: &Value) -> &[Value] {
@@ -66,15 +75,22 @@ fn field<'a>(row: &'a Value, name: &str) -> &'a Value {
 
 /// Runs with the body as a file, and unless it is `az`'s, as the answer to the calls that hold `phrase`.
 fn both(tenant: &Tenant, body: &Value, phrase: &'static str, line: &str) -> Vec<Run> {
-    let offline = tenant.files().write("azure/z.json", body).report(&format!("{line} --against azure"));
+    let offline = tenant
+        .files()
+        .write("azure/z.json", body)
+        .report(&format!("{line} --against azure"));
     let answer = ResponseTemplate::new(200).set_body_json(body);
-    let (empty, rows) =
-        (ResponseTemplate::new(200).set_body_json(json!({"value": []})), json!({"value": tenant.assignments}));
+    let (empty, rows) = (
+        ResponseTemplate::new(200).set_body_json(json!({"value": []})),
+        json!({"value": tenant.assignments}),
+    );
     let fault = move |call: &str| match () {
         () if call.contains(phrase) => Some(answer.clone()),
         // Some recordings are of another subscription.
         () if call.contains(SUBSCRIPTION) => None,
-        () if call.contains("/roleAssignments?") => Some(ResponseTemplate::new(200).set_body_json(&rows)),
+        () if call.contains("/roleAssignments?") => {
+            Some(ResponseTemplate::new(200).set_body_json(&rows))
+        }
         () => Some(empty.clone()),
     };
     let live = (!body.is_array()).then(|| FakeArm::faulty(tenant, fault).report(line));
@@ -84,10 +100,12 @@ fn both(tenant: &Tenant, body: &Value, phrase: &'static str, line: &str) -> Vec<
 fn failure(recording: &Value, file: &str) {
     let status = recording["status"].as_u64().unwrap_or(403);
     let body = recording.get("body").unwrap_or(recording);
-    let answer =
-        ResponseTemplate::new(u16::try_from(status).unwrap()).set_body_json(body).insert_header("Retry-After", "3600");
+    let answer = ResponseTemplate::new(u16::try_from(status).unwrap())
+        .set_body_json(body)
+        .insert_header("Retry-After", "3600");
     let arm = FakeArm::faulty(&owner(), move |call| {
-        call.contains("/hub/providers/Microsoft.Authorization/deny").then(|| answer.clone())
+        call.contains("/hub/providers/Microsoft.Authorization/deny")
+            .then(|| answer.clone())
     });
     let run = arm.report(&can(READ_SUBNET, VNET));
     match (status, file) {
@@ -95,12 +113,18 @@ fn failure(recording: &Value, file: &str) {
         (404, _) => run.exits(0).says("does not exist yet"),
         (429, _) => run.exits(3).says("stayed throttled"),
         (403, _) => run.exits(3).says("denyAssignments/read"),
-        _ => run.exits(3).says(file.trim_end_matches(".json").split('-').next().unwrap()),
+        _ => run
+            .exits(3)
+            .says(file.trim_end_matches(".json").split('-').next().unwrap()),
     };
 }
 
 fn provider(body: &Value) {
-    let code = if body["registrationState"] == "Registering" { 3 } else { 1 };
+    let code = if body["registrationState"] == "Registering" {
+        3
+    } else {
+        1
+    };
     for run in both(
         &owner(),
         body,
@@ -119,22 +143,40 @@ fn lock(body: &Value) {
 }
 
 fn aks(body: &Value) {
-    let line =
-        format!("check aks aks-aci-connector --var cluster={} --principal deployer={DEPLOYER}", text(&body["id"]));
+    let line = format!(
+        "check aks aks-aci-connector --var cluster={} --principal deployer={DEPLOYER}",
+        text(&body["id"])
+    );
     for run in both(&owner(), body, "/managedClusters/", &line) {
         let findings = run.findings();
-        let of = |identity: &str| findings.iter().find(|finding| finding["identity"] == identity);
+        let of = |identity: &str| {
+            findings
+                .iter()
+                .find(|finding| finding["identity"] == identity)
+        };
         if body["identity"].is_object() {
-            assert_eq!(of("cluster").unwrap()["principal"], "00000000-0000-0000-0000-000000000001");
-            assert!(text(&of("cluster").unwrap()["resource"]).ends_with(text(field(body, "nodeResourceGroup"))));
+            assert_eq!(
+                of("cluster").unwrap()["principal"],
+                "00000000-0000-0000-0000-000000000001"
+            );
+            assert!(
+                text(&of("cluster").unwrap()["resource"])
+                    .ends_with(text(field(body, "nodeResourceGroup")))
+            );
         } else {
             assert!(text(&of("cluster").unwrap()["detail"]).contains("az ad sp show"));
         }
         let has_gateway = field(body, "addonProfiles")["ingressApplicationGateway"].is_object();
-        assert_eq!(of("ingress").is_some_and(|finding| finding["principal"].is_string()), has_gateway);
+        assert_eq!(
+            of("ingress").is_some_and(|finding| finding["principal"].is_string()),
+            has_gateway
+        );
     }
     if field(body, "addonProfiles")["aciConnectorLinux"]["enabled"] == true {
-        let line = format!("check aks-aci-connector --var cluster={} --principal {DEPLOYER}", text(&body["id"]));
+        let line = format!(
+            "check aks-aci-connector --var cluster={} --principal {DEPLOYER}",
+            text(&body["id"])
+        );
         both(&owner(), body, "/managedClusters/", &line)
             .into_iter()
             .for_each(|run| _ = run.exits(0).says("vn000002/subnets/default"));
@@ -143,29 +185,55 @@ fn aks(body: &Value) {
 
 fn assignments(body: &Value) {
     let reads = |row: &&Value| {
-        [OWNER, CONTRIBUTOR, READER].iter().any(|role| text(field(row, "roleDefinitionId")).ends_with(role))
+        [OWNER, CONTRIBUTOR, READER]
+            .iter()
+            .any(|role| text(field(row, "roleDefinitionId")).ends_with(role))
     };
-    let row = rows(body).iter().filter(reads).find(|row| text(field(row, "scope")).starts_with(SUBSCRIPTION)).unwrap();
+    let row = rows(body)
+        .iter()
+        .filter(reads)
+        .find(|row| text(field(row, "scope")).starts_with(SUBSCRIPTION))
+        .unwrap();
     let line = format!(
         "can {READ_SUBNET} --resource {} --principal {}",
         text(field(row, "scope")),
         text(field(row, "principalId"))
     );
-    both(&Tenant::new(), body, "/roleAssignments?", &line).into_iter().for_each(|run| _ = run.exits(0));
+    both(&Tenant::new(), body, "/roleAssignments?", &line)
+        .into_iter()
+        .for_each(|run| _ = run.exits(0));
 }
 
 fn definitions(body: &Value, file: &str) {
-    let role = rows(body).iter().find(|role| field(role, "permissions")[0]["actions"][0].is_string()).unwrap();
-    let operation = text(&field(role, "permissions")[0]["actions"][0]).replace("/*/", "/x/").replace('*', "A.B/read");
+    let role = rows(body)
+        .iter()
+        .find(|role| field(role, "permissions")[0]["actions"][0].is_string())
+        .unwrap();
+    let operation = text(&field(role, "permissions")[0]["actions"][0])
+        .replace("/*/", "/x/")
+        .replace('*', "A.B/read");
     let tenant = Tenant::default().assign(DEPLOYER, text(&role["name"]), SUBSCRIPTION);
-    let (line, code) = (can(&operation, SUBSCRIPTION), if file == "stable-api-omits-condition.json" { 3 } else { 0 });
+    let (line, code) = (
+        can(&operation, SUBSCRIPTION),
+        if file == "stable-api-omits-condition.json" {
+            3
+        } else {
+            0
+        },
+    );
     Sandbox::new()
         .write("a/roles.json", body)
         .write("a/held.json", json!(tenant.assignments))
         .report(&format!("{line} --against a"))
         .exits(code)
         .never_says("as this release");
-    Tenant { roles: vec![role.clone()], ..tenant }.live(&line).exits(code).never_says("as this release");
+    Tenant {
+        roles: vec![role.clone()],
+        ..tenant
+    }
+    .live(&line)
+    .exits(code)
+    .never_says("as this release");
 }
 
 fn denies(body: &Value) {
@@ -179,19 +247,35 @@ fn denies(body: &Value) {
             .replace("principalType2", "User"),
     )
     .unwrap();
-    let row = rows(&body).iter().find(|row| field(row, "principals")[0]["type"] != "Group").unwrap();
-    let (scope, principal) =
-        (text(field(row, "scope")), text(&field(row, "principals")[0]["id"]).replace(EVERYONE, DEPLOYER));
+    let row = rows(&body)
+        .iter()
+        .find(|row| field(row, "principals")[0]["type"] != "Group")
+        .unwrap();
+    let (scope, principal) = (
+        text(field(row, "scope")),
+        text(&field(row, "principals")[0]["id"]).replace(EVERYONE, DEPLOYER),
+    );
     let line = format!("can A.B/c/delete --resource {scope} --principal {principal}");
-    for run in both(&Tenant::new().assign(&principal, OWNER, scope), &body, "/denyAssignments?", &line) {
+    for run in both(
+        &Tenant::new().assign(&principal, OWNER, scope),
+        &body,
+        "/denyAssignments?",
+        &line,
+    ) {
         assert_eq!(run.gaps(), ["caller A.B/c/delete denied deny-assignment"]);
     }
 }
 
 fn eligibility(body: &Value) {
     let row = &rows(body)[0];
-    let (scope, principal) = (Scope::new(text(field(row, "scope"))), text(field(row, "principalId")));
-    let tenant = Tenant::new().add(with(assignment(principal, READER, scope.path()), json!({"principalType": "User"})));
+    let (scope, principal) = (
+        Scope::new(text(field(row, "scope"))),
+        text(field(row, "principalId")),
+    );
+    let tenant = Tenant::new().add(with(
+        assignment(principal, READER, scope.path()),
+        json!({"principalType": "User"}),
+    ));
     let line = format!("can A.B/c/delete --resource {scope} --principal {principal}");
     both(&tenant, body, "/roleEligibilityScheduleInstances?", &line)
         .into_iter()

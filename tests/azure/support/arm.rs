@@ -22,13 +22,17 @@ pub struct FakeArm {
 
 pub fn token() -> String {
     let claims = json!({"oid": DEPLOYER, "appid": DEPLOYER_CLIENT}).to_string();
-    format!("eyJhbGciOiJub25lIn0.{}.{SIGNATURE}", BASE64_URL_SAFE_NO_PAD.encode(claims))
+    format!(
+        "eyJhbGciOiJub25lIn0.{}.{SIGNATURE}",
+        BASE64_URL_SAFE_NO_PAD.encode(claims)
+    )
 }
 
 /// Its message is as changeable and as careless as a real one may be.
 pub fn error(status: u16, code: &str) -> ResponseTemplate {
     let message = format!("Request {} with {} failed", fastrand::u64(..), token());
-    ResponseTemplate::new(status).set_body_json(json!({"error": {"code": code, "message": message}}))
+    ResponseTemplate::new(status)
+        .set_body_json(json!({"error": {"code": code, "message": message}}))
 }
 
 fn ok(body: &Value) -> ResponseTemplate {
@@ -41,11 +45,18 @@ impl FakeArm {
     }
 
     /// `fault` sees each call as [`Self::calls`] gives it, and may answer in the tenant's place.
-    pub fn faulty(tenant: &Tenant, fault: impl Fn(&str) -> Option<ResponseTemplate> + Send + Sync + 'static) -> Self {
+    pub fn faulty(
+        tenant: &Tenant,
+        fault: impl Fn(&str) -> Option<ResponseTemplate> + Send + Sync + 'static,
+    ) -> Self {
         let calls = Arc::new(Mutex::new(Vec::new()));
         let (tenant, log) = (tenant.clone(), calls.clone());
         let respond = move |request: &Request| {
-            let query: Vec<_> = request.url.query_pairs().map(|(key, value)| format!("{key}={value}")).collect();
+            let query: Vec<_> = request
+                .url
+                .query_pairs()
+                .map(|(key, value)| format!("{key}={value}"))
+                .collect();
             let call = format!(
                 "{} {}?{} {}",
                 request.method,
@@ -56,21 +67,35 @@ impl FakeArm {
             log.lock().unwrap().push(call.clone());
             fault(&call).unwrap_or_else(|| answer(&tenant, request))
         };
-        let server = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-            let server = MockServer::builder().start().await;
-            Mock::given(matchers::any()).respond_with(respond).mount(&server).await;
-            server
-        });
+        let server = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+            .block_on(async {
+                let server = MockServer::builder().start().await;
+                Mock::given(matchers::any())
+                    .respond_with(respond)
+                    .mount(&server)
+                    .await;
+                server
+            });
         let printed = json!({"accessToken": token(), "expires_on": 4_000_000_000u64, "tokenType": "Bearer", "subscription": SUBSCRIPTION_ID});
         let sandbox = Sandbox::new()
             .env("PATH", repository("fixtures/azure/bin").to_str().unwrap())
             .env("FAKE_AZ_OUTPUT", &printed.to_string())
             .env("AZURE_AUTHORITY_HOST", &server.uri());
-        Self { server, calls, sandbox }
+        Self {
+            server,
+            calls,
+            sandbox,
+        }
     }
 
     pub fn env(self, name: &str, value: &str) -> Self {
-        Self { sandbox: self.sandbox.env(name, value), ..self }
+        Self {
+            sandbox: self.sandbox.env(name, value),
+            ..self
+        }
     }
 
     pub fn uri(&self) -> String {
@@ -79,7 +104,10 @@ impl FakeArm {
 
     /// No live run may show the token.
     pub fn run(&self, line: &str) -> Run {
-        self.sandbox.run(&format!("{line} --azure-endpoint {}", self.uri())).never_says(SIGNATURE).never_says("eyJ")
+        self.sandbox
+            .run(&format!("{line} --azure-endpoint {}", self.uri()))
+            .never_says(SIGNATURE)
+            .never_says("eyJ")
     }
 
     pub fn report(&self, line: &str) -> Run {
@@ -88,12 +116,21 @@ impl FakeArm {
 
     /// The calls that hold a phrase, each as "METHOD PATH?QUERY BODY".
     pub fn calls(&self, phrase: &str) -> Vec<String> {
-        self.calls.lock().unwrap().iter().filter(|call| call.contains(phrase)).cloned().collect()
+        self.calls
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|call| call.contains(phrase))
+            .cloned()
+            .collect()
     }
 }
 
 fn is_within(scope: &str, above: &str) -> bool {
-    above == MANAGEMENT_GROUP || format!("{scope}/").to_lowercase().starts_with(&format!("{above}/").to_lowercase())
+    above == MANAGEMENT_GROUP
+        || format!("{scope}/")
+            .to_lowercase()
+            .starts_with(&format!("{above}/").to_lowercase())
 }
 
 fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
@@ -102,7 +139,11 @@ fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
         return ok(&json!({"token_type": "Bearer", "expires_in": 3600, "access_token": token()}));
     }
     assert_eq!(request.method, "GET");
-    if request.headers.get("authorization").is_none_or(|header| *header != format!("Bearer {}", token())) {
+    if request
+        .headers
+        .get("authorization")
+        .is_none_or(|header| *header != format!("Bearer {}", token()))
+    {
         return error(401, "AuthenticationFailed");
     }
     if path == "/subscriptions" {
@@ -115,18 +156,25 @@ fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
         return error(404, "ResourceGroupNotFound");
     }
     let found = |rows: &[Value], fits: &dyn Fn(&Value) -> bool| {
-        rows.iter().find(|row| fits(row)).map_or_else(|| error(404, "ResourceNotFound"), ok)
+        rows.iter()
+            .find(|row| fits(row))
+            .map_or_else(|| error(404, "ResourceNotFound"), ok)
     };
     match path.split_once("/providers/Microsoft.Authorization/") {
-        Some((_, rest)) if rest.starts_with("roleDefinitions/") => {
-            found(&tenant.roles, &|role| rest.ends_with(role["name"].as_str().unwrap()))
-        }
-        Some((scope, kind)) => page(listing(tenant, scope, kind, &parameter(request, "$filter")), request),
+        Some((_, rest)) if rest.starts_with("roleDefinitions/") => found(&tenant.roles, &|role| {
+            rest.ends_with(role["name"].as_str().unwrap())
+        }),
+        Some((scope, kind)) => page(
+            listing(tenant, scope, kind, &parameter(request, "$filter")),
+            request,
+        ),
         None => match path.strip_prefix(&format!("{SUBSCRIPTION}/providers/")) {
             Some(name) => ok(
                 &json!({"namespace": name, "registrationState": if tenant.unregistered.contains(&name) { "NotRegistered" } else { "Registered" }}),
             ),
-            None => found(&tenant.resources, &|resource| resource["id"].as_str().unwrap().eq_ignore_ascii_case(path)),
+            None => found(&tenant.resources, &|resource| {
+                resource["id"].as_str().unwrap().eq_ignore_ascii_case(path)
+            }),
         },
     }
 }
@@ -138,12 +186,25 @@ fn listing(tenant: &Tenant, scope: &str, kind: &str, filter: &str) -> Vec<Value>
         "denyAssignments" => &tenant.denies,
         _ => &tenant.locks,
     };
-    let asked = filter.split('\'').nth(1).or((filter == "asTarget()").then_some(DEPLOYER));
+    let asked = filter
+        .split('\'')
+        .nth(1)
+        .or((filter == "asTarget()").then_some(DEPLOYER));
     let fits = |row: &&Value| {
-        let own = row["id"].as_str().unwrap().split("/providers/Microsoft.Authorization/").next().unwrap();
-        let holder = row["properties"]["principalId"].as_str().or(row["properties"]["principals"][0]["id"].as_str());
-        let is_for = |asked| holder == Some(asked) || (holder == Some(GROUP) && tenant.members.contains(&asked));
-        (is_within(scope, own) || (!filter.contains("atScope()") && is_within(own, scope))) && asked.is_none_or(is_for)
+        let own = row["id"]
+            .as_str()
+            .unwrap()
+            .split("/providers/Microsoft.Authorization/")
+            .next()
+            .unwrap();
+        let holder = row["properties"]["principalId"]
+            .as_str()
+            .or(row["properties"]["principals"][0]["id"].as_str());
+        let is_for = |asked| {
+            holder == Some(asked) || (holder == Some(GROUP) && tenant.members.contains(&asked))
+        };
+        (is_within(scope, own) || (!filter.contains("atScope()") && is_within(own, scope)))
+            && asked.is_none_or(is_for)
     };
     rows.iter().filter(fits).cloned().collect()
 }
@@ -153,12 +214,27 @@ fn page(rows: Vec<Value>, request: &Request) -> ResponseTemplate {
     let end = rows.len().min(skipped + PAGE_SIZE);
     let mut query = form_urlencoded::Serializer::new(String::new());
     query
-        .extend_pairs(request.url.query_pairs().filter(|(key, _)| key != "$skipToken"))
+        .extend_pairs(
+            request
+                .url
+                .query_pairs()
+                .filter(|(key, _)| key != "$skipToken"),
+        )
         .append_pair("$skipToken", &end.to_string());
-    let next = format!("http://{}{}?{}", request.headers["host"].to_str().unwrap(), request.url.path(), query.finish());
+    let next = format!(
+        "http://{}{}?{}",
+        request.headers["host"].to_str().unwrap(),
+        request.url.path(),
+        query.finish()
+    );
     ok(&json!({"value": rows[skipped..end], "nextLink": (end < rows.len()).then_some(next)}))
 }
 
 fn parameter(request: &Request, name: &str) -> String {
-    request.url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned()).unwrap_or_default()
+    request
+        .url
+        .query_pairs()
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
+        .unwrap_or_default()
 }

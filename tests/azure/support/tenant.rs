@@ -10,7 +10,10 @@ macro_rules! in_subscription {
 }
 macro_rules! in_network {
     ($path:literal) => {
-        in_subscription!("/resourceGroups/network/providers/Microsoft.Network/virtualNetworks/hub", $path)
+        in_subscription!(
+            "/resourceGroups/network/providers/Microsoft.Network/virtualNetworks/hub",
+            $path
+        )
     };
 }
 
@@ -18,10 +21,12 @@ pub const SUBSCRIPTION_ID: &str = "11111111-1111-1111-1111-111111111111";
 pub const SUBSCRIPTION: &str = in_subscription!();
 pub const NETWORK_GROUP: &str = in_subscription!("/resourceGroups/network");
 pub const NODE_GROUP: &str = in_subscription!("/resourceGroups/MC_apps_shop_westeurope");
-pub const CLUSTER: &str =
-    in_subscription!("/resourceGroups/apps/providers/Microsoft.ContainerService/managedClusters/shop");
-pub const REGISTRY: &str =
-    in_subscription!("/resourceGroups/apps/providers/Microsoft.ContainerRegistry/registries/images");
+pub const CLUSTER: &str = in_subscription!(
+    "/resourceGroups/apps/providers/Microsoft.ContainerService/managedClusters/shop"
+);
+pub const REGISTRY: &str = in_subscription!(
+    "/resourceGroups/apps/providers/Microsoft.ContainerRegistry/registries/images"
+);
 pub const VNET: &str = in_network!("");
 pub const POD_SUBNET: &str = in_network!("/subnets/pods");
 pub const NODE_SUBNET: &str = in_network!("/subnets/nodes");
@@ -79,19 +84,31 @@ fn row(kind: &str, name: &str, scope: &str, properties: Value) -> Value {
 }
 
 pub fn assignment(principal: &str, role: &str, scope: &str) -> Value {
-    let role_id = format!("{SUBSCRIPTION}/providers/Microsoft.Authorization/roleDefinitions/{role}");
+    let role_id =
+        format!("{SUBSCRIPTION}/providers/Microsoft.Authorization/roleDefinitions/{role}");
     let properties = json!({"principalId": principal, "principalType": principal_type(principal), "roleDefinitionId": role_id, "scope": scope});
-    row("roleAssignments", &format!("{principal:.8}-{role:.8}-{}", scope.len()), scope, properties)
+    row(
+        "roleAssignments",
+        &format!("{principal:.8}-{role:.8}-{}", scope.len()),
+        scope,
+        properties,
+    )
 }
 
 /// Adds properties to a row.
 pub fn with(mut row: Value, properties: Value) -> Value {
-    row["properties"].as_object_mut().unwrap().extend(properties.as_object().unwrap().clone());
+    row["properties"]
+        .as_object_mut()
+        .unwrap()
+        .extend(properties.as_object().unwrap().clone());
     row
 }
 
 pub fn cluster() -> Value {
-    serde_json::from_slice(&std::fs::read(repository("fixtures/azure/virtual-nodes/cluster.json")).unwrap()).unwrap()
+    serde_json::from_slice(
+        &std::fs::read(repository("fixtures/azure/virtual-nodes/cluster.json")).unwrap(),
+    )
+    .unwrap()
 }
 
 impl Tenant {
@@ -101,21 +118,28 @@ impl Tenant {
             .role(OWNER, "Owner", json!([{"actions": ["*"]}]))
             .role(CONTRIBUTOR, "Contributor", all_but_access)
             .role(READER, "Reader", json!([{"actions": ["*/read"]}]))
-            .role(NETWORK_CONTRIBUTOR, "Network Contributor", json!([{"actions": ["Microsoft.Network/*"]}]))
+            .role(
+                NETWORK_CONTRIBUTOR,
+                "Network Contributor",
+                json!([{"actions": ["Microsoft.Network/*"]}]),
+            )
     }
 
     /// With the cluster, and what AKS itself grants.
     pub fn with_cluster(cluster: Value) -> Self {
-        Self { resources: vec![cluster], ..Self::new() }.assign(CONNECTOR, CONTRIBUTOR, NODE_GROUP).assign(
-            CONTROL_PLANE,
-            CONTRIBUTOR,
-            NODE_GROUP,
-        )
+        Self {
+            resources: vec![cluster],
+            ..Self::new()
+        }
+        .assign(CONNECTOR, CONTRIBUTOR, NODE_GROUP)
+        .assign(CONTROL_PLANE, CONTRIBUTOR, NODE_GROUP)
     }
 
     pub fn role(mut self, id: &str, name: &str, permissions: Value) -> Self {
-        let properties = json!({"roleName": name, "assignableScopes": ["/"], "permissions": permissions});
-        self.roles.push(row("roleDefinitions", id, SUBSCRIPTION, properties));
+        let properties =
+            json!({"roleName": name, "assignableScopes": ["/"], "permissions": permissions});
+        self.roles
+            .push(row("roleDefinitions", id, SUBSCRIPTION, properties));
         self
     }
 
@@ -129,7 +153,10 @@ impl Tenant {
     }
 
     pub fn eligible_for(mut self, principal: &str, role: &str, scope: &str) -> Self {
-        self.eligible.push(with(assignment(principal, role, scope), json!({"roleEligibilityScheduleId": "schedule"})));
+        self.eligible.push(with(
+            assignment(principal, role, scope),
+            json!({"roleEligibilityScheduleId": "schedule"}),
+        ));
         self
     }
 
@@ -140,12 +167,16 @@ impl Tenant {
             "principals": [{"id": principal, "type": principal_type(principal)}],
             "permissions": [{"actions": ["*"], "notActions": ["*/read"]}],
         });
-        self.denies.push(with(row("denyAssignments", "freeze", scope, deny), properties));
+        self.denies.push(with(
+            row("denyAssignments", "freeze", scope, deny),
+            properties,
+        ));
         self
     }
 
     pub fn lock(mut self, level: &str, scope: &str) -> Self {
-        self.locks.push(row("locks", "keep", scope, json!({"level": level})));
+        self.locks
+            .push(row("locks", "keep", scope, json!({"level": level})));
         self
     }
 
@@ -154,7 +185,11 @@ impl Tenant {
         let flatten = |row: &Value| {
             let mut flat = row.as_object().unwrap().clone();
             let nested = flat.remove("properties");
-            flat.extend(nested.iter().flat_map(|nested| nested.as_object().unwrap().clone()));
+            flat.extend(
+                nested
+                    .iter()
+                    .flat_map(|nested| nested.as_object().unwrap().clone()),
+            );
             Value::Object(flat)
         };
         let provider = |name| json!({"id": format!("{SUBSCRIPTION}/providers/{name}"), "namespace": name, "registrationState": "NotRegistered"});
@@ -170,7 +205,10 @@ impl Tenant {
             ("providers", &providers),
         ];
         for (name, rows) in lists {
-            sandbox.write(&format!("azure/{name}.json"), Value::from_iter(rows.iter().map(flatten)));
+            sandbox.write(
+                &format!("azure/{name}.json"),
+                Value::from_iter(rows.iter().map(flatten)),
+            );
         }
         sandbox
     }
@@ -194,7 +232,9 @@ impl Tenant {
             3
         };
         for run in [self.live(line), self.offline(line)] {
-            let run = phrases.iter().fold(run.exits(code), |run, phrase| run.says(phrase));
+            let run = phrases
+                .iter()
+                .fold(run.exits(code), |run, phrase| run.says(phrase));
             assert_eq!(run.gaps(), gaps);
         }
     }
@@ -203,7 +243,11 @@ impl Tenant {
     #[track_caller]
     pub fn answers(&self, operation: &str, scope: &str, expected: &str) {
         let gap = format!("caller {operation} {expected}");
-        self.finds(&can(operation, scope), &Vec::from_iter((expected != "allowed").then_some(gap.as_str())), &[]);
+        self.finds(
+            &can(operation, scope),
+            &Vec::from_iter((expected != "allowed").then_some(gap.as_str())),
+            &[],
+        );
     }
 }
 

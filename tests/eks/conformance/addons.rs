@@ -6,7 +6,8 @@ use super::{check, filled, managed_policy, reference};
 use crate::support::Sandbox;
 use crate::support::account::{ACCOUNT, arn, items};
 
-const KARPENTER: &str = "karpenter --var cluster=otter --var account=111122223333 --region eu-west-1";
+const KARPENTER: &str =
+    "karpenter --var cluster=otter --var account=111122223333 --region eu-west-1";
 
 fn upstream(path: &str) -> Option<Value> {
     reference(&format!("upstream/{path}.json"))
@@ -15,7 +16,10 @@ fn upstream(path: &str) -> Option<Value> {
 /// A policy from the add-on's manual; the recommended one comes first.
 fn documented(addon: &str, index: usize) -> Option<Value> {
     let facts = reference("facts/eks-addon-policies.json")?;
-    Some(filled(&facts["addons"][addon]["policies"][index]["policy"], &[("${BUCKET}", "backups")]))
+    Some(filled(
+        &facts["addons"][addon]["policies"][index]["policy"],
+        &[("${BUCKET}", "backups")],
+    ))
 }
 
 fn karpenter_policies() -> Option<Vec<Value>> {
@@ -25,35 +29,73 @@ fn karpenter_policies() -> Option<Vec<Value>> {
         ("${AWS::Region}", "eu-west-1"),
         ("${AWS::AccountId}", ACCOUNT),
         ("${ClusterName}", "otter"),
-        ("${KarpenterNodeRole.Arn}", &arn("role/KarpenterNodeRole-otter")),
-        ("${KarpenterInterruptionQueue.Arn}", "arn:aws:sqs:eu-west-1:111122223333:otter"),
+        (
+            "${KarpenterNodeRole.Arn}",
+            &arn("role/KarpenterNodeRole-otter"),
+        ),
+        (
+            "${KarpenterInterruptionQueue.Arn}",
+            "arn:aws:sqs:eu-west-1:111122223333:otter",
+        ),
     ];
     let resources = stack["Resources"].as_object().unwrap().values();
     let policies = resources.filter(|resource| resource["Type"] == "AWS::IAM::ManagedPolicy");
-    Some(policies.map(|policy| filled(&policy["Properties"]["PolicyDocument"], &values)).collect())
+    Some(
+        policies
+            .map(|policy| filled(&policy["Properties"]["PolicyDocument"], &values))
+            .collect(),
+    )
 }
 
 /// Each selection with its vendor's policies.
 fn stock_installs() -> Option<Vec<(&'static str, Vec<Value>)>> {
     let balancer = |name: &str| upstream(&format!("aws-load-balancer-controller/{name}"));
     Some(vec![
-        ("aws-load-balancer-controller", vec![balancer("iam_policy")?]),
-        ("aws-load-balancer-controller --region cn-north-1", vec![balancer("iam_policy_cn")?]),
-        ("aws-load-balancer-controller --region us-gov-west-1", vec![balancer("iam_policy_us-gov")?]),
+        (
+            "aws-load-balancer-controller",
+            vec![balancer("iam_policy")?],
+        ),
+        (
+            "aws-load-balancer-controller --region cn-north-1",
+            vec![balancer("iam_policy_cn")?],
+        ),
+        (
+            "aws-load-balancer-controller --region us-gov-west-1",
+            vec![balancer("iam_policy_us-gov")?],
+        ),
         (
             "aws-load-balancer-controller --with issue-certificates --with private-ca --with global-accelerator",
-            vec![balancer("iam_policy")?, balancer("iam_policy_acm_certs")?, balancer("aga_controller_iam_policy")?],
+            vec![
+                balancer("iam_policy")?,
+                balancer("iam_policy_acm_certs")?,
+                balancer("aga_controller_iam_policy")?,
+            ],
         ),
         ("cert-manager", vec![documented("cert-manager", 0)?]),
-        ("cluster-autoscaler", vec![documented("cluster-autoscaler", 0)?]),
-        ("ebs-csi", vec![upstream("aws-ebs-csi-driver/example-iam-policy")?]),
-        ("ebs-csi", vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2")?]),
+        (
+            "cluster-autoscaler",
+            vec![documented("cluster-autoscaler", 0)?],
+        ),
+        (
+            "ebs-csi",
+            vec![upstream("aws-ebs-csi-driver/example-iam-policy")?],
+        ),
+        (
+            "ebs-csi",
+            vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2")?],
+        ),
         ("ebs-csi", vec![managed_policy("AmazonEBSCSIDriverPolicy")?]),
-        ("efs-csi", vec![upstream("aws-efs-csi-driver/iam-policy-example")?]),
+        (
+            "efs-csi",
+            vec![upstream("aws-efs-csi-driver/iam-policy-example")?],
+        ),
         ("efs-csi", vec![managed_policy("AmazonEFSCSIDriverPolicy")?]),
         ("external-dns", vec![documented("external-dns", 0)?]),
         (KARPENTER, karpenter_policies()?),
-        ("velero --var bucket=backups", vec![documented("velero", 0)?]),
+        (
+            "velero --var bucket=backups",
+            vec![documented("velero", 0)?],
+        ),
     ])
 }
 
@@ -68,12 +110,20 @@ fn a_stock_install_has_no_gap() {
 #[test]
 #[ignore = "reads ../shared"]
 fn what_a_vendor_grants_is_a_need_unless_listed_here() {
-    let Some(installs) = stock_installs() else { return };
+    let Some(installs) = stock_installs() else {
+        return;
+    };
     let mut unasked = BTreeSet::new();
     for (selection, policies) in installs {
         let workload = selection.split(' ').next().unwrap();
-        let needs = Sandbox::new().report(&format!("catalog show {workload}")).exits(0).stdout.to_lowercase();
-        let statements = policies.iter().flat_map(|policy| items(&policy["Statement"]));
+        let needs = Sandbox::new()
+            .report(&format!("catalog show {workload}"))
+            .exits(0)
+            .stdout
+            .to_lowercase();
+        let statements = policies
+            .iter()
+            .flat_map(|policy| items(&policy["Statement"]));
         let granted = statements.flat_map(|statement| items(&statement["Action"]));
         let left = granted.filter(|action| !needs.contains(&action.to_string().to_lowercase()));
         unasked.extend(left.map(|action| format!("{workload} {}", action.as_str().unwrap())));
@@ -100,13 +150,18 @@ fn what_a_vendor_grants_is_a_need_unless_listed_here() {
 #[ignore = "reads ../shared"]
 fn policies_that_turn_on_the_users_own_names_pass_once_those_are_given() {
     let scoped = upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverEKSClusterScopedPolicy");
-    let (Some(scoped), Some(by_name)) = (scoped, documented("external-dns", 1)) else { return };
+    let (Some(scoped), Some(by_name)) = (scoped, documented("external-dns", 1)) else {
+        return;
+    };
     let cluster_tags = "--context aws:PrincipalTag/eks-cluster-name=otter \
         --context aws:RequestTag/ebs.csi.aws.com/cluster-name=otter \
         --context ec2:ResourceTag/ebs.csi.aws.com/cluster-name=otter";
     let records = "--context route53:ChangeResourceRecordSetsNormalizedRecordNames=www.example.com \
         --context route53:ChangeResourceRecordSetsRecordTypes=A";
-    for (workload, policy, context) in [("ebs-csi", &scoped, cluster_tags), ("external-dns", &by_name, records)] {
+    for (workload, policy, context) in [
+        ("ebs-csi", &scoped, cluster_tags),
+        ("external-dns", &by_name, records),
+    ] {
         check(workload, [policy]).exits(3);
         check(&format!("{workload} {context}"), [policy]).exits(0);
     }
@@ -116,30 +171,55 @@ fn policies_that_turn_on_the_users_own_names_pass_once_those_are_given() {
 #[test]
 #[ignore = "reads ../shared"]
 fn features_that_the_vendors_policies_do_not_cover() {
-    let Some(karpenter) = karpenter_policies() else { return };
+    let Some(karpenter) = karpenter_policies() else {
+        return;
+    };
     let balancer = vec![upstream("aws-load-balancer-controller/iam_policy").unwrap()];
     let ebs = vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2").unwrap()];
     let efs = vec![managed_policy("AmazonEFSCSIDriverPolicy").unwrap()];
     let cases = [
-        ("aws-load-balancer-controller --with waf-by-name", &balancer, "wafv2:ListWebACLs"),
+        (
+            "aws-load-balancer-controller --with waf-by-name",
+            &balancer,
+            "wafv2:ListWebACLs",
+        ),
         (
             "aws-load-balancer-controller --with upgrade-from-v1",
             &balancer,
             "ec2:CreateTags elasticloadbalancing:AddTags elasticloadbalancing:DeleteTargetGroup",
         ),
-        ("ebs-csi --with encrypted-volumes", &ebs, "kms:CreateGrant kms:Decrypt kms:GenerateDataKeyWithoutPlaintext"),
-        ("ebs-csi --with imported-snapshots", &ebs, "ec2:CreateVolume"),
-        ("ebs-csi --with static-volumes", &ebs, "ec2:AttachVolume ec2:DetachVolume ec2:ModifyVolume"),
+        (
+            "ebs-csi --with encrypted-volumes",
+            &ebs,
+            "kms:CreateGrant kms:Decrypt kms:GenerateDataKeyWithoutPlaintext",
+        ),
+        (
+            "ebs-csi --with imported-snapshots",
+            &ebs,
+            "ec2:CreateVolume",
+        ),
+        (
+            "ebs-csi --with static-volumes",
+            &ebs,
+            "ec2:AttachVolume ec2:DetachVolume ec2:ModifyVolume",
+        ),
         (
             "efs-csi --with extra-tags --var tag=team",
             &efs,
             "elasticfilesystem:CreateAccessPoint elasticfilesystem:TagResource",
         ),
-        (&format!("{KARPENTER} --with first-spot-instance"), &karpenter, "iam:CreateServiceLinkedRole"),
+        (
+            &format!("{KARPENTER} --with first-spot-instance"),
+            &karpenter,
+            "iam:CreateServiceLinkedRole",
+        ),
     ];
     for (selection, policies, actions) in cases {
         let gaps = check(selection, policies).exits(1).gaps();
-        let denied: Vec<_> = gaps.iter().map(|gap| gap.split(' ').nth(1).unwrap()).collect();
+        let denied: Vec<_> = gaps
+            .iter()
+            .map(|gap| gap.split(' ').nth(1).unwrap())
+            .collect();
         assert_eq!(denied.join(" "), actions, "{selection}");
     }
 }

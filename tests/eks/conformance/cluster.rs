@@ -7,37 +7,64 @@ use crate::support::shared::{files, shared};
 fn eksctl_policies() -> Option<Vec<Value>> {
     let facts = reference("facts/eks-caller.json")?;
     let policies = facts["eksctl"]["policies"].as_object().unwrap().values();
-    Some(policies.map(|policy| filled(policy, &[("<account_id>", ACCOUNT)])).collect())
+    Some(
+        policies
+            .map(|policy| filled(policy, &[("<account_id>", ACCOUNT)]))
+            .collect(),
+    )
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn eksctl_and_its_sample_configs_pass_against_its_minimum_policies() {
-    let (Some(policies), Some(folder)) = (eksctl_policies(), shared("reference/aws/upstream/eksctl")) else { return };
+    let (Some(policies), Some(folder)) =
+        (eksctl_policies(), shared("reference/aws/upstream/eksctl"))
+    else {
+        return;
+    };
     check(&format!("eks --var account={ACCOUNT}"), &policies).exits(0);
     let samples = files(&folder);
     assert_eq!(samples.len(), 4);
     for sample in samples {
-        check(&format!("-f {} --var account={ACCOUNT}", sample.display()), &policies).exits(0);
+        check(
+            &format!("-f {} --var account={ACCOUNT}", sample.display()),
+            &policies,
+        )
+        .exits(0);
     }
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn the_terraform_modules_list_passes_but_for_add_ons_which_it_predates() {
-    let Some(facts) = reference("facts/eks-caller.json") else { return };
+    let Some(facts) = reference("facts/eks-caller.json") else {
+        return;
+    };
     let policy = [&facts["terraform_aws_eks"]["policy"]];
     check("eks --without eksctl --without addons", policy).exits(0);
-    assert!(check("eks --without eksctl", policy).exits(1).gaps().iter().all(|gap| gap.contains("Addon")));
+    assert!(
+        check("eks --without eksctl", policy)
+            .exits(1)
+            .gaps()
+            .iter()
+            .all(|gap| gap.contains("Addon"))
+    );
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn the_roles_pass_with_the_managed_policies_of_the_user_guide() {
-    let Some(facts) = reference("facts/eks-caller.json") else { return };
-    for (role, selection) in [("cluster", "--identity cluster"), ("node", "--identity nodes --with pod-identity")] {
+    let Some(facts) = reference("facts/eks-caller.json") else {
+        return;
+    };
+    for (role, selection) in [
+        ("cluster", "--identity cluster"),
+        ("node", "--identity nodes --with pod-identity"),
+    ] {
         let names = items(&facts["roles"][role]["managed_policies"]).iter();
-        let policies: Vec<_> = names.map(|name| managed_policy(name.as_str().unwrap()).unwrap()).collect();
+        let policies: Vec<_> = names
+            .map(|name| managed_policy(name.as_str().unwrap()).unwrap())
+            .collect();
         check(&format!("eks {selection}"), &policies).exits(0);
         for left_out in 0..policies.len() {
             let mut fewer = policies.clone();

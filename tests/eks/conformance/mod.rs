@@ -18,8 +18,15 @@ fn managed_policy(name: &str) -> Option<Value> {
 
 /// Fills in a published policy's placeholders.
 fn filled(policy: &Value, values: &[(&str, &str)]) -> Value {
-    let text = policy.as_str().map_or_else(|| policy.to_string(), str::to_owned);
-    serde_json::from_str(&values.iter().fold(text, |text, (name, value)| text.replace(name, value))).unwrap()
+    let text = policy
+        .as_str()
+        .map_or_else(|| policy.to_string(), str::to_owned);
+    serde_json::from_str(
+        &values
+            .iter()
+            .fold(text, |text, (name, value)| text.replace(name, value)),
+    )
+    .unwrap()
 }
 
 fn check<'a>(selection: &str, policies: impl IntoIterator<Item = &'a Value>) -> Run {

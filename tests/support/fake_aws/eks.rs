@@ -28,13 +28,24 @@ pub fn call(path: &str) -> (String, BTreeMap<String, String>) {
     };
     (
         action.to_owned(),
-        [("Cluster", parts[0]), ("Id", id)].map(|(key, value)| (key.to_owned(), value.to_owned())).into(),
+        [("Cluster", parts[0]), ("Id", id)]
+            .map(|(key, value)| (key.to_owned(), value.to_owned()))
+            .into(),
     )
 }
 
 pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
-    let cluster = script.cluster.as_ref().filter(|cluster| cluster.name == call.params["Cluster"]);
-    let cluster = cluster.ok_or_else(|| Fault(404, "ResourceNotFoundException", "No cluster found.".to_owned()))?;
+    let cluster = script
+        .cluster
+        .as_ref()
+        .filter(|cluster| cluster.name == call.params["Cluster"]);
+    let cluster = cluster.ok_or_else(|| {
+        Fault(
+            404,
+            "ResourceNotFoundException",
+            "No cluster found.".to_owned(),
+        )
+    })?;
     let body = match call.action.as_str() {
         "DescribeCluster" => json!({ "cluster": {
             "identity": { "oidc": { "issuer": format!("https://{}", cluster.issuer) } },

@@ -90,18 +90,25 @@ impl Script {
     }
 
     pub fn signed_in_as(self, arn: &str) -> Self {
-        Self { callers: [("AKIADUMMY", arn.to_owned())].into(), ..self }
+        Self {
+            callers: [("AKIADUMMY", arn.to_owned())].into(),
+            ..self
+        }
     }
 
     pub fn failing(self, fault: impl Fn(&Call) -> Option<Fault> + Send + Sync + 'static) -> Self {
-        Self { fault: Box::new(fault), ..self }
+        Self {
+            fault: Box::new(fault),
+            ..self
+        }
     }
 
     /// Refuses the calls whose names start with one of these, for want of permission.
     pub fn refusing(self, starts: &'static [&'static str]) -> Self {
         self.failing(|call| {
-            (call.action != "GetCallerIdentity" && starts.iter().any(|start| call.action.starts_with(start)))
-                .then(Fault::access_denied)
+            (call.action != "GetCallerIdentity"
+                && starts.iter().any(|start| call.action.starts_with(start)))
+            .then(Fault::access_denied)
         })
     }
 
@@ -111,14 +118,27 @@ impl Script {
         let respond = move |request: &Request| {
             let call = Call::of(request);
             log.lock().unwrap().push(call.clone());
-            self.respond(&call, request.headers.contains_key("x-amz-target") || call.params.contains_key("Cluster"))
-                .set_delay(self.delay)
+            self.respond(
+                &call,
+                request.headers.contains_key("x-amz-target") || call.params.contains_key("Cluster"),
+            )
+            .set_delay(self.delay)
         };
-        let server = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-            let server = MockServer::builder().disable_request_recording().start().await;
-            Mock::given(matchers::any()).respond_with(respond).mount(&server).await;
-            server
-        });
+        let server = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+            .block_on(async {
+                let server = MockServer::builder()
+                    .disable_request_recording()
+                    .start()
+                    .await;
+                Mock::given(matchers::any())
+                    .respond_with(respond)
+                    .mount(&server)
+                    .await;
+                server
+            });
         FakeAws { server, calls }
     }
 
@@ -126,13 +146,19 @@ impl Script {
         let answer = match (self.fault)(call) {
             Some(fault) => Err(fault),
             None if call.entered().is_some() => {
-                return self.members[call.entered().unwrap()].script.respond(&call.as_own(), is_json);
+                return self.members[call.entered().unwrap()]
+                    .script
+                    .respond(&call.as_own(), is_json);
             }
             None if is_json && !self.members.is_empty() => members::organization(self, call),
             None if call.params.contains_key("Cluster") => eks::answer(self, call),
             None if is_json => organizations::answer(self, call),
-            None => iam::answer(self, call)
-                .map(|result| format!("<{0}Response><{0}Result>{result}</{0}Result></{0}Response>", call.action)),
+            None => iam::answer(self, call).map(|result| {
+                format!(
+                    "<{0}Response><{0}Result>{result}</{0}Result></{0}Response>",
+                    call.action
+                )
+            }),
         };
         match answer {
             Ok(body) => ResponseTemplate::new(200).set_body_string(body),
@@ -147,7 +173,9 @@ impl Script {
                         iam::escape(&message)
                     )
                 };
-                ResponseTemplate::new(status).insert_header("x-amzn-requestid", id).set_body_string(body)
+                ResponseTemplate::new(status)
+                    .insert_header("x-amzn-requestid", id)
+                    .set_body_string(body)
             }
         }
     }
@@ -155,7 +183,14 @@ impl Script {
 
 impl Fault {
     pub fn access_denied() -> Self {
-        Self(403, "AccessDenied", format!("Not authorized; authorization id request-id-{}", fastrand::u64(..)))
+        Self(
+            403,
+            "AccessDenied",
+            format!(
+                "Not authorized; authorization id request-id-{}",
+                fastrand::u64(..)
+            ),
+        )
     }
 
     pub fn throttling() -> Self {
@@ -169,20 +204,37 @@ impl Fault {
 
 impl Call {
     fn of(request: &Request) -> Self {
-        let header = |name: &str| request.headers.get(name).map(|value| value.to_str().unwrap());
+        let header = |name: &str| {
+            request
+                .headers
+                .get(name)
+                .map(|value| value.to_str().unwrap())
+        };
         let (action, params): (String, BTreeMap<String, String>) = match header("x-amz-target") {
-            Some(target) => {
-                (target.rsplit('.').next().unwrap().to_owned(), serde_json::from_slice(&request.body).unwrap())
-            }
+            Some(target) => (
+                target.rsplit('.').next().unwrap().to_owned(),
+                serde_json::from_slice(&request.body).unwrap(),
+            ),
             None if request.url.path().starts_with("/clusters/") => eks::call(request.url.path()),
             None => {
-                let params: BTreeMap<String, String> = form_urlencoded::parse(&request.body).into_owned().collect();
+                let params: BTreeMap<String, String> =
+                    form_urlencoded::parse(&request.body).into_owned().collect();
                 (params["Action"].clone(), params)
             }
         };
-        let scope: Vec<&str> =
-            header("authorization").unwrap().split_once("Credential=").unwrap().1.split('/').collect();
-        Self { action, params, access_key: scope[0].to_owned(), signing_region: scope[2].to_owned() }
+        let scope: Vec<&str> = header("authorization")
+            .unwrap()
+            .split_once("Credential=")
+            .unwrap()
+            .1
+            .split('/')
+            .collect();
+        Self {
+            action,
+            params,
+            access_key: scope[0].to_owned(),
+            signing_region: scope[2].to_owned(),
+        }
     }
 
     /// The member account whose keys signed it.
@@ -191,7 +243,10 @@ impl Call {
     }
 
     fn as_own(&self) -> Self {
-        Self { access_key: "AKIADUMMY".to_owned(), ..self.clone() }
+        Self {
+            access_key: "AKIADUMMY".to_owned(),
+            ..self.clone()
+        }
     }
 
     pub fn is_simulation(&self) -> bool {
@@ -200,7 +255,10 @@ impl Call {
 
     /// The members of a list parameter.
     pub fn list(&self, name: &str) -> Vec<&str> {
-        (1..).map_while(|index| self.params.get(&format!("{name}.member.{index}"))).map(String::as_str).collect()
+        (1..)
+            .map_while(|index| self.params.get(&format!("{name}.member.{index}")))
+            .map(String::as_str)
+            .collect()
     }
 }
 
@@ -211,7 +269,9 @@ impl FakeAws {
 
     /// A sandbox whose AWS is this endpoint, in eu-west-1.
     pub fn sandbox(&self) -> Sandbox {
-        Sandbox::new().env("AWS_ENDPOINT_URL", &self.url()).env("AWS_REGION", "eu-west-1")
+        Sandbox::new()
+            .env("AWS_ENDPOINT_URL", &self.url())
+            .env("AWS_REGION", "eu-west-1")
     }
 
     pub fn calls(&self) -> Vec<Call> {
@@ -219,6 +279,9 @@ impl FakeAws {
     }
 
     pub fn simulations(&self) -> Vec<Call> {
-        self.calls().into_iter().filter(Call::is_simulation).collect()
+        self.calls()
+            .into_iter()
+            .filter(Call::is_simulation)
+            .collect()
     }
 }

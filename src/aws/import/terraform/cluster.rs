@@ -7,7 +7,11 @@ use crate::input::hole;
 use crate::model::{Error, Result};
 use crate::terraform::{Plan, Resource};
 
-const CONFIG_MAPS: [&str; 3] = ["kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data"];
+const CONFIG_MAPS: [&str; 3] = [
+    "kubernetes_config_map",
+    "kubernetes_config_map_v1",
+    "kubernetes_config_map_v1_data",
+];
 /// EKS creates aws-auth for these, if it is not there.
 const CREATORS: [&str; 2] = ["aws_eks_node_group", "aws_eks_fargate_profile"];
 
@@ -26,11 +30,14 @@ impl PlannedAccess {
     /// `None` for a plan with neither aws-auth nor an access entry.
     pub fn new(plan: &Plan) -> Result<Option<Self>> {
         let is_aws_auth = |map: &&Resource| {
-            map.text("metadata.0.name") == Some("aws-auth") && map.text("metadata.0.namespace") == Some("kube-system")
+            map.text("metadata.0.name") == Some("aws-auth")
+                && map.text("metadata.0.namespace") == Some("kube-system")
         };
         let maps: Vec<&Resource> = plan.managed(&CONFIG_MAPS).filter(is_aws_auth).collect();
-        let access_entries: Vec<String> =
-            plan.managed(&["aws_eks_access_entry"]).map(|entry| role_named(plan, entry, "principal_arn")).collect();
+        let access_entries: Vec<String> = plan
+            .managed(&["aws_eks_access_entry"])
+            .map(|entry| role_named(plan, entry, "principal_arn"))
+            .collect();
         if maps.is_empty() && access_entries.is_empty() {
             return Ok(None);
         }
@@ -40,14 +47,27 @@ impl PlannedAccess {
             .collect();
         // One that patches the ConfigMap has the last word.
         let last = maps.iter().max_by_key(|map| map.kind.ends_with("_data"));
-        let created = maps.iter().find(|map| map.is_new && !map.kind.ends_with("_data"));
+        let created = maps
+            .iter()
+            .find(|map| map.is_new && !map.kind.ends_with("_data"));
         let clash = created.map(|map| {
-            let earlier = plan.managed(&CREATORS).filter(|other| !other.is_new || !plan.waits_for(other, map));
-            (map.address.clone(), earlier.map(|other| other.address.clone()).collect::<Vec<_>>())
+            let earlier = plan
+                .managed(&CREATORS)
+                .filter(|other| !other.is_new || !plan.waits_for(other, map));
+            (
+                map.address.clone(),
+                earlier
+                    .map(|other| other.address.clone())
+                    .collect::<Vec<_>>(),
+            )
         });
         Ok(Some(Self {
             aws_auth: last.map(|map| aws_auth(plan, map)).transpose()?,
-            mode: if let [Some(only)] = modes.as_slice() { only.parse().ok() } else { None },
+            mode: if let [Some(only)] = modes.as_slice() {
+                only.parse().ok()
+            } else {
+                None
+            },
             access_entries,
             node_roles: plan
                 .managed(&["aws_eks_node_group"])
@@ -64,12 +84,16 @@ fn aws_auth(plan: &Plan, map: &Resource) -> Result<AwsAuth> {
         let path = format!("data.{list}");
         let text = match map.text(&path) {
             _ if map.is_unknown(&path) => hole::unresolved(&map.unresolved(&path)),
-            Some(_) if map.is_sensitive(&path) => {
-                hole::unresolved(&format!("{}.{path} is sensitive, so it is not read", map.address))
-            }
+            Some(_) if map.is_sensitive(&path) => hole::unresolved(&format!(
+                "{}.{path} is sensitive, so it is not read",
+                map.address
+            )),
             text => text.unwrap_or_default().to_owned(),
         };
-        let named = |error: Error| Error { cause: format!("{}.{path}: {}", map.address, error.cause), ..error };
+        let named = |error: Error| Error {
+            cause: format!("{}.{path}: {}", map.address, error.cause),
+            ..error
+        };
         aws_auth.add(list, &text, &plan.origin).map_err(named)?;
     }
     Ok(aws_auth)

@@ -9,12 +9,22 @@ use crate::terraform::{Found, Plan, Resource};
 
 /// Documents may take in others.
 const MAX_NESTING: usize = 4;
-const KEYS: [(&str, &str); 4] =
-    [("actions", "Action"), ("not_actions", "NotAction"), ("resources", "Resource"), ("not_resources", "NotResource")];
+const KEYS: [(&str, &str); 4] = [
+    ("actions", "Action"),
+    ("not_actions", "NotAction"),
+    ("resources", "Resource"),
+    ("not_resources", "NotResource"),
+];
 
 pub fn draft(plan: &Plan, resource: &Resource, path: &str) -> Draft {
-    let mut reader = Reader { plan, is_concealed: false };
-    Draft { document: reader.document(resource, path, 0), is_concealed: reader.is_concealed }
+    let mut reader = Reader {
+        plan,
+        is_concealed: false,
+    };
+    Draft {
+        document: reader.document(resource, path, 0),
+        is_concealed: reader.is_concealed,
+    }
 }
 
 struct Reader<'a> {
@@ -31,8 +41,12 @@ impl Reader<'_> {
             Found::Absent | Found::Computed => return open(resource, path),
         };
         match later.only().filter(|_| depth < MAX_NESTING) {
-            Some(only) if only.resource.kind == "aws_iam_policy_document" => self.built(only.resource, depth + 1),
-            Some(only) if only.attribute == "policy" => self.document(only.resource, "policy", depth + 1),
+            Some(only) if only.resource.kind == "aws_iam_policy_document" => {
+                self.built(only.resource, depth + 1)
+            }
+            Some(only) if only.attribute == "policy" => {
+                self.document(only.resource, "policy", depth + 1)
+            }
             _ => open(resource, path),
         }
     }
@@ -43,7 +57,9 @@ impl Reader<'_> {
         let own = if source.is_unknown("statement") {
             vec![open(source, "statement")]
         } else {
-            (0..source.count("statement")).map(|index| self.statement(source, &format!("statement.{index}"))).collect()
+            (0..source.count("statement"))
+                .map(|index| self.statement(source, &format!("statement.{index}")))
+                .collect()
         };
         let (first, last) = (
             self.others(source, "source_policy_documents", depth),
@@ -51,8 +67,11 @@ impl Reader<'_> {
         );
         let mut statements: Vec<Value> = Vec::new();
         for statement in first.into_iter().chain(own).chain(last) {
-            statements
-                .retain(|earlier| statement["Sid"].as_str().is_none_or(|sid| sid.is_empty() || earlier["Sid"] != sid));
+            statements.retain(|earlier| {
+                statement["Sid"]
+                    .as_str()
+                    .is_none_or(|sid| sid.is_empty() || earlier["Sid"] != sid)
+            });
             statements.push(statement);
         }
         json!({ "Version": source.text("version").unwrap_or("2012-10-17"), "Statement": statements })
@@ -63,12 +82,15 @@ impl Reader<'_> {
         let documents: Vec<Value> = if source.is_unknown(list) {
             vec![open(source, list)]
         } else {
-            paths.map(|path| self.document(source, &path, depth)).collect()
+            paths
+                .map(|path| self.document(source, &path, depth))
+                .collect()
         };
         let statements = |document| {
-            Draft::new(document)
-                .object()
-                .map_or_else(|_| vec![open(source, list)], |object| listed(&object["Statement"]).to_vec())
+            Draft::new(document).object().map_or_else(
+                |_| vec![open(source, list)],
+                |object| listed(&object["Statement"]).to_vec(),
+            )
         };
         documents.into_iter().flat_map(statements).collect()
     }
@@ -78,12 +100,20 @@ impl Reader<'_> {
             return open(source, at);
         }
         let field = |key: &str| value(source, &format!("{at}.{key}"));
-        let effect = Some(field("effect")).filter(|effect| !effect.is_null()).unwrap_or("Allow".into());
+        let effect = Some(field("effect"))
+            .filter(|effect| !effect.is_null())
+            .unwrap_or("Allow".into());
         let mut statement = json!({ "Sid": field("sid"), "Effect": effect, "Condition": conditions(source, &format!("{at}.condition")) });
-        for (key, name) in KEYS.into_iter().filter(|(key, _)| !listed(&field(key)).is_empty()) {
+        for (key, name) in KEYS
+            .into_iter()
+            .filter(|(key, _)| !listed(&field(key)).is_empty())
+        {
             statement[name] = field(key);
         }
-        for (key, name) in [("principals", "Principal"), ("not_principals", "NotPrincipal")] {
+        for (key, name) in [
+            ("principals", "Principal"),
+            ("not_principals", "NotPrincipal"),
+        ] {
             if !listed(&field(key)).is_empty() {
                 statement[name] = self.principals(source, &format!("{at}.{key}"));
             }
@@ -97,26 +127,42 @@ impl Reader<'_> {
             let kind = source.text(&format!("{at}.{index}.type")).unwrap_or("*");
             let path = format!("{at}.{index}.identifiers");
             // The blocks of a set are in no order, so only a single one can be matched to its expression.
-            let names =
-                self.provider(source, &path).filter(|_| source.count(at) == 1).unwrap_or_else(|| value(source, &path));
+            let names = self
+                .provider(source, &path)
+                .filter(|_| source.count(at) == 1)
+                .unwrap_or_else(|| value(source, &path));
             if kind == "*" {
                 return names;
             }
             let earlier = kinds.remove(kind).unwrap_or_default();
-            kinds.insert(kind.to_owned(), [listed(&earlier), listed(&names)].concat().into());
+            kinds.insert(
+                kind.to_owned(),
+                [listed(&earlier), listed(&names)].concat().into(),
+            );
         }
-        if kinds.is_empty() { open(source, at) } else { kinds.into() }
+        if kinds.is_empty() {
+            open(source, at)
+        } else {
+            kinds.into()
+        }
     }
 
     /// The ARN that a new OIDC provider is going to have.
     fn provider(&self, source: &Resource, path: &str) -> Option<Value> {
-        let Found::Later(later) = self.plan.follow(source, &format!("{path}.0")) else { return None };
-        let provider = later
-            .only()
-            .map(|only| only.resource)
-            .filter(|only| only.kind == "aws_iam_openid_connect_provider" && source.count(path) <= 1)?;
+        let Found::Later(later) = self.plan.follow(source, &format!("{path}.0")) else {
+            return None;
+        };
+        let provider = later.only().map(|only| only.resource).filter(|only| {
+            only.kind == "aws_iam_openid_connect_provider" && source.count(path) <= 1
+        })?;
         let anywhere = hole::own_place("the account is not known");
-        Some(format!("arn:{anywhere}:iam::{anywhere}:oidc-provider/{}", issuer(provider.text("url")?)).into())
+        Some(
+            format!(
+                "arn:{anywhere}:iam::{anywhere}:oidc-provider/{}",
+                issuer(provider.text("url")?)
+            )
+            .into(),
+        )
     }
 }
 
@@ -128,7 +174,8 @@ fn conditions(source: &Resource, at: &str) -> Value {
     for index in 0..source.count(at) {
         let [test, key, values] =
             ["test", "variable", "values"].map(|key| value(source, &format!("{at}.{index}.{key}")));
-        let known = &mut operators[test.as_str().unwrap_or_default()][key.as_str().unwrap_or_default()];
+        let known =
+            &mut operators[test.as_str().unwrap_or_default()][key.as_str().unwrap_or_default()];
         *known = [listed(known), listed(&values)].concat().into();
     }
     operators
@@ -138,7 +185,9 @@ fn conditions(source: &Resource, at: &str) -> Value {
 fn value(source: &Resource, path: &str) -> Value {
     match source.value(path) {
         _ if source.is_unknown(path) => open(source, path),
-        Value::Array(items) => (0..items.len()).map(|index| value(source, &format!("{path}.{index}"))).collect(),
+        Value::Array(items) => (0..items.len())
+            .map(|index| value(source, &format!("{path}.{index}")))
+            .collect(),
         Value::String(text) => text.replace("&{", "${").into(),
         other => other.clone(),
     }

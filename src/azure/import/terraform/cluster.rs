@@ -20,10 +20,18 @@ pub fn identities(resource: &Resource) -> impl Iterator<Item = (Part, &'static s
 }
 
 pub fn cluster(names: &Names<'_>, resource: &Resource) -> Result<Cluster> {
-    let described = Source::new(&names.plan.origin.file, Describer { names, resource }.json().to_string());
+    let described = Source::new(
+        &names.plan.origin.file,
+        Describer { names, resource }.json().to_string(),
+    );
     let documents = described.documents()?;
-    let document = documents.first().ok_or_else(|| Error::new("a cluster is empty").at(&names.plan.origin))?;
-    aks::cluster(Fields { node: &document.root, file: &document.origin })
+    let document = documents
+        .first()
+        .ok_or_else(|| Error::new("a cluster is empty").at(&names.plan.origin))?;
+    aks::cluster(Fields {
+        node: &document.root,
+        file: &document.origin,
+    })
 }
 
 struct Describer<'a> {
@@ -70,14 +78,24 @@ impl Describer<'_> {
 
     /// An id that the provider may fill in by itself, in which case it is nothing of the user's.
     fn optional(&self, attribute: &str, kind: &str) -> Option<Scope> {
-        let is_computed = matches!(self.names.plan.follow(self.resource, attribute), Found::Computed);
-        self.names.used(self.resource, attribute, kind).filter(|_| !is_computed)
+        let is_computed = matches!(
+            self.names.plan.follow(self.resource, attribute),
+            Found::Computed
+        );
+        self.names
+            .used(self.resource, attribute, kind)
+            .filter(|_| !is_computed)
     }
 
     /// A user-assigned identity that the cluster is given: its id and its principal's.
     fn brought(&self, attribute: &str) -> Option<(Scope, Id)> {
         let scope = self.optional(attribute, "user_assigned_identity")?;
-        let mut all = self.names.plan.resources.iter().filter(|other| other.kind == "azurerm_user_assigned_identity");
+        let mut all = self
+            .names
+            .plan
+            .resources
+            .iter()
+            .filter(|other| other.kind == "azurerm_user_assigned_identity");
         let identity = all.find(|other| self.names.id(other).as_ref() == Some(&scope));
         let id = identity.map_or_else(
             || Id::new(&format!("the principal of {}", scope.name())),
@@ -88,34 +106,52 @@ impl Describer<'_> {
 
     fn outbound(&self, list: &str, kind: &str) -> Vec<Value> {
         let path = format!("network_profile.0.load_balancer_profile.0.{list}");
-        let ids =
-            (0..self.resource.count(&path).max(1)).filter_map(|index| self.optional(&format!("{path}.{index}"), kind));
+        let ids = (0..self.resource.count(&path).max(1))
+            .filter_map(|index| self.optional(&format!("{path}.{index}"), kind));
         ids.map(|id| json!({ "id": id })).collect()
     }
 
     fn pools(&self) -> Vec<Value> {
         let names = self.names;
         let is_own = |pool: &&Resource| {
-            names.used(pool, "kubernetes_cluster_id", "kubernetes_cluster") == names.id(self.resource)
+            names.used(pool, "kubernetes_cluster_id", "kubernetes_cluster")
+                == names.id(self.resource)
         };
-        let others =
-            names.plan.managed(&["azurerm_kubernetes_cluster_node_pool"]).filter(is_own).map(|pool| (pool, ""));
-        let pools = [(self.resource, "default_node_pool.0.")].into_iter().chain(others);
+        let others = names
+            .plan
+            .managed(&["azurerm_kubernetes_cluster_node_pool"])
+            .filter(is_own)
+            .map(|pool| (pool, ""));
+        let pools = [(self.resource, "default_node_pool.0.")]
+            .into_iter()
+            .chain(others);
         let subnet = |pool, path: String| names.used(pool, &path, "subnet");
         pools.map(|(pool, at)| json!({ "vnetSubnetID": subnet(pool, format!("{at}vnet_subnet_id")), "podSubnetID": subnet(pool, format!("{at}pod_subnet_id")) })).collect()
     }
 
     fn add_ons(&self) -> Value {
         let Self { names, resource } = *self;
-        let gateway = self.optional("ingress_application_gateway.0.gateway_id", "application_gateway");
+        let gateway = self.optional(
+            "ingress_application_gateway.0.gateway_id",
+            "application_gateway",
+        );
         let of_gateway = names
             .plan
             .managed(&["azurerm_application_gateway"])
             .find(|other| gateway.is_some() && names.id(other) == gateway);
         let gateway_subnet = self
             .optional("ingress_application_gateway.0.subnet_id", "subnet")
-            .or_else(|| names.used(of_gateway?, "gateway_ip_configuration.0.subnet_id", "subnet"));
-        let workspace = self.optional("oms_agent.0.log_analytics_workspace_id", "log_analytics_workspace");
+            .or_else(|| {
+                names.used(
+                    of_gateway?,
+                    "gateway_ip_configuration.0.subnet_id",
+                    "subnet",
+                )
+            });
+        let workspace = self.optional(
+            "oms_agent.0.log_analytics_workspace_id",
+            "log_analytics_workspace",
+        );
         let add_on = |block: &str, config: Value| json!({ "enabled": resource.count(block) > 0, "config": config });
         json!({
             "aciConnectorLinux": add_on("aci_connector_linux", json!({ "SubnetName": names.name(resource, "aci_connector_linux.0.subnet_name") })),

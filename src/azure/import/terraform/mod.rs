@@ -9,7 +9,9 @@ use self::names::{CLUSTER, Names, own_id};
 use super::Importer;
 use crate::azure::access::Access;
 use crate::azure::cluster::{Cluster, Subnet};
-use crate::azure::rbac::{Assignment, Condition, Member, OperationPattern, Permission, PrincipalKind, Role};
+use crate::azure::rbac::{
+    Assignment, Condition, Member, OperationPattern, Permission, PrincipalKind, Role,
+};
 use crate::azure::{Id, Scope, roles};
 use crate::model::{Fact, Result, Unread};
 use crate::terraform::{Found, Plan, Reference, Resource};
@@ -20,7 +22,11 @@ const DEFINITION: &str = "azurerm_role_definition";
 impl Importer {
     /// After the other files, since a plan has the last word. `subscription` is the one that the user names.
     pub fn add_plan(&mut self, plan: &Plan, subscription: Option<&Id>) -> Result<()> {
-        if !plan.resources.iter().any(|resource| resource.kind.starts_with("azurerm_")) {
+        if !plan
+            .resources
+            .iter()
+            .any(|resource| resource.kind.starts_with("azurerm_"))
+        {
             return Ok(());
         }
         let access = &mut self.access;
@@ -36,26 +42,50 @@ impl Importer {
                 .filter(|resource| resource.kind == "azurerm_client_config")
                 .find_map(|config| Id::guid(config.text("subscription_id")?))
         };
-        let stated =
-            plan.provider_setting("azurerm", "subscription_id").and_then(Id::guid).or_else(signed_in).or_else(existing);
-        let subscription =
-            stated.or(subscription.or(access.only_subscription()).cloned()).unwrap_or_else(|| Id::new(&"0".repeat(32)));
+        let stated = plan
+            .provider_setting("azurerm", "subscription_id")
+            .and_then(Id::guid)
+            .or_else(signed_in)
+            .or_else(existing);
+        let subscription = stated
+            .or(subscription.or(access.only_subscription()).cloned())
+            .unwrap_or_else(|| Id::new(&"0".repeat(32)));
         let names = Names { plan, subscription };
         forget_former(plan, access);
-        access.exported.subscriptions.insert(names.subscription.clone());
-        let rows: Vec<Assignment> =
-            plan.managed(&[ASSIGNMENT]).flat_map(|resource| assignments(&names, resource, access)).collect();
-        access.exported.subscriptions.extend(rows.iter().filter_map(|row| row.scope.subscription()));
+        access
+            .exported
+            .subscriptions
+            .insert(names.subscription.clone());
+        let rows: Vec<Assignment> = plan
+            .managed(&[ASSIGNMENT])
+            .flat_map(|resource| assignments(&names, resource, access))
+            .collect();
+        access
+            .exported
+            .subscriptions
+            .extend(rows.iter().filter_map(|row| row.scope.subscription()));
         let groups = rows.iter().filter(|row| row.scope.is_management_group());
-        access.exported.above.extend(groups.map(|row| (row.scope.clone(), names.subscription.clone())));
-        plan.resources.iter().for_each(|resource| note(&names, resource, access));
+        access
+            .exported
+            .above
+            .extend(groups.map(|row| (row.scope.clone(), names.subscription.clone())));
+        plan.resources
+            .iter()
+            .for_each(|resource| note(&names, resource, access));
         for resource in plan.managed(&[CLUSTER]) {
             let mut cluster = cluster::cluster(&names, resource)?;
             note_registries(&mut cluster, &rows);
             access.planned.clusters.insert(cluster.id.clone());
-            access.answers.clusters.insert(cluster.id.clone(), Fact::Present(cluster));
+            access
+                .answers
+                .clusters
+                .insert(cluster.id.clone(), Fact::Present(cluster));
         }
-        access.exported.assignments.get_or_insert_default().extend(rows);
+        access
+            .exported
+            .assignments
+            .get_or_insert_default()
+            .extend(rows);
         Ok(())
     }
 }
@@ -68,19 +98,33 @@ fn forget_former(plan: &Plan, access: &mut Access) {
         .filter(|(kind, _)| kind == ASSIGNMENT)
         .filter_map(|(_, before)| before["name"].as_str())
         .collect();
-    let listed = access.answers.scopes.values_mut().flat_map(|at| at.principals.values_mut());
-    let listed =
-        listed.filter_map(|own| if let Fact::Present(rows) = &mut own.assignments { Some(rows) } else { None });
+    let listed = access
+        .answers
+        .scopes
+        .values_mut()
+        .flat_map(|at| at.principals.values_mut());
+    let listed = listed.filter_map(|own| {
+        if let Fact::Present(rows) = &mut own.assignments {
+            Some(rows)
+        } else {
+            None
+        }
+    });
     for rows in listed.chain(&mut access.exported.assignments) {
         rows.retain(|row| {
-            !row.name.as_ref().is_some_and(|name| gone.iter().any(|gone| gone.eq_ignore_ascii_case(name)))
+            !row.name
+                .as_ref()
+                .is_some_and(|name| gone.iter().any(|gone| gone.eq_ignore_ascii_case(name)))
         });
     }
 }
 
 /// One row for each principal and scope that it could turn out to have.
 fn assignments(names: &Names<'_>, resource: &Resource, access: &mut Access) -> Vec<Assignment> {
-    let (mut principals, mut scopes) = (names.principals(resource, "principal_id"), names.scopes(resource, "scope"));
+    let (mut principals, mut scopes) = (
+        names.principals(resource, "principal_id"),
+        names.scopes(resource, "scope"),
+    );
     principals.known.extend(principals.is_open.then(|| Member {
         id: Access::anyone(),
         kind: Some(PrincipalKind::Unstated),
@@ -92,14 +136,18 @@ fn assignments(names: &Names<'_>, resource: &Resource, access: &mut Access) -> V
         ("scope", !scopes.is_certain),
         ("condition", resource.is_unknown("condition")),
     ];
-    let unresolved =
-        open.into_iter().find(|(_, is_open)| *is_open).map(|(attribute, _)| resource.unresolved(attribute));
+    let unresolved = open
+        .into_iter()
+        .find(|(_, is_open)| *is_open)
+        .map(|(attribute, _)| resource.unresolved(attribute));
     let role = role_of(names, resource).unwrap_or_else(|| {
         let id = Id::new(&resource.address);
-        access
-            .answers
-            .roles
-            .insert(id.clone(), Fact::Unread(Unread::Unresolved(resource.unresolved("role_definition_id"))));
+        access.answers.roles.insert(
+            id.clone(),
+            Fact::Unread(Unread::Unresolved(
+                resource.unresolved("role_definition_id"),
+            )),
+        );
         id
     });
     let row = |principal: &Member, scope: &Scope| Assignment {
@@ -111,56 +159,93 @@ fn assignments(names: &Names<'_>, resource: &Resource, access: &mut Access) -> V
         condition: resource.text("condition").map(Condition::new),
         unresolved: unresolved.clone(),
     };
-    principals.known.iter().flat_map(|principal| scopes.known.iter().map(move |scope| row(principal, scope))).collect()
+    principals
+        .known
+        .iter()
+        .flat_map(|principal| scopes.known.iter().map(move |scope| row(principal, scope)))
+        .collect()
 }
 
 fn role_of(names: &Names<'_>, assignment: &Resource) -> Option<Id> {
     let defined = |name: &str| {
         names.plan.resources.iter().find(|other| {
-            other.kind == DEFINITION && other.text("name").is_some_and(|own| own.eq_ignore_ascii_case(name))
+            other.kind == DEFINITION
+                && other
+                    .text("name")
+                    .is_some_and(|own| own.eq_ignore_ascii_case(name))
         })
     };
     let by_name = |name: &str| {
-        let built_in = roles::all().iter().find(|built_in| built_in.role.name.eq_ignore_ascii_case(name));
+        let built_in = roles::all()
+            .iter()
+            .find(|built_in| built_in.role.name.eq_ignore_ascii_case(name));
         built_in
             .map(|built_in| built_in.id.clone())
             .or_else(|| defined(name).map(role_id))
             .unwrap_or_else(|| Id::new(name))
     };
     let referred = |attribute| match names.plan.follow(assignment, attribute) {
-        Found::Later(later) => later.only().map(|only| only.resource).filter(|only| only.kind == DEFINITION),
+        Found::Later(later) => later
+            .only()
+            .map(|only| only.resource)
+            .filter(|only| only.kind == DEFINITION),
         _ => None,
     };
     // A custom role's id has its scope after a bar.
-    let by_id = assignment.text("role_definition_id").and_then(|id| id.split('|').next()).map(Id::ending);
-    by_id.or_else(|| assignment.text("role_definition_name").map(by_name)).or_else(|| {
-        let definition = referred("role_definition_id").or_else(|| referred("role_definition_name"))?;
-        Some(definition.text("name").filter(|_| definition.is_data).map_or_else(|| role_id(definition), by_name))
-    })
+    let by_id = assignment
+        .text("role_definition_id")
+        .and_then(|id| id.split('|').next())
+        .map(Id::ending);
+    by_id
+        .or_else(|| assignment.text("role_definition_name").map(by_name))
+        .or_else(|| {
+            let definition =
+                referred("role_definition_id").or_else(|| referred("role_definition_name"))?;
+            Some(
+                definition
+                    .text("name")
+                    .filter(|_| definition.is_data)
+                    .map_or_else(|| role_id(definition), by_name),
+            )
+        })
 }
 
 fn role_id(definition: &Resource) -> Id {
-    Id::ending(definition.text("role_definition_id").unwrap_or(&definition.address))
+    Id::ending(
+        definition
+            .text("role_definition_id")
+            .unwrap_or(&definition.address),
+    )
 }
 
 fn role(definition: &Resource) -> Fact<Role> {
     let block = |index: usize| {
         let patterns = |key: &str| {
             let path = format!("permissions.{index}.{key}");
-            let listed = (0..definition.count(&path))
-                .map(|index| definition.text(&format!("{path}.{index}")).map(OperationPattern::new));
-            listed.collect::<Option<Vec<_>>>().filter(|_| !definition.is_unknown(&path))
+            let listed = (0..definition.count(&path)).map(|index| {
+                definition
+                    .text(&format!("{path}.{index}"))
+                    .map(OperationPattern::new)
+            });
+            listed
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| !definition.is_unknown(&path))
         };
         Some(Permission {
             actions: patterns("actions")?,
             not_actions: patterns("not_actions")?,
             data_actions: patterns("data_actions")?,
             not_data_actions: patterns("not_data_actions")?,
-            condition: definition.text(&format!("permissions.{index}.condition")).map(Condition::new),
+            condition: definition
+                .text(&format!("permissions.{index}.condition"))
+                .map(Condition::new),
         })
     };
     let permissions: Option<Vec<_>> = (0..definition.count("permissions")).map(block).collect();
-    let name = definition.text("name").unwrap_or(&definition.address).to_owned();
+    let name = definition
+        .text("name")
+        .unwrap_or(&definition.address)
+        .to_owned();
     let known = permissions.filter(|_| !definition.is_unknown("permissions"));
     known.map_or_else(
         || Fact::Unread(Unread::Unresolved(definition.unresolved("permissions"))),
@@ -170,13 +255,29 @@ fn role(definition: &Resource) -> Fact<Role> {
 
 /// Takes from a resource what the check, or its advice, will want to know.
 fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
-    let Access { answers, exported, planned } = access;
-    let mut principal =
-        |id: Id, attribute: &str| planned.principal_references.insert(id, format!("{}.{attribute}", resource.address));
-    let member = || names.principal(&Reference { resource, attribute: String::new() });
+    let Access {
+        answers,
+        exported,
+        planned,
+    } = access;
+    let mut principal = |id: Id, attribute: &str| {
+        planned
+            .principal_references
+            .insert(id, format!("{}.{attribute}", resource.address))
+    };
+    let member = || {
+        names.principal(&Reference {
+            resource,
+            attribute: String::new(),
+        })
+    };
     let mut join = |groups: Vec<Member>, members: names::Candidates<Member>| {
         for member in members.known.into_iter().filter(|_| members.is_certain) {
-            exported.groups.entry(member.id).or_default().extend(groups.iter().map(|group| group.id.clone()));
+            exported
+                .groups
+                .entry(member.id)
+                .or_default()
+                .extend(groups.iter().map(|group| group.id.clone()));
         }
     };
     match resource.kind.as_str() {
@@ -185,44 +286,88 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
             .for_each(|(_, attribute)| drop(principal(own_id(resource, attribute), attribute))),
         "azurerm_subnet" => answers.subnets.extend(subnet(names, resource)),
         "azurerm_user_assigned_identity" | "azuread_service_principal" => {
-            let attribute = if resource.kind.starts_with("azuread") { "object_id" } else { "principal_id" };
-            member().into_iter().filter(|_| !resource.is_data).for_each(|member| drop(principal(member.id, attribute)));
-            planned.addresses.extend(member().map(|member| (resource.address.clone(), member.id)));
+            let attribute = if resource.kind.starts_with("azuread") {
+                "object_id"
+            } else {
+                "principal_id"
+            };
+            member()
+                .into_iter()
+                .filter(|_| !resource.is_data)
+                .for_each(|member| drop(principal(member.id, attribute)));
+            planned
+                .addresses
+                .extend(member().map(|member| (resource.address.clone(), member.id)));
         }
-        "azuread_group" => (0..resource.count("members").max(1))
-            .for_each(|index| join(Vec::from_iter(member()), names.principals(resource, &format!("members.{index}")))),
+        "azuread_group" => (0..resource.count("members").max(1)).for_each(|index| {
+            join(
+                Vec::from_iter(member()),
+                names.principals(resource, &format!("members.{index}")),
+            )
+        }),
         "azuread_group_member" => {
             let groups = names.principals(resource, "group_object_id");
             join(
-                if groups.is_certain { groups.known } else { Vec::new() },
+                if groups.is_certain {
+                    groups.known
+                } else {
+                    Vec::new()
+                },
                 names.principals(resource, "member_object_id"),
             );
         }
         _ => {}
     }
-    planned.scope_references.extend(names.id(resource).map(|id| (id, format!("{}.id", resource.address))));
+    planned.scope_references.extend(
+        names
+            .id(resource)
+            .map(|id| (id, format!("{}.id", resource.address))),
+    );
 }
 
 fn subnet(names: &Names<'_>, resource: &Resource) -> Option<(Scope, Subnet)> {
-    let id = names.id(resource).filter(|_| !resource.is_data && !resource.is_unknown("delegation"))?;
-    let delegations = resource.value("delegation").as_array().map_or(&[][..], Vec::as_slice);
+    let id = names
+        .id(resource)
+        .filter(|_| !resource.is_data && !resource.is_unknown("delegation"))?;
+    let delegations = resource
+        .value("delegation")
+        .as_array()
+        .map_or(&[][..], Vec::as_slice);
     let is_for_containers = |delegation: &Value| {
         delegation["service_delegation"][0]["name"] == "Microsoft.ContainerInstance/containerGroups"
     };
-    let mut associations = names.plan.managed(&["azurerm_subnet_route_table_association"]);
-    let association =
-        associations.find(|association| names.used(association, "subnet_id", "subnet").as_ref() == Some(&id));
-    let route_table = association.and_then(|association| names.used(association, "route_table_id", "route_table"));
-    Some((id, Subnet { delegated_to_containers: delegations.iter().any(is_for_containers), route_table }))
+    let mut associations = names
+        .plan
+        .managed(&["azurerm_subnet_route_table_association"]);
+    let association = associations
+        .find(|association| names.used(association, "subnet_id", "subnet").as_ref() == Some(&id));
+    let route_table = association
+        .and_then(|association| names.used(association, "route_table_id", "route_table"));
+    Some((
+        id,
+        Subnet {
+            delegated_to_containers: delegations.iter().any(is_for_containers),
+            route_table,
+        },
+    ))
 }
 
 /// AcrPull for any of a cluster's identities shows that its nodes are meant to pull from there.
 fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
-    let is_for_cluster =
-        |row: &&Assignment| cluster.identities().any(|(_, identity)| identity.object_id == row.principal.id);
+    let is_for_cluster = |row: &&Assignment| {
+        cluster
+            .identities()
+            .any(|(_, identity)| identity.object_id == row.principal.id)
+    };
     let pulls = rows.iter().filter(|row| {
-        row.scope.is_a("registries") && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
+        row.scope.is_a("registries")
+            && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
     });
-    let registries: Vec<String> = pulls.filter(is_for_cluster).map(|row| row.scope.to_string()).collect();
-    cluster.variables.extend((!registries.is_empty()).then(|| ("acr".to_owned(), registries)));
+    let registries: Vec<String> = pulls
+        .filter(is_for_cluster)
+        .map(|row| row.scope.to_string())
+        .collect();
+    cluster
+        .variables
+        .extend((!registries.is_empty()).then(|| ("acr".to_owned(), registries)));
 }

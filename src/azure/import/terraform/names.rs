@@ -11,17 +11,35 @@ pub const CLUSTER: &str = "azurerm_kubernetes_cluster";
 
 /// Where each type of resource is in a resource group.
 const PATHS: [(&str, &str); 12] = [
-    ("application_gateway", "Microsoft.Network/applicationGateways"),
-    ("container_registry", "Microsoft.ContainerRegistry/registries"),
-    ("disk_encryption_set", "Microsoft.Compute/diskEncryptionSets"),
-    ("kubernetes_cluster", "Microsoft.ContainerService/managedClusters"),
-    ("log_analytics_workspace", "Microsoft.OperationalInsights/workspaces"),
+    (
+        "application_gateway",
+        "Microsoft.Network/applicationGateways",
+    ),
+    (
+        "container_registry",
+        "Microsoft.ContainerRegistry/registries",
+    ),
+    (
+        "disk_encryption_set",
+        "Microsoft.Compute/diskEncryptionSets",
+    ),
+    (
+        "kubernetes_cluster",
+        "Microsoft.ContainerService/managedClusters",
+    ),
+    (
+        "log_analytics_workspace",
+        "Microsoft.OperationalInsights/workspaces",
+    ),
     ("private_dns_zone", "Microsoft.Network/privateDnsZones"),
     ("public_ip", "Microsoft.Network/publicIPAddresses"),
     ("public_ip_prefix", "Microsoft.Network/publicIPPrefixes"),
     ("route_table", "Microsoft.Network/routeTables"),
     ("subnet", "Microsoft.Network/virtualNetworks"),
-    ("user_assigned_identity", "Microsoft.ManagedIdentity/userAssignedIdentities"),
+    (
+        "user_assigned_identity",
+        "Microsoft.ManagedIdentity/userAssignedIdentities",
+    ),
     ("virtual_network", "Microsoft.Network/virtualNetworks"),
 ];
 
@@ -29,13 +47,21 @@ const PATHS: [(&str, &str); 12] = [
 pub const IDENTITIES: [(&str, &str, &str); 5] = [
     ("control-plane", "identity", "identity[0].principal_id"),
     ("kubelet", "identity", "kubelet_identity[0].object_id"),
-    ("add-on/aciConnectorLinux", "aci_connector_linux", "aci_connector_linux[0].connector_identity[0].object_id"),
+    (
+        "add-on/aciConnectorLinux",
+        "aci_connector_linux",
+        "aci_connector_linux[0].connector_identity[0].object_id",
+    ),
     (
         "add-on/ingressApplicationGateway",
         "ingress_application_gateway",
         "ingress_application_gateway[0].ingress_application_gateway_identity[0].object_id",
     ),
-    ("add-on/omsagent", "oms_agent", "oms_agent[0].oms_agent_identity[0].object_id"),
+    (
+        "add-on/omsagent",
+        "oms_agent",
+        "oms_agent[0].oms_agent_identity[0].object_id",
+    ),
 ];
 
 pub struct Names<'a> {
@@ -66,7 +92,9 @@ impl Names<'_> {
                 .and_then(|later| later.only())
                 .filter(|only| only.resource.kind.starts_with("azurerm_"))
             {
-                Some(only) if only.attribute.is_empty() => (resource, path) = (only.resource, "name".to_owned()),
+                Some(only) if only.attribute.is_empty() => {
+                    (resource, path) = (only.resource, "name".to_owned())
+                }
                 Some(only) => (resource, path) = (only.resource, only.path()),
                 // A resource's own name is like no other, however it is made.
                 None if (path == "name" || path == "node_resource_group") && !resource.is_data => {
@@ -83,7 +111,11 @@ impl Names<'_> {
             return Some(Scope::new(id));
         }
         let whole = Scope::of_subscription(&self.subscription);
-        let group = |attribute| whole.join("resourceGroups").join(&self.name(resource, attribute));
+        let group = |attribute| {
+            whole
+                .join("resourceGroups")
+                .join(&self.name(resource, attribute))
+        };
         Some(match resource.kind.strip_prefix("azurerm_")? {
             "subscription" => whole.clone(),
             "resource_group" => group("name"),
@@ -93,10 +125,17 @@ impl Names<'_> {
                 &self.name(resource, "virtual_network_name"),
                 &self.name(resource, "name"),
             ),
-            _ if resource.value("resource_group_name").is_null() && !resource.is_unknown("resource_group_name") => {
+            _ if resource.value("resource_group_name").is_null()
+                && !resource.is_unknown("resource_group_name") =>
+            {
                 return None;
             }
-            kind => within(&group("resource_group_name"), kind, "", &self.name(resource, "name")),
+            kind => within(
+                &group("resource_group_name"),
+                kind,
+                "",
+                &self.name(resource, "name"),
+            ),
         })
     }
 
@@ -112,49 +151,82 @@ impl Names<'_> {
             _ => None,
         };
         let mut found = self.candidates(resource, attribute, Scope::new, scope);
-        found.is_certain &= !matches!(self.plan.follow(resource, attribute), Found::Later(later) if later.is_mixed);
+        found.is_certain &=
+            !matches!(self.plan.follow(resource, attribute), Found::Later(later) if later.is_mixed);
         found
     }
 
     /// The id of something that a resource uses, of the given type.
     pub fn used(&self, resource: &Resource, attribute: &str, kind: &str) -> Option<Scope> {
-        let Candidates { known, is_open, is_certain } = self.scopes(resource, attribute);
-        if is_certain || !(is_open || known.len() > 1 || known.iter().any(|scope| !scope.is_a(plural(kind)))) {
+        let Candidates {
+            known,
+            is_open,
+            is_certain,
+        } = self.scopes(resource, attribute);
+        if is_certain
+            || !(is_open || known.len() > 1 || known.iter().any(|scope| !scope.is_a(plural(kind))))
+        {
             return known.into_iter().next();
         }
         let open = Scope::unresolved_segment(&label(resource, attribute));
-        Some(within(&Scope::of_subscription(&self.subscription).join("resourceGroups").join(&open), kind, &open, &open))
+        Some(within(
+            &Scope::of_subscription(&self.subscription)
+                .join("resourceGroups")
+                .join(&open),
+            kind,
+            &open,
+            &open,
+        ))
     }
 
     pub fn principals(&self, resource: &Resource, attribute: &str) -> Candidates<Member> {
         let kind = |text: &str| crate::azure::import::rows::principal_kind(Some(text));
         let stated = resource.text("principal_type").and_then(kind);
         let known = |id: &str| {
-            let holder = self
-                .plan
-                .resources
-                .iter()
-                .find(|other| other.kind.starts_with("azuread_") && other.text("object_id") == Some(id));
+            let holder = self.plan.resources.iter().find(|other| {
+                other.kind.starts_with("azuread_") && other.text("object_id") == Some(id)
+            });
             Member {
                 id: Id::new(id),
-                kind: stated.or(holder.map(kind_of)).or(Some(PrincipalKind::Unstated)),
+                kind: stated
+                    .or(holder.map(kind_of))
+                    .or(Some(PrincipalKind::Unstated)),
                 name: holder.map(|holder| holder.address.clone()),
             }
         };
-        self.candidates(resource, attribute, known, |reference| self.principal(reference))
+        self.candidates(resource, attribute, known, |reference| {
+            self.principal(reference)
+        })
     }
 
     /// `None` where the reference could be to anyone.
-    pub fn principal(&self, Reference { resource, attribute }: &Reference<'_>) -> Option<Member> {
-        let member = |id| Some(Member { id, kind: Some(kind_of(resource)), name: None });
+    pub fn principal(
+        &self,
+        Reference {
+            resource,
+            attribute,
+        }: &Reference<'_>,
+    ) -> Option<Member> {
+        let member = |id| {
+            Some(Member {
+                id,
+                kind: Some(kind_of(resource)),
+                name: None,
+            })
+        };
         let is_own_id = ["", "id", "object_id", "principal_id"].contains(&attribute.as_str());
         let clusters = || self.plan.managed(&[CLUSTER]);
         match (resource.kind.as_str(), resource.is_data) {
             (CLUSTER, _) => {
                 let cluster = clusters().find(|cluster| self.id(cluster) == self.id(resource))?;
-                let named = IDENTITIES.iter().find(|(.., own)| own.starts_with(attribute.as_str()));
-                member(own_id(cluster, named.map_or(attribute.as_str(), |(.., own)| own)))
-                    .filter(|_| !attribute.is_empty())
+                let named = IDENTITIES
+                    .iter()
+                    .find(|(.., own)| own.starts_with(attribute.as_str()));
+                member(own_id(
+                    cluster,
+                    named.map_or(attribute.as_str(), |(.., own)| own),
+                ))
+                .filter(|_| !attribute.is_empty())
             }
             ("azurerm_user_assigned_identity" | "azuread_service_principal", true)
                 if is_own_id && resource.is_unknown("id") =>
@@ -165,12 +237,17 @@ impl Names<'_> {
                     .plan
                     .managed(&["azurerm_user_assigned_identity"])
                     .find(|other| other.text("name") == Some(name));
-                member(made_by_aks.unwrap_or_else(|| own_id(made_here.unwrap_or(resource), "principal_id")))
+                member(
+                    made_by_aks
+                        .unwrap_or_else(|| own_id(made_here.unwrap_or(resource), "principal_id")),
+                )
             }
             ("azurerm_user_assigned_identity", _) if is_own_id && attribute != "id" => {
                 member(own_id(resource, "principal_id"))
             }
-            (kind, _) if kind.starts_with("azuread_") && is_own_id => member(own_id(resource, "object_id")),
+            (kind, _) if kind.starts_with("azuread_") && is_own_id => {
+                member(own_id(resource, "object_id"))
+            }
             (kind, _) if kind.starts_with("azuread_") || kind.starts_with("azurerm_") => {
                 member(own_id(resource, attribute))
             }
@@ -186,15 +263,29 @@ impl Names<'_> {
         later: impl Fn(&Reference<'_>) -> Option<T>,
     ) -> Candidates<T> {
         match self.plan.follow(resource, attribute) {
-            Found::Absent => Candidates { known: Vec::new(), is_open: false, is_certain: true },
-            Found::Known(value) => {
-                Candidates { known: Vec::from_iter(value.as_str().map(known)), is_open: false, is_certain: true }
-            }
-            Found::Computed => Candidates { known: Vec::new(), is_open: true, is_certain: false },
+            Found::Absent => Candidates {
+                known: Vec::new(),
+                is_open: false,
+                is_certain: true,
+            },
+            Found::Known(value) => Candidates {
+                known: Vec::from_iter(value.as_str().map(known)),
+                is_open: false,
+                is_certain: true,
+            },
+            Found::Computed => Candidates {
+                known: Vec::new(),
+                is_open: true,
+                is_certain: false,
+            },
             Found::Later(found) => {
                 let known: Vec<T> = found.references.iter().filter_map(later).collect();
                 let is_open = found.is_opaque || known.len() < found.references.len();
-                Candidates { is_certain: !is_open && known.len() == 1, known, is_open }
+                Candidates {
+                    is_certain: !is_open && known.len() == 1,
+                    known,
+                    is_open,
+                }
             }
         }
     }
@@ -202,8 +293,15 @@ impl Names<'_> {
 
 /// An id that is an attribute of a resource: its value, else the reference to it.
 pub fn own_id(resource: &Resource, attribute: &str) -> Id {
-    let path = Reference { resource, attribute: attribute.to_owned() }.path();
-    Id::new(&resource.text(&path).map_or_else(|| format!("{}.{attribute}", resource.address), str::to_owned))
+    let path = Reference {
+        resource,
+        attribute: attribute.to_owned(),
+    }
+    .path();
+    Id::new(&resource.text(&path).map_or_else(
+        || format!("{}.{attribute}", resource.address),
+        str::to_owned,
+    ))
 }
 
 pub fn part(name: &str) -> Option<Part> {
@@ -217,7 +315,10 @@ fn made_by(cluster: &Resource, identity: &str) -> Option<Id> {
         Some(add_on) => identity.eq_ignore_ascii_case(&format!("{add_on}-{name}")),
         None => part == "kubelet" && identity.eq_ignore_ascii_case(&format!("{name}-agentpool")),
     };
-    IDENTITIES.iter().find(|(part, ..)| is_it(part)).map(|(.., attribute)| own_id(cluster, attribute))
+    IDENTITIES
+        .iter()
+        .find(|(part, ..)| is_it(part))
+        .map(|(.., attribute)| own_id(cluster, attribute))
 }
 
 fn kind_of(resource: &Resource) -> PrincipalKind {
@@ -231,16 +332,23 @@ fn kind_of(resource: &Resource) -> PrincipalKind {
 
 /// `network` is for a subnet.
 fn within(group: &Scope, kind: &str, network: &str, name: &str) -> Scope {
-    let path = PATHS
-        .iter()
-        .find(|(own, _)| *own == kind)
-        .map_or_else(|| format!("Terraform.azurerm/{kind}"), |(_, path)| (*path).to_owned());
+    let path = PATHS.iter().find(|(own, _)| *own == kind).map_or_else(
+        || format!("Terraform.azurerm/{kind}"),
+        |(_, path)| (*path).to_owned(),
+    );
     let parent = group.join("providers").join(&path);
-    if kind == "subnet" { parent.join(network).join("subnets").join(name) } else { parent.join(name) }
+    if kind == "subnet" {
+        parent.join(network).join("subnets").join(name)
+    } else {
+        parent.join(name)
+    }
 }
 
 fn plural(kind: &str) -> &str {
-    let path = PATHS.iter().find(|(own, _)| *own == kind && kind != "subnet").map_or("subnets", |(_, path)| path);
+    let path = PATHS
+        .iter()
+        .find(|(own, _)| *own == kind && kind != "subnet")
+        .map_or("subnets", |(_, path)| path);
     path.rsplit('/').next().unwrap_or_default()
 }
 
@@ -248,5 +356,8 @@ fn plural(kind: &str) -> &str {
 fn label(resource: &Resource, path: &str) -> String {
     format!("{}.{path}", resource.address)
         .replace('"', "")
-        .replace(|c: char| !c.is_ascii_alphanumeric() && !"._-[]".contains(c), "_")
+        .replace(
+            |c: char| !c.is_ascii_alphanumeric() && !"._-[]".contains(c),
+            "_",
+        )
 }

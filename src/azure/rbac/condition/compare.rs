@@ -42,11 +42,15 @@ impl Comparison {
     pub fn named(name: &str) -> Option<Self> {
         use Quantifier::{All, Any};
         let name = name.to_ascii_lowercase();
-        let (prefix, operator) = name.split_once(':').map_or((None, name.as_str()), |(set, rest)| (Some(set), rest));
+        let (prefix, operator) = name
+            .split_once(':')
+            .map_or((None, name.as_str()), |(set, rest)| (Some(set), rest));
         let (kind, rest) = ["string", "bool", "guid", "numeric", "datetime"]
             .into_iter()
             .find_map(|kind| Some((kind, operator.strip_prefix(kind)?)))?;
-        let (negated, rest) = rest.strip_prefix("not").map_or((false, rest), |rest| (true, rest));
+        let (negated, rest) = rest
+            .strip_prefix("not")
+            .map_or((false, rest), |rest| (true, rest));
         let test = match (kind, rest) {
             ("string", _) => text_test(rest)?,
             ("bool", "equals") => Test::Bool,
@@ -63,30 +67,48 @@ impl Comparison {
             Some("forallofallvalues") => (All, All),
             Some(_) => return None,
         };
-        Some(Self { quantifiers, negated, test })
+        Some(Self {
+            quantifiers,
+            negated,
+            test,
+        })
     }
 
     pub fn holds(&self, left: &[String], right: &[String]) -> Truth {
         if left.is_empty() || right.is_empty() {
             // An absent attribute equals nothing. What Azure makes of its not being equal is not documented.
-            return if self.negated { Truth::Unknown } else { Truth::False };
+            return if self.negated {
+                Truth::Unknown
+            } else {
+                Truth::False
+            };
         }
         let pair = |left: &str, right: &str| {
-            self.test.holds(left, right).map_or(Truth::Unknown, |holds| (holds != self.negated).into())
+            self.test
+                .holds(left, right)
+                .map_or(Truth::Unknown, |holds| (holds != self.negated).into())
         };
         let (over_left, over_right) = self.quantifiers;
-        over_left.over(left.iter().map(|left| over_right.over(right.iter().map(|right| pair(left, right)))))
+        over_left.over(
+            left.iter()
+                .map(|left| over_right.over(right.iter().map(|right| pair(left, right)))),
+        )
     }
 
     /// Every GUID differs from at least one of two. Real Owners carry this slip for `ForAnyOfAllValues`.
     pub fn holds_for_any_guid(&self, right: &[String]) -> bool {
         let distinct: BTreeSet<Id> = right.iter().filter_map(|value| Id::guid(value)).collect();
-        self.test == Test::Guid && self.negated && self.quantifiers.1 == Quantifier::Any && distinct.len() > 1
+        self.test == Test::Guid
+            && self.negated
+            && self.quantifiers.1 == Quantifier::Any
+            && distinct.len() > 1
     }
 }
 
 fn text_test(name: &str) -> Option<Test> {
-    let (ignore_case, name) = name.strip_suffix("ignorecase").map_or((false, name), |name| (true, name));
+    let (ignore_case, name) = name
+        .strip_suffix("ignorecase")
+        .map_or((false, name), |name| (true, name));
     let how = match name {
         "equals" => TextTest::Equals,
         "startswith" => TextTest::StartsWith,
@@ -123,12 +145,22 @@ impl Test {
         let boolean = |text: &str| text.to_ascii_lowercase().parse::<bool>().ok();
         let guid = |text: &str| Some(Id::ending(text)).filter(Id::is_guid);
         Some(match self {
-            Self::Text { how, ignore_case: true } => how.holds(&left.to_lowercase(), &right.to_lowercase()),
-            Self::Text { how, ignore_case: false } => how.holds(left, right),
+            Self::Text {
+                how,
+                ignore_case: true,
+            } => how.holds(&left.to_lowercase(), &right.to_lowercase()),
+            Self::Text {
+                how,
+                ignore_case: false,
+            } => how.holds(left, right),
             Self::Bool => boolean(left)? == boolean(right)?,
             Self::Guid => guid(left)? == guid(right)?,
-            Self::Number(wanted) => wanted.contains(&left.parse::<i128>().ok()?.cmp(&right.parse().ok()?)),
-            Self::Time(wanted) => wanted.contains(&left.parse::<Timestamp>().ok()?.cmp(&right.parse().ok()?)),
+            Self::Number(wanted) => {
+                wanted.contains(&left.parse::<i128>().ok()?.cmp(&right.parse().ok()?))
+            }
+            Self::Time(wanted) => {
+                wanted.contains(&left.parse::<Timestamp>().ok()?.cmp(&right.parse().ok()?))
+            }
         })
     }
 }
@@ -149,7 +181,11 @@ fn like(pattern: &str) -> Glob {
     let mut pieces = pattern.split('\\');
     builder.pattern(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let (escaped, rest) = if piece.starts_with(['*', '?']) { piece.split_at(1) } else { ("\\", piece) };
+        let (escaped, rest) = if piece.starts_with(['*', '?']) {
+            piece.split_at(1)
+        } else {
+            ("\\", piece)
+        };
         builder.literal(escaped);
         builder.pattern(rest);
     }

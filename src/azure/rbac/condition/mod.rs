@@ -52,15 +52,23 @@ pub struct Outcome {
 impl Condition {
     pub fn new(text: &str) -> Self {
         let expression = parse::condition(text).unwrap_or_else(|rest| {
-            Expression::Opaque(format!("it does not parse at `{}`", rest.chars().take(60).collect::<String>()))
+            Expression::Opaque(format!(
+                "it does not parse at `{}`",
+                rest.chars().take(60).collect::<String>()
+            ))
         });
-        Self { text: text.to_owned(), expression }
+        Self {
+            text: text.to_owned(),
+            expression,
+        }
     }
 
     /// Stands for a condition on assigning roles that is known to exist, but that a file leaves out.
     pub fn withheld() -> Self {
         let assigns = ["write", "delete"].map(|verb| {
-            Expression::ActionMatches(OperationPattern::new(&format!("Microsoft.Authorization/roleAssignments/{verb}")))
+            Expression::ActionMatches(OperationPattern::new(&format!(
+                "Microsoft.Authorization/roleAssignments/{verb}"
+            )))
         });
         let why = "the file leaves it out; export the role with API version 2022-05-01-preview or a newer `az`";
         let other_action = Expression::Not(Box::new(Expression::Any(assigns.into())));
@@ -82,7 +90,9 @@ impl Condition {
 /// Whether the condition of some block that names the operation holds; `None` if no block names it.
 pub fn of_blocks(blocks: &[Permission], request: &Request<'_>) -> Option<Outcome> {
     let naming = blocks.iter().filter(|block| block.names(request.operation));
-    naming.map(|block| Outcome::of(block.condition.as_ref(), request)).reduce(Outcome::or)
+    naming
+        .map(|block| Outcome::of(block.condition.as_ref(), request))
+        .reduce(Outcome::or)
 }
 
 impl Expression {
@@ -93,12 +103,20 @@ impl Expression {
             Self::Any(parts) => parts.iter().map(outcome).fold(false.into(), Outcome::or),
             Self::Not(inner) => {
                 let inner = outcome(inner);
-                Outcome { truth: !inner.truth, ..inner }
+                Outcome {
+                    truth: !inner.truth,
+                    ..inner
+                }
             }
             Self::ActionMatches(pattern) => pattern.matches(request.operation).into(),
-            Self::SubOperationMatches(_) if request.operation.plane == Plane::Control => false.into(),
+            Self::SubOperationMatches(_) if request.operation.plane == Plane::Control => {
+                false.into()
+            }
             Self::SubOperationMatches(name) => match values(SUB_OPERATION, request) {
-                Some(given) => given.iter().any(|given| given.eq_ignore_ascii_case(name)).into(),
+                Some(given) => given
+                    .iter()
+                    .any(|given| given.eq_ignore_ascii_case(name))
+                    .into(),
                 None => Outcome::waiting_on([SUB_OPERATION]),
             },
             Self::Exists(name) => match attribute(name, request) {
@@ -111,10 +129,17 @@ impl Expression {
     }
 }
 
-fn compared(left: &Operand, comparison: &Comparison, right: &Operand, request: &Request<'_>) -> Outcome {
+fn compared(
+    left: &Operand,
+    comparison: &Comparison,
+    right: &Operand,
+    request: &Request<'_>,
+) -> Outcome {
     match (left.values(request), right.values(request)) {
         (Ok(left), Ok(right)) => match comparison.holds(left, right) {
-            Truth::Unknown => Outcome::opaque("a value is absent or not of the type that its operator takes"),
+            Truth::Unknown => {
+                Outcome::opaque("a value is absent or not of the type that its operator takes")
+            }
             truth => (truth == Truth::True).into(),
         },
         (Err(_), Ok(right)) if comparison.holds_for_any_guid(right) => true.into(),
@@ -133,9 +158,18 @@ impl Operand {
 }
 
 fn attribute<'a>(name: &str, request: &Request<'a>) -> Option<&'a ContextValue> {
-    let same =
-        |key: &str| if name.contains("<$key_case_sensitive$>") { key == name } else { key.eq_ignore_ascii_case(name) };
-    let given = request.context.iter().find(|(key, _)| same(key)).map(|(_, value)| value);
+    let same = |key: &str| {
+        if name.contains("<$key_case_sensitive$>") {
+            key == name
+        } else {
+            key.eq_ignore_ascii_case(name)
+        }
+    };
+    let given = request
+        .context
+        .iter()
+        .find(|(key, _)| same(key))
+        .map(|(_, value)| value);
     given.or(request.others_absent.then_some(&ContextValue::Absent))
 }
 
@@ -150,15 +184,24 @@ fn values<'a>(name: &str, request: &Request<'a>) -> Option<&'a [String]> {
 
 impl Outcome {
     pub fn of(condition: Option<&Condition>, request: &Request<'_>) -> Self {
-        condition.map_or(true.into(), |condition| condition.expression.outcome(request))
+        condition.map_or(true.into(), |condition| {
+            condition.expression.outcome(request)
+        })
     }
 
     fn waiting_on<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { truth: Truth::Unknown, missing: names.into_iter().map(str::to_owned).collect(), opaque: None }
+        Self {
+            truth: Truth::Unknown,
+            missing: names.into_iter().map(str::to_owned).collect(),
+            opaque: None,
+        }
     }
 
     fn opaque(why: &str) -> Self {
-        Self { opaque: Some(why.to_owned()), ..Self::waiting_on([]) }
+        Self {
+            opaque: Some(why.to_owned()),
+            ..Self::waiting_on([])
+        }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -176,7 +219,11 @@ impl Outcome {
             return (truth == Truth::True).into();
         }
         self.missing.extend(other.missing);
-        Self { truth, missing: self.missing, opaque: self.opaque.or(other.opaque) }
+        Self {
+            truth,
+            missing: self.missing,
+            opaque: self.opaque.or(other.opaque),
+        }
     }
 
     /// The verdict of an unknown outcome. `owner` is the subject of a sentence.
@@ -187,14 +234,21 @@ impl Outcome {
                 format!("{owner} has a condition that cannot be judged: {why}"),
             );
         }
-        let detail = format!("{owner} has a condition that turns on {}", text::join(&self.missing, ", "));
+        let detail = format!(
+            "{owner} has a condition that turns on {}",
+            text::join(&self.missing, ", ")
+        );
         Judgement::unknown(Cause::Condition, detail).turning_on(self.missing)
     }
 }
 
 impl From<bool> for Outcome {
     fn from(holds: bool) -> Self {
-        Self { truth: holds.into(), missing: BTreeSet::new(), opaque: None }
+        Self {
+            truth: holds.into(),
+            missing: BTreeSet::new(),
+            opaque: None,
+        }
     }
 }
 

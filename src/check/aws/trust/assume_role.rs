@@ -30,7 +30,12 @@ impl Case<'_> {
         let source = read.and_then(Fact::present).unwrap_or(&unread);
         let need = Need::asked(
             ASSUME_ROLE,
-            &self.principal.who.arn.clone().unwrap_or_else(|| format!("arn:*:iam::*:role/{}", self.principal.who.name)),
+            &self
+                .principal
+                .who
+                .arn
+                .clone()
+                .unwrap_or_else(|| format!("arn:*:iam::*:role/{}", self.principal.who.name)),
         );
         let circumstances = Circumstances::new(
             &self.target.context(),
@@ -39,14 +44,20 @@ impl Case<'_> {
         )
         .of(source, &self.account.organization, false);
         let questions = Questions::new(vec![need], &self.place);
-        let Some((question, arn)) = questions.asked.first().zip(source.who.arn.as_ref()) else { return Ok(None) };
+        let Some((question, arn)) = questions.asked.first().zip(source.who.arn.as_ref()) else {
+            return Ok(None);
+        };
         let keys = circumstances.keys_for(question);
         let admission = self.trust.admits_principal(arn, &keys);
         if read.and_then(Fact::present).is_none() && !matches!(admission, Admission::Not(_)) {
-            report.unseen.insert(format!("whether {named} may call {ASSUME_ROLE}"));
+            report
+                .unseen
+                .insert(format!("whether {named} may call {ASSUME_ROLE}"));
             return Ok(Some(Judgement::allowed(format!("trusts {named}"))));
         }
-        let own = Judge::new(source, &self.account.organization).judge(question, &keys).judgement;
+        let own = Judge::new(source, &self.account.organization)
+            .judge(question, &keys)
+            .judgement;
         let both = both_halves(own, admission, source.who.home == self.principal.who.home);
         let lacking = format!("{named} may not call {ASSUME_ROLE} on it. {}", both.detail);
         Ok(Some(match (both.verdict(), both.cause()) {
@@ -71,7 +82,9 @@ fn both_halves(own: Judgement, admission: Admission, same_account: bool) -> Judg
 
 /// The one role that a question asks to assume.
 fn assumed_role(question: &Question) -> Option<Who> {
-    Who::parse(&question.resource.text).ok().filter(|_| question.action.name == ASSUME_ROLE)
+    Who::parse(&question.resource.text)
+        .ok()
+        .filter(|_| question.action.name == ASSUME_ROLE)
 }
 
 /// The simulator and the caller's policies know only the caller's half. False if the other could not be seen.
@@ -82,15 +95,29 @@ pub fn add_other_half(
     caller: &Principal,
     account: &Account,
 ) -> bool {
-    let Some(role) = assumed_role(question) else { return false };
-    let read = account.members.iter().find(|member| member.who().could_be(&role)).map(|member| &member.principal);
+    let Some(role) = assumed_role(question) else {
+        return false;
+    };
+    let read = account
+        .members
+        .iter()
+        .find(|member| member.who().could_be(&role))
+        .map(|member| &member.principal);
     let trust = read.and_then(|read| Trust::new(read.present()?.trust.present()?).ok());
-    let Some((trust, arn)) = trust.zip(caller.who.arn.as_ref()) else { return false };
-    ruling.judgement =
-        both_halves(ruling.judgement.clone(), trust.admits_principal(arn, keys), caller.who.home == role.home);
+    let Some((trust, arn)) = trust.zip(caller.who.arn.as_ref()) else {
+        return false;
+    };
+    ruling.judgement = both_halves(
+        ruling.judgement.clone(),
+        trust.admits_principal(arn, keys),
+        caller.who.home == role.home,
+    );
     if ruling.judgement.cause() == Some(Cause::Trust) {
-        ruling.judgement.detail =
-            ruling.judgement.detail.replace("Its trust", "The role's trust").replace("its trust", "the role's trust");
+        ruling.judgement.detail = ruling
+            .judgement
+            .detail
+            .replace("Its trust", "The role's trust")
+            .replace("its trust", "the role's trust");
     }
     true
 }
@@ -99,7 +126,10 @@ pub fn involves_another_role(target: &Target<'_>) -> bool {
     let assumes = |action: &String| action.eq_ignore_ascii_case(ASSUME_ROLE);
     let is_on = |needs: Vec<Need>| needs.iter().flat_map(|need| &need.actions).any(assumes);
     target.variable("assumed-by").is_some()
-        || (target.identity.all_rules().any(|(_, rule)| rule.actions.iter().any(assumes))
+        || (target
+            .identity
+            .all_rules()
+            .any(|(_, rule)| rule.actions.iter().any(assumes))
             && target.needs(&Default::default()).is_ok_and(is_on))
 }
 
@@ -109,8 +139,17 @@ pub fn counterparts<'a>(
     subjects: &[Subject<'_>],
     account: &Account,
 ) -> BTreeSet<Who> {
-    let assumed = inquiries.into_iter().flat_map(|inquiry| &inquiry.questions.asked).filter_map(assumed_role);
-    let assuming = subjects.iter().filter_map(|subject| Who::parse(subject.target.variable("assumed-by")?).ok());
-    let is_here = |who: &Who| who.home.is_none() || account.home.is_none() || who.home == account.home;
-    assumed.chain(assuming).filter(|who| is_here(who) && account.member(who).is_none()).collect()
+    let assumed = inquiries
+        .into_iter()
+        .flat_map(|inquiry| &inquiry.questions.asked)
+        .filter_map(assumed_role);
+    let assuming = subjects
+        .iter()
+        .filter_map(|subject| Who::parse(subject.target.variable("assumed-by")?).ok());
+    let is_here =
+        |who: &Who| who.home.is_none() || account.home.is_none() || who.home == account.home;
+    assumed
+        .chain(assuming)
+        .filter(|who| is_here(who) && account.member(who).is_none())
+        .collect()
 }

@@ -26,16 +26,30 @@ pub fn trust_policy(job: &Job) -> Result<Remedy> {
         (gathered.subjects, gathered.account)
     } else {
         let account = Account::at(None);
-        (bind(job, Cover::OnePolicy, &account, &Default::default(), "")?, account)
+        (
+            bind(job, Cover::OnePolicy, &account, &Default::default(), "")?,
+            account,
+        )
     };
     let subject = subjects.first().ok_or_else(nothing_to_check)?;
-    let (target, place) = (&subject.target, place(&subject.target, subject.who(), &account)?);
-    let is_pod = target.selection.workload.runs_on(target.identity).is_some_and(RunsOn::is_pod);
+    let (target, place) = (
+        &subject.target,
+        place(&subject.target, subject.who(), &account)?,
+    );
+    let is_pod = target
+        .selection
+        .workload
+        .runs_on(target.identity)
+        .is_some_and(RunsOn::is_pod);
     let lacking = || {
         let cure = format!(
             "pass {POD_VARIABLES}, with --var account=ID or the role's ARN; or --with {POD_IDENTITY}; or --var assumed-by=ARN"
         );
-        Error::new(format!("nothing says in full who assumes {}", target.name())).cure(if is_pod {
+        Error::new(format!(
+            "nothing says in full who assumes {}",
+            target.name()
+        ))
+        .cure(if is_pod {
             &cure
         } else {
             "choose a role with --identity, or pass --var assumed-by=ARN"
@@ -49,7 +63,12 @@ pub fn trust_policy(job: &Job) -> Result<Remedy> {
         Way::Role(source) => {
             let named = Who::parse(source)?;
             trust::for_role(
-                account.member(&named).map_or(&named, |member| member.who()).arn.as_ref().ok_or_else(lacking)?,
+                account
+                    .member(&named)
+                    .map_or(&named, |member| member.who())
+                    .arn
+                    .as_ref()
+                    .ok_or_else(lacking)?,
             )
         }
     };
@@ -57,5 +76,8 @@ pub fn trust_policy(job: &Job) -> Result<Remedy> {
         "This is for {}. `aws iam update-assume-role-policy` replaces a role's whole trust policy, so keep what else is in it.",
         target.name()
     );
-    Ok(Remedy { grant: Some(Grant::Trust(document)), notes: vec![note] })
+    Ok(Remedy {
+        grant: Some(Grant::Trust(document)),
+        notes: vec![note],
+    })
 }

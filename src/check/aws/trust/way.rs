@@ -22,35 +22,68 @@ pub fn is_on_ec2(target: &Target<'_>) -> bool {
 
 /// The EKS cluster that its pod runs in.
 pub fn cluster_name<'a>(target: &Target<'a>) -> Option<&'a str> {
-    target.variable("cluster").filter(|name| target.identity.runs_on == Some(RunsOn::EksPod) && !name.contains('*'))
+    target
+        .variable("cluster")
+        .filter(|name| target.identity.runs_on == Some(RunsOn::EksPod) && !name.contains('*'))
 }
 
 pub fn pod(target: &Target<'_>, account: &Account) -> Pod {
-    if !target.selection.workload.runs_on(target.identity).is_some_and(RunsOn::is_pod) {
+    if !target
+        .selection
+        .workload
+        .runs_on(target.identity)
+        .is_some_and(RunsOn::is_pod)
+    {
         return Pod::default();
     }
     let given = |name| target.variable(name).map(str::to_owned);
-    let discovered = || account.clusters.get(cluster_name(target)?)?.present()?.issuer.clone();
+    let discovered = || {
+        account
+            .clusters
+            .get(cluster_name(target)?)?
+            .present()?
+            .issuer
+            .clone()
+    };
     Pod {
-        issuer: target.variable("oidc-issuer").map(issuer).or_else(discovered),
+        issuer: target
+            .variable("oidc-issuer")
+            .map(issuer)
+            .or_else(discovered),
         namespace: given("namespace"),
         service_account: given("service-account"),
         audience: given("audience"),
     }
 }
 
-fn associations<'a>(target: &Target<'_>, account: &'a Account) -> impl Iterator<Item = &'a Association> + use<'a> {
-    let listed = cluster_name(target).and_then(|name| account.clusters.get(name)?.present()?.associations.present());
-    account.associations.iter().chain(listed.into_iter().flatten())
+fn associations<'a>(
+    target: &Target<'_>,
+    account: &'a Account,
+) -> impl Iterator<Item = &'a Association> + use<'a> {
+    let listed = cluster_name(target).and_then(|name| {
+        account
+            .clusters
+            .get(name)?
+            .present()?
+            .associations
+            .present()
+    });
+    account
+        .associations
+        .iter()
+        .chain(listed.into_iter().flatten())
 }
 
 /// The role that Pod Identity gives to the service account that the variables name.
 pub fn associated_role<'a>(target: &Target<'_>, account: &'a Account) -> Option<&'a str> {
     let pod = pod(target, account);
     let is_own = |one: &&Association| {
-        pod.namespace.as_ref() == Some(&one.namespace) && pod.service_account.as_ref() == Some(&one.service_account)
+        pod.namespace.as_ref() == Some(&one.namespace)
+            && pod.service_account.as_ref() == Some(&one.service_account)
     };
-    associations(target, account).find(is_own).map(|one| one.role.as_str())
+    associations(target, account)
+        .find(is_own)
+        .map(|one| one.role.as_str())
 }
 
 pub fn is_role(named: &str, who: &Who) -> bool {
@@ -64,8 +97,9 @@ pub fn way<'a>(target: &Target<'a>, who: Option<&Who>, account: &Account) -> Opt
     }
     let pod = pod(target, account);
     let by_role = || {
-        associations(target, account)
-            .find(|one| pod.service_account.is_none() && who.is_some_and(|who| is_role(&one.role, who)))
+        associations(target, account).find(|one| {
+            pod.service_account.is_none() && who.is_some_and(|who| is_role(&one.role, who))
+        })
     };
     Some(match target.selection.workload.runs_on(target.identity)? {
         RunsOn::Service(name) => Way::Service(name),
@@ -79,7 +113,9 @@ pub fn way<'a>(target: &Target<'a>, who: Option<&Who>, account: &Account) -> Opt
                 service_account: Some(one.service_account.clone()),
                 ..pod
             }),
-            None if pod.subject().is_some() || target.variable("oidc-issuer").is_some() => Way::WebIdentity(pod),
+            None if pod.subject().is_some() || target.variable("oidc-issuer").is_some() => {
+                Way::WebIdentity(pod)
+            }
             None => return None,
         },
     })
