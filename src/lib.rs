@@ -11,7 +11,7 @@ pub mod check;
 
 pub mod diagnose;
 
-pub mod manifest;
+pub mod discover;
 
 pub mod catalog;
 

@@ -9,8 +9,8 @@ use crate::aws::eks::{AuthenticationMode, Cluster};
 use crate::aws::import::Declared;
 use crate::aws::import::terraform::PlannedAccess;
 use crate::catalog::{Identity, Selection, Variable, Workload};
+use crate::discover::Selected;
 use crate::input::hole;
-use crate::manifest::Selected;
 use crate::model::{
     Cause, Checked, Cloud, Error, Finding, Fix, Judgement, Origin, Report, Result, Standing, text,
 };

@@ -11,8 +11,8 @@ use super::target::Target;
 use super::wait::Focus;
 use super::{CheckSpec, planned};
 use crate::catalog::{Catalog, Identity, Selection, Workload};
+use crate::discover::{self, AzureInstaller, Installer};
 use crate::input::Kind;
-use crate::manifest::{self, AzureInstaller, Installer};
 use crate::model::{Cloud, Error, Phase, Phases, Result};
 
 pub struct Job {
@@ -52,7 +52,7 @@ impl Job {
             .into_iter()
             .partition(|source| Kind::of_large_json(source) == Some(Kind::Terraform));
         let mut selected =
-            manifest::select(&spec.workloads, &files, Catalog::open(&spec.catalogs)?)?;
+            discover::select(&spec.workloads, &files, Catalog::open(&spec.catalogs)?)?;
         spec.ask
             .iter()
             .try_for_each(|ask| selected.add(ask.selection()?))?;

@@ -4,8 +4,8 @@ use super::{Request, declare};
 use crate::aws::import::policy_file;
 use crate::aws::policy::Dialect;
 use crate::catalog::{Identity, Named, Rule, Selection, Template};
+use crate::discover::policy;
 use crate::input::{Node, Value};
-use crate::manifest::policy;
 use crate::model::{Error, Result};
 
 /// A statement entry's keys, each with IAM's name for it.
