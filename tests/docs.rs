@@ -110,35 +110,3 @@ fn every_cause_stands_with_its_cure() {
         assert!(page.contains(&row), "{row}");
     }
 }
-
-#[test]
-fn imports_run_down_the_architectures_table() {
-    let page = std::fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let rows = page
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
-    let mut above: Vec<&str> = Vec::new();
-    for (modules, _) in rows {
-        above.extend(modules.split("`, `"));
-        for module in modules.split("`, `") {
-            let files = crate::support::shared::files(&repository("src").join(module));
-            for (path, other) in files
-                .iter()
-                .flat_map(|path| above.iter().map(move |other| (path, other)))
-            {
-                let imports = std::fs::read_to_string(path)
-                    .unwrap()
-                    .contains(&format!("crate::{other}"));
-                assert!(
-                    !imports || *other == module,
-                    "{} imports {other}",
-                    path.display()
-                );
-            }
-        }
-    }
-    assert_eq!(
-        above.len(),
-        include_str!("../src/lib.rs").matches("pub mod ").count()
-    );
-}

@@ -14,6 +14,7 @@ mod eks;
 mod estate;
 mod failures;
 mod gate;
+mod layering;
 mod openshift;
 mod planned;
 mod sturdy;
