@@ -3,10 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::model::{Error, Result};
-
-const GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
 
 /// A GUID, in lower case with dashes however Azure spelled it. Any other text, such as a reference to a principal that
 /// does not exist yet, is kept as it is and equals only itself.
@@ -19,22 +18,10 @@ impl Id {
         Self::guid(text).unwrap_or_else(|| Self(text.to_owned()))
     }
 
+    /// `None` unless the text is a GUID.
     pub fn guid(text: &str) -> Option<Self> {
-        let text = text.trim();
-        let digits = text.replace('-', "").to_ascii_lowercase();
-        let well_grouped = text.len() == digits.len() || text.split('-').map(str::len).eq(GROUPS);
-        if !well_grouped
-            || digits.len() != 32
-            || !digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-        {
-            return None;
-        }
-        let mut rest = digits.chars();
-        Some(Self(
-            GROUPS
-                .map(|length| rest.by_ref().take(length).collect::<String>())
-                .join("-"),
-        ))
+        let guid = Uuid::try_parse(text.trim()).ok()?;
+        Some(Self(guid.to_string()))
     }
 
     /// The id that ends a path. What stands before a role's GUID depends on where it was listed.
@@ -47,6 +34,7 @@ impl Id {
         )
     }
 
+    /// A principal's object id, as a user gives it.
     pub fn object(text: &str) -> Result<Self> {
         Self::guid(text).ok_or_else(|| {
             Error::new(format!("`{text}` is not an Azure object id"))
@@ -54,6 +42,7 @@ impl Id {
         })
     }
 
+    /// A subscription's id, as a user gives it.
     pub fn subscription(text: &str) -> Result<Self> {
         Self::guid(text).ok_or_else(|| {
             Error::new(format!("`{text}` is not a subscription id"))
@@ -99,6 +88,7 @@ mod tests {
             Id::ending("/subscriptions/s/roleDefinitions/BA9E4B44-656d-45ae-b07f-2b14277d6556"),
             id
         );
+        assert_eq!(Id::new("{ba9e4b44-656d-45ae-b07f-2b14277d6556}"), id);
         assert!(Id::new(&"0".repeat(32)).is_zero());
         for text in [
             "",

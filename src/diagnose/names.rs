@@ -1,5 +1,8 @@
 //! Telling the parts of a name that a program made up from those that a person chose.
 
+use uuid::Uuid;
+use uuid::fmt::Hyphenated;
+
 /// Which words of a name to replace with `*`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blur {
@@ -37,7 +40,7 @@ pub fn push_blurred(pattern: &mut String, resource: &str, blur: Blur) {
     while !rest.is_empty() {
         if starts_with_guid(rest) {
             push_star(pattern);
-            rest = rest.split_at(GUID_LENGTH).1;
+            rest = rest.split_at(Hyphenated::LENGTH).1;
             continue;
         }
         let length = rest
@@ -89,19 +92,13 @@ fn fixed_length(resource: &str) -> usize {
         .map_or(resource.len(), |at| at + 1)
 }
 
-const GUID_LENGTH: usize = 36;
-
 fn starts_with_guid(text: &str) -> bool {
-    text.as_bytes()
-        .first_chunk::<GUID_LENGTH>()
-        .is_some_and(|start| {
-            [8, 13, 18, 23].iter().all(|dash| start[*dash] == b'-')
-                && start.iter().filter(|byte| byte.is_ascii_hexdigit()).count() == GUID_LENGTH - 4
-        })
+    text.get(..Hyphenated::LENGTH).is_some_and(is_guid)
 }
 
+/// Only with its dashes, as Azure's messages spell it.
 pub fn is_guid(text: &str) -> bool {
-    text.len() == GUID_LENGTH && starts_with_guid(text)
+    text.len() == Hyphenated::LENGTH && Uuid::try_parse(text).is_ok()
 }
 
 fn is_generated(word: &str) -> bool {

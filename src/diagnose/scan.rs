@@ -75,6 +75,11 @@ impl Scanner {
                 decoder.skipped
             ));
         }
+        if decoder.is_full_of_nuls() {
+            self.left_out.push(format!(
+                "{file}: perhaps some denials, since it is full of NULs, as UTF-16 without a byte-order mark is; save it as UTF-8"
+            ));
+        }
         if let Some(failure) = decoder.failure {
             self.left_out.push(format!(
                 "{file}: its end, which could not be read ({failure})"

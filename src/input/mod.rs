@@ -16,6 +16,7 @@ pub use certificates::ca_bundle;
 pub use de::Spanned;
 pub use kind::Kind;
 pub use node::{Document, Node, Value};
+pub use saved::as_utf8;
 pub use schema::json_schema;
 pub use source::{Source, files_below};
 pub use yaml::unrendered_template;

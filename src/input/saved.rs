@@ -1,23 +1,41 @@
 //! Undoing what happens to a document between the command that prints it and the file.
 
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::model::{Error, Result};
 
+/// Transcodes what a byte-order mark calls UTF-16, as PowerShell's `>` writes it. All else passes as it is, valid or not.
+pub fn as_utf8(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
+}
+
+/// The document in bytes that came through [`as_utf8`].
 pub fn text(bytes: Vec<u8>) -> Result<String> {
-    decode(bytes).map(blank_preamble).map(unwrapped)
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Ok(unwrapped(blank_preamble(text))),
+        _ => Err(
+            Error::new("it is neither UTF-8 nor UTF-16 with a byte-order mark")
+                .cure("pass a text file, saved as UTF-8"),
+        ),
+    }
 }
 
 /// A document that was printed alone by `--query` is a JSON string, or is percent-encoded, or both.
-fn unwrapped(text: String) -> String {
+fn unwrapped(mut text: String) -> String {
     let starts = |text: &str, opening: &str| {
         text.trim_start()
             .get(..opening.len())
             .is_some_and(|own| own.eq_ignore_ascii_case(opening))
     };
     let is_quoted = starts(&text, "\"{") || starts(&text, "\"%7B");
-    let text = is_quoted
-        .then(|| serde_json::from_str(&text).ok())
-        .flatten()
-        .unwrap_or(text);
+    if is_quoted && let Ok(inner) = serde_json::from_str(&text) {
+        text = inner;
+    }
     if starts(&text, "%7B") {
         percent_encoding::percent_decode_str(&text)
             .decode_utf8_lossy()
@@ -25,28 +43,6 @@ fn unwrapped(text: String) -> String {
     } else {
         text
     }
-}
-
-/// UTF-8, or UTF-16 as PowerShell's `>` writes it.
-fn decode(mut bytes: Vec<u8>) -> Result<String> {
-    let not_text =
-        || Error::new("it is not UTF-8 or UTF-16 text").cure("pass YAML or JSON, saved as UTF-8");
-    let (encoding, mark) =
-        encoding_rs::Encoding::for_bom(&bytes).unwrap_or(match bytes.as_slice() {
-            [1..=0x7f, 0, ..] => (encoding_rs::UTF_16LE, 0),
-            [0, 1..=0x7f, ..] => (encoding_rs::UTF_16BE, 0),
-            _ => (encoding_rs::UTF_8, 0),
-        });
-    bytes.drain(..mark);
-    let text = if encoding == encoding_rs::UTF_8 {
-        String::from_utf8(bytes).ok()
-    } else {
-        encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .map(Into::into)
-    };
-    text.filter(|text| !text.contains('\0'))
-        .ok_or_else(not_text)
 }
 
 /// Empties the warning lines that a CLI printed above its output, keeping line numbers.

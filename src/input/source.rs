@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
 use serde::Deserialize;
 
 use super::unique::UniqueKeys;
@@ -14,6 +15,7 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 /// For a file that is held as a tree, which takes many times its size.
 const MAX_TREE_BYTES: usize = 64 << 20;
 
+/// The text of one file.
 #[derive(Clone)]
 pub struct Source {
     pub origin: Origin,
@@ -47,6 +49,7 @@ impl Source {
             .collect()
     }
 
+    /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
         let stdin = path == Path::new("-");
         let origin = Origin::file(if stdin {
@@ -124,8 +127,6 @@ impl Source {
 
 /// A saved plan is a zip archive with a member of this name.
 fn raw_terraform(path: &Path, bytes: &[u8]) -> Option<Error> {
-    let is_saved_plan =
-        || bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(bytes, b"tfplan").is_some();
     if path
         .extension()
         .is_some_and(|ending| ending == "tf" || ending == "tofu")
@@ -134,11 +135,13 @@ fn raw_terraform(path: &Path, bytes: &[u8]) -> Option<Error> {
             Error::new("this is Terraform's source, not a plan")
                 .cure("run `terraform plan -out plan && terraform show -json plan > plan.json`"),
         )
-    } else {
-        is_saved_plan().then(|| {
+    } else if bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(bytes, b"tfplan").is_some() {
+        Some(
             Error::new("this is a binary Terraform plan")
-                .cure("run `terraform show -json PLAN > plan.json`")
-        })
+                .cure("run `terraform show -json PLAN > plan.json`"),
+        )
+    } else {
+        None
     }
 }
 
@@ -160,7 +163,9 @@ fn read_bounded(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(expected).unwrap_or(0))?;
-    let read = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    let read = saved::as_utf8(reader)
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     if read as u64 > MAX_FILE_BYTES {
         Err(too_large())
     } else {
@@ -177,39 +182,47 @@ fn unreadable(error: &io::Error) -> Error {
     })
 }
 
-/// Every YAML and JSON file below a folder, in name order.
+/// Every YAML and JSON file below a folder, in name order. Links are followed, and hidden names are left out.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkBuilder::new(folder)
+        .standard_filters(false)
+        .hidden(true)
+        .follow_links(true)
+        .sort_by_file_name(Ord::cmp)
+        .build();
     let mut files = Vec::new();
-    walk(folder, &mut Vec::new(), &mut files).map(|()| files)
-}
-
-/// `above` holds the folders being walked, so that a link back to one of them ends.
-fn walk(folder: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> Result<()> {
-    let failed = |error: io::Error| unreadable(&error).at(&Origin::file(folder.to_string_lossy()));
-    let real = folder.canonicalize().map_err(failed)?;
-    if above.contains(&real) {
-        return Ok(());
-    }
-    above.push(real);
-    let entries =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut entries: Vec<PathBuf> = entries.map_err(failed)?;
-    entries.sort();
-    for path in entries {
-        let hidden = path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_data = path.extension().is_some_and(|ending| {
-            ["yaml", "yml", "json"]
-                .iter()
-                .any(|known| ending.eq_ignore_ascii_case(known))
-        });
-        if !hidden && path.is_dir() {
-            walk(&path, above, files)?;
-        } else if !hidden && is_data {
+    for entry in walk {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            // A broken link matters only if it is named like data, and then reading it says so.
+            Err(ignore::Error::WithPath { path, .. }) if path != folder && !path.is_dir() => path,
+            // A link back to a folder that is being walked.
+            Err(error) if error.io_error().is_none() => continue,
+            Err(error) => return Err(unwalkable(&error, folder)),
+        };
+        if is_yaml_or_json(&path) && !path.is_dir() {
             files.push(path);
         }
     }
-    above.pop();
-    Ok(())
+    Ok(files)
+}
+
+fn is_yaml_or_json(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| {
+        ["yaml", "yml", "json"]
+            .iter()
+            .any(|known| ending.eq_ignore_ascii_case(known))
+    })
+}
+
+fn unwalkable(error: &ignore::Error, folder: &Path) -> Error {
+    let path = match error {
+        ignore::Error::WithPath { path, .. } => path,
+        _ => folder,
+    };
+    // The system's own error does not repeat the path.
+    let cause = error.io_error().and_then(std::error::Error::source);
+    Error::new(format!("cannot read it: {}", cause.unwrap_or(error)))
+        .cure("check the path and its permissions")
+        .at(&Origin::file(path.to_string_lossy()))
 }

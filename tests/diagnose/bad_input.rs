@@ -33,6 +33,20 @@ fn a_denial_is_found_among_bytes_that_are_not_text() {
 }
 
 #[test]
+fn utf16_without_a_byte_order_mark_is_named() {
+    let log = refusal("a/s", "iam:GetRole", "");
+    let bytes: Vec<u8> = log.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let sandbox = Sandbox::new();
+    sandbox.write_bytes("log", &bytes);
+    sandbox
+        .run("diagnose log")
+        .exits(1)
+        .says("without a byte-order mark is; save it as UTF-8");
+    sandbox.write_bytes("log", &[b"\xff\xfe", &bytes[..]].concat());
+    sandbox.run("diagnose log").exits(1).never_says("Left out");
+}
+
+#[test]
 fn a_broken_archive_gives_what_it_has_and_says_so() {
     let whole = gzipped(
         (refusal("a/s", "iam:GetRole", "")

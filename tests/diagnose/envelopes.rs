@@ -92,7 +92,7 @@ fn saved(text: &str, rng: &mut Rng) -> Vec<u8> {
     match rng.usize(..8) {
         0 => utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         1 => utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        2 => utf16(text, u16::to_le_bytes),
+        2 => format!("\u{feff}{text}").into(),
         3 => gzipped(text.as_bytes()),
         _ => text.into(),
     }

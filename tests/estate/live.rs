@@ -137,6 +137,9 @@ fn a_list_is_read_as_people_save_it() {
         format!(
             "Name,Account ID,Email\nweb 1,\"{one}\",a@example.com\nweb 2,\"{two}\",b@example.com\n"
         ),
+        format!("Name,Id\n\"web, #1\",{one} # first\n# old,7\n\"two\nlines\",{two}\n,\n"),
+        format!("Our accounts;\r\n;\r\nName;Account\r\nweb, shop;{one}\r\n\"a;b\";{two}\r\n"),
+        format!("Name\tId\nweb, shop\t{one}\ndb\t{two}\n"),
         format!("accounts:\n  - '{one}' # first\n  - {two}\n"),
         format!("[\n  \"{one}\",\n  \"{two}\"\n]\n"),
         format!("{one}\t{two}\n"),
@@ -151,6 +154,17 @@ fn a_list_is_read_as_people_save_it() {
         .write("list", format!("id\n{one}\n\n7700001\n"))
         .run(&line)
         .refuses(&["list:4", "7700001", "leading zeros"]);
+    aws.sandbox()
+        .write(
+            "list",
+            format!("name,id\r\n\"a\r\nb\",{one}\r\n\r\nc,7700001\r\n"),
+        )
+        .run(&line)
+        .refuses(&["list:5", "7700001"]);
+    aws.sandbox()
+        .write("list", format!("id,name\n{one},\"web\n{two},db\n"))
+        .run(&line)
+        .refuses(&["list:2", "never closed"]);
     aws.sandbox()
         .write("list", "7700001\n")
         .run(&line)

@@ -1,5 +1,6 @@
 //! Files as people save them: every reader gives the clean file's result, or names what is wrong.
 
+use iamready::input::files_below;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -112,6 +113,69 @@ fn every_reader_takes_any_encoding_and_a_warning_above_json() {
             );
         }
     }
+}
+
+#[test]
+fn any_other_encoding_is_refused_with_its_cure() {
+    let text = admin().to_string();
+    for bytes in [
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [b"# Andr\xe9\n", text.as_bytes()].concat(),
+        [b"\xef\xbb\xbf# Andr\xe9\n", text.as_bytes()].concat(),
+    ] {
+        read(bytes, &format!("{CAN} --against file")).refuses(&[
+            "file: it is neither UTF-8 nor UTF-16 with a byte-order mark",
+            "saved as UTF-8",
+        ]);
+    }
+}
+
+#[test]
+fn a_folder_is_walked_in_name_order_through_links() {
+    let sandbox = Sandbox::new();
+    for name in [
+        "in/b.YML",
+        "in/a.json",
+        "in/a/z.yaml",
+        "in/c.json/d.json",
+        "in/e.txt",
+        "in/.f.json",
+        "in/.git/g.json",
+        "out/h.json",
+    ] {
+        sandbox.write(name, "{}");
+    }
+    sandbox.write("in/.gitignore", "*").write("in/.ignore", "*");
+    for (link, target) in [
+        ("in/a/back", ".."),
+        ("in/linked", "../out"),
+        ("in/broken", "nowhere"),
+        ("in/broken.json", "nowhere"),
+        ("in/.#b.yml", "nowhere"),
+    ] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    let found = [
+        "a/z.yaml",
+        "a.json",
+        "b.YML",
+        "broken.json",
+        "c.json/d.json",
+        "linked/h.json",
+    ];
+    assert_eq!(
+        files_below(&sandbox.path("in")).unwrap(),
+        found.map(|name| sandbox.path("in").join(name))
+    );
+    sandbox
+        .run("policy -f in")
+        .refuses(&["in/broken.json: cannot read it"]);
+    let absent = files_below(&sandbox.path("absent")).unwrap_err();
+    assert!(
+        absent.cause.starts_with("cannot read it: No such file"),
+        "{absent}"
+    );
 }
 
 #[test]

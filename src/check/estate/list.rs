@@ -9,6 +9,9 @@ use crate::azure::Id;
 use crate::input::Source;
 use crate::model::{Error, Result};
 
+const DELIMITERS: [u8; 3] = *b",;\t";
+
+/// Each item is an id, `all`, an organizational unit or `@FILE`.
 pub fn accounts(items: &[String]) -> Result<BTreeSet<Choice>> {
     read(items, |text| {
         let digits = text.replace('-', "");
@@ -46,62 +49,121 @@ fn read<T: Ord>(items: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<B
     Ok(all)
 }
 
+/// A table under a header gives its column of ids. In any other file every word is an id, but for a title on top.
 fn in_file<T>(source: &Source, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    let rows = source
-        .text
-        .lines()
-        .zip(1..)
-        .map(|(line, number)| (cells(line), number));
-    let mut rows = rows
-        .filter(|(cells, _)| cells.iter().any(|cell| !cell.is_empty()))
-        .peekable();
+    let lines = source.text.lines().zip(1..);
+    let lines: Vec<(&str, usize)> = lines
+        .filter(|(line, _)| words(line).next().is_some())
+        .collect();
     let is_title =
-        |cell: &&str| !cell.contains(|c: char| c.is_ascii_digit()) && parse(cell).is_err();
-    let header = rows
-        .next_if(|(cells, _)| cells.iter().all(is_title))
-        .filter(|(titles, _)| titles.len() > 1);
-    let id_column = header.map(|(titles, _)| {
-        let ending_in = |word: &str| {
+        |word: &str| !word.contains(|c: char| c.is_ascii_digit()) && parse(word).is_err();
+    let titles = lines
+        .iter()
+        .take_while(|(line, _)| words(line).all(is_title));
+    let headers = titles
+        .clone()
+        .filter_map(|(line, number)| Header::parse(line, *number));
+    // A spreadsheet pads a title above the header with delimiters too.
+    let ids = match headers.min_by_key(|header| !header.has_several_titles) {
+        Some(header) => header.ids(source)?,
+        None => lines
+            .iter()
+            .skip(titles.take(1).count())
+            .flat_map(|(line, number)| words(line).map(|word| (word.to_owned(), *number)))
+            .collect(),
+    };
+    if ids.is_empty() {
+        return Err(Error::new("the list is empty")
+            .cure("put an id on each line")
+            .at(&source.origin));
+    }
+    ids.iter()
+        .map(|(id, line)| parse(id).map_err(|error| error.at(&source.origin.on_line(*line))))
+        .collect()
+}
+
+/// The first row of a table.
+struct Header {
+    line: usize,
+    delimiter: u8,
+    id_column: usize,
+    has_several_titles: bool,
+}
+
+impl Header {
+    fn parse(text: &str, line: usize) -> Option<Self> {
+        let text = without_comment(text);
+        let delimiter = text.trim().bytes().find(|byte| DELIMITERS.contains(byte))?;
+        let titles = csv_reader(text, delimiter).into_records().next()?.ok()?;
+        let ending_in = |word| {
             titles
                 .iter()
-                .position(|title| title.to_lowercase().ends_with(word))
+                .position(|title| bare(title).to_lowercase().ends_with(word))
         };
-        ["id", "account", "subscription"]
+        let id_column = ["id", "account", "subscription"]
             .into_iter()
-            .find_map(ending_in)
-            .unwrap_or_default()
-    });
-    let mut all = Vec::new();
-    for (cells, line) in rows {
-        let words: Vec<&str> = match id_column {
-            Some(column) => vec![cells.get(column).copied().unwrap_or_default()],
-            None => cells
-                .iter()
-                .flat_map(|cell| cell.split_whitespace())
-                .collect(),
-        };
-        for word in words {
-            all.push(parse(word).map_err(|error| error.at(&source.origin.on_line(line)))?);
-        }
+            .find_map(ending_in);
+        Some(Self {
+            line,
+            delimiter,
+            id_column: id_column.unwrap_or_default(),
+            has_several_titles: titles.iter().filter(|title| !title.is_empty()).count() > 1,
+        })
     }
-    if all.is_empty() {
-        Err(Error::new("the list is empty")
-            .cure("put an id on each line")
-            .at(&source.origin))
-    } else {
-        Ok(all)
+
+    /// The id of each row below it, with its line.
+    fn ids(&self, source: &Source) -> Result<Vec<(String, usize)>> {
+        let body: String = source.text.split_inclusive('\n').skip(self.line).collect();
+        let mut reader = csv_reader(&body, self.delimiter);
+        let mut row = csv::StringRecord::new();
+        let (mut ids, mut read, mut line) = (Vec::new(), 0, self.line + 1);
+        let unreadable = |error| Error::new(format!("not valid CSV: {error}")).at(&source.origin);
+        while reader.read_record(&mut row).map_err(unreadable)? {
+            // The reader's own line numbers do not count the blank lines that it skips before a row.
+            let end = usize::try_from(reader.position().byte()).unwrap_or(body.len());
+            let text = body.get(read..end).unwrap_or_default();
+            let own_text = text.trim_start_matches(['\r', '\n']);
+            line += text.matches('\n').count() - own_text.matches('\n').count();
+            let has_line_break = row.iter().any(|cell| cell.contains('\n'));
+            if has_line_break && own_text.matches('"').count() % 2 == 1 {
+                return Err(
+                    Error::new("a quote is never closed, and hides the rows below it")
+                        .cure("close it, or remove it")
+                        .at(&source.origin.on_line(line)),
+                );
+            }
+            if words(own_text).next().is_some() {
+                let cell = row.get(self.id_column).unwrap_or_default();
+                ids.push((bare(without_comment(cell)).to_owned(), line));
+            }
+            (read, line) = (end, line + own_text.matches('\n').count());
+        }
+        Ok(ids)
     }
 }
 
-/// Without a comment, a list's dash, quotes and brackets.
-fn cells(line: &str) -> Vec<&str> {
-    let line = line
-        .split('#')
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .trim_start_matches(['-', ' ']);
-    line.split([',', ';', '\t'])
-        .map(|cell| cell.trim_matches([' ', '"', '\'', '[', ']']))
-        .collect()
+fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+}
+
+/// Without a comment, or the dash, quotes and brackets of a list in YAML or JSON.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    without_comment(line)
+        .trim_start()
+        .trim_start_matches(['-', ' '])
+        .split(|c: char| c.is_whitespace() || DELIMITERS.map(char::from).contains(&c))
+        .map(bare)
+        .filter(|word| !word.is_empty())
+}
+
+fn without_comment(text: &str) -> &str {
+    text.split_once('#').map_or(text, |(before, _)| before)
+}
+
+fn bare(text: &str) -> &str {
+    text.trim().trim_matches([' ', '"', '\'', '[', ']'])
 }

@@ -1,23 +1,27 @@
-//! Bytes → pieces of text, whatever the encoding and however long the lines.
+//! Bytes → pieces of text, however long the lines.
 
 use std::io::{self, Read};
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
+
+use crate::input::as_utf8;
 
 const PIECE_BYTES: usize = 128 << 10;
 const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
 
+/// Reads a log in bounded memory, and keeps count of what it could not read.
 pub struct Decoder<'a> {
     reader: Box<dyn Read + 'a>,
-    decoder: encoding_rs::Decoder,
+    /// Between pieces, the start of a character whose end has yet to be read.
     bytes: Vec<u8>,
     text: String,
     /// How much of `text` the last piece covered.
     given: usize,
     ended: bool,
+    bytes_read: usize,
+    nuls_read: usize,
     /// Bytes that were not text, and were read as spaces.
-    pub skipped: u64,
+    pub skipped: usize,
     /// Why the log ended early.
     pub failure: Option<io::Error>,
 }
@@ -25,17 +29,19 @@ pub struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     /// Unpacks gzip, in which CloudTrail delivers its files.
     pub fn new(reader: impl Read + 'a) -> io::Result<Self> {
-        let (mut start, mut reader) = peek(reader)?;
+        let (start, mut reader) = peek(reader)?;
         if start.starts_with(&GZIP_MARK) {
-            (start, reader) = peek(MultiGzDecoder::new(reader))?;
+            // An archive that gives nothing at all is an error, not a log that ends early.
+            (_, reader) = peek(MultiGzDecoder::new(reader))?;
         }
         Ok(Self {
-            reader,
-            decoder: encoding_of(&start).new_decoder(),
+            reader: Box::new(as_utf8(reader)),
             bytes: Vec::with_capacity(PIECE_BYTES),
             text: String::new(),
             given: 0,
             ended: false,
+            bytes_read: 0,
+            nuls_read: 0,
             skipped: 0,
             failure: None,
         })
@@ -47,45 +53,56 @@ impl<'a> Decoder<'a> {
             return None;
         }
         self.text.drain(..self.given);
-        self.bytes.clear();
+        let kept = self.bytes.len();
         self.failure = self
             .reader
             .by_ref()
             .take(PIECE_BYTES as u64)
             .read_to_end(&mut self.bytes)
             .err();
-        self.ended = self.failure.is_some() || self.bytes.len() < PIECE_BYTES;
-        self.decode();
-        let boundary = self
-            .text
-            .rfind('\n')
-            .or_else(|| self.text.rfind([' ', ',']))
-            .filter(|_| !self.ended);
-        self.given = boundary.map_or(self.text.len(), |at| at + 1);
+        let read = self.bytes.len() - kept;
+        self.ended = self.failure.is_some() || read < PIECE_BYTES;
+        self.bytes_read += read;
+        self.nuls_read += memchr::memchr_iter(0, &self.bytes).count();
+        self.take_text();
+        self.given = self.text.len();
+        if !self.ended
+            && let Some(end) = self
+                .text
+                .rfind('\n')
+                .or_else(|| self.text.rfind([' ', ',']))
+        {
+            self.given = end + 1;
+        }
         self.text.get(..self.given)
     }
 
-    fn decode(&mut self) {
-        let mut rest = self.bytes.as_slice();
-        // No byte becomes more than three. The decoder touches all spare room at each call, so a run of bad bytes
-        // goes through a small buffer instead.
-        self.text.reserve(rest.len() * 3 + 16);
-        let (mut result, mut read) =
-            self.decoder
-                .decode_to_string_without_replacement(rest, &mut self.text, self.ended);
-        let mut small = String::with_capacity(1024);
-        while result != DecoderResult::InputEmpty {
-            if let DecoderResult::Malformed(length, _) = result {
-                self.skipped += u64::from(length);
-                self.text.push(' ');
-            }
-            rest = rest.get(read..).unwrap_or_default();
-            small.clear();
-            (result, read) = self
-                .decoder
-                .decode_to_string_without_replacement(rest, &mut small, self.ended);
-            self.text.push_str(&small);
+    /// So far a third or more of the log is NUL, which no UTF-8 text is.
+    pub fn is_full_of_nuls(&self) -> bool {
+        self.nuls_read > 0 && self.nuls_read >= self.bytes_read / 3
+    }
+
+    /// Moves `bytes` to `text`.
+    fn take_text(&mut self) {
+        // Several times faster than the loop, and nearly every piece is valid.
+        if let Ok(text) = str::from_utf8(&self.bytes) {
+            self.text.push_str(text);
+            self.bytes.clear();
+            return;
         }
+        let mut taken = 0;
+        for chunk in self.bytes.utf8_chunks() {
+            self.text.push_str(chunk.valid());
+            taken += chunk.valid().len();
+            let invalid = chunk.invalid().len();
+            let may_go_on = !self.ended && taken + invalid == self.bytes.len();
+            if invalid > 0 && !may_go_on {
+                self.text.push(' ');
+                self.skipped += invalid;
+                taken += invalid;
+            }
+        }
+        self.bytes.drain(..taken);
     }
 }
 
@@ -99,12 +116,22 @@ fn peek<'a>(mut reader: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + '
     ))
 }
 
-/// A byte order mark overrules this.
-fn encoding_of(start: &[u8]) -> &'static Encoding {
-    match start {
-        // Terraform's output starts with a box corner, U+2577.
-        [1..=0x7f, 0, 1..=0x7f, 0] | [0x77 | 0x02, 0x25, _, 0] => UTF_16LE,
-        [0, 1..=0x7f, 0, 1..=0x7f] | [0x25, 0x77 | 0x02, 0, _] => UTF_16BE,
-        _ => UTF_8,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_character_may_straddle_two_pieces() {
+        for padding in PIECE_BYTES - 4..=PIECE_BYTES {
+            let log = "a".repeat(padding) + "\u{1f600}b";
+            let bytes = [log.as_bytes(), b"\xffc\xe2\x82"].concat();
+            let mut decoder = Decoder::new(bytes.as_slice()).unwrap();
+            let mut text = String::new();
+            while let Some(piece) = decoder.next_piece() {
+                text.push_str(piece);
+            }
+            assert!(text == log + " c ", "{padding}");
+            assert_eq!(decoder.skipped, 3);
+        }
     }
 }
