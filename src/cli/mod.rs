@@ -6,6 +6,7 @@ mod check;
 mod destinations;
 mod diagnose;
 mod flags;
+mod log;
 mod output;
 mod policy;
 mod project;
@@ -87,6 +88,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Exit> {
+    log::start()?;
     match command {
         Command::Check(args) => check::run(args),
         Command::Can(args) => can::run(args),

@@ -60,8 +60,11 @@ fn tell(style: Style, label: &str, text: &str) {
     let _ = write!(anstream::stderr(), "{style}{label}{style:#}{text}");
 }
 
-/// It shows once a call is made, and only on a terminal.
+/// It shows once a call is made, and only on a terminal. The debug log takes its place.
 pub fn progress() -> ProgressBar {
+    if tracing::enabled!(tracing::Level::DEBUG) {
+        return ProgressBar::hidden();
+    }
     let style = ProgressStyle::with_template("Reading access {bar:30} {pos}/{len} {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(0).with_style(style).with_message("calls")

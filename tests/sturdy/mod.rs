@@ -1,5 +1,6 @@
 //! Hard to break: files as people save them, limits, faults, and hostile surroundings.
 
+mod debug_log;
 mod faults;
 mod fuzzed;
 mod limits;

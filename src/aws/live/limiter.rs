@@ -10,6 +10,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::failure::Failure;
+use super::log;
 
 /// In calls a second.
 const FIRST_RATE: f64 = 5.0;
@@ -72,6 +73,7 @@ impl Limiter {
         timeout_at(self.deadline, pace.persist(call))
             .await
             .unwrap_or_else(|_| {
+                tracing::debug!("aws: a call ran out of time");
                 let slowed = pace.state().rate.is_some();
                 Err(if slowed {
                     Failure::Throttled
@@ -84,11 +86,12 @@ impl Limiter {
 
 impl Pace {
     async fn persist<T>(&self, call: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
-        let (mut faults, mut backoff) = (0, FIRST_BACKOFF);
+        let (mut attempts, mut faults, mut backoff) = (0, 0, FIRST_BACKOFF);
         loop {
             let permit = self.in_flight.acquire().await;
             let left_at = self.turn().await?;
-            let result = call().await;
+            attempts += 1;
+            let result = log::attempt(attempts, call()).await;
             match &result {
                 Err(Failure::Throttled) => self.state().cut(left_at),
                 Err(Failure::Transient(_)) if faults < TRIES_AFTER_A_FAULT => faults += 1,

@@ -4,6 +4,7 @@ mod cluster;
 mod failure;
 mod hub;
 mod limiter;
+mod log;
 mod memo;
 mod organization;
 mod pack;

@@ -93,6 +93,7 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
             loader.credentials_provider(Credentials::new(id, secret, token.clone(), None, "file"))
         }
     };
+    tracing::debug!("aws: looking for credentials");
     let config = loader.load().await;
     let provider = config
         .credentials_provider()

@@ -14,6 +14,7 @@ macro_rules! client {
         $sdk::Client::from_conf(
             $sdk::config::Builder::from($config)
                 .interceptor(super::whole::RequireWhole)
+                .interceptor(super::log::RecordCall)
                 .build(),
         )
     };

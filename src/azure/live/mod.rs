@@ -5,6 +5,7 @@
 
 mod arm;
 mod endpoints;
+mod log;
 mod read;
 mod sign_in;
 mod transport;

@@ -14,6 +14,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde_json::Value;
 
 use super::endpoints::Endpoints;
+use super::log::TokenRequests;
 use super::transport::http_client;
 use super::{Options, variable};
 use crate::azure::Id;
@@ -68,6 +69,7 @@ pub async fn sign_in(options: &Options, endpoints: &Endpoints) -> Result<SignedI
         );
         Error::new(format!("could not sign in to Azure: {why}")).cure(method.cure())
     };
+    tracing::debug!(?method, "azure: signing in");
     let az = Arc::new(Az::default());
     let client_options = client_options(&endpoints.authority)?;
     let credential: azure_core::Result<Arc<dyn TokenCredential>> =
@@ -202,6 +204,7 @@ fn client_options(authority: &Url) -> Result<ClientOptions> {
     let mut options = ClientOptions {
         cloud: Some(Arc::new(cloud.into())),
         transport: Some(Transport::new(http_client()?)),
+        per_try_policies: vec![Arc::new(TokenRequests::default())],
         ..Default::default()
     };
     if authority.scheme() == "http" {
@@ -245,6 +248,7 @@ impl identity::Executor for Az {
             .kill_on_drop(true)
             .output()
             .await?;
+        tracing::debug!(status = output.status.code(), "azure: `az` ended");
         let printed: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
         if let Some(id) = printed
             .get("subscription")

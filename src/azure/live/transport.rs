@@ -9,8 +9,9 @@ use azure_core::http::{HttpClient, Method, Request, Url};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until, timeout_at};
+use tracing::{Instrument, Span, debug};
 
-use super::{Options, variable};
+use super::{Options, log, variable};
 use crate::input::ca_bundle;
 use crate::model::Error;
 
@@ -85,12 +86,17 @@ impl Transport {
         let mut tries = 0;
         loop {
             sleep_until(self.pause(Duration::ZERO)).await;
-            let answer = timeout_at(self.deadline, self.send(url)).await;
-            let (failure, asked_pause) =
-                match answer.map_err(|_| Failure::Other("no answer within --timeout"))? {
-                    Ok(body) => return Ok(body),
-                    Err(failed) => failed,
-                };
+            let span = log::sent(tries + 1, Method::Get, url);
+            let answer = timeout_at(self.deadline, self.send(url).instrument(span.clone())).await;
+            let (failure, asked_pause) = match answer {
+                Ok(Ok(body)) => {
+                    debug!(parent: &span, "ok");
+                    return Ok(body);
+                }
+                Ok(Err(failed)) => failed,
+                Err(_) => (Failure::Other("no answer within --timeout"), None),
+            };
+            debug!(parent: &span, "{failure}");
             let pause = asked_pause.unwrap_or(FIRST_PAUSE * 2u32.pow(tries))
                 + FIRST_PAUSE.mul_f64(fastrand::f64());
             tries += 1;
@@ -136,6 +142,7 @@ impl Transport {
             .await
             .map_err(unreachable)?;
         let (status, headers, body) = response.deconstruct();
+        Span::current().record("status", u16::from(status));
         let body: Option<Value> =
             serde_json::from_slice(&body.collect().await.map_err(unreachable)?).ok();
         if u16::from(status) == 200 {
