@@ -37,11 +37,14 @@ fn asks_with_the_filters_that_miss_nothing_and_fetches_each_role_once() {
             .len(),
         3
     );
-    assert!(
-        arm.calls("/denyAssignments?")
-            .iter()
-            .all(|call| call.ends_with("$filter=atScope() "))
-    );
+    let mut denies = arm.calls("/denyAssignments?");
+    denies.sort();
+    let asked = [SUBSCRIPTION, &format!("{SUBSCRIPTION}/resourceGroups/apps"), NETWORK_GROUP].map(|scope| {
+        format!(
+            "GET {scope}/providers/Microsoft.Authorization/denyAssignments?api-version=2024-07-01-preview&$filter=atScope() "
+        )
+    });
+    assert_eq!(denies, asked);
     assert_eq!(arm.calls("/roleDefinitions/").len(), 1);
     assert_eq!(
         arm.calls(&format!("{OWNER}?api-version=2022-05-01-preview"))

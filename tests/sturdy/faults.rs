@@ -32,13 +32,20 @@ enum Fault {
     Expiry,
 }
 
+/// What becomes of a call that has failed before.
+#[derive(Clone, Copy, PartialEq)]
+enum Retry {
+    Fails,
+    MayFail,
+    Passes,
+}
+
 /// What goes wrong in one run, and how often.
 struct Weather {
     rng: Rng,
     kinds: Vec<Fault>,
     chance: f64,
-    /// A call that failed once fails on every try.
-    is_stubborn: bool,
+    retry: Retry,
     failed: HashMap<String, Fault>,
     has_expired: bool,
     pages: usize,
@@ -62,15 +69,30 @@ impl Weather {
                 .unwrap()
             })
             .collect();
-        let (chance, is_stubborn) = (rng.choice([0.03, 0.1, 0.3]).unwrap(), rng.bool());
+        let chance = rng.choice([0.03, 0.1, 0.3]).unwrap();
+        let retry = if rng.bool() {
+            Retry::Fails
+        } else {
+            Retry::MayFail
+        };
         Self {
             rng,
             kinds,
             chance,
-            is_stubborn,
+            retry,
             failed: HashMap::new(),
             has_expired: false,
             pages: 0,
+        }
+    }
+
+    /// Every call fails once, in a way that a retry mends.
+    fn passing() -> Self {
+        Self {
+            kinds: vec![Fault::ServerError, Fault::Reset, Fault::CutBody],
+            chance: 1.0,
+            retry: Retry::Passes,
+            ..Self::new(0)
         }
     }
 
@@ -84,12 +106,11 @@ impl Weather {
         if call.contains(ENDLESS) {
             return Some(Fault::EndlessPages);
         }
-        let again = self
-            .failed
-            .get(&call)
-            .copied()
-            .filter(|_| self.is_stubborn)
-            .or(self.has_expired.then_some(Fault::Expiry));
+        let again = match (self.failed.get(&call), self.retry) {
+            (Some(_), Retry::Passes) => return None,
+            (Some(fault), Retry::Fails) => Some(*fault),
+            _ => self.has_expired.then_some(Fault::Expiry),
+        };
         let fault = again.or_else(|| {
             self.rng
                 .choice(&self.kinds)
@@ -201,12 +222,15 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
             && calm.values().all(|verdict| verdict != "unknown"),
         "{calm:#?}"
     );
+    let relay = |weather: Weather| {
+        let (weather, upstream) = (Mutex::new(weather), upstream.to_owned());
+        Relay::start(move |stream| serve(&weather, &upstream, stream))
+    };
+    let passing = relay(Weather::passing());
+    let recovered = Run::of(command(&passing.url()).arg("--format=json")).exits(1);
+    assert_eq!(verdicts(&recovered), calm);
     let one = |seed: u64| {
-        let (weather, upstream) = (Mutex::new(Weather::new(seed)), upstream.to_owned());
-        let (relay, start) = (
-            Relay::start(move |stream| serve(&weather, &upstream, stream)),
-            Instant::now(),
-        );
+        let (relay, start) = (relay(Weather::new(seed)), Instant::now());
         let run = Run::of(
             command(&relay.url())
                 .args(["--format=json", &format!("--timeout={}", TIMEOUT.as_secs())])
@@ -263,6 +287,10 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
     let longest = results.iter().map(|(_, took)| took).max().unwrap();
     println!(
         "{cloud}: {runs} runs, {tally:?}; the longest took {longest:.2?} with a timeout of {TIMEOUT:?}"
+    );
+    assert!(
+        tally.contains_key("the same"),
+        "no run reached the fault-free verdicts"
     );
     assert!(tally.len() > 1, "the faults changed nothing");
 }
