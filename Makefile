@@ -15,6 +15,9 @@ IAMREADY := $(CARGO) run --quiet --locked --
 TESTS := $(CARGO) test --locked --test main --
 DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --principal deployer
 PRINCIPAL ?= self
+SHARED ?= ../shared
+# The folders of $(SHARED)/cases that must pass.
+CASE_GROUPS :=
 FUZZ ?= arn policy condition template plan log diagnosis
 FUZZ_SECONDS ?= 600
 
@@ -38,9 +41,17 @@ lint: tools
 	$(VENV)/bin/ruff format --no-cache --check tools
 	$(VENV)/bin/mypy --strict --cache-dir target/mypy tools
 
-# Against recorded answers, and vendors' files in ../shared where that folder exists.
+# Against recorded answers, and the vendors' files and cases of $(SHARED) where that folder exists.
 conformance:
-	$(TESTS) --include-ignored --nocapture conformance
+ifeq ($(wildcard $(SHARED)),)
+	$(TESTS) conformance
+	@echo "There is no $(SHARED): the tests listed as ignored and its cases were NOT run."
+else
+	IAMREADY_SHARED='$(abspath $(SHARED))' $(TESTS) --include-ignored --nocapture conformance
+	for group in $(CASE_GROUPS); do \
+		$(SHARED)/tools/run-cases --binary target/debug/iamready $(SHARED)/cases/$$group || exit; \
+	done
+endif
 
 # Against outside programs, which the tests start on loopback. Chromium has to be on the PATH.
 interop: tools

@@ -19,10 +19,11 @@ fn texts(value: &Value) -> impl Iterator<Item = String> {
 }
 
 /// What each kind's controller calls, and what those calls imply.
-fn called() -> Option<ActionsByKind> {
+fn called() -> ActionsByKind {
     let mut called = ActionsByKind::new();
-    for (kind, facts) in
-        document(&shared("reference/aws/facts/ack-operations.json")?)["kinds"].as_object()?
+    for (kind, facts) in document(&shared("reference/aws/facts/ack-operations.json"))["kinds"]
+        .as_object()
+        .unwrap()
     {
         let calls = facts["calls"]
             .as_object()
@@ -36,7 +37,7 @@ fn called() -> Option<ActionsByKind> {
     }
     let unreviewed = document(&shared(
         "reference/aws/facts/ack-operations-unreviewed.json",
-    )?);
+    ));
     for (group, facts) in unreviewed["groups"].as_object().unwrap() {
         for (kind, phases) in facts["kinds"].as_object().unwrap() {
             let actions = ["create", "read", "update", "delete"]
@@ -45,13 +46,13 @@ fn called() -> Option<ActionsByKind> {
             called.insert(format!("{group}/{kind}"), actions.collect());
         }
     }
-    Some(called)
+    called
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn every_call_of_every_kind_is_in_the_catalog() {
-    let Some(called) = called() else { return };
+    let called = called();
     let mut listed = ActionsByKind::new();
     for workload in workloads() {
         let shown = Sandbox::new()
@@ -89,9 +90,7 @@ fn every_call_of_every_kind_is_in_the_catalog() {
 #[test]
 #[ignore = "reads ../shared"]
 fn each_recommended_policy_has_only_its_known_gaps() {
-    let Some(reference) = shared("reference/aws") else {
-        return;
-    };
+    let reference = shared("reference/aws");
     let facts = document(&reference.join("facts/ack-recommended-policies.json"));
     for workload in workloads() {
         let recommended = &facts["controllers"][workload.trim_start_matches("ack-")];
@@ -107,9 +106,7 @@ fn each_recommended_policy_has_only_its_known_gaps() {
 #[test]
 #[ignore = "reads ../shared"]
 fn every_sample_passes_for_an_administrator_and_with_its_own_policy() {
-    let Some(folder) = shared("reference/aws/upstream/ack") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/ack");
     let samples: Vec<_> = files(&folder)
         .into_iter()
         .filter(|file| file.parent().unwrap().ends_with("samples"))

@@ -130,9 +130,7 @@ mod conformance {
     #[test]
     #[ignore = "reads ../shared"]
     fn every_vendors_policy_passes_for_an_administrator_and_for_its_own_holder() {
-        let Some(upstream) = shared("reference/aws/upstream") else {
-            return;
-        };
+        let upstream = shared("reference/aws/upstream");
         let sandbox = Sandbox::new();
         sandbox.write("admin.json", admin());
         let mut checked = 0;

@@ -41,9 +41,7 @@ mod conformance {
     #[test]
     #[ignore = "reads ../shared"]
     fn reads_the_shared_failures() {
-        let Some(path) = crate::support::shared::shared("failures/cases.jsonl") else {
-            return;
-        };
+        let path = crate::support::shared::shared("failures/cases.jsonl");
         super::read_all(&std::fs::read_to_string(path).unwrap());
     }
 }

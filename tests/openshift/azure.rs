@@ -97,22 +97,19 @@ mod conformance {
     use crate::support::shared::{document, files, shared};
 
     /// The operations of the requirements that `keep` picks.
-    fn listed(file: &str, keep: impl Fn(&Value) -> bool) -> Option<Value> {
-        let facts = document(&shared(&format!("reference/azure/facts/{file}"))?);
+    fn listed(file: &str, keep: impl Fn(&Value) -> bool) -> Value {
+        let facts = document(&shared(&format!("reference/azure/facts/{file}")));
         let kept = items(&facts["requirements"]).iter().filter(|one| keep(one));
-        Some(
-            kept.flat_map(|one| items(&one["actions"]))
-                .cloned()
-                .collect(),
-        )
+
+        kept.flat_map(|one| items(&one["actions"]))
+            .cloned()
+            .collect()
     }
 
     #[test]
     #[ignore = "reads ../shared"]
     fn the_vendors_lists_pass() {
-        let Some(installer) = listed("openshift-ipi.json", |_| true) else {
-            return;
-        };
+        let installer = listed("openshift-ipi.json", |_| true);
         let sandbox = sandbox();
         sandbox
             .write("role.json", role(installer))
@@ -126,7 +123,7 @@ mod conformance {
             let is_theirs = |one: &Value| {
                 one["identity"] == "both" || one["identity"].as_str().unwrap().contains(theirs)
             };
-            sandbox.write("role.json", role(listed("aro.json", is_theirs).unwrap()));
+            sandbox.write("role.json", role(listed("aro.json", is_theirs)));
             sandbox
                 .report(&format!(
                     "check aro --identity {identity} {all} --against role.json"
@@ -138,9 +135,7 @@ mod conformance {
     #[test]
     #[ignore = "reads ../shared"]
     fn every_request_passes_for_an_owner_of_both_planes_and_with_its_own_role() {
-        let Some(folder) = shared("reference/aws/upstream/openshift") else {
-            return;
-        };
+        let folder = shared("reference/aws/upstream/openshift");
         let sandbox = sandbox();
         sandbox.write(
             "owner.json",

@@ -52,9 +52,7 @@ fn requested(folder: &Path, name: &str) -> Value {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_needs_are_the_installers_groups() {
-    let Some(facts) = shared(FACTS).as_deref().map(document) else {
-        return;
-    };
+    let facts = document(&shared(FACTS));
     let sandbox = sandbox();
     let stock = [BASE, NETWORK, ZONE, ROLES, MINT];
     let and = |more| [&stock[..], &[more]].concat();
@@ -128,10 +126,8 @@ fn the_needs_are_the_installers_groups() {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_passthrough_list_lacks_only_what_the_requests_ask_for() {
-    let (Some(facts), Some(requests)) = (shared(FACTS).as_deref().map(document), shared(REQUESTS))
-    else {
-        return;
-    };
+    let facts = document(&shared(FACTS));
+    let requests = shared(REQUESTS);
     let sandbox = sandbox();
     let listed = listed(
         &facts,
@@ -167,9 +163,7 @@ fn the_passthrough_list_lacks_only_what_the_requests_ask_for() {
 #[test]
 #[ignore = "reads ../shared"]
 fn each_operator_passes_with_its_own_request() {
-    let Some(folder) = shared(REQUESTS) else {
-        return;
-    };
+    let folder = shared(REQUESTS);
     let sandbox = sandbox();
     let features = [
         "manual",
@@ -217,9 +211,7 @@ fn each_operator_passes_with_its_own_request() {
 #[test]
 #[ignore = "reads ../shared"]
 fn every_aws_request_passes_for_an_administrator() {
-    let Some(folder) = shared(REQUESTS) else {
-        return;
-    };
+    let folder = shared(REQUESTS);
     let run = sandbox().run_args(
         &[
             "check",

@@ -18,9 +18,7 @@ fn against(path: &Path, line: &str) -> Run {
 #[test]
 #[ignore = "reads ../shared"]
 fn three_real_plans_give_what_their_assignments_imply() {
-    let Some(folder) = shared("reference/azure/recorded/terraform") else {
-        return;
-    };
+    let folder = shared("reference/azure/recorded/terraform");
     let gaps = |name: &str| against(&folder.join(name), "check").gaps();
     let lacks = |identity: &str, action: &str| format!("{identity} {action} denied no-allow");
     // Both assignments are the add-on's: Contributor on the gateway, and Reader on the group. No subnet can be joined.
@@ -50,9 +48,7 @@ fn three_real_plans_give_what_their_assignments_imply() {
 #[test]
 #[ignore = "reads ../shared"]
 fn tkgs_stacks_pass_for_the_roles_that_they_create() {
-    let Some(folder) = shared("reference/aws/upstream/tanzu-framework") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/tanzu-framework");
     let stacks: Vec<_> = files(&folder)
         .into_iter()
         .filter(|path| path.to_string_lossy().contains("cloudformation-"))
@@ -76,9 +72,7 @@ fn tkgs_stacks_pass_for_the_roles_that_they_create() {
 #[test]
 #[ignore = "reads ../shared"]
 fn capas_stacks_pass_but_for_the_fargate_role() {
-    let Some(folder) = shared("reference/aws/upstream/cluster-api-provider-aws") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/cluster-api-provider-aws");
     let mut gaps = BTreeSet::new();
     for (path, selection) in crate::aws::capa_stacks(&folder) {
         gaps.extend(
@@ -99,9 +93,7 @@ fn capas_stacks_pass_but_for_the_fargate_role() {
 #[test]
 #[ignore = "reads ../shared"]
 fn karpenters_stack_passes_for_its_policies_and_its_node_role() {
-    let Some(path) = shared("reference/aws/upstream/karpenter/v1.14/cloudformation.yaml") else {
-        return;
-    };
+    let path = shared("reference/aws/upstream/karpenter/v1.14/cloudformation.yaml");
     let place = "--var ClusterName=otter --region eu-west-1 --var account=111122223333";
     against(
         &path,
@@ -123,9 +115,7 @@ fn karpenters_stack_passes_for_its_policies_and_its_node_role() {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_authenticators_vectors_hold() {
-    let Some(path) = shared("reference/aws/facts/eks-aws-auth.json") else {
-        return;
-    };
+    let path = shared("reference/aws/facts/eks-aws-auth.json");
     let facts = document(&path);
     let maps = |caller: &serde_json::Value, entry: &serde_json::Value| {
         let flags = format!(

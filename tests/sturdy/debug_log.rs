@@ -63,7 +63,7 @@ fn on_aws_it_shows_each_call_its_status_and_its_retries() {
     );
     let invalid = run.stderr.matches("status=400}: invalid request").count();
     assert!(invalid > 0, "{}", run.stderr);
-    assert_eq!(sent(&log), 2 + invalid + aws.calls("").len());
+    assert_eq!(sent(&log), 2 + invalid + aws.calls().len());
     for hidden in ["AKIA", "dummy", "in-a-body", "deployer", "DescribeVpcs"] {
         assert!(!run.stderr.contains(hidden), "{}", run.stderr);
     }

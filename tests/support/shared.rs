@@ -5,19 +5,12 @@ use std::path::{Path, PathBuf};
 use iamready::input::Source;
 use serde_json::Value;
 
-/// A path under `../shared` (or `$IAMREADY_SHARED`). Without that folder it says what is skipped.
-pub fn shared(path: &str) -> Option<PathBuf> {
+/// A path under `../shared` (or `$IAMREADY_SHARED`). A test that reads one is `#[ignore]`d, and fails without it.
+pub fn shared(path: &str) -> PathBuf {
     let root = std::env::var_os("IAMREADY_SHARED")
         .map_or_else(|| super::repository("../shared"), PathBuf::from);
-    if !root.is_dir() {
-        eprintln!(
-            "SKIPPED {}: it reads ../shared/{path}",
-            std::thread::current().name().unwrap_or_default()
-        );
-        return None;
-    }
-    assert!(root.join(path).exists(), "../shared has no {path}");
-    Some(root.join(path))
+    assert!(root.join(path).exists(), "{} has no {path}", root.display());
+    root.join(path)
 }
 
 /// Every file below a folder, sorted.

@@ -9,9 +9,7 @@ use crate::support::shared::shared;
 #[test]
 #[ignore = "reads ../shared"]
 fn every_principal_of_a_recorded_export_gets_an_answer() {
-    let Some(folder) = shared("reference/aws-api/recorded") else {
-        return;
-    };
+    let folder = shared("reference/aws-api/recorded");
     let merged = folder.join("cloudsplaining/example.json");
     Sandbox::new()
         .run(&format!(

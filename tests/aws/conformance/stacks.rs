@@ -85,9 +85,7 @@ fn tkg_stack(folder: &Path, version: &str, variant: &str) -> Value {
 #[test]
 #[ignore = "reads ../shared"]
 fn tkg_passes_on_its_own_stack() {
-    let Some(folder) = shared("reference/aws/upstream/tanzu-framework") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/tanzu-framework");
     for version in TKG_VERSIONS {
         let check = format!("tkg-aws@{version} --principal deployer");
         both_ways(&deploy(&tkg_stack(&folder, version, "default")), &check).exits(0);
@@ -137,9 +135,7 @@ fn with_caller_lacking(stack: &Value, lacks: impl Fn(&str, &Value) -> bool) -> A
 #[test]
 #[ignore = "reads ../shared"]
 fn tkg_passes_with_the_policies_that_its_guide_prints() {
-    let Some(folder) = shared("reference/aws") else {
-        return;
-    };
+    let folder = shared("reference/aws");
     let facts = document(&folder.join("facts/tkg-aws.json"));
     let lag = &facts["caller_management_cluster_create"]["documented"]["in_v0.28.3_template_but_not_in_the_documented_policies"];
     let account = with_caller_lacking(
@@ -156,9 +152,7 @@ fn tkg_passes_with_the_policies_that_its_guide_prints() {
 #[test]
 #[ignore = "reads ../shared"]
 fn create_secret_is_the_only_gap_even_after_the_fix_that_circulates() {
-    let Some(folder) = shared("reference/aws/upstream/tanzu-framework") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/tanzu-framework");
     let stack = tkg_stack(&folder, "v0.28.3", "default");
     let account = with_caller_lacking(&stack, |_, action| action == "secretsmanager:CreateSecret");
     let check = format!("tkg-aws --principal {}", arn("user/installer"));
@@ -180,9 +174,7 @@ fn create_secret_is_the_only_gap_even_after_the_fix_that_circulates() {
 #[test]
 #[ignore = "reads ../shared"]
 fn capa_passes_on_each_of_its_stacks() {
-    let Some(folder) = shared("reference/aws/upstream/cluster-api-provider-aws") else {
-        return;
-    };
+    let folder = shared("reference/aws/upstream/cluster-api-provider-aws");
     let mut failures = Vec::new();
     for (path, selection) in capa_stacks(&folder) {
         let run = both_ways(&deploy(&document(&path)), &selection);

@@ -226,9 +226,7 @@ impl<'a> Vector<'a> {
 #[test]
 #[ignore = "reads ../shared"]
 fn iam_simulate_agrees_wherever_it_uses_only_layers_that_we_model() {
-    let Some(folder) = shared("reference/aws-api/vectors/iam-simulate") else {
-        return;
-    };
+    let folder = shared("reference/aws-api/vectors/iam-simulate");
     let (mut agreed, mut differing, mut skipped) =
         (0, Vec::new(), BTreeMap::<&str, Vec<String>>::new());
     for path in files(&folder)

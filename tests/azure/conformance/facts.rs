@@ -25,9 +25,7 @@ const WHOLE: [&str; 3] = [
 #[test]
 #[ignore = "reads ../shared"]
 fn every_built_in_role_parses_and_our_copies_match() {
-    let Some(file) = reference("facts/built-in-roles.json") else {
-        return;
-    };
+    let file = reference("facts/built-in-roles.json");
     let document = Source::new("roles", file["roles"].to_string())
         .documents()
         .unwrap()
@@ -72,9 +70,7 @@ fn every_built_in_role_parses_and_our_copies_match() {
 #[test]
 #[ignore = "reads ../shared"]
 fn real_conditions_parse_and_documented_ones_come_out_as_documented() {
-    let Some(file) = reference("facts/conditions.json") else {
-        return;
-    };
+    let file = reference("facts/conditions.json");
     assert_eq!(
         (
             list(&file["real"]).len(),
@@ -103,11 +99,8 @@ fn real_conditions_parse_and_documented_ones_come_out_as_documented() {
 #[test]
 #[ignore = "reads ../shared"]
 fn evaluation_cases() {
-    let Some((file, roles)) =
-        reference("facts/evaluation-cases.json").zip(reference("facts/built-in-roles.json"))
-    else {
-        return;
-    };
+    let file = reference("facts/evaluation-cases.json");
+    let roles = reference("facts/built-in-roles.json");
     let sandbox = Sandbox::new();
     sandbox.write("roles.json", &roles["roles"]);
     assert_eq!(list(&file["cases"]).len(), 14);
@@ -132,9 +125,7 @@ fn evaluation_cases() {
 #[test]
 #[ignore = "reads ../shared"]
 fn the_catalogs_operations_exist_and_are_on_their_plane() {
-    let Some(file) = reference("facts/operations.json") else {
-        return;
-    };
+    let file = reference("facts/operations.json");
     let known: BTreeSet<_> = list(&file["operations"])
         .iter()
         .map(|known| {

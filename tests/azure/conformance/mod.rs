@@ -7,13 +7,9 @@ use serde_json::Value;
 
 use crate::support::shared::shared;
 
-fn reference(path: &str) -> Option<Value> {
-    Some(
-        serde_json::from_slice(
-            &std::fs::read(shared(&format!("reference/azure/{path}"))?).unwrap(),
-        )
-        .unwrap(),
-    )
+fn reference(path: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(shared(&format!("reference/azure/{path}"))).unwrap())
+        .unwrap()
 }
 
 fn list(value: &Value) -> &[Value] {

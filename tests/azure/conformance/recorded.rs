@@ -15,9 +15,7 @@ const ZERO: &str = "00000000-0000-0000-0000-000000000000";
 #[test]
 #[ignore = "reads ../shared"]
 fn every_recording_is_read() {
-    let Some(root) = shared("reference/azure/recorded") else {
-        return;
-    };
+    let root = shared("reference/azure/recorded");
     let mut read = 0;
     for path in files(&root)
         .iter()
@@ -29,7 +27,7 @@ fn every_recording_is_read() {
             continue;
         }
         eprintln!("{name}");
-        let recording = reference(&format!("recorded/{name}")).unwrap();
+        let recording = reference(&format!("recorded/{name}"));
         let body = recording
             .get("body")
             .or(recording.pointer("/responses/200/body"))

@@ -9,21 +9,21 @@ use crate::support::account::{ACCOUNT, arn, items};
 const KARPENTER: &str =
     "karpenter --var cluster=otter --var account=111122223333 --region eu-west-1";
 
-fn upstream(path: &str) -> Option<Value> {
+fn upstream(path: &str) -> Value {
     reference(&format!("upstream/{path}.json"))
 }
 
 /// A policy from the add-on's manual; the recommended one comes first.
-fn documented(addon: &str, index: usize) -> Option<Value> {
-    let facts = reference("facts/eks-addon-policies.json")?;
-    Some(filled(
+fn documented(addon: &str, index: usize) -> Value {
+    let facts = reference("facts/eks-addon-policies.json");
+    filled(
         &facts["addons"][addon]["policies"][index]["policy"],
         &[("${BUCKET}", "backups")],
-    ))
+    )
 }
 
-fn karpenter_policies() -> Option<Vec<Value>> {
-    let stack = reference("upstream/karpenter/v1.14/cloudformation.yaml")?;
+fn karpenter_policies() -> Vec<Value> {
+    let stack = reference("upstream/karpenter/v1.14/cloudformation.yaml");
     let values = [
         ("${AWS::Partition}", "aws"),
         ("${AWS::Region}", "eu-west-1"),
@@ -40,69 +40,62 @@ fn karpenter_policies() -> Option<Vec<Value>> {
     ];
     let resources = stack["Resources"].as_object().unwrap().values();
     let policies = resources.filter(|resource| resource["Type"] == "AWS::IAM::ManagedPolicy");
-    Some(
-        policies
-            .map(|policy| filled(&policy["Properties"]["PolicyDocument"], &values))
-            .collect(),
-    )
+
+    policies
+        .map(|policy| filled(&policy["Properties"]["PolicyDocument"], &values))
+        .collect()
 }
 
 /// Each selection with its vendor's policies.
-fn stock_installs() -> Option<Vec<(&'static str, Vec<Value>)>> {
+fn stock_installs() -> Vec<(&'static str, Vec<Value>)> {
     let balancer = |name: &str| upstream(&format!("aws-load-balancer-controller/{name}"));
-    Some(vec![
-        (
-            "aws-load-balancer-controller",
-            vec![balancer("iam_policy")?],
-        ),
+    vec![
+        ("aws-load-balancer-controller", vec![balancer("iam_policy")]),
         (
             "aws-load-balancer-controller --region cn-north-1",
-            vec![balancer("iam_policy_cn")?],
+            vec![balancer("iam_policy_cn")],
         ),
         (
             "aws-load-balancer-controller --region us-gov-west-1",
-            vec![balancer("iam_policy_us-gov")?],
+            vec![balancer("iam_policy_us-gov")],
         ),
         (
             "aws-load-balancer-controller --with issue-certificates --with private-ca --with global-accelerator",
             vec![
-                balancer("iam_policy")?,
-                balancer("iam_policy_acm_certs")?,
-                balancer("aga_controller_iam_policy")?,
+                balancer("iam_policy"),
+                balancer("iam_policy_acm_certs"),
+                balancer("aga_controller_iam_policy"),
             ],
         ),
-        ("cert-manager", vec![documented("cert-manager", 0)?]),
+        ("cert-manager", vec![documented("cert-manager", 0)]),
         (
             "cluster-autoscaler",
-            vec![documented("cluster-autoscaler", 0)?],
+            vec![documented("cluster-autoscaler", 0)],
         ),
         (
             "ebs-csi",
-            vec![upstream("aws-ebs-csi-driver/example-iam-policy")?],
+            vec![upstream("aws-ebs-csi-driver/example-iam-policy")],
         ),
         (
             "ebs-csi",
-            vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2")?],
+            vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2")],
         ),
-        ("ebs-csi", vec![managed_policy("AmazonEBSCSIDriverPolicy")?]),
+        ("ebs-csi", vec![managed_policy("AmazonEBSCSIDriverPolicy")]),
         (
             "efs-csi",
-            vec![upstream("aws-efs-csi-driver/iam-policy-example")?],
+            vec![upstream("aws-efs-csi-driver/iam-policy-example")],
         ),
-        ("efs-csi", vec![managed_policy("AmazonEFSCSIDriverPolicy")?]),
-        ("external-dns", vec![documented("external-dns", 0)?]),
-        (KARPENTER, karpenter_policies()?),
-        (
-            "velero --var bucket=backups",
-            vec![documented("velero", 0)?],
-        ),
-    ])
+        ("efs-csi", vec![managed_policy("AmazonEFSCSIDriverPolicy")]),
+        ("external-dns", vec![documented("external-dns", 0)]),
+        (KARPENTER, karpenter_policies()),
+        ("velero --var bucket=backups", vec![documented("velero", 0)]),
+    ]
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn a_stock_install_has_no_gap() {
-    for (selection, policies) in stock_installs().unwrap_or_default() {
+    for (selection, policies) in stock_installs() {
         check(selection, &policies).exits(0);
     }
 }
@@ -110,9 +103,7 @@ fn a_stock_install_has_no_gap() {
 #[test]
 #[ignore = "reads ../shared"]
 fn what_a_vendor_grants_is_a_need_unless_listed_here() {
-    let Some(installs) = stock_installs() else {
-        return;
-    };
+    let installs = stock_installs();
     let mut unasked = BTreeSet::new();
     for (selection, policies) in installs {
         let workload = selection.split(' ').next().unwrap();
@@ -150,9 +141,7 @@ fn what_a_vendor_grants_is_a_need_unless_listed_here() {
 #[ignore = "reads ../shared"]
 fn policies_that_turn_on_the_users_own_names_pass_once_those_are_given() {
     let scoped = upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverEKSClusterScopedPolicy");
-    let (Some(scoped), Some(by_name)) = (scoped, documented("external-dns", 1)) else {
-        return;
-    };
+    let by_name = documented("external-dns", 1);
     let cluster_tags = "--context aws:PrincipalTag/eks-cluster-name=otter \
         --context aws:RequestTag/ebs.csi.aws.com/cluster-name=otter \
         --context ec2:ResourceTag/ebs.csi.aws.com/cluster-name=otter";
@@ -171,12 +160,10 @@ fn policies_that_turn_on_the_users_own_names_pass_once_those_are_given() {
 #[test]
 #[ignore = "reads ../shared"]
 fn features_that_the_vendors_policies_do_not_cover() {
-    let Some(karpenter) = karpenter_policies() else {
-        return;
-    };
-    let balancer = vec![upstream("aws-load-balancer-controller/iam_policy").unwrap()];
-    let ebs = vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2").unwrap()];
-    let efs = vec![managed_policy("AmazonEFSCSIDriverPolicy").unwrap()];
+    let karpenter = karpenter_policies();
+    let balancer = vec![upstream("aws-load-balancer-controller/iam_policy")];
+    let ebs = vec![upstream("aws-ebs-csi-driver/AmazonEBSCSIDriverPolicyV2")];
+    let efs = vec![managed_policy("AmazonEFSCSIDriverPolicy")];
     let cases = [
         (
             "aws-load-balancer-controller --with waf-by-name",

@@ -8,12 +8,12 @@ use serde_json::Value;
 use crate::support::shared::{document, shared};
 use crate::support::{Run, Sandbox};
 
-fn reference(path: &str) -> Option<Value> {
-    shared(&format!("reference/aws/{path}")).map(|path| document(&path))
+fn reference(path: &str) -> Value {
+    document(&shared(&format!("reference/aws/{path}")))
 }
 
-fn managed_policy(name: &str) -> Option<Value> {
-    Some(reference("facts/aws-managed-policies.json")?["policies"][name]["document"].take())
+fn managed_policy(name: &str) -> Value {
+    reference("facts/aws-managed-policies.json")["policies"][name]["document"].take()
 }
 
 /// Fills in a published policy's placeholders.
