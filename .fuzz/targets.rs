@@ -1,14 +1,14 @@
 //! Each parser, with what is done next to whatever it accepts. The tests run these on the seeds.
 
 use iamready::aws::access::{Attached, Organization, Principal};
-use iamready::aws::arn::{Place, Who};
+use iamready::aws::arn::{Place, PrincipalName};
 use iamready::aws::import::Declared;
-use iamready::aws::import::cloudformation::Template;
+use iamready::aws::import::cloudformation::StackTemplate;
 use iamready::aws::import::terraform::PlannedAccess;
 use iamready::aws::judge::Judge;
 use iamready::aws::keys::{Circumstances, MissingContext};
 use iamready::aws::question::Questions;
-use iamready::aws::trust::{EC2, Request, Trust};
+use iamready::aws::trust::{EC2, Trust, TrustKeys};
 use iamready::azure::import::Importer;
 use iamready::azure::{Scope, rbac};
 use iamready::catalog::{self, Catalog};
@@ -52,16 +52,17 @@ fn judge(principal: &Principal, resource: &str) {
         Judge::new(principal, &organization).judge(question, &circumstances.keys_for(question));
     }
     if let Some(Ok(trust)) = principal.trust.present().map(Trust::new) {
-        trust.admits_service(EC2, &["sts:AssumeRole"], &Request::default());
+        trust.admits_service(EC2, &["sts:AssumeRole"], &TrustKeys::default());
     }
 }
 
 fn judge_declared(mut declared: Declared) {
     declared.settle();
-    let named = declared
-        .names()
-        .take(8)
-        .filter_map(|name| declared.at_address(name).or_else(|| Who::parse(name).ok()));
+    let named = declared.names().take(8).filter_map(|name| {
+        declared
+            .at_address(name)
+            .or_else(|| PrincipalName::parse(name).ok())
+    });
     named
         .filter_map(|who| declared.principal(&who, None, &|_| None))
         .for_each(|principal| judge(&principal, "*"));
@@ -72,13 +73,16 @@ fn arn(bytes: &[u8]) -> Option<()> {
     let _ = Scope::parse(&text)
         .map(|scope| (scope.parent(), scope.subscription(), scope.resource_group()));
     judge(
-        &Principal::holding(Who::parse("role/r").ok()?, vec![Attached::allow_all("all")]),
+        &Principal::holding(
+            PrincipalName::parse("role/r").ok()?,
+            vec![Attached::allow_all("all")],
+        ),
         &text,
     );
-    let who = Who::parse(&text).ok()?;
+    let who = PrincipalName::parse(&text).ok()?;
     // Snapshots store a principal as this text.
     assert!(
-        Who::parse(&who.to_string()).is_ok_and(|again| again.could_be(&who)),
+        PrincipalName::parse(&who.to_string()).is_ok_and(|again| again.could_be(&who)),
         "{who} does not read back"
     );
     Some(())
@@ -89,7 +93,7 @@ fn policy(bytes: &[u8]) -> Option<()> {
     attached.document.as_ref().ok()?;
     judge(
         &Principal::holding(
-            Who::parse("arn:aws:iam::111122223333:user/u").ok()?,
+            PrincipalName::parse("arn:aws:iam::111122223333:user/u").ok()?,
             vec![attached],
         ),
         "*",
@@ -121,7 +125,7 @@ fn template(bytes: &[u8]) -> Option<()> {
     let documents = source(bytes).documents().ok()?;
     let (document, mut declared, mut workloads) =
         (documents.first()?, Declared::default(), Catalog::default());
-    declared.add_template(&Template::new(document), &Default::default(), &place());
+    declared.add_template(&StackTemplate::new(document), &Default::default(), &place());
     judge_declared(declared);
     workloads
         .add(document)

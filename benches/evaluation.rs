@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use iamready::aws::policy::{Decision, Dialect, KeyState, Keys, Layer, Layers, Policy};
+use iamready::aws::policy::{Dialect, Evaluation, KeyState, Keys, Layer, Layers, Policy};
 use iamready::input::Source;
 use serde_json::{Value, json};
 
@@ -69,7 +69,7 @@ pub fn run() {
         };
         requests
             .iter()
-            .map(|request| matches!(decide(request), Decision::Allowed(_)))
+            .map(|request| matches!(decide(request), Evaluation::Allowed(_)))
             .collect()
     };
     assert!(

@@ -1,4 +1,4 @@
-//! `make bench`: the figures of `docs/performance.md`. Arguments choose among `live`, `evaluation` and `offline`.
+//! `make bench`: the figures of `docs/measurements.md`. Arguments choose among `live`, `evaluation` and `offline`.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod evaluation;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
-use crate::support::account::{Account, admin, allow, policy};
+use crate::support::account::{Account, admin, allow, arn, policy};
 use crate::{IAMREADY, account_id, measure};
 
 const TKG: &str = "check tkg-aws --principal deployer --region eu-west-1 --against";
@@ -80,6 +80,27 @@ pub fn run() {
             sandbox
                 .write("buckets.yaml", (0..count).map(bucket).collect::<String>())
                 .write("policy.json", admin());
+        },
+    );
+    tenfold(
+        "identities",
+        1_000,
+        0,
+        "check -f accounts.yaml --against account.json",
+        |sandbox, count| {
+            let account = |number| {
+                format!(
+                    "---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {{name: external-dns, namespace: n{number}, annotations: \
+                 {{eks.amazonaws.com/role-arn: '{}'}}}}\n",
+                    arn(&format!("role/r{number}"))
+                )
+            };
+            let roles = (0..count).fold(Account::new(), |account, number| {
+                account.role(&format!("r{number}"), [admin()])
+            });
+            sandbox
+                .write("accounts.yaml", (0..count).map(account).collect::<String>())
+                .write("account.json", roles);
         },
     );
     tenfold(

@@ -7,7 +7,9 @@ pub mod cli;
 
 pub mod report;
 
-pub mod check;
+pub mod run;
+
+pub mod engine;
 
 pub mod diagnose;
 

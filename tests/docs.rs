@@ -105,7 +105,7 @@ fn every_link_and_every_flag_exists() {
 fn every_cause_stands_with_its_cure() {
     let page = std::fs::read_to_string(repository("docs/verdicts.md")).unwrap();
     for cause in Cause::value_variants() {
-        let (meaning, cure) = cause.explained();
+        let (meaning, cure) = iamready::report::wording::explained(*cause);
         let row = format!("| `{cause}` | {meaning} | {cure} |");
         assert!(page.contains(&row), "{row}");
     }

@@ -9,6 +9,7 @@ mod aws;
 mod azure;
 mod catalog;
 mod diagnose;
+mod discover;
 mod docs;
 mod eks;
 mod estate;

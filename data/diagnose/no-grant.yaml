@@ -107,8 +107,8 @@
   advice: >-
     Adopt it with the annotation services.k8s.aws/adoption-policy, or choose another name. If the controller made it
     itself, a call just after the create failed, and the controller's log has that error.
-  commands:
-    - kubectl -n ack-system logs -l app.kubernetes.io/name --tail=-1 | iamready diagnose
+  log_commands:
+    - kubectl -n ack-system logs -l app.kubernetes.io/name --tail=-1
 
 - id: block-public-access
   cloud: aws

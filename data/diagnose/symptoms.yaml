@@ -6,6 +6,8 @@
 #   unless    None of these may stand within 80.
 #   principal_after, action_after, resource_after
 #             The name that follows this text, which stands before the phrase or is part of it.
+#   log_commands
+#             Commands that print the log with the real error. Each is shown piped into `iamready diagnose`.
 #
 # Phrases are matched after escapes, colours and line breaks are gone. The search is fastest with up to 64 phrases in
 # the two files together, none shorter than four characters.
@@ -16,8 +18,8 @@
   advice: >-
     The reason is in the log of the AWS provider's controller. While a management cluster is being created, that runs
     in the local bootstrap cluster, with the credentials of whoever started the installer.
-  commands:
-    - kubectl -n capa-system logs deployment/capa-controller-manager -c manager | iamready diagnose
+  log_commands:
+    - kubectl -n capa-system logs deployment/capa-controller-manager -c manager
 
 - id: machine-error-state
   cloud: aws
@@ -26,9 +28,9 @@
   advice: >-
     The reason is earlier in this log, or only in CloudTrail: an instance stops at once, with no error, when whoever
     launched it may not use the KMS key of its image or volume.
-  commands:
-    - kubectl get awsmachines -A -o yaml | iamready diagnose
-    - aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventSource,AttributeValue=kms.amazonaws.com --max-items 200 | iamready diagnose
+  log_commands:
+    - kubectl get awsmachines -A -o yaml
+    - aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventSource,AttributeValue=kms.amazonaws.com --max-items 200
 
 - id: ack-recoverable
   cloud: aws
@@ -38,8 +40,9 @@
   advice: >-
     AWS's error is in that condition's message and in the controller's log. After a grant, restart the controller:
     its backoff can otherwise make the resource look unfixed for a long time.
+  log_commands:
+    - kubectl -n ack-system logs -l app.kubernetes.io/name --tail=-1
   commands:
-    - kubectl -n ack-system logs -l app.kubernetes.io/name --tail=-1 | iamready diagnose
     - kubectl -n ack-system rollout restart deployment
 
 - id: aci-connector-crash
@@ -51,8 +54,9 @@
     It exits when it cannot read its subnet, and says so only in the log of the crashed container. It runs as its own
     managed identity, aciconnectorlinux-CLUSTER, so a role given to the cluster's identity or to a service principal
     does not reach it.
+  log_commands:
+    - kubectl -n kube-system logs deployment/aci-connector-linux --previous
   commands:
-    - kubectl -n kube-system logs deployment/aci-connector-linux --previous | iamready diagnose
     - iamready check aks-aci-connector --var cluster=CLUSTER_RESOURCE_ID
 
 - id: credentials-provision-failure
@@ -62,8 +66,8 @@
   advice: >-
     The cloud's error is in the request's conditions and in the operator's log. In mint mode on AWS the operator's own
     credentials must be allowed to manage IAM users, and its retries can get the whole account throttled.
-  commands:
-    - oc -n openshift-cloud-credential-operator logs deployment/cloud-credential-operator -c cloud-credential-operator | iamready diagnose
+  log_commands:
+    - oc -n openshift-cloud-credential-operator logs deployment/cloud-credential-operator -c cloud-credential-operator
 
 - id: installer-credentials-check
   cloud: aws
@@ -120,8 +124,8 @@
   advice: >-
     Whoever launched it may not be allowed to use the KMS key of its volumes, or the key is disabled. Only CloudTrail
     has the denial.
-  commands:
-    - aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventSource,AttributeValue=kms.amazonaws.com --max-items 200 | iamready diagnose
+  log_commands:
+    - aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventSource,AttributeValue=kms.amazonaws.com --max-items 200
 
 - id: gateway-forbidden
   cloud: azure
@@ -130,5 +134,5 @@
   advice: >-
     Azure's error follows in the controller's log. The add-on runs as its own managed identity, which needs Contributor
     on the gateway and Reader on its resource group.
-  commands:
-    - kubectl -n kube-system logs deployment/ingress-appgw-deployment | iamready diagnose
+  log_commands:
+    - kubectl -n kube-system logs deployment/ingress-appgw-deployment

@@ -55,6 +55,37 @@ features:
   cni-on-nodes: { about: "The VPC CNI uses the nodes' role, having none of its own", default: true }
   load-balancers: { about: "Services of type LoadBalancer get a classic load balancer from the control plane, with no controller" }
   ipv6: { about: Pods get IPv6 addresses }
+documents:
+  eksctl.io/ClusterConfig:
+    id: metadata.name
+    variables:
+      cluster: { from: metadata.name }
+      region: { from: metadata.region }
+      secrets-key: { from: secretsEncryption.keyARN }
+    features:
+      # eksctl finds the VPC from its subnets when only they are given.
+      new-vpc: [{ unless_field: [vpc.id, vpc.subnets.private.*, vpc.subnets.public.*] }]
+      internet: [{ unless_field: [privateCluster.enabled=true] }]
+      nat: [{ unless_field: [vpc.nat.gateway=Disable] }]
+      vpc-endpoints: [{ if_field: [privateCluster.enabled=true], unless_field: [privateCluster.skipEndpointCreation=true] }]
+      ipv6: [{ if_field: [kubernetesNetworkConfig.ipFamily=IPv6] }]
+      managed-nodes: [{ if_field: [managedNodeGroups] }]
+      self-managed-nodes: [{ if_field: [nodeGroups] }]
+      fargate: [{ if_field: [fargateProfiles] }]
+      propagate-tags: [{ if_field: [managedNodeGroups.propagateASGTags=true] }]
+      addons: [{ if_field: [addons] }, { unless_field: [addonsConfig.disableDefaultAddons=true] }]
+      oidc: [{ if_field: [iam.withOIDC=true] }]
+      access-entries:
+        - { if_field: [accessConfig.accessEntries] }
+        - { if_field: [nodeGroups], unless_field: [accessConfig.authenticationMode=CONFIG_MAP] }
+      identity-providers: [{ if_field: [identityProviders] }]
+      tags:
+        - if_field: [addons.tags.*, addons.podIdentityAssociations.tags.*, fargateProfiles.tags.*]
+        - if_field: [iam.podIdentityAssociations.tags.*, identityProviders.tags.*]
+      secrets-encryption: [{ if_field: [secretsEncryption.keyARN] }]
+      log-retention:
+        - if_field: [cloudWatch.clusterLogging.logRetentionInDays]
+          unless_field: [cloudWatch.clusterLogging.logRetentionInDays=0]
 unseen:
   - the key policy of a customer managed key
 sets:

@@ -57,6 +57,34 @@ features:
   storage: { about: The Storage capability, default: true }
   spot: { about: Machines on Spot Instances }
   volume-extras: { about: "Volume clones, locked snapshots and fast snapshot restores" }
+documents:
+  install-config:
+    select: [{ if_field: [platform.aws] }]
+    id: metadata.name
+    variables:
+      region: { from: platform.aws.region }
+      hosted-zone-role: { from: platform.aws.hostedZoneRole }
+    features:
+      mint: [{ if_field: [credentialsMode=Mint] }]
+      passthrough: [{ if_field: [credentialsMode=Passthrough] }]
+      manual: [{ if_field: [credentialsMode=Manual] }]
+      existing-vpc: [{ if_field: [platform.aws.vpc.subnets, platform.aws.subnets] }]
+      existing-hosted-zone: [{ if_field: [platform.aws.hostedZone] }]
+      hosted-zone-role: [{ if_field: [platform.aws.hostedZoneRole] }]
+      dual-stack: [{ if_field: [platform.aws.ipFamily=DualStack*] }]
+      public-ipv4-pool: [{ if_field: [platform.aws.publicIpv4Pool] }]
+      keep-ignition: [{ if_field: [platform.aws.bestEffortDeleteIgnition=true, platform.aws.preserveBootstrapIgnition=true] }]
+      secret-region: [{ if_field: [platform.aws.region=us-iso-*, platform.aws.region=us-isob-*] }]
+      # Only the baseline None is taken to leave an operator out: with the others it depends on the release.
+      machine-api:
+        - { unless_field: &no-baseline [capabilities.baselineCapabilitySet=None] }
+        - { if_field: [capabilities.additionalEnabledCapabilities=MachineAPI] }
+      image-registry:
+        - { unless_field: *no-baseline }
+        - { if_field: [capabilities.additionalEnabledCapabilities=ImageRegistry] }
+      storage:
+        - { unless_field: *no-baseline }
+        - { if_field: [capabilities.additionalEnabledCapabilities=Storage] }
 unseen:
   - service quotas
   - that the installer has an IAM user's long-term keys (except in manual mode)

@@ -16,6 +16,21 @@ features:
   stack: { about: The caller also creates TKG's CloudFormation stack with the three roles }
   cli-checks: { about: "The installer's look-ups: its UI needs them, the command line only warns without them" }
   unused-grants: { about: Also all that TKG's policies grant but a stock cluster never calls }
+documents:
+  tkg-config:
+    select:
+      # The provider may carry a version, as in aws:v2.0.2.
+      - { if_field: [INFRASTRUCTURE_PROVIDER=aws, "INFRASTRUCTURE_PROVIDER=aws:*"] }
+      - { if_field: [AWS_REGION], unless_field: [INFRASTRUCTURE_PROVIDER] }
+    id: CLUSTER_NAME
+    switches: { bastion: BASTION_HOST_ENABLED }
+    features:
+      existing-vpc: [{ if_field: [AWS_VPC_ID] }]
+      mission-control: [{ unless_field: [DISABLE_TMC_CLOUD_PERMISSIONS=true] }]
+    variables:
+      region: { from: AWS_REGION }
+    unseen:
+      AWS_IDENTITY_REF_NAME: the identity that AWS_IDENTITY_REF_NAME refers to, and sts:AssumeRole on it
 unseen:
   - whether the instance profiles have the names that the machines ask for
   - service quotas

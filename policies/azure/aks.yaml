@@ -50,6 +50,26 @@ features:
   gateway: { about: The ingress add-on uses an application gateway of your own }
   gateway-subnet: { about: The application gateway is in a subnet of your own }
   assign-roles: { about: "The deployer gives the cluster its roles on the subnet and registry, as `az aks create` does" }
+documents:
+  aks-cluster:
+    features:
+      kubenet: [{ if_field: [networkProfile.networkPlugin=kubenet] }]
+      monitoring: [{ if_field: &monitoring [addonProfiles.omsagent.enabled=true] }]
+      agic: [{ if_field: &agic [addonProfiles.ingressApplicationGateway.enabled=true] }]
+    variables:
+      node-subnet: { from: [agentPoolProfiles.vnetSubnetID, agentPoolProfiles.podSubnetID] }
+      kubelet-identity: { from: identityProfile.kubeletidentity.resourceId }
+      # It may also be `system` or `none`.
+      private-dns-zone: { from: apiServerAccessProfile.privateDNSZone, if_field: [apiServerAccessProfile.privateDNSZone=/*] }
+      disk-encryption-set: { from: diskEncryptionSetID }
+      public-ip: { from: networkProfile.loadBalancerProfile.outboundIPs.publicIPs.id }
+      public-ip-prefix: { from: networkProfile.loadBalancerProfile.outboundIPPrefixes.publicIPPrefixes.id }
+      workspace: { from: addonProfiles.omsagent.config.logAnalyticsWorkspaceResourceID, if_field: *monitoring }
+      gateway:
+        from: addonProfiles.ingressApplicationGateway.config.effectiveApplicationGatewayId
+        or: addonProfiles.ingressApplicationGateway.config.applicationGatewayId
+        if_field: *agic
+      gateway-subnet: { from: addonProfiles.ingressApplicationGateway.config.subnetId, if_field: *agic }
 unseen: [quotas, Azure Policy, virtual nodes (check aks-aci-connector)]
 identities:
   deployer:

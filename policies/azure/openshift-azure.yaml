@@ -26,6 +26,19 @@ features:
   private-registry: { about: The image registry's storage has a private endpoint }
   manual: { about: "credentialsMode: Manual. The operators do not use the installer's credentials" }
   unused-grants: { about: Also the entries of Red Hat's list that name Azure's own events and audits }
+documents:
+  install-config:
+    select: [{ if_field: [platform.azure] }]
+    id: metadata.name
+    variables:
+      resource-group: { from: platform.azure.resourceGroupName }
+      vnet-resource-group: { from: platform.azure.networkResourceGroupName }
+      dns-resource-group: { from: platform.azure.baseDomainResourceGroupName }
+    features:
+      manual: [{ if_field: [credentialsMode=Manual] }]
+      existing-vnet: [{ if_field: [platform.azure.virtualNetwork] }]
+      nat-gateway: [{ if_field: [platform.azure.outboundType=NATGateway*] }]
+      no-shared-key: [{ if_field: [platform.azure.allowSharedKeyAccess=false] }]
 unseen:
   - quotas
   - Azure Policy

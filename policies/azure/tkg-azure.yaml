@@ -9,6 +9,22 @@ sources:
 features:
   ui: { about: "The installer's web pages (--ui) list your groups, networks and regions" }
   accept-terms: { about: The same principal accepts the terms of Tanzu's marketplace image }
+documents:
+  tkg-config:
+    select:
+      - { if_field: [INFRASTRUCTURE_PROVIDER=azure, "INFRASTRUCTURE_PROVIDER=azure:*"] }
+      - { if_field: [AZURE_SUBSCRIPTION_ID], unless_field: [INFRASTRUCTURE_PROVIDER, AWS_REGION] }
+    id: CLUSTER_NAME
+    switches: { private-cluster: AZURE_ENABLE_PRIVATE_CLUSTER }
+    variables:
+      subscription: { from: AZURE_SUBSCRIPTION_ID }
+      resource-group: { from: AZURE_RESOURCE_GROUP, or: CLUSTER_NAME }
+      vnet-resource-group: { from: AZURE_VNET_RESOURCE_GROUP }
+    unseen:
+      AZURE_IDENTITY_NAME: the identity that AZURE_IDENTITY_NAME refers to
+    assumed:
+      # The installer creates a named network too, if it is not there.
+      AZURE_VNET_NAME: The installer creates AZURE_VNET_NAME, unless you pass --with existing-vnet
 unseen: [whether the marketplace image's terms have been accepted, quotas, Azure Policy]
 identities:
   caller:

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::arn::{EntityKind, Who};
+use super::arn::{EntityKind, PrincipalName};
 use super::policy::{Dialect, Draft, Layer, Layers, Policy};
 use super::table;
 use crate::input::Source;
+use crate::model::reason::Reading;
 use crate::model::{Fact, Unread};
 
 /// A policy that applies, or a list of policies that could not be read.
@@ -21,7 +22,7 @@ pub struct Attached {
 /// A user or role, with everything attached to it or to its groups.
 #[derive(Debug, Clone)]
 pub struct Principal {
-    pub who: Who,
+    pub who: PrincipalName,
     pub id: Option<String>,
     pub tags: Fact<BTreeMap<String, String>>,
     pub policies: Vec<Attached>,
@@ -42,6 +43,7 @@ pub struct Organization {
     pub proposed: Option<ScpLevel>,
 }
 
+/// The SCPs on the root, a unit or the account. Every level must allow a request.
 #[derive(Debug, Clone)]
 pub struct ScpLevel {
     pub target: String,
@@ -51,7 +53,7 @@ pub struct ScpLevel {
 /// Whose credentials read the account.
 #[derive(Debug, Clone)]
 pub struct Caller {
-    pub who: Who,
+    pub who: PrincipalName,
     /// Such requests carry no MFA key at all.
     pub long_term_keys: bool,
 }
@@ -113,6 +115,7 @@ impl Attached {
         policies
     }
 
+    /// Its name and the reason, if its document is not known.
     pub fn why_unread(&self) -> Option<(&str, &Unread)> {
         self.document
             .as_ref()
@@ -128,6 +131,7 @@ impl Attached {
     }
 }
 
+/// A policy's JSON, which IAM's API gives percent-encoded.
 pub fn decoded(document: &str) -> String {
     if document.trim_start().starts_with('%') {
         percent_encoding::percent_decode_str(document)
@@ -141,7 +145,7 @@ pub fn decoded(document: &str) -> String {
 /// A trust policy as AWS or an export gives it.
 pub fn trust_policy(document: Option<&str>) -> Fact<Draft> {
     document.map_or(Fact::NOT_COVERED, |text| {
-        Fact::Present(Draft::new(decoded(text).into()))
+        Fact::Present(Draft::new(decoded(text).as_str()))
     })
 }
 
@@ -165,6 +169,7 @@ impl Organization {
         }
     }
 
+    /// The levels that were read, then any proposed one.
     pub fn levels(&self) -> impl Iterator<Item = &ScpLevel> {
         self.scps
             .present()
@@ -188,7 +193,7 @@ impl Organization {
 
 impl Principal {
     /// One of which nothing but these policies is known.
-    pub fn holding(who: Who, policies: Vec<Attached>) -> Self {
+    pub fn holding(who: PrincipalName, policies: Vec<Attached>) -> Self {
         Self {
             who,
             id: None,
@@ -202,7 +207,7 @@ impl Principal {
 
     /// The root user has no policies and may do all that SCPs leave. A federated user's session policy cannot be
     /// read or simulated. Neither is an IAM entity that could be looked up.
-    pub fn outside_iam(who: &Who) -> Option<Fact<Self>> {
+    pub fn outside_iam(who: &PrincipalName) -> Option<Fact<Self>> {
         match who.kind? {
             EntityKind::Root => Some(Fact::Present(Self { tags: Fact::Absent, boundary: Fact::Absent, ..Self::holding(who.clone(), vec![Attached::allow_all("the root user's own access")]) })),
             EntityKind::FederatedUser => Some(Fact::Unread(Unread::Unsupported(
@@ -227,13 +232,12 @@ impl Principal {
             .arn
             .as_ref()
             .is_some_and(|arn| arn.contains(":role/aws-service-role/"));
-        let levels = organization
-            .levels()
-            .filter(|_| !service_linked)
-            .enumerate();
-        let mut layers: Vec<_> = levels
-            .map(|(depth, level)| (Layer::Scp(depth), read(&level.policies)))
-            .collect();
+        let mut layers = Vec::new();
+        if !service_linked {
+            for (depth, level) in organization.levels().enumerate() {
+                layers.push((Layer::Scp(depth), read(&level.policies)));
+            }
+        }
         layers.push((Layer::Identity, read(&self.policies)));
         let boundary = self
             .boundary
@@ -251,11 +255,14 @@ impl Principal {
     }
 
     /// The same, counting the boundary too.
-    pub fn unread(&self) -> Option<(&str, &Unread)> {
-        self.unread_policy().or(match &self.boundary {
-            Fact::Present(boundary) => boundary.why_unread(),
-            Fact::Absent | Fact::Unread(Unread::NotCovered) => None,
-            Fact::Unread(why) => Some(("its permissions boundary", why)),
-        })
+    pub fn unread(&self) -> Option<(Reading, &Unread)> {
+        let boundary = self.boundary.present().and_then(Attached::why_unread);
+        if let Some((name, why)) = self.unread_policy().or(boundary) {
+            return Some((Reading::Named(name.to_owned()), why));
+        }
+        match self.boundary.unread()? {
+            Unread::NotCovered => None,
+            why => Some((Reading::Boundary, why)),
+        }
     }
 }

@@ -133,6 +133,7 @@ impl Place {
     }
 }
 
+/// Refuses what is not spelled like a region. New regions pass.
 pub fn check_region(region: &str) -> Result<()> {
     let parts: Vec<&str> = region.split('-').collect();
     let is_word =
@@ -150,6 +151,7 @@ pub fn check_region(region: &str) -> Result<()> {
     }
 }
 
+/// What kind of principal an ARN names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum EntityKind {
@@ -162,7 +164,7 @@ pub enum EntityKind {
 /// A principal as a user, a file or STS names it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Who {
+pub struct PrincipalName {
     /// `None` for a bare name, which may be a role's or a user's.
     pub kind: Option<EntityKind>,
     pub name: String,
@@ -171,13 +173,24 @@ pub struct Who {
     pub arn: Option<String>,
 }
 
+/// The account that a principal belongs to.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Home {
     pub partition: String,
     pub account: String,
 }
 
-impl Who {
+impl PrincipalName {
+    /// A name that says nothing of its kind or account.
+    pub fn bare(name: &str) -> Self {
+        Self {
+            kind: None,
+            name: name.to_owned(),
+            home: None,
+            arn: None,
+        }
+    }
+
     /// Reads an ARN, `role/NAME`, `user/NAME` or a bare name.
     pub fn parse(text: &str) -> Result<Self> {
         Self::try_parse(text).ok_or_else(|| {
@@ -235,6 +248,7 @@ impl Who {
             && agree(self.home.as_ref(), other.home.as_ref())
     }
 
+    /// The error for a bare name that both a role and a user have.
     pub fn names_both(&self) -> Error {
         let name = &self.name;
         Error::new(format!("both a role and a user are named `{name}`"))
@@ -260,8 +274,8 @@ impl fmt::Display for EntityKind {
     }
 }
 
-/// As exact as is known, in a form that [`Who::parse`] reads back.
-impl fmt::Display for Who {
+/// As exact as is known, in a form that [`PrincipalName::parse`] reads back.
+impl fmt::Display for PrincipalName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.arn, &self.home, self.kind) {
             (Some(arn), ..) => f.write_str(arn),
@@ -278,13 +292,13 @@ impl fmt::Display for Who {
     }
 }
 
-impl From<Who> for String {
-    fn from(who: Who) -> Self {
+impl From<PrincipalName> for String {
+    fn from(who: PrincipalName) -> Self {
         who.to_string()
     }
 }
 
-impl TryFrom<String> for Who {
+impl TryFrom<String> for PrincipalName {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {

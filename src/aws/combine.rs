@@ -9,7 +9,8 @@ use super::keys::{MissingContext, RequestKeys};
 use super::policy::{KeyState, Keys};
 use super::question::Question;
 use super::simulation::{Answer, Query, Refusal, Simulated, is_approximate};
-use crate::model::{Cause, Decider, Judgement, Unread, Verdict, text};
+use crate::model::reason::SimulatorReason;
+use crate::model::{Cause, Decider, Judgement, Reason, Unread, Verdict};
 
 pub struct Opinions<'a> {
     pub question: &'a Question,
@@ -31,10 +32,9 @@ pub struct Ruling {
 impl Opinions<'_> {
     pub fn combine(self) -> Ruling {
         let local = &self.local.judgement;
-        let needs_no_permission =
-            local.verdict() == Verdict::Allowed && local.decider.policy.is_none();
+
         let judgement = match (self.simulated, &self.local.sight) {
-            _ if needs_no_permission => local.clone(),
+            _ if !local.needs_permission() => local.clone(),
             (Some(Ok(answer)), _) if answer.organization_refuses() && !self.scps_known => {
                 self.refused_by_organization(answer)
             }
@@ -50,10 +50,8 @@ impl Opinions<'_> {
                 } else {
                     local.cause().unwrap_or(Cause::Unreadable)
                 };
-                Judgement::unknown(
-                    cause,
-                    format!("{}. The simulator did not answer: {why}", local.detail),
-                )
+                let unanswered = Reason::Simulator(SimulatorReason::NoAnswer(why.clone()));
+                local.clone().unknown_for(cause).and([unanswered])
             }
             _ => local.clone(),
         };
@@ -67,9 +65,9 @@ impl Opinions<'_> {
         let mut local = self.local.judgement.clone();
         if local.verdict() == Verdict::Denied {
             if answer.organization == Refusal::Yes {
-                local.detail.push_str(
-                    "; the simulator says that a service control policy (SCP) blocks it too",
-                );
+                local
+                    .reasons
+                    .push(Reason::Simulator(SimulatorReason::ScpBesides));
             }
             return local;
         }
@@ -77,18 +75,13 @@ impl Opinions<'_> {
         let certain = (answer.organization == Refusal::Yes || local.verdict() == Verdict::Allowed)
             && !is_approximate(self.question);
         if self.missing == MissingContext::Absent && certain && !self.sent_a_stand_in() {
-            return Judgement::denied(
-                Cause::Scp,
-                "The simulator says that a service control policy blocks it",
-            );
+            return Judgement::denied(Cause::Scp, Reason::Simulator(SimulatorReason::ScpAlone));
         }
         let sent = Query::new(self.question, self.keys).context;
-        let detail = format!(
-            "Probably blocked by a service control policy: the simulator refuses it, but counts keys that were not sent as absent. \
-             Sent: {}. Add any other that the policy tests with --context KEY=VALUE",
-            text::join(sent.keys(), ", ")
-        );
-        Judgement::unknown(Cause::Scp, detail)
+        let reason = SimulatorReason::ScpProbably {
+            sent: sent.into_keys().collect(),
+        };
+        Judgement::unknown(Cause::Scp, Reason::Simulator(reason))
     }
 
     fn compared(&self, answer: &Answer) -> Judgement {
@@ -97,20 +90,16 @@ impl Opinions<'_> {
         if local.verdict() == Verdict::Unknown || allows == (local.verdict() == Verdict::Allowed) {
             return local.clone();
         }
-        let said = if allows {
-            "allows it".to_owned()
-        } else {
-            format!("denies it ({})", denial(answer).detail)
+        let reason = SimulatorReason::Disagrees {
+            denial: if allows {
+                Vec::new()
+            } else {
+                denial(answer).reasons
+            },
+            local: local.reasons.clone(),
         };
-        let ours = if allows { "deny" } else { "allow" };
-        Judgement::unknown(
-            Cause::Disagreement,
-            format!(
-                "The simulator {said}, but the policies as read {ours} it ({})",
-                local.detail
-            ),
-        )
-        .decided_by(local.decider.clone())
+        Judgement::unknown(Cause::Disagreement, Reason::Simulator(reason))
+            .decided_by(local.decider.clone())
     }
 
     fn simulator_alone(&self, answer: &Answer, doubt: Option<&Judgement>) -> Ruling {
@@ -125,19 +114,17 @@ impl Opinions<'_> {
         let judgement = match doubt {
             Some(doubt) => doubt.clone(),
             None if answer.decision == Simulated::Allowed => {
-                Judgement::allowed("The simulator allows it").decided_by(matched(answer))
+                Judgement::allowed(Reason::Simulator(SimulatorReason::Allows))
+                    .decided_by(matched(answer))
             }
             None if is_approximate(self.question) => self.local.judgement.clone(),
             None if !open.is_empty() => {
-                let detail = format!(
-                    "The simulator denies it for want of {}; settle it with --context KEY=VALUE, or --missing-context absent",
-                    text::some_of(&open)
-                );
-                Judgement::unknown(Cause::Condition, detail).turning_on(open)
+                let reason = Reason::Simulator(SimulatorReason::LacksKeys(open.clone()));
+                Judgement::unknown(Cause::Condition, reason).turning_on(open)
             }
             None if self.sent_a_stand_in() => Judgement::unknown(
                 Cause::Condition,
-                "The simulator denies it, but a key's value waits on a variable; settle it with --var",
+                Reason::Simulator(SimulatorReason::SentStandIn),
             ),
             None => denial(answer),
         };
@@ -155,34 +142,29 @@ impl Opinions<'_> {
 }
 
 fn denial(answer: &Answer) -> Judgement {
-    match answer.decision {
-        _ if answer.organization_refuses() => {
-            Judgement::denied(Cause::Scp, "A service control policy blocks it")
-        }
-        Simulated::ExplicitDeny => {
-            let among = if answer.policies.is_empty() {
-                String::new()
-            } else {
-                format!(" in {}", text::join(&answer.policies, " or "))
-            };
-            Judgement::denied(Cause::ExplicitDeny, format!("A Deny{among} blocks it"))
-                .decided_by(matched(answer))
-        }
-        _ if answer.boundary_refuses => Judgement::denied(
-            Cause::Boundary,
-            "The permissions boundary does not allow it",
-        ),
-        _ => Judgement::denied(Cause::NoAllow, "No policy allows it"),
+    let denied = |cause, reason| Judgement::denied(cause, Reason::Simulator(reason));
+    if answer.organization_refuses() {
+        denied(Cause::Scp, SimulatorReason::Scp)
+    } else if answer.decision == Simulated::ExplicitDeny {
+        denied(
+            Cause::ExplicitDeny,
+            SimulatorReason::ExplicitDeny(answer.policies.clone()),
+        )
+        .decided_by(matched(answer))
+    } else if answer.boundary_refuses {
+        denied(Cause::Boundary, SimulatorReason::Boundary)
+    } else {
+        denied(Cause::NoAllow, SimulatorReason::NoAllow)
     }
 }
 
 fn matched(answer: &Answer) -> Decider {
     Decider {
-        policy: answer
-            .policies
-            .first()
-            .filter(|_| answer.policies.len() == 1)
-            .cloned(),
+        policy: if answer.policies.len() == 1 {
+            answer.policies.first().cloned()
+        } else {
+            None
+        },
         statement: None,
     }
 }

@@ -21,7 +21,7 @@ type Conditions = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 /// One action on one resource pattern, under the conditions that its request is known to meet.
 #[derive(Debug, Clone)]
-pub struct Grant {
+pub struct ActionGrant {
     action: String,
     resource: String,
     conditions: Conditions,
@@ -30,6 +30,7 @@ pub struct Grant {
     kind: String,
 }
 
+/// An identity policy that iamready writes.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct PolicyDocument {
@@ -37,6 +38,7 @@ pub struct PolicyDocument {
     pub statement: Vec<Allow>,
 }
 
+/// A statement of a [`PolicyDocument`].
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Allow {
@@ -48,7 +50,7 @@ pub struct Allow {
     pub condition: Conditions,
 }
 
-impl Grant {
+impl ActionGrant {
     pub fn new(question: &Question, keys: &RequestKeys<'_>) -> Self {
         let mut conditions = Conditions::new();
         for key in question.context.keys() {
@@ -118,8 +120,8 @@ fn literal(text: &str) -> String {
 
 impl PolicyDocument {
     /// Actions with the same resources and conditions share a statement. The order depends only on the content.
-    pub fn new(grants: Vec<Grant>) -> Self {
-        let mut by_action: BTreeMap<String, Vec<Grant>> = BTreeMap::new();
+    pub fn new(grants: Vec<ActionGrant>) -> Self {
+        let mut by_action: BTreeMap<String, Vec<ActionGrant>> = BTreeMap::new();
         for grant in grants {
             let kept = by_action.entry(grant.action.clone()).or_default();
             if !kept.iter().any(|wider| wider.covers(&grant)) {
@@ -127,15 +129,16 @@ impl PolicyDocument {
                 kept.push(grant);
             }
         }
-        let mut groups: BTreeMap<(BTreeSet<&String>, &Conditions), Vec<&Grant>> = BTreeMap::new();
+        let mut groups: BTreeMap<(BTreeSet<&String>, &Conditions), Vec<&ActionGrant>> =
+            BTreeMap::new();
         for grants in by_action.values() {
-            let mut by_conditions: BTreeMap<&Conditions, Vec<&Grant>> = BTreeMap::new();
-            grants.iter().for_each(|grant| {
+            let mut by_conditions: BTreeMap<&Conditions, Vec<&ActionGrant>> = BTreeMap::new();
+            for grant in grants {
                 by_conditions
                     .entry(&grant.conditions)
                     .or_default()
-                    .push(grant)
-            });
+                    .push(grant);
+            }
             for (conditions, grants) in by_conditions {
                 groups
                     .entry((
@@ -251,7 +254,7 @@ fn halves(mut first: Allow) -> Result<[Allow; 2]> {
 }
 
 /// The reason, where the statement has just one; else what it is about.
-fn sid(grants: &[&Grant]) -> String {
+fn sid(grants: &[&ActionGrant]) -> String {
     let reasons: BTreeSet<&str> = grants.iter().map(|grant| grant.reason.as_str()).collect();
     let kinds: BTreeSet<&str> = grants
         .iter()

@@ -6,11 +6,14 @@ use std::sync::LazyLock;
 use super::access::{Attached, Organization, Principal};
 use super::keys::RequestKeys;
 use super::policy::{
-    Block, Cited, Decision, Effect, KeyState, Keys, Layer, Layers, Obstacle, Rules,
+    Block, Cited, Effect, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Rules,
 };
 use super::question::Question;
 use super::shape::{Sample, Shape};
-use crate::model::{Cause, ContextValue, Decider, Judgement, Truth, Verdict, text};
+use crate::model::reason::{
+    Blocker, Blocking, PartialDeny, PolicyLayer, PolicyReason, Setting, StatementRef,
+};
+use crate::model::{Cause, ContextValue, Decider, Judgement, Reason, Truth, Verdict};
 
 /// How many parts of a pattern are tried in search of one that gets another answer.
 const MAX_PARTS: usize = 128;
@@ -74,7 +77,7 @@ impl<'a> Judge<'a> {
             .into_iter()
             .any(|sample| case.rules.granted(&question.shape.sample(sample), keys) != Truth::True);
         let decision = case.rules.decide(&question.witness, keys);
-        let needs_permission = !matches!(decision, Decision::Allowed(None));
+        let needs_permission = !matches!(decision, Evaluation::Allowed(None));
         let judgement = case.judgement(decision);
         match self.principal.unread() {
             Some((what, why)) if needs_permission && judgement.verdict() != Verdict::Denied => {
@@ -102,32 +105,25 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn judgement(&self, decision: Decision<'a>) -> Judgement {
+    fn judgement(&self, decision: Evaluation<'a>) -> Judgement {
         match decision {
-            Decision::Allowed(None) => Judgement::allowed("It needs no permission"),
-            Decision::Allowed(Some(by)) => self.allowed(by),
-            Decision::Unknown { keys, undecided } => self.unknown(keys, &undecided),
-            Decision::Denied(blocks) => {
+            Evaluation::Allowed(None) => {
+                Judgement::allowed(Reason::Policy(PolicyReason::NeedsNoPermission))
+            }
+            Evaluation::Allowed(Some(by)) => self.allowed(by),
+            Evaluation::Unknown { keys, undecided } => self.unknown(keys, &undecided),
+            Evaluation::Denied(blocks) => {
                 match self
                     .other_parts()
-                    .find(|(_, decision)| !matches!(decision, Decision::Denied(_)))
+                    .find(|(_, decision)| !matches!(decision, Evaluation::Denied(_)))
                 {
-                    Some((_, Decision::Allowed(Some(by)))) => self.narrower(
-                        &format!(
-                            "{} grants it on only some of these resources",
-                            capital(&cite(by))
-                        ),
-                        decider(by),
-                    ),
-                    Some((_, Decision::Unknown { keys, undecided }))
+                    Some((_, Evaluation::Allowed(by))) => self.narrower(by),
+                    Some((_, Evaluation::Unknown { keys, undecided }))
                         if doubted(&undecided).is_some() =>
                     {
                         self.unknown(keys, &undecided)
                     }
-                    Some(_) => self.narrower(
-                        "It is granted, at most, on some of these resources",
-                        Decider::default(),
-                    ),
+                    Some(_) => self.narrower(None),
                     None => self.denied(&blocks),
                 }
             }
@@ -138,33 +134,27 @@ impl<'a> Case<'a> {
         let second = self
             .rules
             .decide(&self.question.shape.sample(Sample::Second), self.keys);
-        if matches!(&second, Decision::Denied(blocks) if blocks.iter().any(|block| !matches!(block.obstacle, Obstacle::Deny(_))))
+        if matches!(&second, Evaluation::Denied(blocks) if blocks.iter().any(|block| !matches!(block.obstacle, Obstacle::Deny(_))))
         {
-            return self.narrower(
-                &format!(
-                    "{} grants it on only some of these resources",
-                    capital(&cite(by))
-                ),
-                decider(by),
-            );
+            return self.narrower(Some(by));
         }
         let mut judgement =
-            Judgement::allowed(format!("Allowed by {}", cite(by))).decided_by(decider(by));
+            Judgement::allowed(Reason::Policy(PolicyReason::AllowedBy(statement(by))))
+                .decided_by(decider(by));
         if self
             .rules
             .statements()
             .any(|cited| cited.statement.effect == Effect::Deny)
         {
-            judgement.note = self.other_parts().find_map(|(part, decision)| {
-                let Decision::Denied(blocks) = decision else {
+            judgement.partial_deny = self.other_parts().find_map(|(part, decision)| {
+                let Evaluation::Denied(blocks) = decision else {
                     return None;
                 };
                 blocks.iter().find_map(|block| match block.obstacle {
-                    Obstacle::Deny(deny) if !deny.statement.is_concealed => Some(format!(
-                        "{} denies it on {}",
-                        capital(&cite(deny)),
-                        part.to_glob()
-                    )),
+                    Obstacle::Deny(deny) if !deny.statement.is_concealed => Some(PartialDeny {
+                        by: statement(deny),
+                        resource: part.to_glob(),
+                    }),
                     _ => None,
                 })
             });
@@ -173,84 +163,53 @@ impl<'a> Case<'a> {
     }
 
     fn denied(&self, blocks: &[Block<'_>]) -> Judgement {
-        let mut grounds: Vec<_> = blocks.iter().map(|block| self.ground(block)).collect();
-        grounds.sort_by_key(|(cause, ..)| *cause);
-        let detail = capital(&text::join(
-            grounds.iter().map(|(_, detail, _)| detail),
-            "; ",
-        ));
-        match grounds.into_iter().next() {
-            Some((cause, _, by)) => Judgement::denied(cause, detail).decided_by(by),
+        let mut blockers: Vec<Blocker> = blocks.iter().map(|block| self.blocker(block)).collect();
+        blockers.sort_by_key(cause_of);
+        match blockers
+            .first()
+            .map(|first| (cause_of(first), decider_of(first)))
+        {
+            Some((cause, by)) => {
+                Judgement::denied(cause, Reason::Policy(PolicyReason::Blocked(blockers)))
+                    .decided_by(by)
+            }
             None => Judgement::denied(
                 Cause::Condition,
-                "Whatever the unknown keys hold, either its Allow fails or a Deny applies",
+                Reason::Policy(PolicyReason::EveryValueFails),
             ),
         }
     }
 
-    fn ground(&self, block: &Block<'_>) -> (Cause, String, Decider) {
-        let (cause, layer) = match (block.layer, &block.obstacle) {
-            (Layer::Scp(_), _) => (Cause::Scp, "the service control policy "),
-            (Layer::Boundary, _) => (Cause::Boundary, "the permissions boundary "),
-            (Layer::Identity, Obstacle::Deny(_)) => (Cause::ExplicitDeny, ""),
-            (Layer::Identity, Obstacle::Condition(..)) => (Cause::Condition, ""),
-            (Layer::Identity, Obstacle::NoAllow | Obstacle::Reserved) => (Cause::NoAllow, ""),
+    fn blocker(&self, block: &Block<'_>) -> Blocker {
+        let Judge {
+            principal,
+            organization,
+            ..
+        } = self.judge;
+        let (layer, within) = match block.layer {
+            Layer::Scp(depth) => (
+                PolicyLayer::Scp,
+                organization.levels().nth(depth).map(|level| &level.target),
+            ),
+            Layer::Boundary => (
+                PolicyLayer::Boundary,
+                principal.boundary.present().map(|boundary| &boundary.name),
+            ),
+            Layer::Identity => (PolicyLayer::Identity, None),
         };
-        let statement =
-            |by: &Cited<'_>| format!("statement {} of {layer}{}", by.statement.label, by.policy);
-        match (&block.obstacle, block.layer) {
-            (Obstacle::Deny(by), _) => {
-                (cause, format!("{} denies it", statement(by)), decider(*by))
-            }
-            (Obstacle::Condition(by, failed), _) => (
-                cause,
-                format!(
-                    "{} would allow it, but its {} test of {} fails",
-                    statement(by),
-                    failed.operator_name,
-                    failed.spelled_key
-                ),
-                decider(*by),
-            ),
-            (Obstacle::Reserved, _) => (
-                cause,
-                "AWS keeps this name for itself, so no policy can allow it".to_owned(),
-                Decider::default(),
-            ),
-            (Obstacle::NoAllow, Layer::Identity) => {
-                (cause, "no policy allows it".to_owned(), Decider::default())
-            }
-            (Obstacle::NoAllow, Layer::Boundary) => {
-                let name = self
-                    .judge
-                    .principal
-                    .boundary
-                    .present()
-                    .map(|boundary| boundary.name.clone());
-                (
-                    cause,
-                    format!(
-                        "{layer}{} does not allow it",
-                        name.as_deref().unwrap_or_default()
-                    ),
-                    Decider {
-                        policy: name,
-                        statement: None,
-                    },
-                )
-            }
-            (Obstacle::NoAllow, Layer::Scp(depth)) => {
-                let level = self.judge.organization.levels().nth(depth);
-                (
-                    cause,
-                    format!(
-                        "no service control policy of {} allows it",
-                        level.map_or("", |level| &level.target)
-                    ),
-                    Decider::default(),
-                )
-            }
-        }
+        let how = match &block.obstacle {
+            Obstacle::Deny(by) => Blocking::Deny(statement(*by)),
+            Obstacle::Condition(by, failed) => Blocking::FailedTest {
+                by: statement(*by),
+                operator: failed.operator_name.clone(),
+                key: failed.spelled_key.clone(),
+            },
+            Obstacle::Reserved => Blocking::Reserved,
+            Obstacle::NoAllow => Blocking::NoAllow {
+                within: within.cloned(),
+            },
+        };
+        Blocker { layer, how }
     }
 
     fn unknown(&self, keys: BTreeSet<String>, undecided: &[Cited<'_>]) -> Judgement {
@@ -267,12 +226,12 @@ impl<'a> Case<'a> {
             ))
         });
         if let Some((by, condition)) = unsupported {
-            let detail = format!(
-                "{} has a {} condition that iamready cannot read",
-                capital(&cite(by)),
-                condition.operator_name
-            );
-            return Judgement::unknown(Cause::Unsupported, detail).decided_by(decider(by));
+            let reason = PolicyReason::UnsupportedOperator {
+                by: statement(by),
+                operator: condition.operator_name.clone(),
+            };
+            return Judgement::unknown(Cause::Unsupported, Reason::Policy(reason))
+                .decided_by(decider(by));
         }
         let settings = keys.iter().flat_map(|key| {
             match self
@@ -282,52 +241,50 @@ impl<'a> Case<'a> {
                 .find(|(given, _)| given.eq_ignore_ascii_case(key))
             {
                 Some((_, ContextValue::Unset { unset })) if !unset.is_empty() => {
-                    unset.iter().map(|name| how_to_set(name)).collect()
+                    unset.iter().map(|name| Setting::for_unset(name)).collect()
                 }
-                _ if key.eq_ignore_ascii_case("aws:RequestedRegion") => vec![how_to_set("region")],
-                _ => vec![format!("--context {key}=VALUE")],
+                _ if key.eq_ignore_ascii_case("aws:RequestedRegion") => vec![Setting::Region],
+                _ => vec![Setting::ContextKey(key.clone())],
             }
         });
         let by = undecided.first().copied();
-        let tested = by
-            .map(|by| format!(", tested by {}", cite(by)))
-            .unwrap_or_default();
-        let detail = format!(
-            "It turns on {}{tested}; settle it with {}",
-            text::join(&keys, " and "),
-            text::join(settings.collect::<BTreeSet<_>>(), " and ")
-        );
-        Judgement::unknown(Cause::Condition, detail)
+        let reason = PolicyReason::TurnsOn {
+            keys: keys.clone(),
+            tested_by: by.map(statement),
+            settle: settings.collect(),
+        };
+        Judgement::unknown(Cause::Condition, Reason::Policy(reason))
             .decided_by(by.map(decider).unwrap_or_default())
             .turning_on(keys)
     }
 
-    fn narrower(&self, what: &str, by: Decider) -> Judgement {
-        let unset = &self.question.resource.unset;
-        let cure = if unset.is_empty() {
-            "their names are made at run time, so the grant has to cover them all".to_owned()
-        } else {
-            format!(
-                "settle it with {}",
-                text::join(unset.iter().map(|name| how_to_set(name)), " and ")
-            )
+    /// Only a part of the pattern is granted: by this statement, where one is certain to.
+    fn narrower(&self, by: Option<Cited<'_>>) -> Judgement {
+        let unset = self.question.resource.unset.iter();
+        let reason = PolicyReason::PartlyGranted {
+            by: by.map(statement),
+            settle: unset.map(|name| Setting::for_unset(name)).collect(),
         };
-        Judgement::unknown(Cause::NarrowerScope, format!("{what}; {cure}")).decided_by(by)
+        Judgement::unknown(Cause::NarrowerScope, Reason::Policy(reason))
+            .decided_by(by.map(decider).unwrap_or_default())
     }
 
     /// Decisions on other ARNs that fit the pattern: a second sample, and wherever it overlaps the statements' own.
-    fn other_parts(&self) -> impl Iterator<Item = (Shape, Decision<'a>)> {
+    fn other_parts(&self) -> impl Iterator<Item = (Shape, Evaluation<'a>)> {
         let whole = &self.question.shape;
         let mut parts = if whole.is_concrete() {
             Vec::new()
         } else {
             vec![whole.clone()]
         };
-        for pattern in self
-            .rules
-            .statements()
+        let narrowing = if whole.is_concrete() {
+            Vec::new()
+        } else {
+            self.rules.statements().collect()
+        };
+        for pattern in narrowing
+            .into_iter()
             .flat_map(|cited| &cited.statement.resources.patterns)
-            .filter(|_| !whole.is_concrete())
         {
             let theirs = Shape::glob(&pattern.to_glob(|key| {
                 if let KeyState::One(value) = self.keys.get(key) {
@@ -367,21 +324,46 @@ pub(super) fn doubted(undecided: &[Cited<'_>]) -> Option<Judgement> {
         .iter()
         .find_map(|by| Some((*by, by.statement.doubt.as_ref()?)))?;
     Some(
-        Judgement::unknown(why.cause(), format!("It turns on {}: {why}", by.policy))
-            .decided_by(decider(by)),
+        Judgement::unknown(
+            why.cause(),
+            Reason::Policy(PolicyReason::PolicyNotKnown {
+                policy: by.policy.to_owned(),
+                why: why.clone(),
+            }),
+        )
+        .decided_by(decider(by)),
     )
 }
 
-fn how_to_set(variable: &str) -> String {
-    match variable {
-        "region" => "--region".to_owned(),
-        field if field.contains('.') => format!("a manifest that sets {field}"),
-        name => format!("--var {name}=VALUE"),
+fn cause_of(blocker: &Blocker) -> Cause {
+    match (blocker.layer, &blocker.how) {
+        (PolicyLayer::Scp, _) => Cause::Scp,
+        (PolicyLayer::Boundary, _) => Cause::Boundary,
+        (PolicyLayer::Identity, Blocking::Deny(_)) => Cause::ExplicitDeny,
+        (PolicyLayer::Identity, Blocking::FailedTest { .. }) => Cause::Condition,
+        (PolicyLayer::Identity, Blocking::NoAllow { .. } | Blocking::Reserved) => Cause::NoAllow,
     }
 }
 
-fn cite(by: Cited<'_>) -> String {
-    format!("statement {} of {}", by.statement.label, by.policy)
+fn decider_of(blocker: &Blocker) -> Decider {
+    match &blocker.how {
+        Blocking::Deny(by) | Blocking::FailedTest { by, .. } => Decider {
+            policy: Some(by.policy.clone()),
+            statement: Some(by.label.clone()),
+        },
+        Blocking::NoAllow { within } if blocker.layer == PolicyLayer::Boundary => Decider {
+            policy: within.clone(),
+            statement: None,
+        },
+        Blocking::NoAllow { .. } | Blocking::Reserved => Decider::default(),
+    }
+}
+
+fn statement(by: Cited<'_>) -> StatementRef {
+    StatementRef {
+        policy: by.policy.to_owned(),
+        label: by.statement.label.clone(),
+    }
 }
 
 pub(super) fn decider(by: Cited<'_>) -> Decider {
@@ -389,14 +371,4 @@ pub(super) fn decider(by: Cited<'_>) -> Decider {
         policy: Some(by.policy.to_owned()),
         statement: Some(by.statement.label.clone()),
     }
-}
-
-fn capital(sentence: &str) -> String {
-    let mut chars = sentence.chars();
-    chars
-        .next()
-        .map(|first| first.to_ascii_uppercase())
-        .into_iter()
-        .chain(chars)
-        .collect()
 }

@@ -66,14 +66,15 @@ impl Circumstances {
         circumstances
             .knowable
             .set_text("aws:PrincipalIsAWSService", "false");
-        place.account.iter().for_each(|account| {
+        if let Some(account) = &place.account {
             circumstances
                 .knowable
-                .set_text("aws:PrincipalAccount", account)
-        });
+                .set_text("aws:PrincipalAccount", account);
+        }
         circumstances
     }
 
+    /// Adds the keys that follow from who makes the request.
     #[must_use]
     pub fn of(
         mut self,
@@ -82,24 +83,19 @@ impl Circumstances {
         long_term_keys: bool,
     ) -> Self {
         let keys = &mut self.knowable;
-        principal
-            .who
-            .arn
-            .iter()
-            .for_each(|arn| keys.set_text("aws:PrincipalArn", arn));
-        principal
-            .who
-            .home
-            .iter()
-            .for_each(|home| keys.set_text("aws:PrincipalAccount", &home.account));
+        if let Some(arn) = &principal.who.arn {
+            keys.set_text("aws:PrincipalArn", arn);
+        }
+        if let Some(home) = &principal.who.home {
+            keys.set_text("aws:PrincipalAccount", &home.account);
+        }
         match principal.who.kind {
             Some(EntityKind::User) => {
                 keys.set_text("aws:PrincipalType", "User");
                 keys.set_text("aws:username", &principal.who.name);
-                principal
-                    .id
-                    .iter()
-                    .for_each(|id| keys.set_text("aws:userid", id));
+                if let Some(id) = &principal.id {
+                    keys.set_text("aws:userid", id);
+                }
             }
             Some(EntityKind::Role) => {
                 keys.set_text("aws:PrincipalType", "AssumedRole");
@@ -129,6 +125,7 @@ impl Circumstances {
         self
     }
 
+    /// Adds the keys of one question.
     pub fn keys_for<'a>(&'a self, question: &'a Question) -> RequestKeys<'a> {
         let (action, mut own) = (question.action, KeyMap::default());
         if let Some(region) = &question.region {
@@ -142,10 +139,11 @@ impl Circumstances {
             if let Some((_, tag)) = key.split_once(":ResourceTag/") {
                 let names =
                     ["aws", action.service()].map(|prefix| format!("{prefix}:ResourceTag/{tag}"));
-                names
-                    .iter()
-                    .filter(|name| action.lists(&name.to_lowercase(), question.kind))
-                    .for_each(|name| own.set(name, value.clone()));
+                for name in &names {
+                    if action.lists(&name.to_lowercase(), question.kind) {
+                        own.set(name, value.clone());
+                    }
+                }
             }
         }
         own.extend(&question.context);

@@ -9,6 +9,7 @@ use super::table::{self, Action, ResourceType};
 use super::witness::{self, Fit};
 use crate::model::{Need, NeedContext, Origin, Pattern, Phases};
 
+/// One action on one resource in one context, asked for a need.
 #[derive(Debug, Clone)]
 pub struct Question {
     pub need: Arc<Need>,
@@ -29,6 +30,7 @@ pub struct Question {
     pub(super) shape: Shape,
 }
 
+/// All that one identity's needs come to.
 #[derive(Default)]
 pub struct Questions {
     /// Sorted by action, resource and context, each once.
@@ -59,7 +61,9 @@ impl Questions {
                     place: place.clone(),
                 };
                 asked.extend(asker.as_listed());
-                to_complete.extend((!need.verbatim).then_some(asker));
+                if !need.verbatim {
+                    to_complete.push(asker);
+                }
             }
         }
         // A call is authorized on every type that its action requires, whether or not a need lists it.

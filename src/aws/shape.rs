@@ -20,6 +20,7 @@ pub enum Class {
     Any,
 }
 
+/// A given character, any one of a class, or any run of a class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Token {
     Char(char),
@@ -34,6 +35,7 @@ pub enum Sample {
     Second,
 }
 
+/// A set of texts, such as the ARNs that a pattern matches.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape(pub Vec<Token>);
 
@@ -96,6 +98,7 @@ impl Shape {
         self.0.extend(text.chars().map(Token::Char));
     }
 
+    /// Whether it stands for just one text.
     pub fn is_concrete(&self) -> bool {
         self.0.iter().all(|token| matches!(token, Token::Char(_)))
     }

@@ -22,6 +22,7 @@ pub struct Query {
     pub action: String,
 }
 
+/// What IAM's policy simulator said of one query.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Answer {
     pub decision: Simulated,
@@ -36,6 +37,7 @@ pub struct Answer {
     pub policies: BTreeSet<String>,
 }
 
+/// The simulator's `EvalDecision`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Simulated {

@@ -33,6 +33,7 @@ const ID_PREFIXES: [(&str, &str); 24] = [
     ("vpc-endpoint", "vpce-"),
 ];
 
+/// The ARNs that both a need's pattern and a resource type admit.
 pub struct Fit {
     /// The pattern narrowed to this type, such as `arn:aws:ec2:eu-west-1:111122223333:instance/*`.
     pub pattern: String,

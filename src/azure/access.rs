@@ -4,14 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::assignments::Assignments;
 use super::cluster::{Cluster, Subnet};
-use super::rbac::{Assignment, Deny, Lock, Member, Operation, PrincipalKind, Registration, Role};
+use super::rbac::{
+    Assignment, Deny, Lock, Operation, PrincipalKind, Registration, Role, SecurityPrincipal,
+};
+use super::unresolved::UnresolvedNames;
 use super::{Id, Scope, roles};
 use crate::model::{Fact, Unread};
 
+/// All that a check learned about Azure, by where it came from.
 #[derive(Debug, Clone, Default)]
 pub struct Access {
-    pub answers: Answers,
+    pub answers: ArmAnswers,
     pub exported: Exported,
     pub planned: Planned,
 }
@@ -26,12 +31,13 @@ pub struct Planned {
     /// How the code would refer to a principal, or to a scope.
     pub principal_references: BTreeMap<Id, String>,
     pub scope_references: BTreeMap<Scope, String>,
+    pub unresolved_names: UnresolvedNames,
 }
 
 /// What Resource Manager said, now or when a snapshot was made. Its serialized form is a snapshot's `azure` section.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Answers {
+pub struct ArmAnswers {
     pub caller: Option<Caller>,
     /// The subscription of needs that name none.
     pub subscription: Option<Id>,
@@ -80,7 +86,7 @@ pub struct Reaching {
 /// Rows from files, which say neither who is in a group nor what is under a management group.
 #[derive(Debug, Clone, Default)]
 pub struct Exported {
-    pub assignments: Option<Vec<Assignment>>,
+    pub assignments: Option<Assignments>,
     pub denies: Option<Vec<Deny>>,
     pub locks: Option<Vec<Lock>>,
     pub eligible: Vec<Assignment>,
@@ -92,16 +98,13 @@ pub struct Exported {
     pub above: BTreeSet<(Scope, Id)>,
     /// Each principal's groups, as far as the user named them.
     pub groups: BTreeMap<Id, BTreeSet<Id>>,
-    /// The files hold only roles, which stand as assignments to [`Access::anyone`].
+    /// The same, for whoever is given the roles when the files are `bare`.
+    holder_groups: BTreeSet<Id>,
+    /// The files hold only roles, which stand as assignments to [`Holder::Unassigned`](super::rbac::Holder::Unassigned).
     pub bare: bool,
 }
 
 impl Access {
-    /// The holder of roles that belong to no one.
-    pub fn anyone() -> Id {
-        Id::new("whoever is given these roles")
-    }
-
     /// Azure's own or the user's definition comes before this release's copy.
     pub fn role(&self, assignment: &Assignment) -> Result<&Role, Unread> {
         let read = self.answers.roles.get(&assignment.role);
@@ -111,31 +114,30 @@ impl Access {
                 .as_ref()
                 .is_some_and(|name| name.eq_ignore_ascii_case(&role.name))
         };
-        let role = read
-            .and_then(Fact::present)
-            .or_else(|| roles::by_id(&assignment.role));
-        let listed = self
-            .answers
-            .roles
-            .values()
-            .filter_map(Fact::present)
-            .filter(|_| !assignment.role.is_guid());
-        role.or_else(|| {
-            self.exported
-                .unnumbered_roles
-                .iter()
-                .chain(listed)
+        let by_name = || {
+            let unnumbered = self.exported.unnumbered_roles.iter().find(same_name);
+            if unnumbered.is_some() || assignment.role.is_guid() {
+                return unnumbered;
+            }
+            self.answers
+                .roles
+                .values()
+                .filter_map(Fact::present)
                 .find(same_name)
-        })
-        .ok_or_else(|| match read {
-            Some(Fact::Unread(why)) => why.clone(),
-            Some(_) => Unread::Failed("Azure has no such role".to_owned()),
-            None => Unread::Failed(
-                "no file defines it; add the output of `az role definition list`".to_owned(),
-            ),
-        })
+        };
+        read.and_then(Fact::present)
+            .or_else(|| roles::by_id(&assignment.role))
+            .or_else(by_name)
+            .ok_or_else(|| match read {
+                Some(Fact::Unread(why)) => why.clone(),
+                Some(_) => Unread::Failed("Azure has no such role".to_owned()),
+                None => Unread::Failed(
+                    "no file defines it; add the output of `az role definition list`".to_owned(),
+                ),
+            })
     }
 
+    /// Whether the operation's resource provider is registered in the subscription.
     pub fn provider(&self, operation: &Operation, subscription: Option<&Id>) -> Fact<Registration> {
         let providers =
             subscription.and_then(|subscription| self.answers.providers.get(subscription));
@@ -144,8 +146,8 @@ impl Access {
         known.cloned().unwrap_or(Fact::NOT_COVERED)
     }
 
-    /// Every assignment that was read, in any listing or file.
-    pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+    /// Every assignment that Resource Manager listed.
+    pub fn listed_assignments(&self) -> impl Iterator<Item = &Assignment> {
         let listed = self.answers.scopes.values().flat_map(|at| {
             at.principals
                 .values()
@@ -153,9 +155,7 @@ impl Access {
                 .flatten()
                 .chain(&at.others)
         });
-        listed
-            .chain(self.answers.anywhere.values().flatten())
-            .chain(self.exported.assignments.iter().flatten())
+        listed.chain(self.answers.anywhere.values().flatten())
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = &Cluster> {
@@ -173,38 +173,63 @@ impl Access {
             .caller
             .as_ref()
             .filter(|caller| caller.id == *principal);
-        let in_rows = || {
-            self.members()
-                .filter(|member| member.id == *principal)
-                .find_map(|member| member.kind)
-        };
+        let in_rows = || self.mentions(principal).find_map(|member| member.kind);
         in_rows()
             .or(caller.and_then(|caller| caller.kind))
             .or_else(|| in_cluster().then_some(PrincipalKind::ServicePrincipal))
     }
 
-    /// Every principal that a row names.
-    pub fn members(&self) -> impl Iterator<Item = &Member> {
+    /// A principal, as each row that names it describes it.
+    pub fn mentions<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = &'a SecurityPrincipal> {
+        let exported = self
+            .exported
+            .assignments
+            .iter()
+            .flat_map(|rows| rows.naming(id));
         let denied = self
             .exported
             .denies
             .iter()
             .flatten()
             .flat_map(|deny| deny.principals.iter().chain(&deny.excluded));
-        self.assignments().map(|row| &row.principal).chain(denied)
+        self.listed_assignments()
+            .chain(exported)
+            .filter_map(|row| row.holder.principal())
+            .chain(denied)
+            .filter(move |named| named.id == *id)
     }
 
     /// The subscription that the snapshot or the files are about, if there is just one.
     pub fn only_subscription(&self) -> Option<&Id> {
         let exported = &self.exported.subscriptions;
-        self.answers
-            .subscription
-            .as_ref()
-            .or(exported.first().filter(|_| exported.len() == 1))
+        match &self.answers.subscription {
+            None if exported.len() == 1 => exported.first(),
+            stated => stated.as_ref(),
+        }
     }
 }
 
-impl Answers {
+impl Exported {
+    /// Notes that a principal is in a group. Without an id, it is whoever is given the roles in the files.
+    pub fn add_group(&mut self, member: Option<&Id>, group: Id) {
+        let groups = match member {
+            Some(id) => self.groups.entry(id.clone()).or_default(),
+            None => &mut self.holder_groups,
+        };
+        groups.insert(group);
+    }
+
+    /// What [`Self::add_group`] noted.
+    pub fn groups_of(&self, member: Option<&Id>) -> impl Iterator<Item = &Id> + use<'_> {
+        let groups = match member {
+            Some(id) => self.groups.get(id),
+            None => Some(&self.holder_groups),
+        };
+        groups.into_iter().flatten()
+    }
+}
+
+impl ArmAnswers {
     /// Takes in a later snapshot; where both have an answer, the later one counts.
     pub fn absorb(&mut self, other: Self) {
         self.caller = other.caller.or(self.caller.take());

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::cluster::Part;
-use super::question::{Place, Question};
+use super::cluster::ClusterComponent;
+use super::question::{NeededScope, Question};
 use super::rbac::{Operation, Plane, PrincipalKind};
-use super::roles::{self, BuiltIn};
+use super::roles::{self, BuiltInRole};
 use super::{Id, Scope};
 use crate::model::text::{shell_command, shell_word};
 
@@ -48,7 +48,7 @@ impl CustomRole {
                 .collect();
             by_lower_name.into_values().collect()
         };
-        let assignable = |question: &&Question| match question.place.scope() {
+        let assignable = |question: &&Question| match question.scope.known() {
             Some(scope) => scope.subscription().map_or(scope.to_string(), |id| {
                 Scope::of_subscription(&id).to_string()
             }),
@@ -74,52 +74,54 @@ impl CustomRole {
 pub enum Assignee {
     Known(Id, Option<PrincipalKind>),
     /// Looked up when the command runs, since it does not exist yet.
-    OfCluster(Scope, Part),
+    OfCluster(Scope, ClusterComponent),
     Unnamed,
 }
 
-pub struct Grant<'a> {
-    pub role: &'static BuiltIn,
-    pub place: &'a Place,
+/// A built-in role to assign at a scope.
+pub struct RoleGrant<'a> {
+    pub role: &'static BuiltInRole,
+    pub scope: &'a NeededScope,
 }
 
-pub struct Plan<'a> {
-    pub grants: Vec<Grant<'a>>,
+/// The roles that would close an identity's gaps.
+pub struct RoleChoice<'a> {
+    pub grants: Vec<RoleGrant<'a>>,
     /// What no built-in role that is known here grants.
     pub left: Vec<&'a Question>,
 }
 
 /// The smallest built-in roles that suffice, each at the scope that needs it.
-pub fn plan<'a>(questions: &[&'a Question]) -> Plan<'a> {
-    let mut by_place: BTreeMap<&Place, Vec<&Operation>> = BTreeMap::new();
-    questions.iter().for_each(|question| {
-        by_place
-            .entry(&question.place)
+pub fn choose_roles<'a>(questions: &[&'a Question]) -> RoleChoice<'a> {
+    let mut by_scope: BTreeMap<&NeededScope, Vec<&Operation>> = BTreeMap::new();
+    for question in questions {
+        by_scope
+            .entry(&question.scope)
             .or_default()
-            .push(&question.operation)
-    });
-    let mut grants: Vec<Grant<'a>> = Vec::new();
+            .push(&question.operation);
+    }
+    let mut grants: Vec<RoleGrant<'a>> = Vec::new();
     // Wider scopes come first, and what is granted there is inherited.
-    for (place, mut operations) in by_place {
-        operations.retain(|operation| !grants.iter().any(|grant| grant.covers(place, operation)));
+    for (scope, mut operations) in by_scope {
+        operations.retain(|operation| !grants.iter().any(|grant| grant.covers(scope, operation)));
         grants.extend(
             roles_for(&operations)
                 .into_iter()
-                .map(|role| Grant { role, place }),
+                .map(|role| RoleGrant { role, scope }),
         );
     }
     let is_left = |question: &&Question| {
         !grants
             .iter()
-            .any(|grant| grant.covers(&question.place, &question.operation))
+            .any(|grant| grant.covers(&question.scope, &question.operation))
     };
-    Plan {
+    RoleChoice {
         left: questions.iter().copied().filter(is_left).collect(),
         grants,
     }
 }
 
-fn roles_for(operations: &[&Operation]) -> Vec<&'static BuiltIn> {
+fn roles_for(operations: &[&Operation]) -> Vec<&'static BuiltInRole> {
     if let Some(role) =
         smallest(operations).filter(|role| !WIDE_ROLES.contains(&role.role.name.as_str()))
     {
@@ -146,17 +148,17 @@ fn roles_for(operations: &[&Operation]) -> Vec<&'static BuiltIn> {
     let contributor = roles::all()
         .iter()
         .find(|built_in| built_in.role.name == "Contributor");
-    match contributor.filter(|_| chosen.len() > MOST_NARROW_ROLES) {
-        Some(contributor) => without_spares(
+    match contributor {
+        Some(contributor) if chosen.len() > MOST_NARROW_ROLES => without_spares(
             chosen.into_iter().chain([contributor]).collect(),
             operations,
         ),
-        None => chosen,
+        _ => chosen,
     }
 }
 
 /// Many roles hold a few stray operations of other services; a role is a candidate only for its own.
-fn smallest(operations: &[&Operation]) -> Option<&'static BuiltIn> {
+fn smallest(operations: &[&Operation]) -> Option<&'static BuiltInRole> {
     roles::all().iter().find(|built_in| {
         let is_meant = |operation: &&Operation| {
             built_in.suggest_for.as_ref().is_some_and(|meant| {
@@ -172,9 +174,9 @@ fn smallest(operations: &[&Operation]) -> Option<&'static BuiltIn> {
 
 /// Drops, in order, each role whose part the others cover.
 fn without_spares(
-    mut roles: Vec<&'static BuiltIn>,
+    mut roles: Vec<&'static BuiltInRole>,
     operations: &[&Operation],
-) -> Vec<&'static BuiltIn> {
+) -> Vec<&'static BuiltInRole> {
     for _ in 0..roles.len() {
         let first = roles.remove(0);
         let alone_grants = |operation: &&Operation| {
@@ -187,14 +189,14 @@ fn without_spares(
     roles
 }
 
-impl Grant<'_> {
-    fn covers(&self, place: &Place, operation: &Operation) -> bool {
+impl RoleGrant<'_> {
+    fn covers(&self, scope: &NeededScope, operation: &Operation) -> bool {
         let inherited = self
-            .place
-            .scope()
-            .zip(place.scope())
+            .scope
+            .known()
+            .zip(scope.known())
             .is_some_and(|(above, below)| above.contains(below));
-        (inherited || self.place == place) && self.role.role.names(operation)
+        (inherited || self.scope == scope) && self.role.role.names(operation)
     }
 
     pub fn command(&self, assignee: &Assignee) -> String {
@@ -214,25 +216,25 @@ impl Grant<'_> {
         let kind = kind
             .map(|kind| format!(" --assignee-principal-type {kind:?}"))
             .unwrap_or_default();
-        let scope = match self.place {
-            Place::At(scope) => scope.to_string(),
-            Place::Unset(pattern) if pattern.text == "/subscriptions/*" => {
+        let scope = match self.scope {
+            NeededScope::At(scope) => scope.to_string(),
+            NeededScope::Unset(pattern) if pattern.text == "/subscriptions/*" => {
                 SUBSCRIPTION_PLACEHOLDER.to_owned()
             }
-            Place::Unset(_) => "SCOPE".to_owned(),
+            NeededScope::Unset(_) => "SCOPE".to_owned(),
         };
         let rest = shell_command(["--role", &self.role.role.name, "--scope", &scope]);
         format!("az role assignment create --assignee-object-id {who}{kind} {rest}")
     }
 }
 
-fn lookup(cluster: &Scope, part: &Part) -> String {
+fn lookup(cluster: &Scope, part: &ClusterComponent) -> String {
     let subscription = cluster
         .subscription()
         .map(|id| id.to_string())
         .unwrap_or_default();
     let group = cluster.resource_group().unwrap_or_else(Scope::root);
-    let place = shell_command([
+    let flags = shell_command([
         "--subscription",
         &subscription,
         "--resource-group",
@@ -241,11 +243,12 @@ fn lookup(cluster: &Scope, part: &Part) -> String {
         cluster.name(),
     ]);
     format!(
-        "az aks show {place} --query {} --output tsv",
+        "az aks show {flags} --query {} --output tsv",
         shell_word(&part.query())
     )
 }
 
+/// The `az` command that registers a resource provider.
 pub fn register_command(namespace: &str, subscription: &Id) -> String {
     shell_command([
         "az",

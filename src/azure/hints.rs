@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::access::Access;
 use super::cluster::Cluster;
-use super::rbac::{Assignment, Operation, PrincipalKind, Role};
-use super::view::Vantage;
+use super::rbac::{Assignment, Operation, PrincipalKind, Role, SecurityPrincipal};
+use super::view::PrincipalAtScope;
 use super::{Id, Scope, roles};
+use crate::model::reason::{Hint, RoleOnScope};
 use crate::model::text;
 
 const MOST_NAMED: usize = 3;
@@ -20,14 +21,18 @@ pub struct Hints<'a> {
 }
 
 impl<'a> Hints<'a> {
-    pub fn new(access: &'a Access, vantage: &Vantage<'a>, scope: &Scope) -> Self {
-        let mut others = vantage.others();
+    pub fn new(
+        access: &'a Access,
+        principal_at_scope: &PrincipalAtScope<'a>,
+        scope: &Scope,
+    ) -> Self {
+        let mut others = principal_at_scope.others();
         others.retain(|row| may_be_misplaced(row));
-        others.sort_by_key(|row| (Reverse(row.scope.depth()), &row.principal.id));
-        let below = access.assignments().filter(|row| {
-            vantage.is(&row.principal) && scope.contains(&row.scope) && row.scope != *scope
-        });
-        let eligible = vantage
+        others.sort_by_key(|row| (Reverse(row.scope.depth()), row.holder.id()));
+        let below = principal_at_scope
+            .held_anywhere()
+            .filter(|row| scope.contains(&row.scope) && row.scope != *scope);
+        let eligible = principal_at_scope
             .eligible()
             .rows
             .into_iter()
@@ -41,34 +46,34 @@ impl<'a> Hints<'a> {
         }
     }
 
-    /// An eligible role that would close the gap, as "ROLE on SCOPE".
-    pub fn to_activate(&self, operation: &Operation) -> Option<String> {
-        self.granting(&self.eligible, operation)
-            .next()
-            .map(|(row, role)| format!("{} on {}", role.name, row.scope))
+    /// An eligible role that would close the gap.
+    pub fn to_activate(&self, operation: &Operation) -> Option<RoleOnScope> {
+        let (row, role) = self.granting(&self.eligible, operation).next()?;
+        Some(role_on_scope(role, row))
     }
 
-    pub fn sentences(&self, operation: &Operation) -> Vec<String> {
-        let eligible = self
-            .to_activate(operation)
-            .map(|role| format!("It is eligible for {role}: activate it"));
-        let below = self.granting(&self.below, operation).next();
-        let below = below
-            .map(|(row, role)| format!("It has {} only further down, on {}", role.name, row.scope));
-        let holders = self.granting(&self.others, operation).take(MOST_NAMED);
-        let holders: Vec<_> = holders
-            .map(|(row, role)| {
-                format!(
-                    "{} on {} is held by {}",
-                    role.name,
-                    row.scope,
-                    self.holder(row)
-                )
+    /// All that bear on an operation that is not granted.
+    pub fn about(&self, operation: &Operation) -> Vec<Hint> {
+        let mut hints = Vec::from_iter(self.to_activate(operation).map(Hint::Eligible));
+        if let Some((row, role)) = self.granting(&self.below, operation).next() {
+            hints.push(Hint::OnlyFurtherDown {
+                role: role.name.clone(),
+                scope: row.scope.to_string(),
+            });
+        }
+        let others = self.granting(&self.others, operation).take(MOST_NAMED);
+        let holders: Vec<_> = others
+            .filter_map(|(row, role)| {
+                Some((
+                    role_on_scope(role, row),
+                    self.holder(row.holder.principal()?),
+                ))
             })
             .collect();
-        let holders =
-            (!holders.is_empty()).then(|| format!("{} instead", text::join(holders, "; ")));
-        [eligible, below, holders].into_iter().flatten().collect()
+        if !holders.is_empty() {
+            hints.push(Hint::HeldByOthers(holders));
+        }
+        hints
     }
 
     fn granting<'b>(
@@ -87,12 +92,19 @@ impl<'a> Hints<'a> {
         })
     }
 
-    fn holder(&self, row: &Assignment) -> String {
+    fn holder(&self, holder: &SecurityPrincipal) -> String {
         let mut identities = self.access.clusters().flat_map(Cluster::identities);
-        match identities.find(|(_, identity)| identity.object_id == row.principal.id) {
-            Some((part, _)) => format!("{} ({part})", row.principal.id),
-            None => row.principal.to_string(),
+        match identities.find(|(_, identity)| identity.object_id == holder.id) {
+            Some((part, _)) => format!("{} ({part})", holder.id),
+            None => holder.to_string(),
         }
+    }
+}
+
+fn role_on_scope(role: &Role, row: &Assignment) -> RoleOnScope {
+    RoleOnScope {
+        role: role.name.clone(),
+        scope: Some(row.scope.to_string()),
     }
 }
 
@@ -104,21 +116,24 @@ pub fn may_be_misplaced(row: &Assignment) -> bool {
             .flat_map(|block| &block.actions)
             .any(|action| action.text().starts_with('*'))
     };
-    let for_a_service = row.principal.kind == Some(PrincipalKind::ServicePrincipal);
+    let for_a_service = row
+        .holder
+        .principal()
+        .is_some_and(|holder| holder.kind == Some(PrincipalKind::ServicePrincipal));
     row.scope.is_below_subscription()
         || (for_a_service && roles::by_id(&row.role).is_some_and(|role| !is_general(role)))
 }
 
 /// Azure answers a listing for a client id with no rows, just as for a principal without roles.
-pub fn mistaken_id(access: &Access, principal: &Id) -> Option<String> {
+pub fn mistaken_id(access: &Access, principal: &Id) -> Option<Hint> {
     let mut identities = access.clusters().flat_map(Cluster::identities);
     if let Some((part, identity)) = identities.find(|(_, identity)| {
         identity.client_id.as_ref() == Some(principal) && identity.object_id != *principal
     }) {
-        return Some(format!(
-            "This is the client id of {part}, whose object id is {}",
-            identity.object_id
-        ));
+        return Some(Hint::ClientIdOf {
+            part: part.to_string(),
+            object_id: identity.object_id.to_string(),
+        });
     }
     let has_none = match access.answers.anywhere.get(principal) {
         Some(rows) => rows.is_empty(),
@@ -126,13 +141,10 @@ pub fn mistaken_id(access: &Access, principal: &Id) -> Option<String> {
             access.exported.assignments.is_some() && !access.exported.groups.contains_key(principal)
         }
     };
-    let is_known = access.kind_of(principal).is_some()
-        || access.members().any(|member| member.id == *principal);
-    (has_none && !is_known && principal.is_guid()).then(|| {
-        format!(
-            "It has no role assignment anywhere, so it may be a client id; `{}` prints the object id",
-            object_id_command(principal)
-        )
+    let is_known =
+        access.kind_of(principal).is_some() || access.mentions(principal).next().is_some();
+    (has_none && !is_known && principal.is_guid()).then(|| Hint::PerhapsClientId {
+        lookup: object_id_command(principal),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Mistakes in an Azure need. No list of Azure's operations is complete, so only their form is checked.
 
-use super::question::Place;
+use super::question::NeededScope;
 use super::rbac::{Operation, Plane};
 use super::roles;
 use crate::model::{Error, Pattern};
@@ -9,6 +9,7 @@ const ATTRIBUTE_SOURCES: [&str; 4] = ["@request[", "@resource[", "@principal[", 
 /// Fits wherever a variable may stand in a path: it is a subscription's id and a valid name.
 const STAND_IN: &str = "00000000-0000-0000-0000-000000000000";
 
+/// What is wrong with the operations and scopes that a need names.
 pub fn mistakes(
     actions: &[String],
     data_actions: &[String],
@@ -53,7 +54,7 @@ fn scope_mistake(scope: &Pattern) -> Option<Error> {
         _ if scope.text.starts_with('*') => return None,
         _ => scope.text.replace('*', STAND_IN),
     };
-    let error = Place::new(&filled.as_str().into()).err()?;
+    let error = NeededScope::new(&filled.as_str().into()).err()?;
     Some(Error {
         cause: error.cause.replace(&filled, &scope.text),
         ..error

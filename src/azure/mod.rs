@@ -13,8 +13,10 @@ pub mod live;
 pub mod question;
 pub mod rbac;
 pub mod roles;
+pub mod unresolved;
 pub mod view;
 
+mod assignments;
 mod id;
 mod scope;
 

@@ -7,21 +7,23 @@ use super::rbac::{Operation, Plane};
 use super::{Id, Scope, roles};
 use crate::model::{Error, Need, Pattern, Result};
 
+/// One operation at one scope, asked for a need.
 #[derive(Debug, Clone)]
 pub struct Question {
     pub need: Need,
     pub operation: Operation,
-    pub place: Place,
+    pub scope: NeededScope,
 }
 
+/// Where an operation is needed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum NeededScope {
     At(Scope),
     /// A scope that waits on variables.
     Unset(Pattern),
 }
 
-impl Place {
+impl NeededScope {
     pub fn new(pattern: &Pattern) -> Result<Self> {
         if !pattern.unset.is_empty() {
             return Ok(Self::Unset(pattern.clone()));
@@ -35,7 +37,7 @@ impl Place {
         Scope::parse(pattern.text.get(start..).unwrap_or_default()).map(Self::At)
     }
 
-    pub fn scope(&self) -> Option<&Scope> {
+    pub fn known(&self) -> Option<&Scope> {
         match self {
             Self::At(scope) => Some(scope),
             Self::Unset(_) => None,
@@ -43,7 +45,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for NeededScope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::At(scope) => scope.fmt(f),
@@ -72,12 +74,12 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
         };
         let operations = operations(need).map_err(placed)?;
         for pattern in patterns {
-            let place = Place::new(pattern).map_err(placed)?;
+            let scope = NeededScope::new(pattern).map_err(placed)?;
             for operation in &operations {
                 let key = (
                     operation.plane,
                     operation.name().to_ascii_lowercase(),
-                    place.clone(),
+                    scope.clone(),
                     &need.context,
                 );
                 let position = *index.entry(key).or_insert(asked.len());
@@ -89,7 +91,7 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
                     None => asked.push(Question {
                         need: need.clone(),
                         operation: operation.clone(),
-                        place: place.clone(),
+                        scope: scope.clone(),
                     }),
                 }
             }

@@ -10,54 +10,54 @@ use super::rbac::{Operation, OperationPattern, Permission, Plane, Role};
 use crate::input::Source;
 
 #[derive(Default, Deserialize)]
-struct File {
-    roles: Vec<Entry>,
+struct RolesFile {
+    roles: Vec<WrittenRole>,
     conditioned: BTreeSet<Id>,
     data_operations: Vec<OperationPattern>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct WrittenRole {
     name: String,
     id: Id,
     suggest_for: Option<String>,
     permissions: Vec<Permission>,
 }
 
-pub struct BuiltIn {
+pub struct BuiltInRole {
     pub id: Id,
     pub role: Role,
     /// The namespace that it is meant for, or `*`. Without one it is never suggested.
     pub suggest_for: Option<String>,
 }
 
-struct Table {
-    roles: Vec<BuiltIn>,
+struct RoleTable {
+    roles: Vec<BuiltInRole>,
     conditioned: BTreeSet<Id>,
     data_operations: Vec<OperationPattern>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static TABLE: LazyLock<RoleTable> = LazyLock::new(|| {
     let documents = Source::new("roles.yaml", include_str!("roles.yaml"))
         .documents()
         .unwrap_or_default();
-    let file: File = documents
+    let file: RolesFile = documents
         .first()
         .and_then(|document| document.parse().ok())
         .unwrap_or_default();
     let roles = file.roles.into_iter().map(
-        |Entry {
+        |WrittenRole {
              name,
              id,
              suggest_for,
              permissions,
-         }| BuiltIn {
+         }| BuiltInRole {
             id,
             role: Role { name, permissions },
             suggest_for,
         },
     );
-    Table {
+    RoleTable {
         roles: roles.collect(),
         conditioned: file.conditioned,
         data_operations: file.data_operations,
@@ -65,10 +65,11 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 });
 
 /// The least powerful first.
-pub fn all() -> &'static [BuiltIn] {
+pub fn all() -> &'static [BuiltInRole] {
     &TABLE.roles
 }
 
+/// This release's copy of a built-in role.
 pub fn by_id(id: &Id) -> Option<&'static Role> {
     all()
         .iter()

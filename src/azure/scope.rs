@@ -9,7 +9,6 @@ use super::Id;
 use crate::model::{Error, Result};
 
 const MANAGEMENT_GROUPS: &str = "/providers/microsoft.management/managementgroups/";
-const UNRESOLVED: &str = "unresolved:";
 /// Privileged Identity Management puts this before a subscription.
 const SUBSCRIPTION_PROVIDER: &str = "/providers/microsoft.subscription";
 
@@ -92,41 +91,6 @@ impl Scope {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
-    /// The segment for a name that a plan does not show, and that may be the same as any other.
-    pub fn unresolved_segment(attribute: &str) -> String {
-        format!("({UNRESOLVED}{attribute})")
-    }
-
-    /// The attribute of a plan that its last segment waits on.
-    pub fn waits_on(&self) -> Option<&str> {
-        self.name()
-            .strip_prefix('(')?
-            .strip_prefix(UNRESOLVED)?
-            .strip_suffix(')')
-    }
-
-    /// Where it would contain `other` if an unresolved segment turned out right: the attribute that this waits on.
-    pub fn may_contain<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
-        let open = |segment: &'a str| {
-            segment
-                .strip_prefix('(')?
-                .strip_prefix(UNRESOLVED)?
-                .strip_suffix(')')
-        };
-        let differing = self
-            .text
-            .split('/')
-            .zip(other.text.split('/'))
-            .filter(|(own, theirs)| !own.eq_ignore_ascii_case(theirs));
-        let attributes: Option<Vec<&str>> = differing
-            .map(|(own, theirs)| open(theirs).or(open(own)))
-            .collect();
-        attributes?
-            .first()
-            .copied()
-            .filter(|_| self.depth() <= other.depth())
-    }
-
     pub fn is_management_group(&self) -> bool {
         self.lower.starts_with(MANAGEMENT_GROUPS)
     }
@@ -182,10 +146,12 @@ impl Scope {
             .is_some_and(|own| own.eq_ignore_ascii_case(kind))
     }
 
+    /// Its last segment.
     pub fn name(&self) -> &str {
         self.text.rsplit('/').next().unwrap_or_default()
     }
 
+    /// How many segments it has; none for the root.
     pub fn depth(&self) -> usize {
         self.text.matches('/').count()
     }

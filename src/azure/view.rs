@@ -3,27 +3,40 @@
 use std::collections::BTreeSet;
 
 use super::access::{Access, AtScope, Reaching};
-use super::rbac::{Assignment, Deny, Denying, Doubt, Held, Layer, Member, View};
+use super::rbac::{Assignment, Deny, Denying, Held, Holder, Rows, SecurityPrincipal, View};
 use super::{Id, Scope};
+use crate::model::reason::{Doubt, Unapplied};
 use crate::model::{Fact, Unread};
 
-/// Whether a row applies: `None` if it does not, else with any doubt.
-type Reach = Option<Doubt>;
+/// Whether a row applies to a principal, or to a scope.
+#[derive(PartialEq)]
+enum Reach {
+    Certain,
+    OnlyIf(Doubt),
+}
 
-const CERTAIN: Reach = Some(None);
+impl Reach {
+    fn doubt(self) -> Option<Doubt> {
+        match self {
+            Self::Certain => None,
+            Self::OnlyIf(doubt) => Some(doubt),
+        }
+    }
+}
 
 /// One principal at one scope.
-pub struct Vantage<'a> {
+pub struct PrincipalAtScope<'a> {
     access: &'a Access,
-    principal: &'a Id,
+    /// `None` is whoever is given the roles, when the files hold nothing else.
+    principal: Option<&'a Id>,
     scope: &'a Scope,
     listing: Option<(&'a AtScope, &'a Reaching)>,
     /// Those that it is known to be in; there may be more.
     groups: BTreeSet<&'a Id>,
 }
 
-impl<'a> Vantage<'a> {
-    pub fn new(access: &'a Access, principal: &'a Id, scope: &'a Scope) -> Self {
+impl<'a> PrincipalAtScope<'a> {
+    pub fn new(access: &'a Access, principal: Option<&'a Id>, scope: &'a Scope) -> Self {
         // A listing holds all that is inherited, so one from further down will do.
         let at_or_below = access
             .answers
@@ -31,20 +44,19 @@ impl<'a> Vantage<'a> {
             .iter()
             .filter(|(listed, _)| scope.contains(listed));
         let listing = at_or_below
-            .filter_map(|(_, at)| Some((at, at.principals.get(principal)?)))
+            .filter_map(|(_, at)| Some((at, at.principals.get(principal?)?)))
             .next();
         let own = access
             .answers
             .scopes
             .values()
-            .filter_map(|at| at.principals.get(principal)?.assignments.present());
+            .filter_map(|at| at.principals.get(principal?)?.assignments.present());
         let groups = own
             .flatten()
-            .filter(|row| row.principal.may_be_group())
-            .map(|row| &row.principal.id);
-        let groups = groups
-            .chain(access.exported.groups.get(principal).into_iter().flatten())
-            .collect();
+            .filter_map(|row| row.holder.principal())
+            .filter(|holder| holder.may_be_group())
+            .map(|group| &group.id);
+        let groups = groups.chain(access.exported.groups_of(principal)).collect();
         Self {
             access,
             principal,
@@ -57,11 +69,11 @@ impl<'a> Vantage<'a> {
     pub fn view(&self) -> View<'a> {
         let (at, exported) = (self.listing.map(|(at, _)| at), &self.access.exported);
         let listed = self.listing.map(|(_, own)| &own.assignments);
-        let held = layer(listed, exported.assignments.as_ref(), |row, listed| {
+        let held = layer(listed, self.exported_for_it(), |row, listed| {
             self.held(row, listed)
         });
         View {
-            held: Layer {
+            held: Rows {
                 unread: if listed.is_some() {
                     held.unread
                 } else {
@@ -83,7 +95,7 @@ impl<'a> Vantage<'a> {
     }
 
     /// Roles that it could activate here.
-    pub fn eligible(&self) -> Layer<Held<'a>> {
+    pub fn eligible(&self) -> Rows<Held<'a>> {
         let listed = self.listing.map(|(_, own)| &own.eligible);
         layer(
             listed,
@@ -104,20 +116,50 @@ impl<'a> Vantage<'a> {
                 .exported
                 .assignments
                 .iter()
-                .flatten()
+                .flat_map(|rows| rows.at_or_above(self.scope))
                 .map(|row| (row, false)),
         );
         let here = rows.filter(|(row, listed)| {
-            self.at(&row.scope, *listed) == CERTAIN
-                && !self.is(&row.principal)
+            self.at(&row.scope, *listed) == Some(Reach::Certain)
+                && !self.holds(row)
                 && row.unresolved.is_none()
         });
         here.map(|(row, _)| row).collect()
     }
 
+    /// The assignments that are known to be its own, at any scope.
+    pub fn held_anywhere(&self) -> impl Iterator<Item = &'a Assignment> {
+        let exported = self.exported_for_it().into_iter().flatten();
+        self.access
+            .listed_assignments()
+            .chain(exported)
+            .filter(|row| self.holds(row))
+    }
+
+    /// The files' assignments that may be its own. `None` where no file lists any.
+    fn exported_for_it(&self) -> Option<Vec<&'a Assignment>> {
+        let ids = self.groups.iter().copied().chain(self.principal);
+        Some(
+            self.access
+                .exported
+                .assignments
+                .as_ref()?
+                .that_may_reach(ids),
+        )
+    }
+
+    /// Whether a role assignment is known to be this principal's.
+    fn holds(&self, row: &Assignment) -> bool {
+        match &row.holder {
+            Holder::Principal(holder) => self.is(holder),
+            Holder::Unassigned => self.principal.is_none(),
+            Holder::Unresolved => false,
+        }
+    }
+
     /// Whether a row's principal is this one, or a group that it is known to be in.
-    pub fn is(&self, member: &Member) -> bool {
-        member.id == *self.principal || self.groups.contains(&member.id)
+    fn is(&self, member: &SecurityPrincipal) -> bool {
+        self.principal == Some(&member.id) || self.groups.contains(&member.id)
     }
 
     /// Why the files cannot prove that it has no role here.
@@ -142,46 +184,47 @@ impl<'a> Vantage<'a> {
     }
 
     fn held(&self, assignment: &'a Assignment, listed: bool) -> Option<Held<'a>> {
-        let holder = &assignment.principal;
-        let who = match holder.may_be_group() {
-            _ if listed
-                || self.is(holder)
-                || (assignment.unresolved.is_some() && holder.id == Access::anyone()) =>
-            {
-                CERTAIN
+        let of_principal = match &assignment.holder {
+            _ if listed || self.holds(assignment) => Reach::Certain,
+            Holder::Unresolved => Reach::Certain,
+            Holder::Principal(group) if group.may_be_group() => {
+                Reach::OnlyIf(Doubt::HolderIsGroup {
+                    group: group.to_string(),
+                    id: group.id.to_string(),
+                    identity: None,
+                })
             }
-            true => Some(Some(format!(
-                "it is a member of {holder}; if so, add --member-of {}",
-                holder.id
-            ))),
-            false => None,
+            Holder::Principal(_) | Holder::Unassigned => return None,
         };
         let (place, open) = match self.at(&assignment.scope, listed) {
-            Some(doubt) => (doubt, None),
-            None => (
-                None,
-                Some(format!(
-                    "{} is known only after apply",
-                    assignment.scope.may_contain(self.scope)?
-                )),
-            ),
+            Some(reach) => (reach.doubt(), None),
+            None => {
+                let names = &self.access.planned.unresolved_names;
+                let address = names.may_contain(&assignment.scope, self.scope)?;
+                (None, Some(Unapplied::Scope(address.to_string())))
+            }
         };
-        let unresolved = assignment.unresolved.clone().or(open);
+        let unresolved = assignment
+            .unresolved
+            .clone()
+            .map(Unapplied::Assignment)
+            .or(open);
         Some(Held {
             assignment,
             role: self.access.role(assignment),
-            doubt: who?.or(place),
+            doubt: of_principal.doubt().or(place),
             unresolved,
         })
     }
 
-    fn at(&self, row: &Scope, listed: bool) -> Reach {
+    /// `None` where a row at that scope does not apply here.
+    fn at(&self, row: &Scope, listed: bool) -> Option<Reach> {
         if row.contains(self.scope) {
-            return CERTAIN;
+            return Some(Reach::Certain);
         }
         // A role that nobody holds yet can be assigned wherever an unnamed scope turns out to be.
         if self.access.exported.bare && (row.is_management_group() || self.scope.depth() == 0) {
-            return CERTAIN;
+            return Some(Reach::Certain);
         }
         if !row.is_management_group() {
             return None;
@@ -190,25 +233,24 @@ impl<'a> Vantage<'a> {
             .scope
             .subscription()
             .is_some_and(|own| self.access.exported.above.contains(&(row.clone(), own)));
-        let doubt = || {
-            format!(
-                "the management group {} is above this scope; export each subscription to a file of its own",
-                row.name()
-            )
-        };
-        Some((!listed && !known_above).then(doubt))
+        Some(if listed || known_above {
+            Reach::Certain
+        } else {
+            Reach::OnlyIf(Doubt::ManagementGroupAbove(row.name().to_string()))
+        })
     }
 
     fn denying(&self, deny: &'a Deny, listed: bool) -> Option<Denying<'a>> {
-        let place = self.at(&deny.scope, listed)?;
+        let place = self.at(&deny.scope, listed)?.doubt();
         if deny.excluded.iter().any(|member| self.is(member)) {
             return None;
         }
-        let group = |members: &'a [Member]| members.iter().find(|member| member.may_be_group());
-        let resolved = self
-            .listing
-            .filter(|_| listed)
-            .and_then(|(_, own)| own.denies.present());
+        let group =
+            |members: &'a [SecurityPrincipal]| members.iter().find(|member| member.may_be_group());
+        let resolved = match self.listing {
+            Some((_, own)) if listed => own.denies.present(),
+            _ => None,
+        };
         let included = match resolved {
             _ if deny
                 .principals
@@ -217,12 +259,14 @@ impl<'a> Vantage<'a> {
             {
                 None
             }
-            Some(reaching) => group(&deny.principals)
-                .filter(|_| reaching.contains(&deny.id))
-                .map(|_| None)?,
-            None => Some(format!("it is a member of {}", group(&deny.principals)?)),
+            Some(reaching) if reaching.contains(&deny.id) && group(&deny.principals).is_some() => {
+                None
+            }
+            Some(_) => return None,
+            None => Some(Doubt::InDeniedGroup(group(&deny.principals)?.to_string())),
         };
-        let excluded = group(&deny.excluded).map(|group| format!("it is not a member of {group}"));
+        let excluded =
+            group(&deny.excluded).map(|group| Doubt::NotInExcludedGroup(group.to_string()));
         Some(Denying {
             deny,
             doubt: included.or(excluded).or(place),
@@ -233,9 +277,10 @@ impl<'a> Vantage<'a> {
 /// The rows of a listing and of the files that `pick` keeps; it is told which come from the listing.
 fn layer<'a, Row, T>(
     listed: Option<&'a Fact<Vec<Row>>>,
-    exported: Option<&'a Vec<Row>>,
+    exported: Option<impl IntoIterator<Item = &'a Row>>,
     pick: impl Fn(&'a Row, bool) -> Option<T>,
-) -> Layer<T> {
+) -> Rows<T> {
+    let is_exported = exported.is_some();
     let from_listing = listed
         .and_then(Fact::present)
         .into_iter()
@@ -249,10 +294,10 @@ fn layer<'a, Row, T>(
                 .filter_map(|row| pick(row, false)),
         )
         .collect();
-    let unread = match (listed, exported) {
+    let unread = match (listed, is_exported) {
         (Some(listed), _) => listed.unread().cloned(),
-        (None, Some(_)) => None,
-        (None, None) => Some(Unread::NotCovered),
+        (None, true) => None,
+        (None, false) => Some(Unread::NotCovered),
     };
-    Layer { rows, unread }
+    Rows { rows, unread }
 }

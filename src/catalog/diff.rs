@@ -157,8 +157,8 @@ fn calls(workload: &Workload, identity: &str) -> Result<Calls> {
         let kind = kind.map(|kind| format!("for {kind}"));
         let only: BTreeSet<String> = kind
             .into_iter()
-            .chain(identity.gate.describe())
-            .chain(rule.gate.describe())
+            .chain(identity.guard.describe())
+            .chain(rule.guard.describe())
             .collect();
         for name in rule.actions.iter().chain(&rule.data_actions) {
             let known = (workload.cloud == Cloud::Aws)
@@ -171,7 +171,9 @@ fn calls(workload: &Workload, identity: &str) -> Result<Calls> {
                 let is_taken = known.is_none_or(|action| {
                     patterns.iter().any(|pattern| takes(action, &pattern.text))
                 });
-                resources.extend(is_taken.then(|| Some(template.to_string())));
+                if is_taken {
+                    resources.push(Some(template.to_string()));
+                }
             }
             if resources.is_empty() {
                 resources.push(None);

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
+use super::field_rules::FieldRules;
 use crate::input::{Document, Spanned};
 use crate::model::{Cloud, Error, Origin, Phase, Result};
 
@@ -38,6 +39,9 @@ pub struct File {
     pub variables: IndexMap<String, Spanned<Option<Variable>>>,
     #[serde(default)]
     pub features: IndexMap<String, Spanned<Option<Feature>>>,
+    /// The documents that describe a deployment, by GROUP/Kind, tkg-config, install-config or aks-cluster.
+    #[serde(default)]
+    pub documents: IndexMap<String, Spanned<FieldRules>>,
     /// Lists of needs for `use` within this file.
     #[serde(default)]
     pub sets: IndexMap<String, Entries>,
@@ -261,6 +265,10 @@ impl Loaded {
                 "a shared set cannot have `identities`",
                 "list its `needs` at the top",
             ),
+            Schema::Set if !file.documents.is_empty() => misplaced(
+                "a shared set cannot have `documents`",
+                "move them to a workload that uses it",
+            ),
             _ => Ok(Self {
                 file,
                 origin: document.origin.clone(),
@@ -272,4 +280,11 @@ impl Loaded {
     pub fn at<T>(&self, value: &Spanned<T>) -> Origin {
         self.origin.on_line(value.line)
     }
+}
+
+/// `NAME[@VERSION]` in its parts.
+pub(super) fn split_version(reference: &str) -> (&str, Option<&str>) {
+    reference
+        .split_once('@')
+        .map_or((reference, None), |(name, version)| (name, Some(version)))
 }

@@ -70,8 +70,9 @@ fn unused(versions: &[Workload]) -> Vec<Error> {
                 .identities
                 .iter()
                 .flat_map(|identity| &identity.principal);
-            let discovers = principals
-                .any(|principal| azure::cluster::Part::parse(&principal.to_string()).is_some());
+            let discovers = principals.any(|principal| {
+                azure::cluster::ClusterComponent::parse(&principal.to_string()).is_some()
+            });
             let variables = workload.variables.iter().map(move |(name, variable)| {
                 (
                     "variable",

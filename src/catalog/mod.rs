@@ -4,8 +4,10 @@
 //! variables and manifests, and yields each identity's needs.
 
 mod diff;
+mod field_rules;
+mod field_test;
 mod format;
-mod gate;
+mod guard;
 mod lint;
 mod placeholder;
 mod resolve;
@@ -16,14 +18,16 @@ mod template;
 mod workload;
 
 pub use diff::{ActionChange, Change, Diff, Explained, diff};
+pub use field_rules::{AKS_CLUSTER, FieldRules, FieldSettings, INSTALL_CONFIG, TKG_CONFIG};
 pub use format::json_schema;
-pub use gate::Gate;
+pub use guard::Guard;
 pub use lint::lint;
 pub use placeholder::has_placeholder;
 pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
-pub use selection::{Named, Object, Selection, Variables};
+pub use selection::{NamedPrincipal, Object, Selection, Variables};
 pub use store::Catalog;
 pub use template::Template;
 pub use workload::{
-    ALL_FIELDS, Feature, Identity, KindRules, Rule, ValueTemplate, Variable, Workload,
+    ALL_FIELDS, AWS_VARIABLES, DefaultPrincipal, Feature, Identity, KindRules, Rule, ValueTemplate,
+    Variable, Workload,
 };

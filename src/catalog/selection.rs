@@ -1,11 +1,14 @@
 //! A workload with the user's choices, and the needs that follow from them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::gate::Fields;
-use super::{ALL_FIELDS, Gate, Identity, Rule, Template, ValueTemplate, Workload, placeholder};
-use crate::input::{Document, Node};
-use crate::model::{ContextValue, Error, Need, NeedContext, Pattern, Phase, Phases, Result};
+use super::guard::Manifest;
+use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload, placeholder};
+use crate::input::{Document, KeyMatch, Node};
+use crate::model::{
+    ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phase, Phases, Result,
+};
 
 /// A default may name other variables, so defaults can form a circle.
 const MAX_DEFAULT_DEPTH: usize = 8;
@@ -16,24 +19,30 @@ const MAX_PAIRS: usize = 1_000_000;
 /// A variable may have several values; each yields a resource of its own.
 pub type Variables = BTreeMap<String, Vec<String>>;
 
+/// A workload as one deployment has it.
 #[derive(Clone)]
 pub struct Selection {
-    pub workload: Workload,
+    pub workload: Arc<Workload>,
     /// Features that flags or files set; the rest keep their defaults.
     pub features: BTreeMap<String, bool>,
     pub variables: Variables,
     /// Principals that a file names, by identity.
-    pub principals: BTreeMap<String, Named>,
+    pub principals: BTreeMap<String, NamedPrincipal>,
     pub objects: Vec<Object>,
+    /// The condition keys that its requests carry, by `[IDENTITY/]KEY`.
+    pub context: Variables,
     /// Its identities are equals, so what goes to a main identity goes to each.
     pub has_no_main_identity: bool,
+    /// What its files call for and no need covers, beyond what holds for the workload as such.
+    pub unseen: Vec<ConfigUnseen>,
 }
 
+/// A principal as one of the user's files names it.
 #[derive(Debug, Clone)]
-pub struct Named {
+pub struct NamedPrincipal {
     pub who: String,
-    /// The file that names it.
-    pub by: String,
+    /// Where it is named.
+    pub by: Origin,
 }
 
 /// A Kubernetes object that a controller will act on.
@@ -66,15 +75,17 @@ impl Object {
 }
 
 impl Selection {
-    pub fn new(workload: Workload) -> Self {
+    pub fn new(workload: impl Into<Arc<Workload>>) -> Self {
         let (features, variables, principals, objects) = Default::default();
         Self {
-            workload,
+            workload: workload.into(),
             features,
             variables,
             principals,
             objects,
+            context: Variables::new(),
             has_no_main_identity: false,
+            unseen: Vec::new(),
         }
     }
 
@@ -93,14 +104,14 @@ impl Selection {
         self.workload
             .identities
             .iter()
-            .filter(|identity| self.is_open(&identity.gate, Fields::None))
+            .filter(|identity| self.is_open(&identity.guard, Manifest::None))
     }
 
     pub fn creates(&self, identity: &Identity) -> bool {
         identity
             .created
             .as_ref()
-            .is_some_and(|gate| self.is_open(gate, Fields::None))
+            .is_some_and(|guard| self.is_open(guard, Manifest::None))
     }
 
     /// `known` holds what was discovered; it yields to the user's variables and beats defaults.
@@ -121,46 +132,53 @@ impl Selection {
         phases: &Phases,
     ) -> Result<Vec<Need>> {
         let (mut needs, mut pairs) = (Vec::new(), 0);
-        let mut add = |rules: &[Rule], fields: Fields<'_>, object: Option<&Object>| -> Result<()> {
-            let values = Values {
-                selection: self,
-                known,
-                object,
-            };
-            for rule in rules.iter().filter(|rule| self.is_open(&rule.gate, fields)) {
-                let left =
-                    object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
-                if !left.is_disjoint(phases) {
-                    let need = values.need(rule, left)?;
-                    pairs += (need.actions.len() + need.data_actions.len()).max(1)
-                        * need.resources.len().max(1);
-                    if pairs > MAX_PAIRS {
-                        return Err(Error::new(format!(
-                            "`{}` needs over {MAX_PAIRS} pairs of an action and a resource",
-                            identity.name
-                        ))
-                        .cure("check it in parts, or put patterns in place of long lists"));
+        let mut add =
+            |rules: &[Rule], fields: Manifest<'_>, object: Option<&Object>| -> Result<()> {
+                let values = Values {
+                    selection: self,
+                    known,
+                    object,
+                };
+                for rule in rules
+                    .iter()
+                    .filter(|rule| self.is_open(&rule.guard, fields))
+                {
+                    let left =
+                        object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
+                    if !left.is_disjoint(phases) {
+                        let need = values.need(rule, left)?;
+                        pairs += (need.actions.len() + need.data_actions.len()).max(1)
+                            * need.resources.len().max(1);
+                        if pairs > MAX_PAIRS {
+                            return Err(Error::new(format!(
+                                "`{}` needs over {MAX_PAIRS} pairs of an action and a resource",
+                                identity.name
+                            ))
+                            .cure("check it in parts, or put patterns in place of long lists"));
+                        }
+                        needs.push(need);
                     }
-                    needs.push(need);
                 }
-            }
-            Ok(())
-        };
-        add(&identity.rules, Fields::None, None)?;
+                Ok(())
+            };
+        add(&identity.rules, Manifest::None, None)?;
         if self.objects.is_empty() {
             let fields = if self.is_on(ALL_FIELDS) {
-                Fields::Any
+                Manifest::Any
             } else {
-                Fields::None
+                Manifest::None
             };
-            identity
-                .kinds
-                .values()
-                .try_for_each(|kind| add(&kind.rules, fields, None))?;
+            for kind in identity.kinds.values() {
+                add(&kind.rules, fields, None)?;
+            }
         }
         for object in &self.objects {
             if let Some(kind) = identity.kinds.get(&object.kind) {
-                add(&kind.rules, Fields::Of(&object.document.root), Some(object))?;
+                add(
+                    &kind.rules,
+                    Manifest::Of(object.document.fields(KeyMatch::Exact)),
+                    Some(object),
+                )?;
             }
         }
         Ok(needs)
@@ -178,23 +196,29 @@ impl Selection {
     }
 
     /// What this selection depends on that its needs do not cover.
-    pub fn unseen(&self) -> BTreeSet<String> {
-        let mut unseen: BTreeSet<String> = self.workload.unseen.iter().cloned().collect();
+    pub fn unseen(&self) -> BTreeSet<ConfigUnseen> {
+        let stated = self
+            .workload
+            .unseen
+            .iter()
+            .cloned()
+            .map(ConfigUnseen::Stated);
+        let mut unseen: BTreeSet<_> = stated.chain(self.unseen.iter().cloned()).collect();
         for (kind, rules) in self.identities().flat_map(|identity| &identity.kinds) {
             if self.objects.is_empty() && !self.is_on(ALL_FIELDS) {
-                unseen.insert("needs implied by manifests' fields (pass them with -f)".to_owned());
+                unseen.insert(ConfigUnseen::ManifestFields);
             } else if rules.fields_unseen
                 && (self.objects.is_empty()
                     || self.objects.iter().any(|object| object.kind == *kind))
             {
-                unseen.insert(format!("needs implied by other fields of {kind}"));
+                unseen.insert(ConfigUnseen::UnmappedFields(kind.clone()));
             }
         }
         unseen
     }
 
-    fn is_open(&self, gate: &Gate, fields: Fields<'_>) -> bool {
-        gate.is_open(&|feature| self.is_on(feature), fields)
+    fn is_open(&self, guard: &Guard, fields: Manifest<'_>) -> bool {
+        guard.is_open(&|feature| self.is_on(feature), fields)
     }
 }
 
@@ -207,9 +231,11 @@ struct Values<'a> {
 impl Values<'_> {
     fn need(&self, rule: &Rule, phases: Phases) -> Result<Need> {
         let own_file = || {
-            rule.origin
-                .clone()
-                .filter(|_| !self.selection.workload.built_in)
+            if self.selection.workload.built_in {
+                None
+            } else {
+                rule.origin.clone()
+            }
         };
         Ok(Need {
             reason: rule.reason.clone(),

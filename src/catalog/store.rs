@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::format::{Loaded, Schema};
+use indexmap::IndexMap;
+
+use super::field_rules::FieldRules;
+use super::format::{Loaded, Schema, split_version};
 use super::{Workload, resolve};
 use crate::input::{Document, Source};
 use crate::model::{Error, Origin, Result};
@@ -46,10 +49,9 @@ impl Catalog {
                 return Err(error.at(&Origin::file(folder.to_string_lossy())));
             }
             for source in sources {
-                source
-                    .documents()?
-                    .iter()
-                    .try_for_each(|document| catalog.add(document).map(drop))?;
+                for document in source.documents()? {
+                    catalog.add(&document)?;
+                }
             }
         }
         Ok(catalog)
@@ -77,7 +79,11 @@ impl Catalog {
     /// Resolves `NAME` or `NAME@VERSION`.
     pub fn workload(&self, reference: &str) -> Result<Workload> {
         let (name, version) = split_version(reference);
-        resolve::workload(self, &*self.file(Schema::Workload, name)?, version)
+        resolve::workload(
+            &|set| self.file(Schema::Set, set),
+            &*self.file(Schema::Workload, name)?,
+            version,
+        )
     }
 
     /// The workload that maps a Kubernetes `GROUP/Kind`.
@@ -104,7 +110,28 @@ impl Catalog {
         Ok(None)
     }
 
-    pub(super) fn file(&self, schema: Schema, name: &str) -> Result<Rc<Loaded>> {
+    /// The workloads that have field rules for a kind of document, each with those rules.
+    pub fn field_rules(&self, kind: &str) -> Result<Vec<(String, FieldRules)>> {
+        let mut all = IndexMap::new();
+        let key = format!("\n  {kind}:");
+        // A user's file that replaces a built-in one keeps its rules, unless it has its own for the kind.
+        for built_in in BUILT_IN
+            .iter()
+            .filter(|file| file.schema() == Schema::Workload && file.text.contains(&key))
+        {
+            if let Some(rules) = self.parse(built_in)?.file.documents.get(kind) {
+                all.insert(built_in.name.to_owned(), rules.value.clone());
+            }
+        }
+        for user in &self.users {
+            if let Some(rules) = user.file.documents.get(kind) {
+                all.insert(user.file.name.clone(), rules.value.clone());
+            }
+        }
+        Ok(all.into_iter().collect())
+    }
+
+    fn file(&self, schema: Schema, name: &str) -> Result<Rc<Loaded>> {
         if let Some(user) = self.user_file(schema, name) {
             return Ok(user.clone());
         }
@@ -122,6 +149,11 @@ impl Catalog {
                 self.names(schema),
             ));
         };
+        self.parse(built_in)
+    }
+
+    fn parse(&self, built_in: &'static BuiltIn) -> Result<Rc<Loaded>> {
+        let (name, schema) = (built_in.name, built_in.schema());
         if let Some(parsed) = self.parsed.borrow().get(built_in.path) {
             return Ok(parsed.clone());
         }
@@ -164,10 +196,4 @@ impl Catalog {
             .chain(users)
             .collect()
     }
-}
-
-pub(super) fn split_version(reference: &str) -> (&str, Option<&str>) {
-    reference
-        .split_once('@')
-        .map_or((reference, None), |(name, version)| (name, Some(version)))
 }

@@ -53,7 +53,9 @@ impl Template {
             };
             pieces.push(Piece::Text(text.to_owned()));
             let inner = rest.get(text.len() + 2..)?;
-            if let Some(optional) = inner.strip_prefix('?').filter(|_| depth < MAX_NESTING) {
+            if let Some(optional) = inner.strip_prefix('?')
+                && depth < MAX_NESTING
+            {
                 *rest = optional;
                 pieces.push(Piece::Optional(Self::pieces(rest, depth + 1)?));
                 continue;

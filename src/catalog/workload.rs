@@ -1,15 +1,17 @@
 //! A workload at one version, with its sets written out.
 
+use std::fmt;
+
 use indexmap::IndexMap;
 
-use super::{Gate, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template};
-use crate::model::{Cloud, Fix, Origin, Phase, Phases};
+use super::{Guard, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template};
+use crate::model::{Cloud, Origin, Phase, Phases, Step};
 
 /// The feature that every workload with `kinds` has: check what any field could need, with no manifest.
 pub const ALL_FIELDS: &str = "all-fields";
 
 /// Variables that every workload of a cloud has without declaring them.
-const AWS_VARIABLES: [&str; 4] = ["partition", "region", "account", "dns-suffix"];
+pub const AWS_VARIABLES: [&str; 4] = ["partition", "region", "account", "dns-suffix"];
 const AZURE_VARIABLES: [&str; 1] = ["subscription"];
 
 #[derive(Debug, Clone)]
@@ -24,7 +26,7 @@ pub struct Workload {
     /// The first is the main one.
     pub identities: Vec<Identity>,
     pub unseen: Vec<String>,
-    pub after_fix: Option<Fix>,
+    pub after_fix: Option<Step>,
     pub origin: Origin,
     pub built_in: bool,
 }
@@ -49,14 +51,36 @@ pub struct Feature {
 pub struct Identity {
     pub name: String,
     pub about: String,
-    pub principal: Option<Template>,
+    pub principal: Option<DefaultPrincipal>,
     pub runs_on: Option<RunsOn>,
     /// Open when this deployment creates the principal.
-    pub created: Option<Gate>,
-    pub gate: Gate,
+    pub created: Option<Guard>,
+    pub guard: Guard,
     pub rules: Vec<Rule>,
     /// By `GROUP/Kind`.
     pub kinds: IndexMap<String, KindRules>,
+}
+
+/// Who an identity is, unless a flag or a file says otherwise.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DefaultPrincipal {
+    /// Whoever is signed in.
+    Caller,
+    Named(Template),
+}
+
+impl DefaultPrincipal {
+    /// How a workload file writes [`Self::Caller`].
+    pub(super) const CALLER: &str = "self";
+}
+
+impl fmt::Display for DefaultPrincipal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Caller => f.write_str(Self::CALLER),
+            Self::Named(name) => name.fmt(f),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -68,7 +92,7 @@ pub struct KindRules {
 /// A need before features, variables and manifests are applied. See [`crate::model::Need`] for the fields.
 #[derive(Debug, Clone)]
 pub struct Rule {
-    pub gate: Gate,
+    pub guard: Guard,
     pub reason: String,
     pub actions: Vec<String>,
     pub data_actions: Vec<String>,
@@ -108,6 +132,17 @@ impl Workload {
             origin,
             built_in: false,
         }
+    }
+
+    /// Gives a workload that has no file a variable.
+    pub fn declare_variable(&mut self, name: &str, about: &str, default: Option<Template>) {
+        let variable = Variable {
+            about: about.to_owned(),
+            default,
+            origin: self.origin.clone(),
+            used: true,
+        };
+        self.variables.insert(name.to_owned(), variable);
     }
 
     /// Every name that `--var` may set.
@@ -164,6 +199,19 @@ impl Workload {
 }
 
 impl Identity {
+    /// Whether it is whoever is signed in, unless a flag or a file says otherwise.
+    pub fn is_caller(&self) -> bool {
+        self.principal == Some(DefaultPrincipal::Caller)
+    }
+
+    /// The name that its workload gives its principal.
+    pub fn principal_template(&self) -> Option<&Template> {
+        match self.principal.as_ref()? {
+            DefaultPrincipal::Caller => None,
+            DefaultPrincipal::Named(name) => Some(name),
+        }
+    }
+
     /// Its own rules, then those of each kind with that kind's name.
     pub fn all_rules(&self) -> impl Iterator<Item = (Option<&str>, &Rule)> {
         let of_kinds = self
@@ -178,7 +226,7 @@ impl Rule {
     /// A rule that always applies and means exactly these resources.
     pub fn verbatim(reason: String, actions: Vec<String>, resources: Vec<Template>) -> Self {
         Self {
-            gate: Gate::default(),
+            guard: Guard::default(),
             reason,
             actions,
             data_actions: Vec::new(),

@@ -1,10 +1,11 @@
 //! `iamready can`.
 
-use super::Exit;
 use super::check::{ReportFlags, run_spec};
+use super::exit::Exit;
 use super::flags::{self, AccessFlags, NeedFlags};
-use crate::check::{Ask, CheckSpec};
+use crate::engine::CanQuestion;
 use crate::model::Result;
+use crate::run::CheckSpec;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,13 +22,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let ask = Some(Ask {
+    let question = Some(CanQuestion {
         actions: args.actions,
         resources: args.resources,
     });
     run_spec(
         CheckSpec {
-            ask,
+            question,
             ..flags::spec(NeedFlags::default(), args.access)?
         },
         &args.report,

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::catalog::{self, Catalog};
 use crate::input::{Kind, Source};
 use crate::model::{Result, text};
@@ -93,7 +94,9 @@ fn lint(mut catalog: Catalog, targets: &[String]) -> Result<Exit> {
             .concat()
         {
             let name = catalog.add(&document)?;
-            names.extend((document.kind() != Some(Kind::NeedSet)).then_some(name));
+            if document.kind() != Some(Kind::NeedSet) {
+                names.push(name);
+            }
         }
     }
     if names.is_empty() {

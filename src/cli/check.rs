@@ -4,12 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::destinations::{Destinations, Output};
+use super::exit::Exit;
 use super::flags::{self, AccessFlags, NeedFlags};
-use super::project::Plan;
-use super::{Exit, output};
-use crate::check::{self, Baseline, CheckSpec, Gate, Job};
+use super::output;
+use super::prepared::Prepared;
+use super::project::Agenda;
+use crate::engine::{is_interrupted, pause};
 use crate::model::{Cause, Error, Report, Result, Verdict, text};
-use crate::report::Format;
+use crate::report::{Format, wording};
+use crate::run::accounts::{self, Allowed};
+use crate::run::{Baseline, BaselineFile, CheckSpec, Gate, check_again};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -52,62 +56,67 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
-    let mut plan = Plan::new(CheckSpec {
+    let agenda = Agenda::new(CheckSpec {
         allow_unknown: flags.allow_unknown.clone(),
         ..spec
     })?;
+    let baseline = flags
+        .baseline
+        .as_deref()
+        .or(agenda.baseline.as_deref())
+        .map(BaselineFile::read)
+        .transpose()?;
+    let progress = output::progress();
+    let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
+    let destinations = Destinations::open(flags.format, &flags.outputs, &prepared.checks)?;
+    let hide = |text: &str| prepared.redactor.hide_all(text);
     let gate = Gate {
-        waivers: std::mem::take(&mut plan.waivers),
-        baseline: flags
-            .baseline
-            .as_deref()
-            .or(plan.baseline.as_deref())
-            .map(Baseline::read)
-            .transpose()?,
+        waivers: agenda.waivers,
+        baseline: baseline.map(|file| Baseline::new(file, &hide)),
         today: jiff::Timestamp::now()
             .to_zoned(jiff::tz::TimeZone::UTC)
             .date(),
+        hide: &hide,
     };
+
+    let allowed = if destinations.list_allowed() || flags.wait.is_some() {
+        Allowed::Listed
+    } else {
+        Allowed::Counted
+    };
+    let parts = prepared.attempt(|| check_all(&prepared, &gate, allowed, flags.wait));
+    progress.finish_and_clear();
     let mut report = Report::default();
-    let destinations = output::with_progress(|progress| {
-        let mut jobs = plan.jobs(progress)?;
-        let destinations = Destinations::open(flags.format, &flags.outputs, &jobs)?;
-        let lists_allowed = destinations.list_allowed() || flags.wait.is_some();
-        jobs.iter_mut()
-            .for_each(|job| job.lists_allowed = lists_allowed);
-        check_all(&mut jobs, &gate, flags.wait)?
-            .into_iter()
-            .for_each(|part| report.absorb(part));
-        Ok(destinations)
-    })?;
-    report
-        .survey
-        .iter_mut()
-        .for_each(|survey| survey.is_partial |= check::is_interrupted());
-    gate.review(&mut report, &plan.flags.phases);
-    report.command = Some(plan.flags.command(
-        if plan.flags.ask.is_some() {
-            "can"
-        } else {
-            "check"
-        },
-        &[],
-    ));
-    report
-        .warnings
-        .iter()
-        .for_each(|warning| output::warning(warning));
-    destinations.write(&report, flags.verbose)?;
-    Ok(match report.worst() {
+    for part in parts? {
+        report.absorb(part);
+    }
+    if let Some(survey) = &mut report.survey {
+        survey.is_partial |= is_interrupted();
+    }
+    gate.review(&mut report, &agenda.flags.phases);
+
+    let exit = match report.worst() {
         Verdict::Allowed => Exit::Ready,
         Verdict::Denied => Exit::Denied,
         Verdict::Unknown => Exit::Unknown,
-    })
+    };
+    let view = prepared.view(report);
+    for warning in &view.warnings {
+        output::warning(warning);
+    }
+    destinations.write(&view, flags.verbose)?;
+    Ok(exit)
 }
 
-/// One report for each job.
-fn check_all(jobs: &mut [Job], gate: &Gate, wait: Option<Duration>) -> Result<Vec<Report>> {
-    if wait.is_some() && !jobs.iter().any(Job::is_live) {
+/// One report for each check.
+fn check_all(
+    prepared: &Prepared,
+    gate: &Gate<'_>,
+    allowed: Allowed,
+    wait: Option<Duration>,
+) -> Result<Vec<Report>> {
+    let checks = &prepared.checks;
+    if wait.is_some() && !checks.iter().any(|check| check.is_live()) {
         return Err(
             Error::new("--wait is for a live check; files do not change")
                 .cure("leave --wait or --against out"),
@@ -115,22 +124,20 @@ fn check_all(jobs: &mut [Job], gate: &Gate, wait: Option<Duration>) -> Result<Ve
     }
     let deadline = Instant::now() + wait.unwrap_or_default();
     let mut reports = Vec::new();
-    for job in jobs.iter() {
-        let mut report = match check::check(job) {
-            Err(_) if check::is_interrupted() && !reports.is_empty() => return Ok(reports),
-            checked => checked.map_err(|error| check::project::placed(error, &job.spec))?,
+    for check in checks {
+        let mut report = match accounts::report(check, None, allowed) {
+            Err(_) if is_interrupted() && !reports.is_empty() => return Ok(reports),
+            checked => checked.map_err(|error| check.spec.locate(error))?,
         };
-        gate.excuse(&job.spec, &mut report);
+        gate.excuse(&check.spec, &mut report);
         reports.push(report);
     }
-    let mut pause = FIRST_PAUSE;
+    let mut length = FIRST_PAUSE;
     loop {
-        let live = jobs
-            .iter_mut()
+        let failing: Vec<_> = checks
+            .iter()
             .zip(&mut reports)
-            .filter(|(job, _)| job.is_live());
-        let failing: Vec<_> = live
-            .filter(|(_, report)| report.worst() != Verdict::Allowed)
+            .filter(|(check, report)| check.is_live() && report.worst() != Verdict::Allowed)
             .collect();
         let left = deadline.saturating_duration_since(Instant::now());
         if failing.is_empty() || left.is_zero() {
@@ -138,22 +145,25 @@ fn check_all(jobs: &mut [Job], gate: &Gate, wait: Option<Duration>) -> Result<Ve
         }
         let gaps = failing
             .iter()
-            .flat_map(|(_, report)| &report.findings)
+            .flat_map(|(_, report)| report.findings())
             .filter(|finding| finding.fails())
             .count();
         output::note(&format!(
             "Waiting for {} to close",
             text::count(gaps, "gap")
         ));
-        if !check::pause(pause.min(left)) {
+        if !pause(length.min(left)) {
             return Ok(reports);
         }
-        pause = LONGEST_PAUSE.min(pause * 2);
-        for (job, report) in failing {
-            if let Err(error) = check::check_again(job, report) {
-                output::warning(&format!("this round could not run: {error}"));
+        length = LONGEST_PAUSE.min(length * 2);
+        for (check, report) in failing {
+            if let Err(error) = check_again(check, report) {
+                output::warning(&prepared.redactor.show(format!(
+                    "this round could not run: {}",
+                    wording::error(&error)
+                )));
             }
-            gate.excuse(&job.spec, report);
+            gate.excuse(&check.spec, report);
         }
     }
 }

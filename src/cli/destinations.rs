@@ -8,9 +8,9 @@ use std::str::FromStr;
 use clap::ValueEnum;
 
 use super::output::{self, Readers, Staged, Writable};
-use crate::check::Job;
-use crate::model::{Error, Origin, Report, Result, text};
-use crate::report::{self, Format};
+use crate::model::{Error, Origin, Result, text};
+use crate::report::{self, Format, ReportView};
+use crate::run::Check;
 
 /// GitHub drops a step's summary if it is over 1 MiB.
 const LONGEST_SUMMARY: usize = 900_000;
@@ -49,8 +49,8 @@ impl FromStr for Output {
 }
 
 impl Destinations {
-    pub fn open(stdout: Format, outputs: &[Output], jobs: &[Job]) -> Result<Self> {
-        let specs = || jobs.iter().map(|job| &job.spec);
+    pub fn open(stdout: Format, outputs: &[Output], checks: &[Check]) -> Result<Self> {
+        let specs = || checks.iter().map(|check| &check.spec);
         let inputs = specs().flat_map(|spec| {
             spec.files
                 .iter()
@@ -97,7 +97,7 @@ impl Destinations {
             .any(|format| matches!(format, Format::Json | Format::Junit))
     }
 
-    pub fn write(self, report: &Report, verbose: bool) -> Result<()> {
+    pub fn write(self, report: &ReportView, verbose: bool) -> Result<()> {
         let written = self.files.into_iter().map(|(format, file)| {
             let page = report::render(report, format, verbose);
             file.write(&if format == Format::Text {
@@ -127,7 +127,7 @@ fn to_append_to(path: &Path) -> Result<(PathBuf, File)> {
     Ok((path.to_owned(), file))
 }
 
-fn step_summary(report: &Report) -> String {
+fn step_summary(report: &ReportView) -> String {
     let page = report::render(report, Format::Markdown, false);
     if page.len() <= LONGEST_SUMMARY {
         return page;

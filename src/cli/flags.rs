@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use crate::aws::arn::check_region;
 use crate::aws::keys::MissingContext;
-use crate::check::estate::EstateSpec;
-use crate::check::{AzureSpec, CheckSpec};
+use crate::engine::AzureSpec;
 use crate::model::{Error, Phase, Result};
+use crate::run::{AccountsSpec, CheckSpec};
 
 const LONGEST_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -30,6 +30,9 @@ pub struct NeedFlags {
     /// Set a variable; repeat it for several values
     #[arg(long = "var", value_name = "NAME=VALUE")]
     variables: Vec<String>,
+    /// Only this deployment: its cluster's or object's name, or its file where two have the same
+    #[arg(long = "deployment", value_name = "ID")]
+    deployments: Vec<String>,
     /// Only this identity
     #[arg(
         long = "identity",
@@ -87,7 +90,7 @@ pub struct AccessFlags {
     #[command(flatten)]
     azure: AzureSpec,
     #[command(flatten)]
-    estate: EstateSpec,
+    accounts: AccountsSpec,
 }
 
 pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
@@ -98,6 +101,7 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
         catalogs: needs.catalogs,
         config: needs.config,
         only: needs.only,
+        deployments: needs.deployments,
         features: features(needs.with, needs.without)?,
         identities: needs
             .identities
@@ -124,7 +128,7 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
         timeout: access.timeout,
         concurrency: access.concurrency,
         azure: access.azure,
-        estate: access.estate,
+        accounts: access.accounts,
         ..CheckSpec::default()
     };
     for flag in &needs.variables {

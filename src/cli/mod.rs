@@ -5,10 +5,12 @@ mod catalog;
 mod check;
 mod destinations;
 mod diagnose;
+mod exit;
 mod flags;
 mod log;
 mod output;
 mod policy;
+mod prepared;
 mod project;
 mod snapshot;
 
@@ -17,6 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::exit::Exit;
 use crate::model::Result;
 
 const EXAMPLES: &str = "\
@@ -68,15 +71,6 @@ fn examples(lines: &[&str]) -> String {
     lines.iter().fold("Examples:".to_owned(), |text, line| {
         format!("{text}\n  iamready {line}")
     })
-}
-
-/// The exit codes are part of the interface.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Ready = 0,
-    Denied = 1,
-    CouldNotRun = 2,
-    Unknown = 3,
 }
 
 pub fn main() -> ExitCode {

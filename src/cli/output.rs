@@ -7,9 +7,10 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::NamedTempFile;
 
-use crate::check::estate::ByAccount;
 use crate::model::text::{self, printable};
 use crate::model::{Error, Origin, Result};
+use crate::report::wording::{self, Redactor};
+use crate::run::accounts::ByAccount;
 
 /// Colours are stripped unless stdout is a terminal that wants them. A reader that has left is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -52,7 +53,7 @@ pub fn describe(error: &Error) -> String {
         .as_ref()
         .map(|cure| format!("  help: {}\n", printable(cure)))
         .unwrap_or_default();
-    format!("{}\n{cure}", printable(&error.to_string()))
+    format!("{}\n{cure}", printable(&wording::error(error)))
 }
 
 fn tell(style: Style, label: &str, text: &str) {
@@ -68,13 +69,6 @@ pub fn progress() -> ProgressBar {
     let style = ProgressStyle::with_template("Reading access {bar:30} {pos}/{len} {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(0).with_style(style).with_message("calls")
-}
-
-pub fn with_progress<T>(work: impl FnOnce(&ProgressBar) -> Result<T>) -> Result<T> {
-    let progress = progress();
-    let result = work(&progress);
-    progress.finish_and_clear();
-    result
 }
 
 pub fn create_folder(folder: &Path) -> Result<()> {
@@ -183,24 +177,20 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Error {
 }
 
 /// Warns of each account that was skipped or that failed. False if any failed.
-pub fn review<T>(accounts: &ByAccount<T>) -> bool {
+pub fn review<T>(accounts: &ByAccount<T>, redactor: &Redactor) -> bool {
     if !accounts.skipped.is_empty() {
         note(&format!(
             "Skipped as not active: {}",
             text::some_of(&accounts.skipped)
         ));
     }
-    for (id, error) in accounts
-        .results
-        .iter()
-        .filter_map(|(id, result)| Some((id, result.as_ref().err()?)))
-    {
-        let cure = error
-            .cure
-            .as_ref()
-            .map(|cure| format!("; {cure}"))
-            .unwrap_or_default();
-        warning(&format!("nothing was written for {id}: {error}{cure}"));
+    for (id, result) in &accounts.results {
+        if let Err(error) = result {
+            warning(&redactor.show(format!(
+                "nothing was written for {id}: {}",
+                wording::error_and_cure(error)
+            )));
+        }
     }
     accounts.results.values().all(Result::is_ok)
 }

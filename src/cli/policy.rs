@@ -3,14 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use indicatif::ProgressBar;
 
+use super::exit::Exit;
 use super::flags::{self, AccessFlags, NeedFlags};
-use super::project::Plan;
-use super::{Exit, output};
+use super::output;
+use super::prepared::Prepared;
+use super::project::Agenda;
 use crate::aws::fix::MAX_POLICY_SIZE;
-use crate::check::{self, Grant, GrantFormat, Job, Remedy, Secrets};
+use crate::engine::{Extent, Grant, GrantFormat, GrantNote, Remedy};
 use crate::model::{Error, Result, text};
 use crate::report;
+use crate::report::wording::{self, Redactor, Shown};
+use crate::run::{self, Check};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,94 +37,81 @@ pub struct Args {
     access: AccessFlags,
 }
 
-type Make = fn(&Job, GrantFormat) -> Result<Remedy>;
-
 pub fn run(args: Args) -> Result<Exit> {
-    let plan = Plan::new(flags::spec(args.needs, args.access)?)?;
-    let make = match (args.trust, args.missing) {
-        (true, _) => check::trust,
-        (_, true) => check::missing,
-        _ => check::least_privilege,
+    let agenda = Agenda::new(flags::spec(args.needs, args.access)?)?;
+    let extent = match (args.trust, args.missing) {
+        (true, _) => Extent::Trust,
+        (false, true) => Extent::Missing,
+        (false, false) => Extent::Everything,
     };
     let progress = output::progress();
-    let jobs = plan.jobs(&progress)?;
-    if jobs.iter().any(Job::spans_accounts) && (args.missing || args.trust) {
-        return for_each_account(&jobs, args.out.as_deref(), make, args.format);
+    let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
+    if prepared.checks.iter().any(Check::spans_accounts) && extent != Extent::Everything {
+        return for_each_account(
+            &prepared,
+            args.out.as_deref(),
+            extent,
+            args.format,
+            &progress,
+        );
     }
-    let Remedy { grant, mut notes } =
-        remedy(&jobs, make, args.format).inspect_err(|_| progress.finish_and_clear())?;
+    let remedy = prepared.attempt(|| run::remedy(&prepared.checks, extent, args.format));
     progress.finish_and_clear();
-    let secrets: Vec<Secrets> = jobs.iter().map(Secrets::of).collect();
-    let shown = |mut text: String| {
-        secrets.iter().for_each(|secrets| secrets.hide(&mut text));
-        text
-    };
-    match (grant, &args.out) {
-        (grant, Some(folder)) => {
-            let parts = grant
-                .map(|grant| report::grant::files(&grant, args.format))
-                .transpose()?
-                .unwrap_or_default();
-            notes.extend(write_parts(
-                &parts.into_iter().map(shown).collect::<Vec<_>>(),
-                args.format,
-                folder,
-            )?);
+    let (Remedy { grant, mut notes }, redactor) = (remedy?, &prepared.redactor);
+    let mut written = Vec::new();
+    if let Some(folder) = &args.out {
+        let parts = prepared.attempt(|| parts(grant.as_ref(), args.format, redactor))?;
+        written = write_parts(&parts, args.format, folder)?;
+    } else if let Some(grant) = &grant {
+        output::print(
+            &redactor.show(prepared.attempt(|| report::grant::render(grant, args.format))?),
+        )?;
+        if let (Grant::Policy { document, .. }, GrantFormat::Json) = (grant, args.format)
+            && document.size() > MAX_POLICY_SIZE
+        {
+            notes.push(GrantNote::TooLarge(document.size()));
         }
-        (Some(grant), None) => {
-            output::print(&shown(report::grant::render(&grant, args.format)?))?;
-            notes.extend(too_large(&grant).filter(|_| args.format == GrantFormat::Json));
-        }
-        (None, None) => {}
     }
-    notes
-        .into_iter()
-        .for_each(|note| output::note(&shown(note)));
+    for note in notes.iter().map(wording::grant_note).chain(written) {
+        output::note(&redactor.show(note));
+    }
     Ok(Exit::Ready)
 }
 
 /// Writes each account's grant into a folder of its own.
 fn for_each_account(
-    jobs: &[Job],
+    prepared: &Prepared,
     out: Option<&Path>,
-    make: Make,
+    extent: Extent,
     format: GrantFormat,
+    progress: &ProgressBar,
 ) -> Result<Exit> {
-    let ([job], Some(folder)) = (jobs, out) else {
+    let ([check], Some(folder)) = (prepared.checks.as_slice(), out) else {
         return Err(
             Error::new("each account of each check has a policy of its own")
                 .cure("pass --out DIR, and choose one check with --only"),
         );
     };
-    let made = check::estate::each(job, |own| {
-        let secrets = Secrets::of(own);
-        let Remedy { grant, mut notes } =
-            make(own, format).map_err(|error| secrets.hide_in_error(error))?;
-        let mut parts = grant
-            .map(|grant| report::grant::files(&grant, format))
-            .transpose()?
-            .unwrap_or_default();
-        parts
-            .iter_mut()
-            .chain(&mut notes)
-            .for_each(|text| secrets.hide(text));
-        Ok((parts, notes))
+    let redactor = &prepared.redactor;
+    let made = prepared.attempt(|| {
+        run::accounts::each(check, None, |inspection| {
+            let Remedy { grant, notes } = inspection.remedy(extent, format)?;
+            Ok((parts(grant.as_ref(), format, redactor)?, notes))
+        })
     });
-    job.progress.finish_and_clear();
+    progress.finish_and_clear();
     let made = made?;
     let mut notes = IndexMap::<String, Vec<&str>>::new();
-    for (id, (parts, own)) in made
-        .results
-        .iter()
-        .filter_map(|(id, result)| Some((id, result.as_ref().ok()?)))
-    {
-        let folder = folder.join(Path::new(id).file_name().unwrap_or_default());
-        let written = if parts.is_empty() && !folder.exists() {
-            Vec::new()
-        } else {
-            write_parts(parts, format, &folder)?
+    for (id, result) in &made.results {
+        let Ok((parts, own)) = result else {
+            continue;
         };
-        for note in own.iter().chain(&written) {
+        let folder = folder.join(Path::new(id).file_name().unwrap_or_default());
+        let mut own: Vec<String> = own.iter().map(wording::grant_note).collect();
+        if !parts.is_empty() || folder.exists() {
+            own.extend(write_parts(parts, format, &folder)?);
+        }
+        for note in own {
             notes
                 .entry(note.replace(id, report::ANY_ACCOUNT))
                 .or_default()
@@ -132,72 +124,28 @@ fn for_each_account(
         } else {
             text::some_of(accounts)
         };
-        output::note(&format!("{place}: {note}"));
+        output::note(&redactor.show(format!("{place}: {note}")));
     }
-    Ok(if output::review(&made) {
+    Ok(if output::review(&made, redactor) {
         Exit::Ready
     } else {
         Exit::Unknown
     })
 }
 
-/// One document covers one check: the first that the format is for, and that has something to grant.
-fn remedy(jobs: &[Job], make: Make, format: GrantFormat) -> Result<Remedy> {
-    let label = |job: &Job| job.spec.label().unwrap_or_default();
-    let fitting: Vec<&Job> = jobs
-        .iter()
-        .filter(|job| format.suits(job) || !jobs.iter().any(|job| format.suits(job)))
-        .collect();
-    let mut all = Remedy {
-        grant: None,
-        notes: Vec::new(),
+/// The content of each file that `--out` writes.
+fn parts(grant: Option<&Grant>, format: GrantFormat, redactor: &Redactor) -> Result<Vec<Shown>> {
+    let Some(grant) = grant else {
+        return Ok(Vec::new());
     };
-    let mut covered = Vec::new();
-    for job in fitting {
-        let Remedy { grant, notes } = make(job, format).map_err(|error| {
-            check::project::placed(Secrets::of(job).hide_in_error(error), &job.spec)
-        })?;
-        let lead = if jobs.len() > 1 {
-            format!("Check {}: ", label(job))
-        } else {
-            String::new()
-        };
-        all.notes
-            .extend(notes.into_iter().map(|note| format!("{lead}{note}")));
-        covered.push(label(job));
-        all.grant = grant;
-        if all.grant.is_some() {
-            break;
-        }
-    }
-    let others: Vec<String> = jobs
-        .iter()
-        .map(label)
-        .filter(|name| !covered.contains(name))
-        .collect();
-    all.notes.extend((!others.is_empty()).then(|| {
-        format!(
-            "Checks not covered: {}; choose with --only.",
-            text::join(others, ", ")
-        )
-    }));
-    Ok(all)
-}
-
-fn too_large(grant: &Grant) -> Option<String> {
-    let Grant::Policy { document, .. } = grant else {
-        return None;
-    };
-    let size = document.size();
-    (size > MAX_POLICY_SIZE).then(|| {
-        format!(
-            "It has {size} characters, and IAM takes at most {MAX_POLICY_SIZE} in one policy: split it with --out DIR."
-        )
-    })
+    Ok(report::grant::files(grant, format)?
+        .into_iter()
+        .map(|part| redactor.show(part))
+        .collect())
 }
 
 /// Gives back what to say about the files.
-fn write_parts(parts: &[String], format: GrantFormat, folder: &Path) -> Result<Vec<String>> {
+fn write_parts(parts: &[Shown], format: GrantFormat, folder: &Path) -> Result<Vec<String>> {
     let path = |index: usize| {
         folder.join(format!(
             "policy-{}.{}",

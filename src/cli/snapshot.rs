@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
+use super::exit::Exit;
 use super::flags::{self, AccessFlags, NeedFlags};
+use super::output;
 use super::output::{Readers, Writable};
-use super::project::Plan;
-use super::{Exit, output};
-use crate::check::{self, Job, Snapshot};
-use crate::model::{Cause, Error, Report, Result, text};
-use crate::report::pretty_json;
+use super::prepared::Prepared;
+use super::project::Agenda;
+use crate::model::{Cause, Error, Result, text};
+use crate::report::{ReportView, pretty_json};
+use crate::run::{self, Check, Snapshot};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,9 +33,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if !spec.against.is_empty() {
         return Err(Error::new("a snapshot is taken live").cure("leave --against out"));
     }
-    let mut plan = Plan::new(spec)?;
+    let mut agenda = Agenda::new(spec)?;
     // A check that runs against a snapshot is just the one to take it for.
-    for check in &mut plan.checks {
+    for check in &mut agenda.checks {
         (
             check.against,
             check.boundary,
@@ -42,12 +44,12 @@ pub fn run(args: Args) -> Result<Exit> {
         ) = Default::default();
     }
     let progress = output::progress();
-    let jobs = plan.jobs(&progress)?;
-    if jobs.iter().any(Job::spans_accounts) {
+    let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
+    if prepared.checks.iter().any(Check::spans_accounts) {
         let no_folder =
             || Error::new("each account has a snapshot of its own").cure("pass --out DIR");
         return of_each_account(
-            &jobs,
+            &prepared,
             &args.out.ok_or_else(no_folder)?,
             args.resume,
             &progress,
@@ -63,19 +65,28 @@ pub fn run(args: Args) -> Result<Exit> {
         .first()
         .map(|path| Writable::new(path, Readers::Owner))
         .transpose()?;
-    let taken = check::snapshot(&jobs);
+    let inspections: Vec<_> = prepared
+        .checks
+        .iter()
+        .map(|check| check.inspection(None))
+        .collect();
+    let taken = prepared.attempt(|| run::take_snapshot(&inspections));
     progress.finish_and_clear();
     let (snapshot, report) = taken?;
-    holes(&report)
-        .chain(report.warnings.iter().cloned())
-        .for_each(|warning| output::warning(&warning));
+    let report = prepared.view(report);
+    for hole in holes(&report) {
+        output::warning(&hole);
+    }
+    for warning in &report.warnings {
+        output::warning(warning);
+    }
     match (file, folder.first()) {
         (Some(file), _) => file.write(&pretty_json(&snapshot))?.commit()?,
         (_, Some(folder)) => save(
             &snapshot,
             &path(
                 folder,
-                report.by_account().keys().next().unwrap_or(&"snapshot"),
+                report.accounts.keys().next().map_or("snapshot", |id| id),
             ),
         )?,
         (None, None) => output::print(&pretty_json(&snapshot))?,
@@ -84,24 +95,25 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn of_each_account(
-    jobs: &[Job],
+    prepared: &Prepared,
     folder: &Path,
     resume: bool,
     progress: &ProgressBar,
 ) -> Result<Exit> {
     output::create_folder(folder)?;
-    let taken = check::estate::snapshots(
-        jobs,
+    let taken = run::accounts::snapshots(
+        &prepared.checks,
         |id| !(resume && path(folder, id).exists()),
         |id, snapshot, report| {
-            holes(report)
-                .for_each(|hole| progress.suspend(|| output::warning(&format!("{id}: {hole}"))));
+            for hole in holes(&prepared.view(report)) {
+                progress.suspend(|| output::warning(&format!("{id}: {hole}")));
+            }
             save(snapshot, &path(folder, id))
         },
     );
     progress.finish_and_clear();
     let taken = taken?;
-    let is_whole = output::review(&taken);
+    let is_whole = output::review(&taken, &prepared.redactor);
     let written = taken.results.values().flatten().count();
     output::note(&format!(
         "Wrote {} to {}",
@@ -127,23 +139,23 @@ fn save(snapshot: &Snapshot, path: &Path) -> Result<()> {
 }
 
 /// The access that could not be saved.
-fn holes(report: &Report) -> impl Iterator<Item = String> {
-    report
-        .by_identity()
-        .into_iter()
-        .filter_map(|(checked, findings)| {
-            let is_hole = |cause| {
-                matches!(
-                    cause,
-                    Some(Cause::Unbound | Cause::Unreadable | Cause::Throttled)
-                )
-            };
-            let finding = findings
-                .iter()
-                .find(|finding| is_hole(finding.judgement.cause()))?;
-            Some(format!(
-                "the snapshot lacks access of {}. {}",
-                checked.seat.identity, finding.judgement.detail
-            ))
-        })
+fn holes(report: &ReportView) -> impl Iterator<Item = String> {
+    report.identities.iter().filter_map(|checked| {
+        let finding = checked.gaps().find(|finding| {
+            matches!(
+                finding.cause,
+                Some(Cause::Unbound | Cause::Unreadable | Cause::Throttled)
+            )
+        })?;
+        let deployment = checked
+            .subject
+            .one_of_several
+            .as_ref()
+            .map(|name| format!(" of {name}"))
+            .unwrap_or_default();
+        Some(format!(
+            "the snapshot lacks access of {}{deployment}. {}",
+            checked.subject.identity, finding.detail.text
+        ))
+    })
 }

@@ -5,13 +5,14 @@ use serde::Deserialize;
 
 use super::data::built_in;
 use super::names::without_session;
-use super::tally::Tallied;
+use super::tally::TalliedDenial;
 use crate::catalog::{Identity, Workload};
 use crate::model::{Glob, Result};
 
 // What each sign counts for.
 const DEFAULT_PRINCIPAL: u32 = 12;
 const NAMED_AFTER_IT: u32 = 7;
+/// The least evidence that points to a workload which lacks the action.
 pub const MARK: u32 = 4;
 const HINT: u32 = 3;
 
@@ -21,7 +22,7 @@ const SHORTEST_TELLING_NAME: usize = 4;
 /// An entry of `workloads.yaml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Listed {
+struct ListedClues {
     #[serde(default)]
     marks: Vec<String>,
     #[serde(default)]
@@ -29,11 +30,12 @@ struct Listed {
     advice: Option<String>,
 }
 
-pub struct Clues(Vec<(Glob, Listed)>);
+/// `workloads.yaml`, by the `WORKLOAD/IDENTITY` that each entry is for.
+pub struct Clues(Vec<(Glob, ListedClues)>);
 
 impl Clues {
     pub fn new() -> Result<Self> {
-        let listed: IndexMap<String, Listed> = built_in(
+        let listed: IndexMap<String, ListedClues> = built_in(
             "workloads.yaml",
             include_str!("../../data/diagnose/workloads.yaml"),
         )?;
@@ -62,7 +64,7 @@ impl Clues {
         &self,
         workload: &Workload,
         identity: &Identity,
-    ) -> impl Iterator<Item = &Listed> {
+    ) -> impl Iterator<Item = &ListedClues> {
         let name = format!("{}/{}", workload.name, identity.name);
         self.0
             .iter()
@@ -70,7 +72,8 @@ impl Clues {
             .map(|(_, clues)| clues)
     }
 
-    pub fn evidence(&self, workload: &Workload, identity: &Identity, entry: &Tallied) -> u32 {
+    /// A score; 0 when nothing points to the identity.
+    pub fn evidence(&self, workload: &Workload, identity: &Identity, entry: &TalliedDenial) -> u32 {
         let principal = entry
             .denial
             .principal

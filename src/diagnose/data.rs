@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::input::Source;
 use crate::model::{Error, Result};
 
+/// Parses the embedded text of a file in that folder.
 pub fn built_in<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     let source = Source::new(&format!("data/diagnose/{name}"), text);
     source

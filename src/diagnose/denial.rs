@@ -2,22 +2,23 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::model::Cloud;
 
+/// Who was refused what. Any part may be missing from the message.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Denial {
     pub cloud: Cloud,
     pub principal: Option<String>,
     pub action: Option<String>,
     pub resource: Option<String>,
-    pub cause: Blocker,
+    pub cause: DenialCause,
     /// The action was worked out from the operation or the wording; the log does not name it.
     pub inferred: bool,
-    pub operation: Option<Operation>,
-    /// AWS's name for the kind of policy that refused.
-    pub policy_type: Option<&'static str>,
+    pub operation: Option<ApiCall>,
+    /// The kind of policy that refused, where the message says.
+    pub policy_type: Option<PolicyType>,
     /// The policy, deny assignment, locked scope or resource provider, where the message names one.
     pub blocked_by: Option<String>,
     /// The action belongs to Azure's data plane.
@@ -30,15 +31,51 @@ pub struct Denial {
 
 /// An AWS API call, which is not always named like the action that it needs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Operation {
+pub struct ApiCall {
     pub service: Option<String>,
     pub name: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PolicyType {
+    IdentityBased,
+    ResourceBased,
+    Scp,
+    Rcp,
+    Boundary,
+    Session,
+    VpcEndpoint,
+    Trust,
+    VaultAccess,
+}
+
+impl PolicyType {
+    /// The cloud's own name for it, which is also its value in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::IdentityBased => "identity-based policy",
+            Self::ResourceBased => "resource-based policy",
+            Self::Scp => "service control policy",
+            Self::Rcp => "resource control policy",
+            Self::Boundary => "permissions boundary",
+            Self::Session => "session policy",
+            Self::VpcEndpoint => "VPC endpoint policy",
+            Self::Trust => "role trust policy",
+            Self::VaultAccess => "vault access policy",
+        }
+    }
+}
+
+impl Serialize for PolicyType {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 /// What refused. Those that `check` can also find are spelled as its causes are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Blocker {
+pub enum DenialCause {
     NoAllow,
     ExplicitDeny,
     Boundary,
@@ -57,21 +94,21 @@ pub enum Blocker {
     Unstated,
 }
 
-impl Blocker {
+impl DenialCause {
     /// Whether allowing the action to the principal can be the cure.
     pub fn yields_to_a_grant(self) -> bool {
         matches!(self, Self::NoAllow | Self::Unstated)
     }
 }
 
-impl fmt::Display for Blocker {
+impl fmt::Display for DenialCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
 impl Denial {
-    pub fn new(cloud: Cloud, cause: Blocker) -> Self {
+    pub fn new(cloud: Cloud, cause: DenialCause) -> Self {
         Self {
             cloud,
             principal: None,
@@ -118,7 +155,7 @@ impl Denial {
             self.inferred = other.inferred;
             self.operation = other.operation.clone().or(self.operation.take());
         }
-        if self.cause == Blocker::Unstated {
+        if self.cause == DenialCause::Unstated {
             self.cause = other.cause;
         }
         for (own, theirs) in [

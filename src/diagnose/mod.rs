@@ -1,146 +1,155 @@
 //! A failure log → who was refused what, by which layer, in which workload, and what to do next.
 //!
 //! `scan` streams each log: `text` flattens it, `grammar` finds the denials, `known` the errors that are not denials,
-//! and `tally` folds the repeats. The rest runs once for each entry: `operation` infers an action that the log does not
-//! name, `suspects` finds the workload, and `advice` and `grant` say what to do.
+//! and `tally` folds the repeats. The rest runs once for each entry: `api_call` infers an action that the log does not
+//! name, `attribution` finds the workload, and `advice` and `grant` say what to do.
 
 mod advice;
+mod api_call;
+mod attribution;
 mod clues;
 mod data;
 mod denial;
 mod grammar;
 mod grant;
 mod known;
+mod location;
+mod missing_need;
 mod names;
 mod next_check;
-mod operation;
-mod place;
 mod scan;
 mod secrets;
-mod suspects;
 mod tally;
 mod text;
 
-use serde::Serialize;
-
-pub use self::denial::{Blocker, Denial, Operation};
-pub use self::grant::Grant;
-pub use self::known::{Other, OtherKind};
+pub use self::advice::DenialAdvice;
+use self::api_call::ActionsByCall;
+use self::attribution::{AttributedDenial, Attributor};
+pub use self::denial::{ApiCall, Denial, DenialCause, PolicyType};
+pub use self::grant::{
+    BuiltInRoles, GrantCaveat, GrantDocument, PrincipalGrant, UNNAMED_PRINCIPAL,
+};
+pub use self::known::{KnownError, KnownErrorKind};
+pub use self::missing_need::{MissingNeed, NeedTarget};
 pub use self::next_check::NextCheck;
-use self::operation::Operations;
-pub use self::scan::{Scan, Scanner};
-use self::suspects::{Suspect, Suspects};
-use self::tally::Tallied;
+pub use self::scan::{LeftOut, Scan, Scanner};
 use crate::catalog::Catalog;
-use crate::model::{Fix, Origin, Result};
+use crate::model::{Origin, Result};
 
+/// A log can name any number of principals, and each check makes calls of its own.
+const MOST_CHECKS: usize = 10;
+
+/// All that some logs show.
 #[derive(Default)]
 pub struct Diagnosis {
     /// In the order of the log.
-    pub denials: Vec<Entry>,
-    pub other: Vec<Other>,
-    pub left_out: Vec<String>,
+    pub denials: Vec<DiagnosedDenial>,
+    pub known_errors: Vec<KnownError>,
+    pub left_out: Vec<LeftOut>,
     /// The checks that find the other gaps.
     pub checks: Vec<NextCheck>,
     /// One for each principal that a grant can help.
-    pub grants: Vec<Grant>,
-    /// What the workloads need once the grant is made.
-    pub last_steps: Vec<Fix>,
+    pub grants: Vec<PrincipalGrant>,
+    pub after_grant: Vec<AfterGrant>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Entry {
-    #[serde(flatten)]
+/// A denial, each time that it was seen, with what the catalog knows of it.
+pub struct DiagnosedDenial {
     pub denial: Denial,
     pub count: u64,
-    #[serde(flatten)]
+    /// Where it was first seen.
     pub origin: Origin,
     /// `resource`, and the first few others that differ from it only in generated or numbered parts.
     pub resources: Vec<String>,
-    /// The cause, as a sentence.
-    pub detail: String,
-    pub workload: Option<String>,
-    pub identity: Option<String>,
-    /// Only the action points to that workload.
-    pub guessed: bool,
-    /// Why the workload needs the action.
+    pub workload: Option<LikelyWorkload>,
+    pub missing_need: Option<MissingNeed>,
+    pub advice: Vec<DenialAdvice>,
+}
+
+/// The workload and identity that a denial most likely belongs to.
+pub struct LikelyWorkload {
+    pub name: String,
+    pub identity: String,
+    /// Only the action points to it.
+    pub is_guessed: bool,
+    /// Why it needs the action.
     pub reason: Option<String>,
     /// Other workloads that need the action.
     pub alternatives: Vec<String>,
-    /// The lines to add to a workload file, when the catalog lacks the action.
-    pub need: Option<String>,
-    pub advice: Vec<Fix>,
+}
+
+/// What a workload needs once the grant is made, in the catalog's words.
+#[derive(PartialEq, Eq)]
+pub struct AfterGrant {
+    pub about: String,
+    pub command: Option<String>,
 }
 
 pub fn diagnose(mut scan: Scan, catalog: &Catalog) -> Result<Diagnosis> {
     let mut diagnosis = Diagnosis {
-        other: scan.other,
+        known_errors: scan.known_errors,
         left_out: scan.left_out,
         ..Diagnosis::default()
     };
     if scan.denials.is_empty() {
         return Ok(diagnosis);
     }
-    let (suspects, operations) = (Suspects::new(catalog)?, Operations::new()?);
-    scan.denials
-        .iter_mut()
-        .for_each(|tallied| operations.infer_action(&mut tallied.denial, suspects.actions()));
-    let cases = scan.denials.iter().map(|tallied| {
-        Ok(Case {
+    let (attributor, actions) = (Attributor::new(catalog)?, ActionsByCall::new()?);
+    let mut denials = Vec::new();
+    for tallied in &mut scan.denials {
+        actions.infer_action(&mut tallied.denial, attributor.actions());
+        let attribution = attributor.likeliest(tallied)?;
+        denials.push(AttributedDenial {
             tallied,
-            suspect: suspects.likeliest(tallied)?,
-        })
-    });
-    let cases: Vec<Case<'_>> = cases.collect::<Result<_>>()?;
-    diagnosis.denials = cases.iter().map(Case::entry).collect();
-    diagnosis.checks = next_check::for_cases(&cases);
-    diagnosis.grants = grant::for_cases(&cases);
-    let recognised = cases
-        .iter()
-        .filter_map(|case| case.suspect.as_ref())
-        .filter(|suspect| suspect.recognised);
-    for step in recognised.filter_map(|suspect| suspect.workload.after_fix.as_ref()) {
-        if !diagnosis.last_steps.contains(step) {
-            diagnosis.last_steps.push(step.clone());
+            attribution,
+        });
+    }
+    diagnosis.denials = denials.iter().map(DiagnosedDenial::new).collect();
+    diagnosis.grants = grant::for_denials(&denials);
+    diagnosis.checks = next_check::for_denials(&denials);
+    if diagnosis.checks.len() > MOST_CHECKS {
+        let dropped = diagnosis.checks.split_off(MOST_CHECKS);
+        diagnosis.left_out.push(LeftOut::Checks(dropped.len()));
+    }
+    for attribution in denials.iter().filter_map(AttributedDenial::recognised) {
+        let Some(step) = &attribution.workload.after_fix else {
+            continue;
+        };
+        let step = AfterGrant {
+            about: step.about.clone(),
+            command: step.command.clone(),
+        };
+        if !diagnosis.after_grant.contains(&step) {
+            diagnosis.after_grant.push(step);
         }
     }
     Ok(diagnosis)
 }
 
-/// A denial, and the workload that it likely belongs to.
-struct Case<'a> {
-    tallied: &'a Tallied,
-    suspect: Option<Suspect<'a>>,
-}
-
-impl Case<'_> {
-    fn denial(&self) -> &Denial {
-        &self.tallied.denial
-    }
-
-    fn reason(&self) -> Option<&str> {
-        self.suspect.as_ref()?.reason(self.denial())
-    }
-
-    fn entry(&self) -> Entry {
-        let suspect = self.suspect.as_ref();
-        Entry {
-            denial: self.denial().clone(),
-            count: self.tallied.count,
-            origin: self.tallied.origin.clone(),
-            resources: self.tallied.resources.clone(),
-            detail: advice::detail(self.denial()),
-            workload: suspect.map(|suspect| suspect.workload.name.clone()),
-            identity: suspect.map(|suspect| suspect.identity.name.clone()),
-            guessed: suspect.is_some_and(|suspect| !suspect.recognised),
-            reason: self.reason().map(str::to_owned),
-            alternatives: suspect
-                .iter()
-                .flat_map(|suspect| &suspect.alternatives)
-                .map(|name| (*name).to_owned())
-                .collect(),
-            need: advice::need_to_add(self),
-            advice: advice::steps(self),
+impl DiagnosedDenial {
+    fn new(attributed: &AttributedDenial<'_>) -> Self {
+        let workload = attributed
+            .attribution
+            .as_ref()
+            .map(|attribution| LikelyWorkload {
+                name: attribution.workload.name.clone(),
+                identity: attribution.identity.name.clone(),
+                is_guessed: !attribution.recognised,
+                reason: attributed.reason().map(str::to_owned),
+                alternatives: attribution
+                    .alternatives
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect(),
+            });
+        Self {
+            denial: attributed.denial().clone(),
+            count: attributed.tallied.count,
+            origin: attributed.tallied.origin.clone(),
+            resources: attributed.tallied.resources.clone(),
+            workload,
+            missing_need: MissingNeed::of(attributed),
+            advice: advice::for_denial(attributed),
         }
     }
 }

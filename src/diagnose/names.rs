@@ -20,6 +20,7 @@ pub fn without_session(principal: &str) -> &str {
     }
 }
 
+/// The name as a pattern for others like it.
 pub fn blurred(resource: &str, blur: Blur) -> String {
     let mut pattern = String::new();
     push_blurred(&mut pattern, resource, blur);

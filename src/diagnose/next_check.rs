@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::attribution::AttributedDenial;
 use super::names::without_session;
-use super::{Case, Denial, place};
+use super::{Denial, location};
 use crate::azure::Scope;
 use crate::catalog::Variables;
 use crate::model::{Cloud, Need, text};
 
+/// What to check, as far as the log says.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NextCheck {
     pub workload: String,
@@ -20,9 +22,9 @@ pub struct NextCheck {
 }
 
 /// One for each identity and principal, knowing all that their denials say.
-pub(super) fn for_cases(cases: &[Case<'_>]) -> Vec<NextCheck> {
+pub(super) fn for_denials(denials: &[AttributedDenial<'_>]) -> Vec<NextCheck> {
     let mut checks: Vec<NextCheck> = Vec::new();
-    for next in cases.iter().filter_map(NextCheck::new) {
+    for next in denials.iter().filter_map(NextCheck::new) {
         match checks
             .iter_mut()
             .find(|check| check.subject() == next.subject())
@@ -46,24 +48,24 @@ pub(super) fn for_cases(cases: &[Case<'_>]) -> Vec<NextCheck> {
 }
 
 impl NextCheck {
-    fn new(case: &Case<'_>) -> Option<Self> {
-        let (denial, suspect) = (case.denial(), case.suspect.as_ref()?);
-        let is_aws = denial.cloud == Cloud::Aws;
+    fn new(attributed: &AttributedDenial<'_>) -> Option<Self> {
+        let (denial, attribution) = (attributed.denial(), attributed.attribution.as_ref()?);
         let variable =
-            own_resource(denial).zip(suspect.needs.iter().find_map(whole_scope_variable));
+            own_resource(denial).zip(attribution.needs.iter().find_map(whole_scope_variable));
         Some(Self {
-            workload: suspect.workload.name.clone(),
-            identity: suspect.identity.name.clone(),
-            principal: place::checkable_principal(denial).map(str::to_owned),
-            features: suspect.features.clone(),
+            workload: attribution.workload.name.clone(),
+            identity: attribution.identity.name.clone(),
+            principal: location::checkable_principal(denial).map(str::to_owned),
+            features: attribution.features.clone(),
             variables: variable
                 .into_iter()
                 .map(|(id, name)| (name.clone(), vec![id.to_owned()]))
                 .collect(),
-            region: place::region(denial).map(str::to_owned),
-            subscription: place::subscription(denial)
-                .filter(|_| !is_aws)
-                .map(str::to_owned),
+            region: location::region(denial).map(str::to_owned),
+            subscription: match denial.cloud {
+                Cloud::Aws => None,
+                Cloud::Azure => location::subscription(denial).map(str::to_owned),
+            },
         })
     }
 
@@ -105,7 +107,10 @@ fn own_resource(denial: &Denial) -> Option<&str> {
         "{namespace}/{}/",
         text::join(path.split('/').step_by(2), "/")
     );
-    (denial.action.as_ref()?.to_lowercase().starts_with(&kind)
-        && namespace != "microsoft.authorization")
-        .then_some(id)
+    let is_on_it = denial.action.as_ref()?.to_lowercase().starts_with(&kind);
+    if is_on_it && namespace != "microsoft.authorization" {
+        Some(id)
+    } else {
+        None
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use super::grammar::{Grammar, Sighting};
-use super::known::{KnownErrors, Other};
-use super::tally::{Tallied, Tally};
+use super::grammar::{Grammar, MessagePart};
+use super::known::{KnownError, KnownErrorFinder};
+use super::tally::{TalliedDenial, Tally};
 use super::text::{Decoder, Window};
 use crate::model::{Error, Origin, Result};
 
@@ -12,26 +12,50 @@ use crate::model::{Error, Origin, Result};
 const CLUE_BEFORE: usize = 600;
 const CLUE_AFTER: usize = 300;
 
+/// Reads any number of logs into one [`Scan`].
 pub struct Scanner {
     tally: Tally,
-    known: KnownErrors,
-    left_out: Vec<String>,
+    known: KnownErrorFinder,
+    left_out: Vec<LeftOut>,
     any_text: bool,
 }
 
+/// What the logs say, before the catalog is asked.
 pub struct Scan {
-    pub denials: Vec<Tallied>,
-    pub other: Vec<Other>,
-    /// What the logs held that is not in the above, in sentences.
-    pub left_out: Vec<String>,
+    pub denials: Vec<TalliedDenial>,
+    pub known_errors: Vec<KnownError>,
+    pub left_out: Vec<LeftOut>,
     pub was_empty: bool,
+}
+
+/// What the logs held that a diagnosis does not show.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LeftOut {
+    BytesThatAreNotText {
+        file: Origin,
+        count: usize,
+    },
+    /// The file is full of NULs, so its text may have been misread.
+    PerhapsUtf16 {
+        file: Origin,
+    },
+    /// With the system's error.
+    UnreadableEnd {
+        file: Origin,
+        error: String,
+    },
+    /// This many, of more kinds than are kept.
+    Denials(u64),
+    ResourceNames,
+    /// The checks of this many principals.
+    Checks(usize),
 }
 
 impl Scanner {
     pub fn new() -> Result<Self> {
         Ok(Self {
             tally: Tally::default(),
-            known: KnownErrors::new()?,
+            known: KnownErrorFinder::new()?,
             left_out: Vec::new(),
             any_text: false,
         })
@@ -51,15 +75,14 @@ impl Scanner {
             self.any_text |= piece.is_some_and(|piece| !piece.trim_start().is_empty());
             window.push(piece.unwrap_or_default());
             let ready = window.ready(piece.is_none());
-            let mut count = |sighting: Sighting| {
+            let mut count = |part: MessagePart| {
                 let clue = window.excerpt(
-                    sighting.span.start.saturating_sub(CLUE_BEFORE)
-                        ..sighting.span.start + CLUE_BEFORE + CLUE_AFTER,
+                    part.span.start.saturating_sub(CLUE_BEFORE)
+                        ..part.span.start + CLUE_BEFORE + CLUE_AFTER,
                 );
-                sighting
-                    .denials
-                    .into_iter()
-                    .for_each(|denial| self.tally.add(denial, file, sighting.line, clue));
+                for denial in part.denials {
+                    self.tally.add(denial, file, part.line, clue);
+                }
             };
             grammar.search(&window, ready.clone(), &mut count);
             self.known.search(&window, ready.clone(), file);
@@ -70,40 +93,35 @@ impl Scanner {
             window.advance(ready.end);
         }
         if decoder.skipped > 0 {
-            self.left_out.push(format!(
-                "{file}: {} of its bytes, which are not text",
-                decoder.skipped
-            ));
+            self.left_out.push(LeftOut::BytesThatAreNotText {
+                file: file.clone(),
+                count: decoder.skipped,
+            });
         }
         if decoder.is_full_of_nuls() {
-            self.left_out.push(format!(
-                "{file}: perhaps some denials, since it is full of NULs, as UTF-16 without a byte-order mark is; save it as UTF-8"
-            ));
+            self.left_out
+                .push(LeftOut::PerhapsUtf16 { file: file.clone() });
         }
         if let Some(failure) = decoder.failure {
-            self.left_out.push(format!(
-                "{file}: its end, which could not be read ({failure})"
-            ));
+            self.left_out.push(LeftOut::UnreadableEnd {
+                file: file.clone(),
+                error: failure.to_string(),
+            });
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> Scan {
         if self.tally.left_out > 0 {
-            self.left_out.push(format!(
-                "{} more denials, unlike any listed; there are too many kinds to keep",
-                self.tally.left_out
-            ));
+            self.left_out.push(LeftOut::Denials(self.tally.left_out));
         }
         let denials = self.tally.into_entries();
         if denials.iter().any(|entry| entry.more_resources) {
-            self.left_out.push(
-                "the names of some resources, which are counted with others like them".to_owned(),
-            );
+            self.left_out.push(LeftOut::ResourceNames);
         }
         Scan {
             denials,
-            other: self.known.into_found(),
+            known_errors: self.known.into_found(),
             left_out: self.left_out,
             was_empty: !self.any_text,
         }

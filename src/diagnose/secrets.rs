@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// What stands in place of a secret.
 pub const MASK: &str = "REDACTED";
 
 /// An AWS secret access key.
@@ -42,6 +43,7 @@ fn first_secret(name: &str) -> Option<Range<usize>> {
         })
 }
 
+/// Whether the word has the shape of a key or a token.
 pub fn is_secret(word: &str) -> bool {
     let is_key_id = word.len() == 20
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::names::{self, Blur};
-use super::{Denial, secrets};
+use super::{Denial, PolicyType, secrets};
 use crate::model::Origin;
 
 /// Past this many groups only a new action starts another, and past twice as many nothing does.
@@ -16,7 +16,7 @@ const FEW_NAMES: usize = 3;
 
 /// A denial, each time that it was seen.
 #[derive(Debug, Clone)]
-pub struct Tallied {
+pub struct TalliedDenial {
     /// As first seen.
     pub denial: Denial,
     pub count: u64,
@@ -31,15 +31,16 @@ pub struct Tallied {
 }
 
 /// Denials that differ only in generated or numbered parts of their resource; one entry for each name.
-struct Group {
-    names: Vec<Tallied>,
+struct DenialGroup {
+    names: Vec<TalliedDenial>,
     /// Denials on names past [`MOST_NAMES`].
     unnamed: u64,
 }
 
+/// Folds the repeats of a denial into one entry.
 #[derive(Default)]
 pub struct Tally {
-    groups: IndexMap<String, Group>,
+    groups: IndexMap<String, DenialGroup>,
     actions: HashSet<Option<String>>,
     /// Reused, because a log can hold millions of denials.
     key: String,
@@ -52,7 +53,7 @@ impl Tally {
         self.seen += 1;
         self.set_key(&denial);
         let order = self.seen;
-        let first = |denial: Denial| Tallied {
+        let first = |denial: Denial| TalliedDenial {
             denial,
             count: 1,
             origin: file.on_line(line),
@@ -81,7 +82,7 @@ impl Tally {
         {
             self.groups.insert(
                 self.key.clone(),
-                Group {
+                DenialGroup {
                     names: vec![first(denial)],
                     unnamed: 0,
                 },
@@ -95,16 +96,16 @@ impl Tally {
         let key = &mut self.key;
         key.clear();
         key.extend([denial.cloud as u8, denial.cause as u8].map(char::from));
-        let operation = denial
-            .operation
-            .as_ref()
-            .filter(|_| denial.action.is_none());
+        let operation = match denial.action {
+            Some(_) => None,
+            None => denial.operation.as_ref(),
+        };
         for part in [
             denial.principal.as_deref().map(names::without_session),
             denial.action.as_deref(),
             operation.and_then(|operation| operation.service.as_deref()),
             operation.map(|operation| operation.name.as_str()),
-            denial.policy_type,
+            denial.policy_type.map(PolicyType::name),
             denial.blocked_by.as_deref(),
         ] {
             key.push_str(part.unwrap_or_default());
@@ -118,20 +119,22 @@ impl Tally {
     }
 
     /// In the order in which they first appear.
-    pub fn into_entries(self) -> Vec<Tallied> {
-        let mut entries: Vec<Tallied> = self
+    pub fn into_entries(self) -> Vec<TalliedDenial> {
+        let mut entries: Vec<TalliedDenial> = self
             .groups
             .into_values()
-            .flat_map(Group::into_entries)
+            .flat_map(DenialGroup::into_entries)
             .collect();
         entries.sort_by_key(|entry| entry.order);
-        entries.iter_mut().for_each(Tallied::mask_secrets);
+        for entry in &mut entries {
+            entry.mask_secrets();
+        }
         entries
     }
 }
 
-impl Group {
-    fn into_entries(mut self) -> Vec<Tallied> {
+impl DenialGroup {
+    fn into_entries(mut self) -> Vec<TalliedDenial> {
         for name in &mut self.names {
             name.resources.extend(name.denial.resource.clone());
         }
@@ -150,7 +153,7 @@ impl Group {
             all.resources.extend(name.resources);
             all
         });
-        Vec::from_iter(merged.map(|all| Tallied {
+        Vec::from_iter(merged.map(|all| TalliedDenial {
             count: all.count + self.unnamed,
             more_resources: self.unnamed > 0,
             ..all
@@ -158,7 +161,7 @@ impl Group {
     }
 }
 
-impl Tallied {
+impl TalliedDenial {
     fn mask_secrets(&mut self) {
         let Denial {
             principal,
@@ -175,10 +178,9 @@ impl Tallied {
         let names = [principal, action, resource, blocked_by]
             .into_iter()
             .flatten();
-        names
-            .chain(call)
-            .chain(&mut self.resources)
-            .for_each(secrets::mask);
+        for name in names.chain(call).chain(&mut self.resources) {
+            secrets::mask(name);
+        }
         // The real thing is as long and as random as a token, but only a short key could be mistaken for its start.
         encoded.take_if(|message| {
             message.starts_with("eyJ") || message.len() <= 40 && secrets::is_secret(message)

@@ -1,20 +1,15 @@
 //! The aws-auth ConfigMap as a manifest.
 
-use super::Selected;
+use super::resource::Resource;
 use crate::aws::eks::aws_auth::{AwsAuth, LISTS};
 use crate::input::Document;
 use crate::model::{Error, Result};
 
-pub fn is_aws_auth(document: &Document) -> bool {
-    document.root.text_at("kind") == Some("ConfigMap")
-        && document.root.text_at("metadata.name") == Some("aws-auth")
+pub fn is_aws_auth(resource: &Resource) -> bool {
+    resource.kind() == Some("ConfigMap") && resource.name() == Some("aws-auth")
 }
 
-pub fn select(document: &Document, selected: &mut Selected) -> Result<()> {
-    if selected.aws_auth.is_some() {
-        return Err(Error::new("this is a second aws-auth ConfigMap")
-            .cure("check each in a run of its own"));
-    }
+pub fn read(document: &Document) -> Result<AwsAuth> {
     if let Some(namespace) = document
         .root
         .at("metadata.namespace")
@@ -43,6 +38,5 @@ pub fn select(document: &Document, selected: &mut Selected) -> Result<()> {
         };
         aws_auth.add(list, node.text().ok_or_else(not_text)?, &origin)?;
     }
-    selected.aws_auth = Some((document.origin.clone(), aws_auth));
-    Ok(())
+    Ok(aws_auth)
 }

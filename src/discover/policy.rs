@@ -7,7 +7,9 @@ use crate::aws::policy::{
     Comparison, Condition, Dialect, Effect, Policy, PolicyText, Quantifier, Statement,
 };
 use crate::aws::table;
-use crate::catalog::{Identity, Rule, Selection, Template, ValueTemplate, Workload};
+use crate::catalog::{
+    DefaultPrincipal, Identity, Rule, Selection, Template, ValueTemplate, Workload,
+};
 use crate::input::Document;
 use crate::model::{Cloud, Error, Origin, Result};
 
@@ -16,12 +18,16 @@ const MAX_CONTEXTS: usize = 1_000;
 
 type Context = Vec<(Template, ValueTemplate)>;
 
-pub(super) fn select(document: &Document) -> Result<Selection> {
+pub(super) fn selection(document: &Document) -> Result<Selection> {
     let identity = Identity {
         name: "caller".to_owned(),
         about: "Whoever should hold this policy".to_owned(),
-        principal: Some(Template::literal("self")),
-        rules: rules(&policy_file(document, Dialect::Identity)?, &document.origin)?,
+        principal: Some(DefaultPrincipal::Caller),
+        rules: rules(
+            &policy_file(document, Dialect::Identity)?,
+            &document.origin,
+            "the policy",
+        )?,
         ..Identity::default()
     };
     if identity.rules.is_empty() {
@@ -42,8 +48,8 @@ pub(super) fn select(document: &Document) -> Result<Selection> {
     )))
 }
 
-/// One rule for each Allow and each context that its conditions describe.
-pub fn rules(policy: &Policy, file: &Origin) -> Result<Vec<Rule>> {
+/// One rule for each Allow and each context that its conditions describe. Reasons name the policy as `called`.
+pub(super) fn rules(policy: &Policy, file: &Origin, called: &str) -> Result<Vec<Rule>> {
     let (allows, denies): (Vec<_>, Vec<_>) = policy
         .statements
         .iter()
@@ -55,19 +61,21 @@ pub fn rules(policy: &Policy, file: &Origin) -> Result<Vec<Rule>> {
         let mut actions = actions(statement);
         actions.retain(|action| !denies.iter().any(|deny| always_denies(deny, action)));
         let rule = Rule::verbatim(
-            format!("Statement {} of the policy", statement.label),
+            format!("Statement {} of {called}", statement.label),
             actions,
             resources(statement).map_err(placed)?,
         );
-        let contexts = contexts(statement)
-            .map_err(placed)?
-            .into_iter()
-            .filter(|_| !rule.actions.is_empty());
-        rules.extend(contexts.map(|context| Rule {
-            context,
-            origin: Some(origin.clone()),
-            ..rule.clone()
-        }));
+        let contexts = contexts(statement).map_err(placed)?;
+        if rule.actions.is_empty() {
+            continue;
+        }
+        for context in contexts {
+            rules.push(Rule {
+                context,
+                origin: Some(origin.clone()),
+                ..rule.clone()
+            });
+        }
     }
     Ok(rules)
 }

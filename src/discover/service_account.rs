@@ -1,133 +1,166 @@
-//! A ServiceAccount with a role annotation → which role a controller is, and which pod wants it.
+//! A ServiceAccount with a role annotation → a deployment of a controller: its role, and which pod wants it.
 
-use super::Selected;
-use crate::catalog::{Named, RunsOn, Workload};
-use crate::input::Document;
-use crate::model::{Error, Result, text};
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexMap;
+
+use super::chosen::{ChosenWorkload, ChosenWorkloads};
+use super::deployment::Deployment;
+use super::resource::Resource;
+use crate::catalog::{Catalog, NamedPrincipal, RunsOn, Workload};
+use crate::model::{DeploymentId, Error, Result};
 
 const ROLE: &str = "eks.amazonaws.com/role-arn";
 const AUDIENCE: &str = "eks.amazonaws.com/audience";
 
 pub struct ServiceAccount<'a> {
-    document: &'a Document,
+    resource: &'a Resource,
     name: &'a str,
     role: &'a str,
-    /// The user named its file, so it is no bystander.
-    is_named: bool,
+    audience: Option<&'a str>,
 }
 
 impl<'a> ServiceAccount<'a> {
-    pub fn read(document: &'a Document, from_folder: bool) -> Option<Self> {
-        let root =
-            Some(&document.root).filter(|root| root.text_at("kind") == Some("ServiceAccount"))?;
-        let role = root
-            .at("metadata.annotations")?
-            .get(ROLE)?
-            .text()
-            .filter(|role| !role.is_empty())?;
+    /// `None` for any other resource, and for an account that names no role.
+    pub fn read(resource: &'a Resource) -> Option<Self> {
+        if resource.kind() != Some("ServiceAccount") {
+            return None;
+        }
+        let annotations = resource.document.root.at("metadata.annotations")?;
+        let annotation = |name| annotations.get(name)?.text();
         Some(Self {
-            document,
-            name: root.text_at("metadata.name")?,
-            role,
-            is_named: !from_folder,
+            resource,
+            name: resource.name()?,
+            role: annotation(ROLE).filter(|role| !role.is_empty())?,
+            audience: annotation(AUDIENCE),
         })
     }
 
-    fn bind(&self, workload: &str, selected: &mut Selected) -> Result<()> {
-        if !self.role.starts_with("arn:") || crate::aws::arn::Who::parse(self.role).is_err() {
+    fn is_a_controllers(&self) -> bool {
+        self.name.contains("controller")
+    }
+
+    /// The deployment as it runs under this account.
+    fn bind(&self, mut deployment: Deployment) -> Result<Deployment> {
+        let origin = &self.resource.document.origin;
+        if !self.role.starts_with("arn:")
+            || crate::aws::arn::PrincipalName::parse(self.role).is_err()
+        {
             return Err(Error::new(format!("`{ROLE}` is not a role's ARN"))
                 .cure("write the whole ARN, and fill in any placeholder")
-                .at(&self.document.origin));
+                .at(origin));
         }
-        let (root, selection) = (&self.document.root, selected.workload(workload)?);
-        let named = Named {
-            who: self.role.to_owned(),
-            by: self.document.origin.to_string(),
-        };
-        selection
-            .principals
-            .extend(pod_of(&selection.workload).map(|identity| (identity.to_owned(), named)));
-        let audience = root
-            .at("metadata.annotations")
-            .and_then(|all| all.get(AUDIENCE)?.text());
-        let variables = [
+        let namespace = self.resource.namespace();
+        let selection = &mut deployment.selection;
+        if let Some(identity) = pod_identity(&selection.workload) {
+            let role = NamedPrincipal {
+                who: self.role.to_owned(),
+                by: origin.clone(),
+            };
+            selection.principals.insert(identity.to_owned(), role);
+        }
+        for (variable, value) in [
             ("service-account", Some(self.name)),
-            ("namespace", root.text_at("metadata.namespace")),
-            ("audience", audience),
-        ];
-        selection.variables.extend(
-            variables
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.to_owned(), vec![value?.to_owned()]))),
-        );
-        Ok(())
-    }
-}
-
-/// An account belongs to the workload whose name is in its own. Gives back how many belong to none.
-pub fn bind_all(accounts: &[ServiceAccount<'_>], selected: &mut Selected) -> Result<usize> {
-    let pods = selected
-        .selections
-        .iter()
-        .map(|selection| &selection.workload)
-        .filter(|workload| pod_of(workload).is_some());
-    let chosen: Vec<String> = pods.map(|workload| workload.name.clone()).collect();
-    let known: Vec<String> = selected
-        .catalog
-        .workload_names()
-        .into_iter()
-        .map(str::to_owned)
-        .chain(chosen.clone())
-        .collect();
-    let mut owned: indexmap::IndexMap<&String, Vec<&ServiceAccount<'_>>> =
-        indexmap::IndexMap::new();
-    for account in accounts {
-        let mut fitting: Vec<&String> = known
-            .iter()
-            .filter(|name| format!("-{}-", account.name).contains(&format!("-{name}-")))
-            .collect();
-        fitting.retain(|name| {
-            chosen.contains(name)
-                || selected.catalog.workload(name).is_ok_and(|workload| {
-                    workload
-                        .identities
-                        .iter()
-                        .any(|identity| identity.runs_on.as_ref().is_some_and(RunsOn::is_pod))
-                })
-        });
-        let owner = match fitting.into_iter().max_by_key(|name| name.len()) {
-            Some(name) => (chosen.contains(name) || selected.selections.is_empty()).then_some(name),
-            None => chosen
-                .first()
-                .filter(|_| account.is_named && accounts.len() == 1 && chosen.len() == 1),
-        };
-        owner
-            .into_iter()
-            .for_each(|name| owned.entry(name).or_default().push(account));
-    }
-    for (workload, own) in &mut owned {
-        // Charts make accounts for webhooks and node agents too.
-        if own
-            .iter()
-            .any(|account| account.name.contains("controller"))
-        {
-            own.retain(|account| account.name.contains("controller"));
-        }
-        match own.as_slice() {
-            [only] => only.bind(workload, selected)?,
-            several => {
-                let names = text::some_of(several.iter().map(|account| &account.document.origin));
-                return Err(Error::new(format!(
-                    "several ServiceAccounts could be that of {workload}: {names}"
-                ))
-                .cure("pass just one"));
+            ("namespace", namespace),
+            ("audience", self.audience),
+        ] {
+            if let Some(value) = value {
+                let values = vec![value.to_owned()];
+                selection.variables.insert(variable.to_owned(), values);
             }
         }
+        deployment.origin.get_or_insert_with(|| origin.clone());
+        Ok(deployment)
     }
-    Ok(accounts.len() - owned.len())
 }
 
-fn pod_of(workload: &Workload) -> Option<&str> {
+/// Makes each account a deployment of the workload whose name is in its own. Gives back how many are left over.
+pub fn bind_all(
+    accounts: &[ServiceAccount<'_>],
+    chosen: &mut ChosenWorkloads,
+    catalog: &Catalog,
+) -> Result<usize> {
+    let mut left_over = accounts.len();
+    for (workload, mut own) in by_workload(accounts, chosen, catalog) {
+        // Charts make accounts for webhooks and node agents too.
+        if own.iter().any(|account| account.is_a_controllers()) {
+            own.retain(|account| account.is_a_controllers());
+        }
+        left_over -= own.len();
+        deploy(&own, chosen.choose(&workload, catalog)?)?;
+    }
+    Ok(left_over)
+}
+
+/// Nothing ties an account to one of several configs, so each config is checked with each account.
+fn deploy(accounts: &[&ServiceAccount<'_>], workload: &mut ChosenWorkload) -> Result<()> {
+    for deployment in workload.take_deployments() {
+        for account in accounts {
+            let mut bound = account.bind(deployment.clone())?;
+            if bound.id.is_none() || accounts.len() > 1 {
+                bound.id = Some(DeploymentId::namespaced(
+                    account.resource.namespace(),
+                    account.name,
+                ));
+            }
+            workload.deployments.push(bound);
+        }
+    }
+    Ok(())
+}
+
+/// Where the run already has workloads, accounts add no others.
+fn by_workload<'a>(
+    accounts: &'a [ServiceAccount<'a>],
+    chosen: &ChosenWorkloads,
+    catalog: &Catalog,
+) -> IndexMap<String, Vec<&'a ServiceAccount<'a>>> {
+    let chosen_pods: BTreeSet<&str> = chosen
+        .workloads()
+        .filter(|workload| pod_identity(workload).is_some())
+        .map(|workload| workload.name.as_str())
+        .collect();
+    let mut names = Vec::from_iter(catalog.workload_names());
+    names.extend(&chosen_pods);
+    // Answering means resolving the workload, so it is done once for each.
+    let mut answers = HashMap::new();
+    let mut runs_in_a_pod = |name| {
+        *answers.entry(name).or_insert_with(|| {
+            chosen_pods.contains(name) || catalog.workload(name).is_ok_and(|it| declares_a_pod(&it))
+        })
+    };
+
+    let mut owned: IndexMap<String, Vec<_>> = IndexMap::new();
+    for account in accounts {
+        let words = format!("-{}-", account.name);
+        let longest_fit = names
+            .iter()
+            .copied()
+            .filter(|name| words.contains(&format!("-{name}-")) && runs_in_a_pod(*name))
+            .max_by_key(|name| name.len());
+        let is_only_pair =
+            account.resource.is_named && accounts.len() == 1 && chosen_pods.len() == 1;
+        let owner = match longest_fit {
+            Some(name) if chosen_pods.contains(name) || chosen.is_empty() => Some(name),
+            None if is_only_pair => chosen_pods.first().copied(),
+            _ => None,
+        };
+        if let Some(owner) = owner {
+            owned.entry(owner.to_owned()).or_default().push(account);
+        }
+    }
+    owned
+}
+
+fn declares_a_pod(workload: &Workload) -> bool {
+    workload
+        .identities
+        .iter()
+        .any(|identity| identity.runs_on.as_ref().is_some_and(RunsOn::is_pod))
+}
+
+/// The name of the identity that is, or may be, a pod's.
+fn pod_identity(workload: &Workload) -> Option<&str> {
     let pod = workload
         .identities
         .iter()

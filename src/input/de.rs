@@ -9,12 +9,16 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Node, Value};
-use crate::model::{Error, Origin, Result};
+use super::{Document, Node, Value};
+use crate::model::{Error, Result};
 
-pub fn from_node<T: DeserializeOwned>(node: &Node, file: &Origin) -> Result<T> {
-    T::deserialize(node)
-        .map_err(|Mismatch { error, line }| error.at(&file.on_line(line.unwrap_or(node.line))))
+impl Document {
+    /// Reads the document into a type. Errors name the line and never quote a value.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.root).map_err(|Mismatch { error, line }| {
+            error.at(&self.origin.on_line(line.unwrap_or(self.root.line)))
+        })
+    }
 }
 
 /// A value with the line it stands on. It can be read from a node only.
@@ -69,6 +73,7 @@ impl<T: JsonSchema> JsonSchema for Spanned<T> {
     }
 }
 
+/// Why a node does not fit the type that it is read into.
 #[derive(Debug, thiserror::Error)]
 #[error("{error}")]
 pub struct Mismatch {
@@ -152,12 +157,12 @@ impl Node {
 }
 
 /// A map whose key errors point at the key's own line.
-struct Entries<'a> {
+struct NodeEntries<'a> {
     rest: std::slice::Iter<'a, (String, Node)>,
     value: Option<&'a Node>,
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'_> {
+impl<'de> de::MapAccess<'de> for NodeEntries<'_> {
     type Error = Mismatch;
 
     fn next_key_seed<K: de::DeserializeSeed<'de>>(
@@ -184,8 +189,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     }
 }
 
-fn entries(node: &Node) -> Entries<'_> {
-    Entries {
+fn entries(node: &Node) -> NodeEntries<'_> {
+    NodeEntries {
         rest: node.entries().iter(),
         value: None,
     }

@@ -5,20 +5,21 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{MAX_DEPTH, Node, Source, Value};
+use super::depth::{MAX_DEPTH, too_deep};
+use super::{Node, Value};
 use crate::model::{Error, Origin, Result};
 
-pub fn parse(source: &Source) -> Result<Vec<Node>> {
-    if let Some(line) = line_too_deep(&source.text) {
-        return Err(super::yaml::too_deep().at(&source.origin.on_line(line)));
+pub fn parse(text: &str, file: &Origin) -> Result<Vec<Node>> {
+    if let Some(line) = line_too_deep(text) {
+        return Err(too_deep().at(&file.on_line(line)));
     }
-    let mut reader = Reader {
-        source,
+    let mut reader = JsonReader {
+        text,
+        file,
         offset: 0,
         line: 1,
     };
-    source
-        .json_values::<&RawValue>()?
+    values::<&RawValue>(text, file)?
         .into_iter()
         .map(|raw| reader.node(raw))
         .collect()
@@ -40,7 +41,15 @@ fn line_too_deep(text: &str) -> Option<usize> {
     Some(line)
 }
 
-pub fn error(error: &serde_json::Error, file: &Origin) -> Error {
+/// Every value in the text, straight into a type.
+pub fn values<'a, T: Deserialize<'a>>(text: &'a str, file: &Origin) -> Result<Vec<T>> {
+    let values = serde_json::Deserializer::from_str(text).into_iter();
+    values
+        .collect::<Result<_, _>>()
+        .map_err(|cause| error(&cause, file))
+}
+
+fn error(error: &serde_json::Error, file: &Origin) -> Error {
     let message = error.to_string();
     let message = message
         .rsplit_once(" at line ")
@@ -62,17 +71,18 @@ pub fn error(error: &serde_json::Error, file: &Origin) -> Error {
 }
 
 /// Visits values in file order, so lines are counted once.
-struct Reader<'a> {
-    source: &'a Source,
+struct JsonReader<'a> {
+    text: &'a str,
+    file: &'a Origin,
     offset: usize,
     line: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonReader<'a> {
     fn node(&mut self, raw: &'a RawValue) -> Result<Node> {
         let text = raw.get();
         let line = self.line_of(text);
-        let here = self.source.origin.on_line(line);
+        let here = self.file.on_line(line);
 
         let invalid = |error: serde_json::Error| {
             Error::new(format!("not valid JSON: {error}"))
@@ -81,7 +91,7 @@ impl<'a> Reader<'a> {
         };
         let value = match text.as_bytes().first() {
             Some(b'{') => {
-                let Entries(entries) = serde_json::from_str(text).map_err(invalid)?;
+                let RawEntries(entries) = serde_json::from_str(text).map_err(invalid)?;
                 let entries = entries
                     .into_iter()
                     .map(|(key, raw)| Ok((key, self.node(raw)?)));
@@ -107,9 +117,8 @@ impl<'a> Reader<'a> {
         let offset = part
             .as_ptr()
             .addr()
-            .saturating_sub(self.source.text.as_ptr().addr());
+            .saturating_sub(self.text.as_ptr().addr());
         let passed = self
-            .source
             .text
             .as_bytes()
             .get(self.offset..offset)
@@ -121,15 +130,15 @@ impl<'a> Reader<'a> {
 }
 
 /// An object's entries in order, with any duplicates that a map would hide.
-struct Entries<'a>(Vec<(String, &'a RawValue)>);
+struct RawEntries<'a>(Vec<(String, &'a RawValue)>);
 
-impl<'de> Deserialize<'de> for Entries<'de> {
+impl<'de> Deserialize<'de> for RawEntries<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Entries(Vec::new()))
+        deserializer.deserialize_map(RawEntries(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Entries<'de> {
+impl<'de> Visitor<'de> for RawEntries<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

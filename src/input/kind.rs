@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde_json::value::RawValue;
 
-use super::{Node, Source};
+use super::{Document, Node, Source};
 
+/// What a document is, as its fields tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Workload,
@@ -33,6 +34,13 @@ const TKG_KEYS: [&str; 4] = [
     "AZURE_SUBSCRIPTION_ID",
 ];
 const EXPORT_KEYS: [&str; 3] = ["UserDetailList", "RoleDetailList", "GroupDetailList"];
+
+impl Document {
+    /// What it is, if it is anything that iamready reads.
+    pub fn kind(&self) -> Option<Kind> {
+        Kind::of(&self.root)
+    }
+}
 
 impl Kind {
     pub fn of(root: &Node) -> Option<Self> {

@@ -2,10 +2,13 @@
 
 mod certificates;
 mod de;
-pub mod hole;
+mod depth;
+mod fields;
 mod json;
 mod kind;
 mod node;
+mod partial_json;
+mod partial_text;
 mod saved;
 mod schema;
 mod source;
@@ -14,12 +17,12 @@ mod yaml;
 
 pub use certificates::ca_bundle;
 pub use de::Spanned;
+pub use fields::{Fields, KeyMatch};
 pub use kind::Kind;
 pub use node::{Document, Node, Value};
+pub use partial_json::{PartialJson, PartialObject};
+pub use partial_text::{Hole, PartialText};
 pub use saved::as_utf8;
 pub use schema::json_schema;
 pub use source::{Source, files_below};
 pub use yaml::unrendered_template;
-
-/// Deeper than any real policy, template or manifest, and shallow enough to recurse over.
-const MAX_DEPTH: usize = 100;

@@ -4,9 +4,6 @@
 
 use std::collections::HashSet;
 
-use serde::de::DeserializeOwned;
-
-use super::{Kind, de};
 use crate::model::{Error, Origin, Result};
 
 /// No `Debug`: a document may hold secrets.
@@ -16,6 +13,7 @@ pub struct Document {
     pub root: Node,
 }
 
+/// A YAML or JSON value that knows its line.
 #[derive(Clone)]
 pub struct Node {
     /// For the value of a map entry, the line of its key.
@@ -25,6 +23,7 @@ pub struct Node {
     pub value: Value,
 }
 
+/// What a [`Node`] holds. Numbers and booleans stay as they were written.
 #[derive(Clone)]
 pub enum Value {
     Null,
@@ -36,10 +35,6 @@ pub enum Value {
 }
 
 impl Document {
-    pub fn kind(&self) -> Option<Kind> {
-        Kind::of(&self.root)
-    }
-
     /// A part of this document as a document of its own.
     #[must_use]
     pub fn part(&self, node: &Node) -> Self {
@@ -51,11 +46,6 @@ impl Document {
 
     pub fn origin_of(&self, node: &Node) -> Origin {
         self.origin.on_line(node.line)
-    }
-
-    /// Reads the document into a type. Errors name the line and never quote a value.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        de::from_node(&self.root, &self.origin)
     }
 }
 
@@ -87,6 +77,7 @@ impl Node {
         matches!(self.value, Value::Map(_))
     }
 
+    /// A scalar's text, quoted or not.
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Bare(text) | Value::Text(text) => Some(text),
@@ -117,31 +108,6 @@ impl Node {
             .iter()
             .find(|(name, node)| name == key && !node.is_null())
             .map(|(_, node)| node)
-    }
-
-    /// The value at a dotted path of keys.
-    pub fn at(&self, path: &str) -> Option<&Self> {
-        path.split('.').try_fold(self, Self::get)
-    }
-
-    /// The text at a dotted path, unless it is empty.
-    pub fn text_at(&self, path: &str) -> Option<&str> {
-        self.at(path)?.text().filter(|text| !text.is_empty())
-    }
-
-    /// Every value at a dotted path, walking the lists on the way. The last key may hold dots, as annotations do.
-    pub fn all_at(&self, path: &str) -> Vec<&Self> {
-        if let Some(node) = self.get(path) {
-            return node.items().iter().collect();
-        }
-        let Some((key, rest)) = path.split_once('.') else {
-            return Vec::new();
-        };
-        self.get(key)
-            .into_iter()
-            .flat_map(Self::items)
-            .flat_map(|node| node.all_at(rest))
-            .collect()
     }
 
     /// The same tree without lines, for storing. Bare scalars become text.

@@ -5,6 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
+/// The JSON Schema of a type, as lenient as reading a document into it is.
 pub fn json_schema<T: JsonSchema>() -> Schema {
     SchemaSettings::default()
         .with_transform(RecursiveTransform(lenient))
@@ -17,8 +18,10 @@ fn lenient(schema: &mut Schema) {
     let lists_text = schema
         .get("items")
         .is_some_and(|items| items.get("type") == Some(&json!("string")));
-    let is_choice = schema.get("enum").is_some() || schema.get("const").is_some();
-    let Some(kind) = schema.get_mut("type").filter(|_| !is_choice) else {
+    if schema.get("enum").is_some() || schema.get("const").is_some() {
+        return;
+    }
+    let Some(kind) = schema.get_mut("type") else {
         return;
     };
     let mut kinds: Vec<Value> = kind

@@ -87,15 +87,15 @@ impl Source {
         }
         let roots = if self.looks_like_json() {
             // YAML's flow style starts the same way, but its keys are not all quoted.
-            json::parse(self).or_else(|error| {
+            json::parse(&self.text, &self.origin).or_else(|error| {
                 if self.text.contains("\":") {
                     Err(error)
                 } else {
-                    yaml::parse(self).map_err(|_| error)
+                    yaml::parse(&self.text, &self.origin).map_err(|_| error)
                 }
             })?
         } else {
-            yaml::parse(self)?
+            yaml::parse(&self.text, &self.origin)?
         };
         let roots = roots.into_iter().filter(|root| !root.is_null());
         Ok(roots
@@ -108,10 +108,7 @@ impl Source {
 
     /// Every JSON value in the file, straight into a type: for files too large to hold as a tree.
     pub fn json_values<'a, T: Deserialize<'a>>(&'a self) -> Result<Vec<T>> {
-        let values = serde_json::Deserializer::from_str(&self.text).into_iter();
-        values
-            .collect::<Result<_, _>>()
-            .map_err(|error| json::error(&error, &self.origin))
+        json::values(&self.text, &self.origin)
     }
 
     /// For JSON that is read into maps, which would keep the later of two values without a word.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+/// Reading JSON into this fails where an object has a key twice.
 pub struct UniqueKeys;
 
 impl<'de> Deserialize<'de> for UniqueKeys {

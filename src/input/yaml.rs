@@ -4,47 +4,43 @@ use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
-use super::{MAX_DEPTH, Node, Source, Value};
-use crate::model::{Error, Result};
+use super::depth::{MAX_DEPTH, too_deep};
+use super::{Node, Value};
+use crate::model::{Error, Origin, Result};
 
 /// How much aliases may add to a file, roughly in bytes of memory.
 const MAX_ALIASED: usize = 64 << 20;
 
-pub fn parse(source: &Source) -> Result<Vec<Node>> {
-    let mut reader = Reader {
-        source,
-        events: Parser::new_from_str(&source.text),
+pub fn parse(text: &str, file: &Origin) -> Result<Vec<Node>> {
+    let mut reader = YamlReader {
+        file,
+        events: Parser::new_from_str(text),
         anchors: HashMap::new(),
         aliased: 0,
     };
     reader.documents().map_err(|error| {
-        helm_template(source)
-            .or_else(|| pasted(source))
+        helm_template(text, file)
+            .or_else(|| pasted(text, file))
             .unwrap_or(error)
     })
 }
 
-pub fn too_deep() -> Error {
-    Error::new(format!("values are nested more than {MAX_DEPTH} deep")).cure("flatten the document")
-}
-
 /// A template is the likeliest reason for a manifest not to parse.
-fn helm_template(source: &Source) -> Option<Error> {
+fn helm_template(text: &str, file: &Origin) -> Option<Error> {
     let is_directive = |line: &str| {
         line.split("{{")
             .skip(1)
             .any(|rest| rest.starts_with(['-', ' ', '.']))
     };
-    let index = source
-        .text
+    let index = text
         .lines()
         .position(|line| !line.trim_start().starts_with('#') && is_directive(line))?;
-    Some(unrendered_template().at(&source.origin.on_line(index + 1)))
+    Some(unrendered_template().at(&file.on_line(index + 1)))
 }
 
 /// What copying from a web page or a chat leaves behind, and the parser blames on something else.
-fn pasted(source: &Source) -> Option<Error> {
-    source.text.lines().zip(1..).find_map(|(line, number)| {
+fn pasted(text: &str, file: &Origin) -> Option<Error> {
+    text.lines().zip(1..).find_map(|(line, number)| {
         let what = match line {
             _ if line.starts_with("```") => "a Markdown fence",
             _ if line.starts_with("//") => "a // comment",
@@ -55,24 +51,25 @@ fn pasted(source: &Source) -> Option<Error> {
         Some(
             error
                 .cure("remove it, or type the line again")
-                .at(&source.origin.on_line(number)),
+                .at(&file.on_line(number)),
         )
     })
 }
 
+/// The error for a Helm template that was passed in place of its output.
 pub fn unrendered_template() -> Error {
     Error::new("this is a Helm template, not yet rendered")
         .cure("pipe it in: helm template CHART | iamready check -f -")
 }
 
-struct Reader<'a> {
-    source: &'a Source,
+struct YamlReader<'a> {
+    file: &'a Origin,
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Node>,
     aliased: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> YamlReader<'a> {
     fn documents(&mut self) -> Result<Vec<Node>> {
         let mut documents = Vec::new();
         loop {
@@ -101,12 +98,12 @@ impl<'a> Reader<'a> {
     fn invalid(&self, why: &str, line: usize) -> Error {
         Error::new(format!("not valid YAML: {why}"))
             .cure("check the indentation and quoting here")
-            .at(&self.source.origin.on_line(line))
+            .at(&self.file.on_line(line))
     }
 
     fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node> {
         if depth > MAX_DEPTH {
-            return Err(too_deep().at(&self.source.origin.on_line(line)));
+            return Err(too_deep().at(&self.file.on_line(line)));
         }
         let (mut node, anchor, tag) = match event {
             Event::Alias(anchor) => {
@@ -179,7 +176,7 @@ impl<'a> Reader<'a> {
                     .filter(|(key, _)| taken.insert(key.clone())),
             );
         }
-        Node::map(line, entries, &self.source.origin)
+        Node::map(line, entries, self.file)
     }
 
     /// Counts a copy of `node` against the limits, as if it stood at `depth`.
@@ -188,7 +185,7 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH || self.aliased > MAX_ALIASED {
             return Err(Error::new("YAML aliases expand too far")
                 .cure("write the values out, or nest fewer aliases")
-                .at(&self.source.origin.on_line(line)));
+                .at(&self.file.on_line(line)));
         }
         match &node.value {
             Value::List(items) => items

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Origin, text};
+use super::{Origin, Reason, text};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,6 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub origin: Option<Origin>,
     pub cause: String,
+    /// What a check found that bears it out. `report::wording::error` puts these after the cause.
+    pub reasons: Vec<Reason>,
     pub cure: Option<String>,
 }
 
@@ -19,6 +21,7 @@ impl Error {
         Self {
             origin: None,
             cause: cause.into(),
+            reasons: Vec::new(),
             cure: None,
         }
     }

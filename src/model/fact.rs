@@ -17,7 +17,7 @@ pub enum Fact<T> {
 }
 
 /// Why a fact is not known.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unread {
     /// The files given do not cover this layer. It is reported as not seen and changes no verdict.

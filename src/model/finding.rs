@@ -1,12 +1,13 @@
-//! The answer for one identity, action, resource and context.
+//! The answer for one action, resource and context.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::reason::{PartialDeny, PolicyReason, Reading, Reason};
 use super::{Cause, Need, NeedContext, Origin, Phases, Unread};
 
+/// Ordered from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -16,55 +17,76 @@ pub enum Verdict {
 }
 
 /// The policy and statement (on Azure, the role and assignment) that decided.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Decider {
     pub policy: Option<String>,
     pub statement: Option<String>,
 }
 
-/// A verdict with its grounds. The constructors keep `cause` empty exactly when it is allowed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+/// A verdict with its reasons. The constructors keep `cause` empty exactly when it is allowed.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Judgement {
     verdict: Verdict,
     cause: Option<Cause>,
-    /// Says nothing of the action, so that one statement that blocks forty reads the same for all.
-    pub detail: String,
-    #[serde(flatten)]
+    /// The main one first.
+    pub reasons: Vec<Reason>,
     pub decider: Decider,
     /// The condition keys that an unknown verdict turns on.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub missing_keys: BTreeSet<String>,
     /// A caveat that does not change the verdict.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
+    pub partial_deny: Option<PartialDeny>,
 }
 
 impl Judgement {
-    fn new(verdict: Verdict, cause: Option<Cause>, detail: String) -> Self {
+    fn new(verdict: Verdict, cause: Option<Cause>, reason: Reason) -> Self {
         Self {
             verdict,
             cause,
-            detail,
+            reasons: vec![reason],
             decider: Decider::default(),
             missing_keys: BTreeSet::new(),
-            note: None,
+            partial_deny: None,
         }
     }
 
-    pub fn allowed(detail: impl Into<String>) -> Self {
-        Self::new(Verdict::Allowed, None, detail.into())
+    pub fn allowed(reason: Reason) -> Self {
+        Self::new(Verdict::Allowed, None, reason)
     }
 
-    pub fn denied(cause: Cause, detail: impl Into<String>) -> Self {
-        Self::new(Verdict::Denied, Some(cause), detail.into())
+    pub fn denied(cause: Cause, reason: Reason) -> Self {
+        Self::new(Verdict::Denied, Some(cause), reason)
     }
 
-    pub fn unknown(cause: Cause, detail: impl Into<String>) -> Self {
-        Self::new(Verdict::Unknown, Some(cause), detail.into())
+    pub fn unknown(cause: Cause, reason: Reason) -> Self {
+        Self::new(Verdict::Unknown, Some(cause), reason)
     }
 
-    pub fn unread(what: &str, why: &Unread) -> Self {
-        Self::unknown(why.cause(), format!("Could not read {what}: {why}"))
+    /// Unknown, because something could not be read.
+    pub fn unread(what: Reading, why: &Unread) -> Self {
+        Self::unknown(
+            why.cause(),
+            Reason::Unread {
+                what,
+                why: why.clone(),
+            },
+        )
+    }
+
+    /// With further reasons after its own.
+    #[must_use]
+    pub fn and(mut self, reasons: impl IntoIterator<Item = Reason>) -> Self {
+        self.reasons.extend(reasons);
+        self
+    }
+
+    /// The same reasons for an unknown verdict with another cause.
+    #[must_use]
+    pub fn unknown_for(self, cause: Cause) -> Self {
+        Self {
+            verdict: Verdict::Unknown,
+            cause: Some(cause),
+            ..self
+        }
     }
 
     #[must_use]
@@ -73,6 +95,7 @@ impl Judgement {
         self
     }
 
+    /// With the condition keys that would settle it.
     #[must_use]
     pub fn turning_on(mut self, keys: BTreeSet<String>) -> Self {
         self.missing_keys = keys;
@@ -86,23 +109,28 @@ impl Judgement {
     pub fn cause(&self) -> Option<Cause> {
         self.cause
     }
-}
 
-/// An identity's place in a run. No two of a report's identities have the same one.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Seat {
-    pub workload: String,
-    pub identity: String,
-    /// The AWS account or Azure subscription, where it is known.
-    pub account: Option<String>,
-    /// Its check's name, where a project file has several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<String>,
+    /// False for the calls that no policy can refuse.
+    pub fn needs_permission(&self) -> bool {
+        self.reasons != [Reason::Policy(PolicyReason::NeedsNoPermission)]
+    }
+
+    /// Whether the cloud refused iamready's own credentials a read.
+    pub fn was_refused_a_read(&self) -> bool {
+        self.reasons.iter().any(|reason| {
+            matches!(
+                reason,
+                Reason::Unread {
+                    why: Unread::Refused(_),
+                    ..
+                }
+            )
+        })
+    }
 }
 
 /// Why a gap does not fail the run.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Excuse {
     Waiver {
         reason: String,
@@ -113,48 +141,58 @@ pub enum Excuse {
         file: String,
     },
     /// It is unknown for a cause that the user accepts.
-    Accepted {
-        by: &'static str,
-    },
+    Accepted,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
-    #[serde(flatten)]
-    pub seat: Arc<Seat>,
-    pub principal: Option<String>,
     /// `None` for a finding about the whole identity.
     pub action: Option<String>,
     pub resource: Option<String>,
-    #[serde(flatten)]
     pub judgement: Judgement,
-    pub reason: String,
+    /// What the action is needed for; `None` where the identity's own description says it.
+    pub purpose: Option<String>,
     pub context: NeedContext,
     pub phases: Phases,
+    /// Where the catalog has the need from.
     pub source: Option<String>,
     pub inferred: bool,
     pub origin: Option<Origin>,
     /// Further manifests or statements that need the same.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub other_origins: BTreeSet<Origin>,
-    #[serde(flatten)]
     pub excuse: Option<Excuse>,
 }
 
 impl Finding {
-    /// Fills in the action and what the need says of it.
-    #[must_use]
-    pub fn on(self, need: &Need, action: &str, resource: &str) -> Self {
+    /// One about an identity as a whole.
+    pub fn of_identity(judgement: Judgement) -> Self {
+        Self {
+            action: None,
+            resource: None,
+            judgement,
+            purpose: None,
+            context: NeedContext::new(),
+            phases: Phases::new(),
+            source: None,
+            inferred: false,
+            origin: None,
+            other_origins: BTreeSet::new(),
+            excuse: None,
+        }
+    }
+
+    /// One about an action of a need.
+    pub fn of_action(judgement: Judgement, need: &Need, action: &str, resource: &str) -> Self {
         Self {
             action: Some(action.to_owned()),
             resource: Some(resource.to_owned()),
-            reason: need.reason.clone(),
+            purpose: Some(need.reason.clone()),
             context: need.context.clone(),
             phases: need.phases.clone(),
             source: need.source.clone(),
             inferred: need.inferred,
             origin: need.origin.clone(),
-            ..self
+            ..Self::of_identity(judgement)
         }
     }
 
@@ -162,6 +200,7 @@ impl Finding {
         self.judgement.verdict
     }
 
+    /// Whether it is denied or unknown, excused or not.
     pub fn is_gap(&self) -> bool {
         self.verdict() != Verdict::Allowed
     }
@@ -171,7 +210,6 @@ impl Finding {
         self.is_gap() && self.excuse.is_none()
     }
 
-    /// What tells it from its identity's other findings, in this run and the next.
     pub fn topic(&self) -> Topic {
         Topic::new(
             self.action.clone(),
@@ -182,7 +220,8 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+/// What tells a finding from its identity's others, in this run and the next.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Topic {
     pub action: Option<String>,
     pub resource: Option<String>,
@@ -199,25 +238,10 @@ impl Topic {
         cause: Option<Cause>,
     ) -> Self {
         Self {
-            cause: cause.filter(|_| action.is_none()),
+            cause: if action.is_none() { cause } else { None },
             action,
             resource,
             context,
-        }
-    }
-}
-
-impl std::fmt::Display for Excuse {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Waiver {
-                reason,
-                expires: Some(date),
-                ..
-            } => write!(f, "Waived until {date}: {reason}"),
-            Self::Waiver { reason, .. } => write!(f, "Waived: {reason}"),
-            Self::Baseline { file } => write!(f, "Already in {file}"),
-            Self::Accepted { by } => write!(f, "Accepted by {by}"),
         }
     }
 }

@@ -1,22 +1,34 @@
-//! The words that every other module shares. Nothing here does I/O or knows how a cloud decides.
+//! The types that every other module shares. Nothing here does I/O or knows how a cloud decides.
 
+mod advice;
 mod cause;
+mod deployment;
 mod error;
 mod fact;
 mod finding;
 mod glob;
+mod names;
 mod need;
 mod origin;
+pub mod reason;
+mod remarks;
 mod report;
 pub mod text;
 mod truth;
 
+pub use advice::{Advice, Assignable, Rerun, Step, TerraformScope};
 pub use cause::Cause;
+pub use deployment::{CloudClue, ConfigAssumption, ConfigUnseen, DeploymentId};
 pub use error::{Error, Result};
 pub use fact::{Fact, Unread};
-pub use finding::{Decider, Excuse, Finding, Judgement, Seat, Topic, Verdict};
+pub use finding::{Decider, Excuse, Finding, Judgement, Topic, Verdict};
 pub use glob::{Glob, GlobBuilder};
+pub use names::{
+    DeploymentName, IdentityName, PrincipalArg, SubjectId, SubjectName, split_identity,
+};
 pub use need::{Cloud, ContextValue, Need, NeedContext, Pattern, Phase, Phases};
 pub use origin::Origin;
-pub use report::{Checked, Fix, Fixed, Outcome, Report, Standing, Summary, Survey};
+pub use reason::Reason;
+pub use remarks::{Assumption, Unseen, Warning};
+pub use report::{CheckedIdentity, Evaluator, Readiness, Report, Standing, Summary, Survey};
 pub use truth::Truth;

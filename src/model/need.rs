@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Origin;
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Cloud {
@@ -76,6 +76,27 @@ pub enum ContextValue {
     },
 }
 
+impl ContextValue {
+    /// One value, or a list of several.
+    pub fn of(values: Vec<String>) -> Self {
+        match <[String; 1]>::try_from(values) {
+            Ok([only]) => Self::One(only),
+            Err(values) => Self::Many(values),
+        }
+    }
+
+    /// The same with each of its values changed.
+    #[must_use]
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        match self {
+            Self::One(value) => Self::One(change(value)),
+            Self::Many(values) => Self::Many(values.iter().map(|value| change(value)).collect()),
+            Self::Absent | Self::Unset { .. } => self.clone(),
+        }
+    }
+}
+
+/// The condition keys of a request.
 pub type NeedContext = BTreeMap<String, ContextValue>;
 
 /// Actions that an identity will call, on what, and why.

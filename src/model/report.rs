@@ -1,31 +1,31 @@
-//! Everything that a check found. Renderers need nothing else.
+//! Everything that a check found, as data.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::{Excuse, Finding, Judgement, NeedContext, Origin, Phases, Seat, Topic, Verdict};
+use super::reason::{Basis, Reason};
+use super::{
+    Advice, Assumption, Excuse, Finding, Origin, SubjectId, Topic, Unseen, Verdict, Warning,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Report {
-    /// In catalog order.
-    pub identities: Vec<Checked>,
-    pub findings: Vec<Finding>,
-    /// Layers that could block the deployment and were not looked at.
-    pub unseen: BTreeSet<String>,
-    pub assumptions: BTreeSet<String>,
-    pub warnings: BTreeSet<String>,
-    /// In the order in which to do them.
-    pub fixes: Vec<Fix>,
+    /// By deployment, then in catalog order.
+    pub identities: Vec<CheckedIdentity>,
+    pub unseen: BTreeSet<Unseen>,
+    pub assumptions: BTreeSet<Assumption>,
+    pub warnings: BTreeSet<Warning>,
+    /// In the order in which to follow it, with the identities that each piece helps.
+    pub advice: IndexMap<Advice, IndexSet<SubjectId>>,
     /// The baseline's gaps that are gone.
-    pub fixed: Vec<Fixed>,
-    /// The command that runs this check again.
-    pub command: Option<String>,
+    pub fixed: Vec<(SubjectId, Topic)>,
     /// `None` unless the run was over many accounts.
     pub survey: Option<Survey>,
 }
 
+/// What a run over many accounts left out.
 #[derive(Debug, Clone, Default)]
 pub struct Survey {
     /// The accounts that are suspended, closed or disabled.
@@ -34,38 +34,27 @@ pub struct Survey {
     pub is_partial: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Fixed {
-    #[serde(flatten)]
-    pub seat: Seat,
-    #[serde(flatten)]
-    pub topic: Topic,
-}
-
-/// Who was checked as an identity, and why.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Checked {
-    #[serde(flatten)]
-    pub seat: Arc<Seat>,
+/// Who was checked as an identity, why, and what was found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CheckedIdentity {
+    pub id: SubjectId,
+    /// Its workload's.
     pub version: Option<String>,
     pub about: String,
     pub principal: Option<String>,
-    /// How the principal was chosen, as in "named by --principal".
-    pub binding: Option<String>,
+    pub basis: Option<Basis>,
     pub standing: Standing,
-    /// Which evaluators spoke.
-    pub judged_by: Vec<&'static str>,
-    /// Whom its role was found to trust.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub trust: Option<String>,
+    pub judged_by: Vec<Evaluator>,
+    /// Why its role can be assumed; empty unless that was found.
+    pub trust: Vec<Reason>,
     /// The user's file that brings it into the check.
-    #[serde(skip)]
     pub origin: Option<Origin>,
+    pub findings: Vec<Finding>,
     /// How many allowed findings it has besides those that are listed.
-    #[serde(skip)]
-    pub counted: usize,
+    pub unlisted: usize,
 }
 
+/// How far the check of an identity got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
@@ -76,20 +65,19 @@ pub enum Standing {
     WillBeCreated,
 }
 
-/// One thing to do next.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Fix {
-    pub about: String,
-    /// Quoted for a POSIX shell.
-    pub command: Option<String>,
-    /// The policy or role definition that closes the gaps.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub grant: Option<serde_json::Value>,
-    /// The identities that it helps.
-    #[serde(rename = "for", skip_serializing_if = "Vec::is_empty")]
-    pub seats: Vec<Arc<Seat>>,
+/// Who gave a verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evaluator {
+    /// AWS's policy simulator.
+    Simulator,
+    /// iamready, from the policies or assignments.
+    Local,
+    /// iamready, from what exists of a cluster that does not have the identity yet.
+    Discovery,
 }
 
+/// How many findings there are of each kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     pub allowed: usize,
@@ -105,182 +93,66 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
+/// The answer for a whole run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum Readiness {
     Ready,
     Denied,
     Unknown,
 }
 
-impl Fix {
-    pub fn new(about: impl Into<String>, command: Option<String>) -> Self {
-        Self {
-            about: about.into(),
-            command,
-            grant: None,
-            seats: Vec::new(),
-        }
-    }
-}
-
-impl Checked {
-    /// A finding about this identity as a whole; [`Finding::on`] narrows it to an action.
-    pub fn finding(&self, judgement: Judgement) -> Finding {
-        Finding {
-            seat: self.seat.clone(),
-            principal: self.principal.clone(),
-            action: None,
-            resource: None,
-            judgement,
-            reason: self.about.clone(),
-            context: NeedContext::new(),
-            phases: Phases::new(),
-            source: None,
-            inferred: false,
-            origin: None,
-            other_origins: BTreeSet::new(),
-            excuse: None,
-        }
+impl CheckedIdentity {
+    /// The worst verdict that nothing excuses.
+    pub fn worst(&self) -> Verdict {
+        let failing = self.findings.iter().filter(|finding| finding.fails());
+        failing
+            .map(Finding::verdict)
+            .min()
+            .unwrap_or(Verdict::Allowed)
     }
 }
 
 impl Summary {
-    pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+    pub fn of<'a>(identities: impl IntoIterator<Item = &'a CheckedIdentity>) -> Self {
         let mut summary = Self::default();
-        for finding in findings {
-            match (finding.verdict(), &finding.excuse) {
-                (_, Some(Excuse::Waiver { .. })) => summary.waived += 1,
-                (_, Some(Excuse::Baseline { .. })) => summary.baseline += 1,
-                (Verdict::Allowed, _) => summary.allowed += 1,
-                (Verdict::Denied, _) => summary.denied += 1,
-                (Verdict::Unknown, _) => summary.unknown += 1,
+        for checked in identities {
+            summary.allowed += checked.unlisted;
+            for finding in &checked.findings {
+                match (finding.verdict(), &finding.excuse) {
+                    (_, Some(Excuse::Waiver { .. })) => summary.waived += 1,
+                    (_, Some(Excuse::Baseline { .. })) => summary.baseline += 1,
+                    (Verdict::Allowed, _) => summary.allowed += 1,
+                    (Verdict::Denied, _) => summary.denied += 1,
+                    (Verdict::Unknown, _) => summary.unknown += 1,
+                }
             }
         }
         summary
     }
-
-    pub fn outcome(&self) -> Outcome {
-        match (self.denied, self.unknown) {
-            (0, 0) => Outcome::Ready,
-            (0, _) => Outcome::Unknown,
-            _ => Outcome::Denied,
-        }
-    }
 }
 
 impl Report {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.identities.iter().flat_map(|checked| &checked.findings)
+    }
+
     pub fn summary(&self) -> Summary {
-        let listed = Summary::of(&self.findings);
-        Summary {
-            allowed: listed.allowed
-                + self
-                    .identities
-                    .iter()
-                    .map(|checked| checked.counted)
-                    .sum::<usize>(),
-            ..listed
+        Summary::of(&self.identities)
+    }
+
+    /// Unknowns that the user accepts still count here, though they do not fail the run.
+    pub fn readiness(&self) -> Readiness {
+        match self.summary() {
+            Summary { denied: 1.., .. } => Readiness::Denied,
+            Summary { unknown: 0, .. } if !self.is_partial() => Readiness::Ready,
+            Summary { .. } => Readiness::Unknown,
         }
     }
 
-    pub fn outcome(&self) -> Outcome {
-        match self.summary().outcome() {
-            Outcome::Ready if self.is_partial() => Outcome::Unknown,
-            outcome => outcome,
-        }
-    }
-
+    /// Whether Ctrl-C left accounts unchecked.
     pub fn is_partial(&self) -> bool {
         self.survey.as_ref().is_some_and(|survey| survey.is_partial)
-    }
-
-    /// Drops the allowed findings that have nothing to say, so that a thousand accounts fit in memory.
-    pub fn only_count_allowed(&mut self) {
-        let (plain, kept): (Vec<_>, Vec<_>) = std::mem::take(&mut self.findings)
-            .into_iter()
-            .partition(|finding| !finding.is_gap() && finding.judgement.note.is_none());
-        for checked in &mut self.identities {
-            checked.counted += plain
-                .iter()
-                .filter(|finding| finding.seat == checked.seat)
-                .count();
-        }
-        self.findings = kept;
-    }
-
-    /// The worst verdict in each account that nothing excuses.
-    pub fn by_account(&self) -> BTreeMap<&str, Verdict> {
-        let named = self
-            .identities
-            .iter()
-            .filter_map(|checked| checked.seat.account.as_deref());
-        let mut accounts: BTreeMap<&str, Verdict> =
-            named.map(|account| (account, Verdict::Allowed)).collect();
-        for finding in self.findings.iter().filter(|finding| finding.fails()) {
-            if let Some(worst) = finding
-                .seat
-                .account
-                .as_deref()
-                .and_then(|account| accounts.get_mut(account))
-            {
-                *worst = finding.verdict().min(*worst);
-            }
-        }
-        accounts
-    }
-
-    pub fn absorb(&mut self, other: Self) {
-        self.identities.extend(other.identities);
-        self.findings.extend(other.findings);
-        self.unseen.extend(other.unseen);
-        self.assumptions.extend(other.assumptions);
-        self.warnings.extend(other.warnings);
-        if let Some(more) = other.survey {
-            let survey = self.survey.get_or_insert_default();
-            survey.skipped.extend(more.skipped);
-            survey.is_partial |= more.is_partial;
-        }
-        if self.fixes.is_empty() {
-            self.fixes = other.fixes;
-        } else {
-            other.fixes.into_iter().for_each(|fix| self.suggest(fix));
-        }
-    }
-
-    /// The same fix for another identity stays one fix.
-    pub fn suggest(&mut self, fix: Fix) {
-        let is_same = |known: &&mut Fix| {
-            (&known.command, &known.about, &known.grant) == (&fix.command, &fix.about, &fix.grant)
-        };
-        match self.fixes.iter_mut().find(is_same) {
-            Some(known) => {
-                known.seats.extend(fix.seats);
-                known.seats.dedup();
-            }
-            None => self.fixes.push(fix),
-        }
-    }
-
-    /// Adds one identity with all that was found of it.
-    pub fn add(&mut self, checked: Checked, mut found: Self) {
-        found
-            .fixes
-            .iter_mut()
-            .for_each(|fix| fix.seats = vec![checked.seat.clone()]);
-        self.identities.push(checked);
-        self.absorb(found);
-    }
-
-    /// Each identity with its findings.
-    pub fn by_identity(&self) -> Vec<(&Checked, Vec<&Finding>)> {
-        let mut by_seat: HashMap<&Seat, Vec<&Finding>> = HashMap::new();
-        self.findings
-            .iter()
-            .for_each(|finding| by_seat.entry(&finding.seat).or_default().push(finding));
-        self.identities
-            .iter()
-            .map(|checked| (checked, by_seat.remove(&*checked.seat).unwrap_or_default()))
-            .collect()
     }
 
     /// The worst verdict that nothing excuses. Nothing excuses a run that was cut short.
@@ -290,11 +162,57 @@ impl Report {
         } else {
             Verdict::Allowed
         };
-        self.findings
+        self.identities
             .iter()
-            .filter(|finding| finding.fails())
-            .map(Finding::verdict)
-            .min()
-            .unwrap_or(best)
+            .map(CheckedIdentity::worst)
+            .fold(best, Verdict::min)
+    }
+
+    /// The worst verdict in each account that nothing excuses.
+    pub fn by_account(&self) -> BTreeMap<&str, Verdict> {
+        let mut accounts = BTreeMap::new();
+        for checked in &self.identities {
+            if let Some(account) = checked.id.account.as_deref() {
+                let worst = accounts.entry(account).or_insert(Verdict::Allowed);
+                *worst = checked.worst().min(*worst);
+            }
+        }
+        accounts
+    }
+
+    /// Drops the allowed findings that have nothing to say.
+    pub fn only_count_allowed(&mut self) {
+        for checked in &mut self.identities {
+            let listed = checked.findings.len();
+            checked
+                .findings
+                .retain(|finding| finding.is_gap() || finding.judgement.partial_deny.is_some());
+            checked.findings.shrink_to_fit();
+            checked.unlisted += listed - checked.findings.len();
+        }
+    }
+
+    /// Adds advice for one identity, after all that is there.
+    pub fn advise(&mut self, advice: Advice, subject: &SubjectId) {
+        self.advice
+            .entry(advice)
+            .or_default()
+            .insert(subject.clone());
+    }
+
+    /// Appends the report of another cloud, check or account.
+    pub fn absorb(&mut self, other: Self) {
+        self.identities.extend(other.identities);
+        self.unseen.extend(other.unseen);
+        self.assumptions.extend(other.assumptions);
+        self.warnings.extend(other.warnings);
+        if let Some(more) = other.survey {
+            let survey = self.survey.get_or_insert_default();
+            survey.skipped.extend(more.skipped);
+            survey.is_partial |= more.is_partial;
+        }
+        for (advice, subjects) in other.advice {
+            self.advice.entry(advice).or_default().extend(subjects);
+        }
     }
 }

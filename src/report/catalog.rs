@@ -88,10 +88,9 @@ pub fn show(workload: &Workload, format: Format) -> String {
     });
     page.list("Variables: ", variables, usize::MAX);
     page.list("Not seen:  ", &workload.unseen, usize::MAX);
-    workload
-        .identities
-        .iter()
-        .for_each(|identity| show_identity(&mut page, identity));
+    for identity in &workload.identities {
+        show_identity(&mut page, identity);
+    }
     page.finish()
 }
 
@@ -101,7 +100,7 @@ fn show_identity(page: &mut Page, identity: &Identity) {
         .principal
         .iter()
         .map(|principal| format!("by default {principal}"))
-        .chain(identity.gate.describe());
+        .chain(identity.guard.describe());
     page.line(&[
         (BOLD, &identity.name),
         (PLAIN, &format!("  {}", identity.about)),
@@ -117,7 +116,7 @@ fn show_identity(page: &mut Page, identity: &Identity) {
         let facts = kind
             .map(|kind| format!("for {kind}"))
             .into_iter()
-            .chain(rule.gate.describe())
+            .chain(rule.guard.describe())
             .chain(phases)
             .chain(flags.into_iter().flatten().map(str::to_owned));
         page.line(&[(PLAIN, "  "), (PLAIN, &rule.reason), (DIM, &aside(facts))]);
@@ -165,7 +164,7 @@ fn whole(workload: &Workload) -> Value {
     let variables = workload.variables.iter().map(|(name, variable)| json!({ "name": name, "about": variable.about, "default": variable.default.as_ref().map(ToString::to_string) }));
     let identities = workload.identities.iter().map(|identity| {
         let needs: Vec<_> = identity.all_rules().map(|(kind, rule)| need(kind, rule)).collect();
-        json!({ "name": identity.name, "about": identity.about, "principal": identity.principal.as_ref().map(ToString::to_string), "only": identity.gate.describe(), "needs": needs })
+        json!({ "name": identity.name, "about": identity.about, "principal": identity.principal.as_ref().map(ToString::to_string), "only": identity.guard.describe(), "needs": needs })
     });
     let mut whole = summary(workload);
     whole["features"] = features.collect();
@@ -178,7 +177,7 @@ fn need(kind: Option<&str>, rule: &Rule) -> Value {
     json!({
         "reason": rule.reason,
         "kind": kind,
-        "only": rule.gate.describe(),
+        "only": rule.guard.describe(),
         "actions": rule.actions,
         "data_actions": rule.data_actions,
         "resources": rule.resources.iter().map(ToString::to_string).collect::<Vec<_>>(),

@@ -5,54 +5,63 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::ANY_ACCOUNT;
-use super::words::Labels;
-use crate::model::{Cause, Excuse, Finding, Fix, Report, Seat, Verdict};
+use super::phrases::Labels;
+use super::view::{ExcuseView, FindingView, IdentityView, ReportView, SubjectView};
+use crate::model::{Cause, Verdict};
+
+/// Stands for the id in what reads the same in several accounts.
+pub const ANY_ACCOUNT: &str = "‹account›";
+
+/// One thing to do next, in one account or many.
+pub struct SharedStep {
+    pub about: String,
+    pub command: Option<String>,
+}
 
 /// What one cause holds back in each of these accounts.
-pub struct Entry<'a> {
-    pub why: Why<'a>,
+pub struct SharedGap<'a> {
+    pub why: Explanation<'a>,
     pub accounts: BTreeSet<&'a str>,
     pub identities: IndexSet<String>,
     /// None where it is about whole identities.
     pub actions: BTreeSet<&'a str>,
-    pub reasons: BTreeSet<&'a str>,
+    pub purposes: BTreeSet<&'a str>,
 }
 
+/// Why something is not allowed, as it reads in any account.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Why<'a> {
-    pub excuse: Option<&'a Excuse>,
+pub struct Explanation<'a> {
+    pub excuse: Option<&'a ExcuseView>,
     pub verdict: Verdict,
     pub cause: Option<Cause>,
     pub detail: String,
 }
 
 /// The text as it would read in any account. A file's path is no id, and stays.
-pub fn general(text: &str, seat: &Seat) -> String {
-    let is_id = |id: &&String| id.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
-    seat.account
-        .as_ref()
-        .filter(is_id)
-        .map_or_else(|| text.to_owned(), |id| text.replace(id, ANY_ACCOUNT))
+pub fn general(text: &str, subject: &SubjectView) -> String {
+    match &subject.account {
+        Some(id) if id.chars().all(|c| c.is_ascii_hexdigit() || c == '-') => {
+            text.replace(&**id, ANY_ACCOUNT)
+        }
+        _ => text.to_owned(),
+    }
 }
 
 /// Those that fail the run first; then denied first, then the widest spread.
-pub fn group(report: &Report) -> Vec<Entry<'_>> {
+pub fn group(report: &ReportView) -> Vec<SharedGap<'_>> {
     let labels = Labels::new(report);
-    let mut by_action = IndexMap::<_, Vec<&Finding>>::new();
-    for finding in report.findings.iter().filter(|finding| finding.is_gap()) {
-        let judgement = &finding.judgement;
-        let detail = general(&judgement.detail, &finding.seat);
-        let why = Why {
+    let mut by_action = IndexMap::<_, Vec<&FindingView>>::new();
+    for finding in report.identities.iter().flat_map(IdentityView::gaps) {
+        let why = Explanation {
             excuse: finding.excuse.as_ref(),
-            verdict: judgement.verdict(),
-            cause: judgement.cause(),
-            detail,
+            verdict: finding.verdict,
+            cause: finding.cause,
+            detail: general(&finding.detail.text, &finding.subject),
         };
         by_action
             .entry((
                 why,
-                labels.in_any_account(&finding.seat),
+                labels.in_any_account(&finding.subject),
                 finding.action.as_deref(),
             ))
             .or_default()
@@ -62,19 +71,16 @@ pub fn group(report: &Report) -> Vec<Entry<'_>> {
     for ((why, identity, action), findings) in by_action {
         let accounts: BTreeSet<&str> = findings
             .iter()
-            .filter_map(|finding| finding.seat.account.as_deref())
+            .filter_map(|finding| finding.subject.account.as_deref())
             .collect();
-        let (actions, reasons) = by_identity.entry((why, accounts, identity)).or_default();
-        actions.extend(action);
-        reasons.extend(
-            findings
-                .iter()
-                .filter(|_| action.is_some())
-                .map(|finding| finding.reason.as_str()),
-        );
+        let (actions, purposes) = by_identity.entry((why, accounts, identity)).or_default();
+        if let Some(action) = action {
+            actions.insert(action);
+            purposes.extend(findings.iter().map(|finding| &*finding.purpose));
+        }
     }
     let mut merged = BTreeMap::new();
-    for ((why, accounts, identity), (actions, reasons)) in by_identity {
+    for ((why, accounts, identity), (actions, purposes)) in by_identity {
         // One blocker is one cause, whoever runs into it. A missing grant is each identity's own.
         let own = why
             .cause
@@ -83,23 +89,23 @@ pub fn group(report: &Report) -> Vec<Entry<'_>> {
         let entry = merged
             .entry((why.clone(), accounts.clone(), own))
             .or_insert_with(|| {
-                let why = Why {
+                let why = Explanation {
                     detail: particular(&why.detail, &accounts),
                     ..why
                 };
-                Entry {
+                SharedGap {
                     why,
                     accounts,
                     identities: IndexSet::new(),
                     actions: BTreeSet::new(),
-                    reasons: BTreeSet::new(),
+                    purposes: BTreeSet::new(),
                 }
             });
         entry.identities.insert(identity);
         entry.actions.extend(actions);
-        entry.reasons.extend(reasons);
+        entry.purposes.extend(purposes);
     }
-    let mut entries: Vec<Entry<'_>> = merged.into_values().collect();
+    let mut entries: Vec<SharedGap<'_>> = merged.into_values().collect();
     entries.sort_by_key(|entry| {
         (
             entry.why.excuse.is_some(),
@@ -112,35 +118,43 @@ pub fn group(report: &Report) -> Vec<Entry<'_>> {
 
 /// With the id back in, where there is just one.
 pub fn particular(text: &str, accounts: &BTreeSet<&str>) -> String {
-    accounts
-        .first()
-        .filter(|_| accounts.len() == 1)
-        .map_or_else(|| text.to_owned(), |only| text.replace(ANY_ACCOUNT, only))
+    match accounts.first() {
+        Some(only) if accounts.len() == 1 => text.replace(ANY_ACCOUNT, only),
+        _ => text.to_owned(),
+    }
 }
 
 /// Each step once, without the grants, which differ by account.
-pub fn steps(report: &Report) -> Vec<Fix> {
+pub fn steps(report: &ReportView) -> Vec<SharedStep> {
     let mut steps = IndexMap::<(String, Option<String>), BTreeSet<&str>>::new();
     for fix in &report.fixes {
-        let seat = fix
-            .seats
-            .first()
-            .filter(|first| fix.seats.iter().all(|seat| seat.account == first.account));
-        // iamready's own commands repeat the run's flags, ids and all.
-        let in_general = |text: &String| match seat.filter(|_| !text.starts_with("iamready ")) {
-            Some(seat) => general(text, seat),
-            None => text.clone(),
+        let in_one_account = fix.subjects.first().filter(|first| {
+            fix.subjects
+                .iter()
+                .all(|subject| subject.account == first.account)
+        });
+        let in_general = |text: &str| {
+            in_one_account.map_or_else(|| text.to_owned(), |subject| general(text, subject))
         };
-        let accounts = steps
-            .entry((in_general(&fix.about), fix.command.as_ref().map(in_general)))
-            .or_default();
-        accounts.extend(fix.seats.iter().filter_map(|seat| seat.account.as_deref()));
+        let command = fix.command.as_deref().map(|text| {
+            if fix.is_rerun {
+                text.to_owned()
+            } else {
+                in_general(text)
+            }
+        });
+        let accounts = steps.entry((in_general(&fix.about), command)).or_default();
+        accounts.extend(
+            fix.subjects
+                .iter()
+                .filter_map(|subject| subject.account.as_deref()),
+        );
     }
-    let step = |((about, command), accounts): ((String, Option<String>), _)| {
-        Fix::new(
-            particular(&about, &accounts),
-            command.map(|command| particular(&command, &accounts)),
-        )
-    };
-    steps.into_iter().map(step).collect()
+    let steps = steps
+        .into_iter()
+        .map(|((about, command), accounts)| SharedStep {
+            about: particular(&about, &accounts),
+            command: command.map(|command| particular(&command, &accounts)),
+        });
+    steps.collect()
 }

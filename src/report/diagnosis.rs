@@ -1,196 +1,227 @@
 //! A diagnosis for a terminal, and as `iamready.diagnosis/v1`: add fields to that, never change them.
 
 use serde::Serialize;
-use serde_json::Value;
 
+use super::json::ReportJson;
+use super::pretty_json;
 use super::text::page::{BOLD, DIM, PLAIN, Page, mark};
-use super::text::step;
-use crate::diagnose::{Diagnosis, Entry, Other, OtherKind};
-use crate::model::{Fix, Origin, Report, Verdict, text};
+use super::view::ReportView;
+use super::wording::diagnosis::{self as wording, Suggestion};
+use crate::diagnose::{
+    Denial, DiagnosedDenial, Diagnosis, GrantDocument, KnownError, KnownErrorKind,
+};
+use crate::model::{Cloud, Origin, Verdict};
 
 const MOST_RESOURCES: usize = 3;
 const INDENT: &str = "          ";
+const CODE_INDENT: &str = "            ";
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct DiagnosisJson<'a> {
     schema: &'static str,
-    denials: &'a [Entry],
-    other: &'a [Other],
-    left_out: &'a [String],
-    fixes: &'a [Fix],
+    denials: Vec<DenialJson<'a>>,
+    other: Vec<KnownErrorJson<'a>>,
+    left_out: Vec<String>,
+    fixes: &'a [Suggestion],
     /// The reports of `--check`.
-    checks: Vec<Value>,
+    checks: Vec<ReportJson<'a>>,
 }
 
-pub fn json(diagnosis: &Diagnosis, fixes: &[Fix], checks: &[Report]) -> String {
-    super::pretty_json(&Json {
+#[derive(Serialize)]
+struct DenialJson<'a> {
+    #[serde(flatten)]
+    denial: &'a Denial,
+    count: u64,
+    #[serde(flatten)]
+    origin: &'a Origin,
+    resources: &'a [String],
+    detail: String,
+    workload: Option<&'a str>,
+    identity: Option<&'a str>,
+    guessed: bool,
+    reason: Option<&'a str>,
+    alternatives: &'a [String],
+    need: Option<String>,
+    advice: Vec<Suggestion>,
+}
+
+#[derive(Serialize)]
+struct KnownErrorJson<'a> {
+    id: &'a str,
+    kind: KnownErrorKind,
+    cloud: Option<Cloud>,
+    principal: Option<&'a str>,
+    action: Option<&'a str>,
+    resource: Option<&'a str>,
+    count: u64,
+    #[serde(flatten)]
+    origin: &'a Origin,
+    about: &'a str,
+    advice: &'a str,
+    commands: Vec<String>,
+}
+
+pub fn json(diagnosis: &Diagnosis, next_steps: &[Suggestion], checks: &[ReportView]) -> String {
+    pretty_json(&DiagnosisJson {
         schema: "iamready.diagnosis/v1",
-        denials: &diagnosis.denials,
-        other: &diagnosis.other,
-        left_out: &diagnosis.left_out,
-        fixes,
-        checks: checks
+        denials: diagnosis.denials.iter().map(denial_json).collect(),
+        other: diagnosis
+            .known_errors
             .iter()
-            .filter_map(|report| serde_json::from_str(&super::json::render(report)).ok())
+            .map(known_error_json)
             .collect(),
+        left_out: diagnosis.left_out.iter().map(wording::left_out).collect(),
+        fixes: next_steps,
+        checks: checks.iter().map(ReportJson::new).collect(),
     })
 }
 
-pub fn text(diagnosis: &Diagnosis, fixes: &[Fix]) -> String {
+fn denial_json(entry: &DiagnosedDenial) -> DenialJson<'_> {
+    let workload = entry.workload.as_ref();
+    DenialJson {
+        denial: &entry.denial,
+        count: entry.count,
+        origin: &entry.origin,
+        resources: &entry.resources,
+        detail: wording::cause(&entry.denial),
+        workload: workload.map(|workload| workload.name.as_str()),
+        identity: workload.map(|workload| workload.identity.as_str()),
+        guessed: workload.is_some_and(|workload| workload.is_guessed),
+        reason: workload.and_then(|workload| workload.reason.as_deref()),
+        alternatives: workload.map_or(&[], |workload| &workload.alternatives),
+        need: entry.missing_need.as_ref().map(wording::need_lines),
+        advice: entry.advice.iter().map(wording::advice).collect(),
+    }
+}
+
+fn known_error_json(error: &KnownError) -> KnownErrorJson<'_> {
+    KnownErrorJson {
+        id: &error.id,
+        kind: error.kind,
+        cloud: error.cloud,
+        principal: error.principal.as_deref(),
+        action: error.action.as_deref(),
+        resource: error.resource.as_deref(),
+        count: error.count,
+        origin: &error.origin,
+        about: &error.about,
+        advice: &error.advice,
+        commands: wording::known_error_commands(error),
+    }
+}
+
+/// The JSON that the cloud takes.
+pub fn grant(document: &GrantDocument) -> String {
+    match document {
+        GrantDocument::Policy(policy) => policy.to_json(),
+        GrantDocument::Role(role) => pretty_json(role),
+    }
+}
+
+pub fn text(diagnosis: &Diagnosis, next_steps: &[Suggestion]) -> String {
     let mut page = Page::default();
-    headline(&mut page, diagnosis);
-    diagnosis
-        .denials
-        .iter()
-        .for_each(|entry| denial(&mut page, entry));
-    diagnosis
-        .other
-        .iter()
-        .for_each(|error| other(&mut page, error, diagnosis.denials.is_empty()));
+    let has_denial = !diagnosis.denials.is_empty();
+    let (headline, rest) = wording::headline(diagnosis);
+    if has_denial {
+        page.line(&[mark(Verdict::Denied), (BOLD, &format!(" {headline}"))]);
+    } else {
+        page.line(&[(BOLD, &headline), (PLAIN, rest)]);
+    }
+    for entry in &diagnosis.denials {
+        denial(&mut page, entry);
+    }
+    for error in &diagnosis.known_errors {
+        known_error(&mut page, error, has_denial);
+    }
     page.gap();
-    page.list("Left out: ", &diagnosis.left_out, usize::MAX);
-    steps(&mut page, "Fix:      ", fixes);
+    page.list(
+        "Left out: ",
+        diagnosis.left_out.iter().map(wording::left_out),
+        usize::MAX,
+    );
+    suggestions(&mut page, "Fix:      ", next_steps);
     page.finish()
 }
 
-fn headline(page: &mut Page, diagnosis: &Diagnosis) {
-    if !diagnosis.denials.is_empty() {
-        let found = text::count(diagnosis.denials.len(), "denial");
-        return page.line(&[
-            mark(Verdict::Denied),
-            (BOLD, &format!(" {found} in the log")),
-        ]);
-    }
-    let hidden = diagnosis
-        .other
-        .iter()
-        .any(|other| other.kind == OtherKind::Symptom);
-    let rest = match diagnosis.other.len() {
-        0 => ". If something failed, try the log of the controller that calls the cloud",
-        _ if hidden => ", but one may be hidden",
-        _ => ", and no grant fixes what it shows",
-    };
-    page.line(&[(BOLD, "No denial in the log"), (PLAIN, rest)]);
-}
-
-fn seen(count: u64, origin: &Origin) -> String {
-    let place = match origin.line {
-        Some(line) if &*origin.file == "<stdin>" => format!("line {line}"),
-        _ => origin.to_string(),
-    };
-    if count == 1 {
-        format!("  ({place})")
-    } else {
-        format!("  ({count} times, first at {place})")
-    }
-}
-
-fn denial(page: &mut Page, entry: &Entry) {
-    let denial = &entry.denial;
-    let call = denial
-        .operation
-        .as_ref()
-        .map(|operation| operation.name.as_str());
-    let (title, caveat) = match (&denial.action, call) {
-        (Some(action), Some(call)) if denial.inferred => {
-            (action.clone(), format!(", inferred from the call {call}"))
-        }
-        (Some(action), _) => (
-            action.clone(),
-            if denial.inferred { ", inferred" } else { "" }.to_owned(),
-        ),
-        (None, Some(call)) => (format!("The call {call}"), String::new()),
-        (None, None) => (
-            "A request that the log does not name".to_owned(),
-            String::new(),
-        ),
-    };
+fn denial(page: &mut Page, entry: &DiagnosedDenial) {
+    let (title, rest) = wording::title(&entry.denial);
+    let seen = wording::seen(entry.count, &entry.origin);
     page.gap();
     page.line(&[
         mark(Verdict::Denied),
         (BOLD, &format!(" {title}")),
-        (PLAIN, &caveat),
-        (DIM, &seen(entry.count, &entry.origin)),
+        (PLAIN, &rest),
+        (DIM, &format!("  ({seen})")),
     ]);
-    page.list("    who   ", &denial.principal, 1);
+    page.list("    who   ", &entry.denial.principal, 1);
     page.list(
         "    on    ",
         entry.resources.iter().take(MOST_RESOURCES),
         MOST_RESOURCES,
     );
-    page.list(
-        INDENT,
-        (entry.resources.len() > MOST_RESOURCES).then_some("and others like them"),
-        1,
-    );
-    page.list("    why   ", [&entry.detail], 1);
-    page.list("    in    ", workload(entry), 1);
-    page.list("    for   ", &entry.reason, 1);
-    if let Some(need) = &entry.need {
-        let lacking = match &entry.workload {
-            Some(name) => {
-                format!(
-                    "The catalog lacks this action for {name}. Add it to a copy of that workload, for --catalog:"
-                )
-            }
-            None => {
-                "The catalog lacks this action. To check it, add it to a workload file of your own:"
-                    .to_owned()
-            }
-        };
-        page.list("    new   ", [lacking], 1);
-        need.lines()
-            .for_each(|line| page.line(&[(PLAIN, INDENT), (PLAIN, "  "), (PLAIN, line)]));
+    if entry.resources.len() > MOST_RESOURCES {
+        page.list(INDENT, [wording::MORE_RESOURCES], 1);
     }
-    steps(page, "    do    ", &entry.advice);
+    page.list("    why   ", [wording::cause(&entry.denial)], 1);
+    if let Some(workload) = &entry.workload {
+        page.list("    in    ", [wording::likely_workload(workload)], 1);
+        page.list("    for   ", &workload.reason, 1);
+    }
+    if let Some(need) = &entry.missing_need {
+        page.list("    new   ", [wording::not_in_catalog(entry)], 1);
+        code(page, &wording::need_lines(need));
+    }
+    let advice = Vec::from_iter(entry.advice.iter().map(wording::advice));
+    suggestions(page, "    do    ", &advice);
 }
 
-fn workload(entry: &Entry) -> Option<String> {
-    let likely = if entry.guessed { "perhaps" } else { "likely" };
-    let named = format!(
-        "{likely} {}, as its identity {}",
-        entry.workload.as_ref()?,
-        entry.identity.as_ref()?
-    );
-    Some(if entry.alternatives.is_empty() {
-        named
-    } else {
-        format!(
-            "{named}; also needed by {}",
-            text::some_of(&entry.alternatives)
-        )
-    })
-}
-
-/// Commands that look for a denial are left out when the log already shows one.
-fn other(page: &mut Page, other: &Other, wants_denial: bool) {
-    let is_symptom = other.kind == OtherKind::Symptom;
+fn known_error(page: &mut Page, error: &KnownError, log_has_denial: bool) {
+    let sign = match error.kind {
+        KnownErrorKind::Symptom => "?",
+        KnownErrorKind::NoGrant => "!",
+    };
+    let seen = wording::seen(error.count, &error.origin);
     page.gap();
     page.line(&[
-        (mark(Verdict::Unknown).0, if is_symptom { "?" } else { "!" }),
-        (BOLD, &format!(" {}", other.about)),
-        (DIM, &seen(other.count, &other.origin)),
+        (mark(Verdict::Unknown).0, sign),
+        (BOLD, &format!(" {}", error.about)),
+        (DIM, &format!("  ({seen})")),
     ]);
-    page.list("    who   ", &other.principal, 1);
-    page.list("    what  ", &other.action, 1);
-    page.list("    on    ", &other.resource, 1);
-    let why = match other.kind {
-        OtherKind::Symptom => {
-            (!wants_denial).then_some("Probably a result of what is denied above")
-        }
-        OtherKind::NoGrant => Some("This is not a missing permission, and no grant fixes it"),
+    page.list("    who   ", &error.principal, 1);
+    page.list("    what  ", &error.action, 1);
+    page.list("    on    ", &error.resource, 1);
+    page.list(
+        "    why   ",
+        wording::known_error_cause(error.kind, log_has_denial),
+        1,
+    );
+    page.list("    do    ", [&error.advice], 1);
+    // There is no need to look for a denial when the log shows one.
+    let commands = if log_has_denial {
+        &error.commands
+    } else {
+        &wording::known_error_commands(error)
     };
-    page.list("    why   ", why, 1);
-    page.list("    do    ", [&other.advice], 1);
-    let commands = other
-        .commands
-        .iter()
-        .filter(|command| wants_denial || !command.ends_with("iamready diagnose"));
-    commands.for_each(|command| page.line(&[(PLAIN, INDENT), (PLAIN, "  "), (BOLD, command)]));
+    for command in commands {
+        page.line(&[(PLAIN, CODE_INDENT), (BOLD, command)]);
+    }
 }
 
-fn steps(page: &mut Page, label: &str, fixes: &[Fix]) {
-    for (index, fix) in fixes.iter().enumerate() {
-        step(page, if index == 0 { label } else { INDENT }, fix);
+fn suggestions(page: &mut Page, mut label: &str, suggestions: &[Suggestion]) {
+    for suggestion in suggestions {
+        page.hanging((DIM, label), PLAIN, &suggestion.about);
+        if let Some(command) = &suggestion.command {
+            page.line(&[(PLAIN, CODE_INDENT), (BOLD, command)]);
+        }
+        if let Some(grant) = &suggestion.grant {
+            code(page, &pretty_json(grant));
+        }
+        label = INDENT;
+    }
+}
+
+fn code(page: &mut Page, text: &str) {
+    for line in text.lines() {
+        page.line(&[(PLAIN, CODE_INDENT), (PLAIN, line)]);
     }
 }

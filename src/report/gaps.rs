@@ -4,50 +4,46 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use crate::model::{Cause, Excuse, Finding, Judgement, Phase, Verdict, text};
+use super::view::{Detail, ExcuseView, FindingView};
+use crate::model::{Cause, Phase, Verdict, text};
 
 /// Up to this many purposes, actions that nothing grants are listed under each.
-const FEW_REASONS: usize = 8;
+const FEW_PURPOSES: usize = 8;
 
 /// Findings with one verdict, cause and explanation. Never empty.
 pub struct Gap<'a> {
-    pub judgement: &'a Judgement,
-    pub excuse: Option<&'a Excuse>,
-    pub findings: Vec<&'a Finding>,
+    /// It speaks for all of them.
+    pub first: &'a FindingView,
+    pub findings: Vec<&'a FindingView>,
 }
 
 /// Those that fail the run first; then denied first, then by cause.
-pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Gap<'a>> {
-    let findings: Vec<&Finding> = findings.into_iter().collect();
-    let is_ungranted = |finding: &Finding| finding.judgement.cause() == Some(Cause::NoAllow);
-    let reasons: BTreeSet<&String> = findings
+pub fn group<'a>(findings: impl IntoIterator<Item = &'a FindingView>) -> Vec<Gap<'a>> {
+    let findings: Vec<&FindingView> = findings.into_iter().collect();
+    let is_ungranted = |finding: &FindingView| finding.cause == Some(Cause::NoAllow);
+    let purposes: BTreeSet<_> = findings
         .iter()
         .filter(|finding| is_ungranted(finding))
-        .map(|finding| &finding.reason)
+        .map(|finding| &finding.purpose)
         .collect();
     let mut gaps = BTreeMap::new();
     for finding in findings {
-        let judgement = &finding.judgement;
         // An unknown key is one question to answer, however many statements test it.
-        let detail = judgement
-            .missing_keys
-            .is_empty()
-            .then_some(&judgement.detail);
-        let reason = (finding.verdict() == Verdict::Allowed
-            || (is_ungranted(finding) && reasons.len() <= FEW_REASONS))
-            .then_some(&finding.reason);
+        let reasons: Option<&Detail> = finding.missing_keys.is_empty().then_some(&finding.detail);
+        let is_by_purpose = finding.verdict == Verdict::Allowed
+            || (is_ungranted(finding) && purposes.len() <= FEW_PURPOSES);
+        let purpose = is_by_purpose.then_some(&finding.purpose);
         let key = (
             &finding.excuse,
-            finding.verdict(),
-            judgement.cause(),
-            &judgement.missing_keys,
-            reason,
-            detail,
+            finding.verdict,
+            finding.cause,
+            &finding.missing_keys,
+            purpose,
+            reasons,
         );
         gaps.entry(key)
             .or_insert_with(|| Gap {
-                judgement,
-                excuse: finding.excuse.as_ref(),
+                first: finding,
                 findings: Vec::new(),
             })
             .findings
@@ -57,6 +53,10 @@ pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Gap<'a>
 }
 
 impl<'a> Gap<'a> {
+    pub fn excuse(&self) -> Option<&'a ExcuseView> {
+        self.first.excuse.as_ref()
+    }
+
     pub fn actions(&self) -> BTreeSet<&'a str> {
         self.findings
             .iter()
@@ -74,7 +74,7 @@ impl<'a> Gap<'a> {
     pub fn purposes(&self) -> IndexSet<String> {
         self.findings
             .iter()
-            .filter(|finding| !finding.reason.is_empty())
+            .filter(|finding| !finding.purpose.is_empty())
             .map(|finding| purpose(finding))
             .collect()
     }
@@ -89,11 +89,15 @@ impl<'a> Gap<'a> {
     }
 }
 
-/// The reason, with its phases unless it has them all.
-fn purpose(finding: &Finding) -> String {
+/// With its phases unless it has them all.
+fn purpose(finding: &FindingView) -> String {
     if finding.phases.is_empty() || finding.phases == Phase::all() {
-        finding.reason.clone()
+        finding.purpose.to_string()
     } else {
-        format!("{} ({})", finding.reason, text::join(&finding.phases, ", "))
+        format!(
+            "{} ({})",
+            finding.purpose,
+            text::join(&finding.phases, ", ")
+        )
     }
 }

@@ -4,50 +4,54 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::{Checked, Finding, Fix, Fixed, Outcome, Report, Summary, Verdict};
+use super::view::{FindingView, Fix, Fixed, IdentityView, ReportView};
+use super::wording::Shown;
+use crate::model::{Readiness, Summary, Verdict};
 
+/// A report as JSON has it.
 #[derive(Serialize)]
-struct Json<'a> {
+pub struct ReportJson<'a> {
     schema: &'static str,
-    outcome: Outcome,
+    outcome: Readiness,
     summary: Summary,
-    identities: &'a [Checked],
-    findings: &'a [Finding],
-    unseen: &'a BTreeSet<String>,
-    assumptions: &'a BTreeSet<String>,
-    warnings: &'a BTreeSet<String>,
+    identities: &'a [IdentityView],
+    findings: Vec<&'a FindingView>,
+    unseen: &'a BTreeSet<Shown>,
+    assumptions: &'a BTreeSet<Shown>,
+    warnings: &'a BTreeSet<Shown>,
     fixes: &'a [Fix],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     fixed: &'a [Fixed],
     #[serde(flatten)]
-    survey: Option<Survey<'a>>,
+    survey: Option<SurveyJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Survey<'a> {
+struct SurveyJson<'a> {
     partial: bool,
     /// The worst verdict in each.
-    accounts: BTreeMap<&'a str, Verdict>,
-    skipped_accounts: &'a BTreeSet<String>,
+    accounts: &'a BTreeMap<Shown, Verdict>,
+    skipped_accounts: &'a BTreeSet<Shown>,
 }
 
-pub fn render(report: &Report) -> String {
-    let summary = report.summary();
-    super::pretty_json(&Json {
-        schema: "iamready.report/v1",
-        outcome: report.outcome(),
-        summary,
-        identities: &report.identities,
-        findings: &report.findings,
-        unseen: &report.unseen,
-        assumptions: &report.assumptions,
-        warnings: &report.warnings,
-        fixes: &report.fixes,
-        fixed: &report.fixed,
-        survey: report.survey.as_ref().map(|survey| Survey {
-            partial: survey.is_partial,
-            accounts: report.by_account(),
-            skipped_accounts: &survey.skipped,
-        }),
-    })
+impl<'a> ReportJson<'a> {
+    pub fn new(report: &'a ReportView) -> Self {
+        Self {
+            schema: "iamready.report/v1",
+            outcome: report.readiness,
+            summary: report.summary,
+            identities: &report.identities,
+            findings: report.findings().collect(),
+            unseen: &report.unseen,
+            assumptions: &report.assumptions,
+            warnings: &report.warnings,
+            fixes: &report.fixes,
+            fixed: &report.fixed,
+            survey: report.survey.as_ref().map(|survey| SurveyJson {
+                partial: survey.is_partial,
+                accounts: &report.accounts,
+                skipped_accounts: &survey.skipped,
+            }),
+        }
+    }
 }

@@ -2,26 +2,28 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::words;
+use super::phrases;
+use super::view::{FindingView, IdentityView, ReportView};
+use crate::model::Verdict;
 use crate::model::text::{self, printable};
-use crate::model::{Checked, Finding, Report, Verdict};
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &ReportView) -> String {
     let mut suites = quick_junit::Report::new("iamready");
-    for (checked, findings) in report.by_identity() {
-        suites.add_test_suite(suite(checked, &findings, report));
+    for checked in &report.identities {
+        suites.add_test_suite(suite(checked, report));
     }
     // Writing to memory cannot fail.
     suites.to_string().unwrap_or_default()
 }
 
-fn suite(checked: &Checked, findings: &[&Finding], report: &Report) -> TestSuite {
-    let seat = &checked.seat;
+fn suite(checked: &IdentityView, report: &ReportView) -> TestSuite {
+    let subject = &checked.subject;
     let parts = [
-        seat.check.as_ref(),
-        seat.account.as_ref(),
-        Some(&seat.workload),
-        Some(&seat.identity),
+        subject.check.as_ref(),
+        subject.account.as_ref(),
+        Some(&subject.workload),
+        subject.one_of_several.as_ref(),
+        Some(&subject.identity),
     ];
     let name = xml(&text::join(parts.into_iter().flatten(), "/"));
     let mut suite = TestSuite::new(&name);
@@ -35,12 +37,12 @@ fn suite(checked: &Checked, findings: &[&Finding], report: &Report) -> TestSuite
         "not seen".to_owned(),
         xml(&text::join(&report.unseen, "; ")),
     ));
-    for finding in findings {
+    for finding in &checked.findings {
         // A pipeline tells cases apart by name, and one action may be asked in several contexts.
         let context = (!finding.context.is_empty())
             .then(|| format!(" with {}", serde_json::json!(finding.context)));
         let mut case = TestCase::new(
-            xml(&(words::subject(finding) + &context.unwrap_or_default())),
+            xml(&(phrases::topic(finding) + &context.unwrap_or_default())),
             status(finding),
         );
         case.set_classname(&name);
@@ -49,8 +51,8 @@ fn suite(checked: &Checked, findings: &[&Finding], report: &Report) -> TestSuite
     suite
 }
 
-fn status(finding: &Finding) -> TestCaseStatus {
-    let mut status = match (finding.verdict(), &finding.excuse) {
+fn status(finding: &FindingView) -> TestCaseStatus {
+    let mut status = match (finding.verdict, &finding.excuse) {
         (Verdict::Allowed, _) => return TestCaseStatus::success(),
         (_, Some(_)) => TestCaseStatus::skipped(),
         (Verdict::Denied, None) => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -59,7 +61,7 @@ fn status(finding: &Finding) -> TestCaseStatus {
     let message = finding
         .excuse
         .as_ref()
-        .map_or_else(|| finding.judgement.detail.clone(), ToString::to_string);
+        .map_or_else(|| finding.detail.text.to_string(), ToString::to_string);
     let place = finding
         .origin
         .as_ref()
@@ -67,11 +69,10 @@ fn status(finding: &Finding) -> TestCaseStatus {
         .unwrap_or_default();
     status
         .set_message(xml(&message))
-        .set_description(xml(&(words::sentence(finding) + &place)));
+        .set_description(xml(&(phrases::sentence(finding) + &place)));
     status.set_type(
         finding
-            .judgement
-            .cause()
+            .cause
             .map(|cause| cause.to_string())
             .unwrap_or_default(),
     );

@@ -1,62 +1,55 @@
 //! The request for an administrator: who needs what and why, the exact grant, what no grant can fix, and how to verify.
 
 use super::gaps::{self, Gap};
-use super::words::{self, Labels};
+use super::phrases::{self, Labels};
+use super::view::{Fix, IdentityView, ReportView};
 use crate::model::text::{self, printable};
-use crate::model::{Cause, Checked, Fix, Report, Standing, Verdict};
+use crate::model::{Cause, Standing, Verdict};
 
 /// A gap's place in the request.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum Chapter {
     Needed,
     Blocked,
     Undecided,
     Excused,
 }
 
-const SECTIONS: [(Section, &str); 4] = [
-    (Section::Needed, "What is needed"),
-    (Section::Blocked, "What no grant can fix"),
-    (Section::Undecided, "What could not be decided"),
-    (Section::Excused, "What is waived or already known"),
+const SECTIONS: [(Chapter, &str); 4] = [
+    (Chapter::Needed, "What is needed"),
+    (Chapter::Blocked, "What no grant can fix"),
+    (Chapter::Undecided, "What could not be decided"),
+    (Chapter::Excused, "What is waived or already known"),
 ];
 
-pub fn render(report: &Report) -> String {
-    let (headline, labels) = (words::headline(report), Labels::new(report));
+pub fn render(report: &ReportView) -> String {
+    let (headline, labels) = (phrases::headline(report), Labels::new(report));
     let mut blocks = vec![
         format!("# {}", plain(&headline.outcome)),
         format!("{}.", headline.counts),
     ];
-    let by_identity = report.by_identity().into_iter();
-    let gaps: Vec<_> = by_identity
-        .map(|(checked, all)| {
-            (
-                checked,
-                gaps::group(all.into_iter().filter(|one| one.is_gap())),
-            )
-        })
+    let gaps: Vec<_> = report
+        .identities
+        .iter()
+        .map(|checked| (checked, gaps::group(checked.gaps())))
         .collect();
     for (section, title) in SECTIONS {
         let mut tables = Vec::new();
         for (checked, gaps) in &gaps {
             let own: Vec<&Gap<'_>> = gaps
                 .iter()
-                .filter(|gap| Section::of(gap) == section)
+                .filter(|gap| Chapter::of(gap) == section)
                 .collect();
             if !own.is_empty() {
                 tables.extend([format!("### {}", who(checked, &labels)), table(&own)]);
             }
         }
         add(&mut blocks, title, tables);
-        if section == Section::Needed {
+        if section == Chapter::Needed {
             add(
                 &mut blocks,
                 "What to do",
-                report
-                    .fixes
-                    .iter()
-                    .flat_map(|fix| steps(fix, report))
-                    .collect(),
+                report.fixes.iter().flat_map(steps).collect(),
             );
         }
     }
@@ -69,11 +62,7 @@ pub fn render(report: &Report) -> String {
     add(
         &mut blocks,
         "How to verify",
-        report
-            .command
-            .iter()
-            .map(|command| fenced("sh", command))
-            .collect(),
+        vec![fenced("sh", &report.command)],
     );
     let clear = gaps
         .iter()
@@ -112,13 +101,13 @@ pub fn render(report: &Report) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-impl Section {
+impl Chapter {
     fn of(gap: &Gap<'_>) -> Self {
         let is_granted_away =
             |cause: Cause| cause.yields_to_a_grant() || cause == Cause::IdentityMissing;
-        match gap.judgement.verdict() {
-            _ if gap.excuse.is_some() => Self::Excused,
-            Verdict::Denied if gap.judgement.cause().is_some_and(is_granted_away) => Self::Needed,
+        match gap.first.verdict {
+            _ if gap.excuse().is_some() => Self::Excused,
+            Verdict::Denied if gap.first.cause.is_some_and(is_granted_away) => Self::Needed,
             Verdict::Denied => Self::Blocked,
             Verdict::Unknown | Verdict::Allowed => Self::Undecided,
         }
@@ -132,13 +121,13 @@ fn add(blocks: &mut Vec<String>, title: &str, content: Vec<String>) {
     }
 }
 
-fn who(checked: &Checked, labels: &Labels) -> String {
+fn who(checked: &IdentityView, labels: &Labels) -> String {
     let principal = checked
         .principal
         .as_ref()
         .map(|principal| format!(" ({})", code(principal)))
         .unwrap_or_default();
-    plain(&labels.of(&checked.seat)) + &principal
+    plain(&labels.of(&checked.subject)) + &principal
 }
 
 fn table(gaps: &[&Gap<'_>]) -> String {
@@ -151,9 +140,9 @@ fn table(gaps: &[&Gap<'_>]) -> String {
                 .map(|origin| format!("in {origin}")),
         );
         let why = text::join(
-            [gap.judgement.detail.clone()]
+            [gap.first.detail.text.to_string()]
                 .into_iter()
-                .chain(gap.excuse.map(ToString::to_string)),
+                .chain(gap.excuse().map(ToString::to_string)),
             ". ",
         );
         let cells = [
@@ -170,7 +159,7 @@ fn table(gaps: &[&Gap<'_>]) -> String {
     )
 }
 
-fn steps(fix: &Fix, report: &Report) -> Vec<String> {
+fn steps(fix: &Fix) -> Vec<String> {
     let mut blocks = vec![format!("**{}**", plain(fix.about.trim()))];
     let Some(grant) = &fix.grant else {
         return blocks
@@ -178,15 +167,9 @@ fn steps(fix: &Fix, report: &Report) -> Vec<String> {
             .chain(fix.command.iter().map(|command| fenced("sh", command)))
             .collect();
     };
-    let holder = report
-        .identities
-        .iter()
-        .find(|checked| fix.seats.first() == Some(&checked.seat));
-    blocks.extend(
-        holder
-            .and_then(|checked| checked.principal.as_ref())
-            .map(|principal| format!("For {}:", code(principal))),
-    );
+    if let Some(principal) = &fix.holder {
+        blocks.push(format!("For {}:", code(principal)));
+    }
     blocks.push(fenced("json", &super::pretty_json(grant)));
     blocks.extend(fix.command.iter().flat_map(|command| {
         [

@@ -10,14 +10,16 @@ mod html;
 mod json;
 mod junit;
 mod markdown;
+mod phrases;
+mod pretty;
 mod sarif;
 mod text;
-mod words;
+mod view;
+pub mod wording;
 
-use crate::model::Report;
-
-/// Stands for the id in what reads the same in several accounts.
-pub const ANY_ACCOUNT: &str = "‹account›";
+pub use causes::ANY_ACCOUNT;
+pub use pretty::pretty_json;
+pub use view::ReportView;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -37,35 +39,15 @@ pub enum Format {
 }
 
 /// Text comes with colours, for the writer to strip where they are not wanted.
-pub fn render(report: &Report, format: Format, verbose: bool) -> String {
+pub fn render(report: &ReportView, format: Format, verbose: bool) -> String {
     match format {
-        Format::Text if report.survey.is_some() => text::accounts::render(report, verbose),
-        Format::Text => text::render(report, verbose),
-        Format::Json => json::render(report),
+        Format::Text if report.survey.is_some() => text::of_accounts(report, verbose),
+        Format::Text => text::of_identities(report, verbose),
+        Format::Json => pretty_json(&json::ReportJson::new(report)),
         Format::Sarif => sarif::render(report),
         Format::Junit => junit::render(report),
         Format::Github => github::render(report),
         Format::Markdown => markdown::render(report),
         Format::Html => html::render(report),
     }
-}
-
-/// For the types of this crate, none of which can fail to serialize.
-///
-/// What a terminal would act on is escaped, where JSON itself would let it stand.
-pub fn pretty_json(value: &impl serde::Serialize) -> String {
-    let json = serde_json::to_string_pretty(value).unwrap_or_default() + "\n";
-    let is_live = |c: char| c != '\n' && crate::model::text::is_unprintable(c);
-    if !json.contains(is_live) {
-        return json;
-    }
-    json.chars()
-        .map(|c| {
-            if is_live(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
 }

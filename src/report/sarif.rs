@@ -5,8 +5,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::words;
-use crate::model::{Cause, Checked, Excuse, Finding, Origin, Report, Verdict, text};
+use super::view::{ExcuseView, FindingView, IdentityView, OriginView, ReportView, SubjectView};
+use super::{phrases, wording};
+use crate::model::{Cause, Verdict, text};
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -14,16 +15,11 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_');
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &ReportView) -> String {
     let results = report
-        .by_identity()
-        .into_iter()
-        .flat_map(|(checked, findings)| {
-            findings
-                .into_iter()
-                .filter(|finding| finding.is_gap())
-                .map(move |finding| result(finding, checked))
-        });
+        .identities
+        .iter()
+        .flat_map(|checked| checked.gaps().map(move |finding| result(finding, checked)));
     let notices = report
         .warnings
         .iter()
@@ -39,13 +35,13 @@ pub fn render(report: &Report) -> String {
             } },
             "invocations": [{ "executionSuccessful": !report.is_partial(), "toolExecutionNotifications": notices.collect::<Vec<_>>() }],
             "results": results.collect::<Vec<_>>(),
-            "properties": { "summary": report.summary(), "unseen": report.unseen, "assumptions": report.assumptions, "fixed": report.fixed },
+            "properties": { "summary": report.summary, "unseen": report.unseen, "assumptions": report.assumptions, "fixed": report.fixed },
         }],
     }))
 }
 
 fn rule(cause: Cause) -> Value {
-    let (meaning, cure) = cause.explained();
+    let (meaning, cure) = wording::explained(cause);
     json!({
         "id": cause,
         "shortDescription": { "text": meaning },
@@ -54,9 +50,9 @@ fn rule(cause: Cause) -> Value {
     })
 }
 
-fn result(finding: &Finding, checked: &Checked) -> Value {
-    let seat = &finding.seat;
-    let name = json!([{ "name": seat.identity, "fullyQualifiedName": format!("{}/{}", seat.workload, seat.identity) }]);
+fn result(finding: &FindingView, checked: &IdentityView) -> Value {
+    let subject = &finding.subject;
+    let name = json!([{ "name": subject.identity, "fullyQualifiedName": format!("{}/{}", subject.workload, subject.identity) }]);
     let mut location = json!({ "logicalLocations": name });
     if let Some(place) = finding
         .origin
@@ -66,21 +62,24 @@ fn result(finding: &Finding, checked: &Checked) -> Value {
     {
         location["physicalLocation"] = place;
     }
-    let level = match (finding.verdict(), &finding.excuse) {
+    let level = match (finding.verdict, &finding.excuse) {
         (_, Some(_)) => "note",
         (Verdict::Denied, None) => "error",
         (_, None) => "warning",
     };
     let mut result = json!({
-        "ruleId": finding.judgement.cause(),
+        "ruleId": finding.cause,
         "level": level,
-        "message": message(&words::sentence(finding)),
+        "message": message(&phrases::sentence(finding)),
         "locations": [location],
         "partialFingerprints": { "iamready/v1": fingerprint(finding) },
-        "properties": { "verdict": finding.verdict(), "account": seat.account, "action": finding.action, "resource": finding.resource },
+        "properties": { "verdict": finding.verdict, "account": subject.account, "action": finding.action, "resource": finding.resource },
     });
+    if let Some(deployment) = &subject.one_of_several {
+        result["properties"]["deployment"] = json!(deployment);
+    }
     match &finding.excuse {
-        Some(Excuse::Baseline { .. }) => result["baselineState"] = "unchanged".into(),
+        Some(ExcuseView::Baseline { .. }) => result["baselineState"] = "unchanged".into(),
         Some(excuse) => {
             result["suppressions"] =
                 json!([{ "kind": "external", "justification": excuse.to_string() }])
@@ -100,7 +99,7 @@ fn message(text: &str) -> Value {
     json!({ "text": escaped })
 }
 
-fn physical(origin: &Origin) -> Option<Value> {
+fn physical(origin: &OriginView) -> Option<Value> {
     let path = origin.path()?.replace('\\', "/");
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     Some(json!({
@@ -110,8 +109,13 @@ fn physical(origin: &Origin) -> Option<Value> {
 }
 
 /// It holds no line and no wording, so a gap keeps it when its manifest moves.
-fn fingerprint(finding: &Finding) -> String {
-    let digest = Sha256::digest(json!([finding.seat, finding.topic()]).to_string());
+fn fingerprint(finding: &FindingView) -> String {
+    let mut subject = SubjectView::clone(&finding.subject);
+    // An alert that is open stays the same alert for as long as its deployment is the only one.
+    if subject.one_of_several.is_none() {
+        subject.deployment = None;
+    }
+    let digest = Sha256::digest(json!([subject, finding.topic()]).to_string());
     digest
         .iter()
         .take(16)

@@ -3,20 +3,21 @@
 use std::fmt;
 
 /// A name, and what stands in brackets after it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Step {
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Segment {
     pub name: String,
     /// As it is written, with any quotes.
     pub key: Option<String>,
 }
 
-pub fn steps(text: &str) -> Vec<Step> {
+/// An address or a reference, split at the dots that are not in a key.
+pub fn steps(text: &str) -> Vec<Segment> {
     let (mut steps, mut current) = (Vec::new(), String::new());
     let (mut is_quoted, mut is_escaped) = (false, false);
     for c in text.chars() {
         match c {
             '.' if !is_quoted => {
-                steps.push(Step::new(&std::mem::take(&mut current)));
+                steps.push(Segment::new(&std::mem::take(&mut current)));
                 continue;
             }
             '"' if !is_escaped => is_quoted = !is_quoted,
@@ -25,11 +26,11 @@ pub fn steps(text: &str) -> Vec<Step> {
         is_escaped = c == '\\' && !is_escaped;
         current.push(c);
     }
-    steps.push(Step::new(&current));
+    steps.push(Segment::new(&current));
     steps
 }
 
-impl Step {
+impl Segment {
     fn new(text: &str) -> Self {
         match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
             Some((name, key)) => Self {
@@ -44,22 +45,25 @@ impl Step {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
-        self.key.iter().try_for_each(|key| write!(f, "[{key}]"))
+        match &self.key {
+            Some(key) => write!(f, "[{key}]"),
+            None => Ok(()),
+        }
     }
 }
 
 /// What a reference starts with.
-pub enum Subject<'a> {
-    Variable(&'a Step),
+pub enum Referent<'a> {
+    Variable(&'a Segment),
     /// A module call, and the output if it names one.
-    Module(&'a Step, Option<&'a Step>),
+    Module(&'a Segment, Option<&'a Segment>),
     Resource {
         is_data: bool,
         kind: &'a str,
-        step: &'a Step,
+        step: &'a Segment,
     },
     /// `count.index` or `each.key`.
     OwnKey,
@@ -71,28 +75,28 @@ pub enum Subject<'a> {
 }
 
 /// Also gives the attributes that follow.
-pub fn subject(steps: &[Step]) -> (Subject<'_>, &[Step]) {
+pub fn referent(steps: &[Segment]) -> (Referent<'_>, &[Segment]) {
     let [first, second, rest @ ..] = steps else {
-        return (Subject::Other, &[]);
+        return (Referent::Other, &[]);
     };
     match (first.name.as_str(), rest) {
-        ("var", _) => (Subject::Variable(second), rest),
-        ("module", [output, rest @ ..]) => (Subject::Module(second, Some(output)), rest),
-        ("module", []) => (Subject::Module(second, None), rest),
+        ("var", _) => (Referent::Variable(second), rest),
+        ("module", [output, rest @ ..]) => (Referent::Module(second, Some(output)), rest),
+        ("module", []) => (Referent::Module(second, None), rest),
         ("data", [step, rest @ ..]) => (
-            Subject::Resource {
+            Referent::Resource {
                 is_data: true,
                 kind: &second.name,
                 step,
             },
             rest,
         ),
-        ("each", _) if second.name == "value" => (Subject::EachValue, rest),
-        ("each" | "count", _) => (Subject::OwnKey, rest),
-        ("local" | "self", _) => (Subject::Local, rest),
-        ("path" | "terraform" | "tofu" | "data", _) => (Subject::Other, rest),
+        ("each", _) if second.name == "value" => (Referent::EachValue, rest),
+        ("each" | "count", _) => (Referent::OwnKey, rest),
+        ("local" | "self", _) => (Referent::Local, rest),
+        ("path" | "terraform" | "tofu" | "data", _) => (Referent::Other, rest),
         (kind, _) => (
-            Subject::Resource {
+            Referent::Resource {
                 is_data: false,
                 kind,
                 step: second,

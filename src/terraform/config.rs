@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
-use super::address::Step;
-use super::{Plan, Resource, child};
+use super::Plan;
+use super::address::Segment;
+use super::index::BlockName;
+use super::instance::{ResourceInstance, child};
 
 impl Plan {
-    pub(super) fn module(&self, path: &[Step]) -> &Value {
+    pub(super) fn module(&self, path: &[Segment]) -> &Value {
         path.iter()
             .fold(&self.configuration["root_module"], |module, step| {
                 &module["module_calls"][&step.name]["module"]
@@ -14,38 +16,31 @@ impl Plan {
     }
 
     /// The call that makes a module; null for the root.
-    pub(super) fn call(&self, path: &[Step]) -> &Value {
+    pub(super) fn call(&self, path: &[Segment]) -> &Value {
         path.split_last().map_or(&Value::Null, |(step, parent)| {
             &self.module(parent)["module_calls"][&step.name]
         })
     }
 
-    pub(super) fn block(&self, module: &[Step], is_data: bool, kind: &str, name: &str) -> &Value {
-        let fits = |block: &&Value| {
-            block["name"] == name && block["type"] == kind && (block["mode"] == "data") == is_data
-        };
-        items(&self.module(module)["resources"])
-            .iter()
-            .find(fits)
-            .unwrap_or(&Value::Null)
+    /// Null where the configuration has no such block.
+    pub(super) fn block(&self, module: &[Segment], name: BlockName) -> &Value {
+        match self.index.block(module, name) {
+            Some(position) => &self.module(module)["resources"][position],
+            None => &Value::Null,
+        }
     }
 
-    pub(super) fn block_of(&self, resource: &Resource) -> &Value {
-        self.block(
-            &resource.module,
-            resource.is_data,
-            &resource.kind,
-            &resource.step.name,
-        )
+    pub(super) fn block_of(&self, resource: &ResourceInstance) -> &Value {
+        self.block(&resource.module, BlockName::of(resource))
     }
 
     /// Whether the user's code sets an attribute, which the provider may otherwise fill in.
-    pub fn sets(&self, resource: &Resource, attribute: &str) -> bool {
+    pub fn sets(&self, resource: &ResourceInstance, attribute: &str) -> bool {
         !self.block_of(resource)["expressions"][attribute].is_null()
     }
 
     /// The expression that holds the value at a path. Plans leave out those of `dynamic` blocks.
-    pub(super) fn expression(&self, resource: &Resource, path: &str) -> Option<&Value> {
+    pub(super) fn expression(&self, resource: &ResourceInstance, path: &str) -> Option<&Value> {
         let (mut expression, mut value) =
             (&self.block_of(resource)["expressions"], &resource.values);
         for key in path.split('.') {
@@ -62,6 +57,7 @@ impl Plan {
     }
 }
 
+/// Nothing for what is not a list.
 pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -7,15 +7,17 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::address::{Step, Subject, steps, subject};
+use super::address::{Referent, Segment, referent, steps};
 use super::config::references;
-use super::{Plan, Resource};
+use super::index::BlockName;
+use super::{Plan, ResourceInstance};
 use crate::model::text;
 
 /// How many references one value may lead through. Terraform refuses cycles, but a file may still hold one.
 const MAX_HOPS: usize = 500;
 const MAX_DEPTH: usize = 40;
 
+/// What stands at a path of a resource.
 pub enum Found<'a> {
     Absent,
     Known(&'a Value),
@@ -24,6 +26,7 @@ pub enum Found<'a> {
     Later(Later<'a>),
 }
 
+/// What a value that is known only after apply is made from.
 #[derive(Clone, Default)]
 pub struct Later<'a> {
     /// Those whose own values are not known yet.
@@ -34,9 +37,10 @@ pub struct Later<'a> {
     pub is_mixed: bool,
 }
 
+/// An attribute of another resource.
 #[derive(Clone)]
 pub struct Reference<'a> {
-    pub resource: &'a Resource,
+    pub resource: &'a ResourceInstance,
     /// Such as `identity[0].principal_id`. Empty after a computed index, where the plan drops it.
     pub attribute: String,
 }
@@ -44,20 +48,21 @@ pub struct Reference<'a> {
 impl<'a> Later<'a> {
     /// The reference, if the value can be nothing else.
     pub fn only(&self) -> Option<&Reference<'a>> {
-        self.references
-            .first()
-            .filter(|_| self.references.len() == 1 && !self.is_opaque)
+        match self.references.as_slice() {
+            [only] if !self.is_opaque => Some(only),
+            _ => None,
+        }
     }
 }
 
 impl Reference<'_> {
-    /// The attribute as a path for [`Resource::value`].
+    /// The attribute as a path for [`ResourceInstance::value`].
     pub fn path(&self) -> String {
         self.attribute.replace('[', ".").replace([']', '"'], "")
     }
 }
 
-impl Resource {
+impl ResourceInstance {
     /// The sentence for a value that cannot be followed.
     pub fn unresolved(&self, path: &str) -> String {
         format!("{}.{path} is known only after apply", self.address)
@@ -65,7 +70,8 @@ impl Resource {
 }
 
 impl Plan {
-    pub fn follow<'a>(&'a self, resource: &'a Resource, path: &str) -> Found<'a> {
+    /// The value at a path, or what it refers to through variables, outputs and `for_each`.
+    pub fn follow<'a>(&'a self, resource: &'a ResourceInstance, path: &str) -> Found<'a> {
         if !resource.is_unknown(path) {
             return match resource.value(path) {
                 Value::Null => Found::Absent,
@@ -79,14 +85,14 @@ impl Plan {
             seen: BTreeSet::new(),
             hops: 0,
         };
-        let place = Place {
+        let enclosure = Enclosure {
             module: &resource.module,
             block: self.block_of(resource),
             key: resource.step.key.as_ref(),
         };
-        self.expression(resource, path)
-            .into_iter()
-            .for_each(|expression| trail.expression(expression, place, &[], 0));
+        if let Some(expression) = self.expression(resource, path) {
+            trail.expression(expression, enclosure, &[], 0);
+        }
         if trail.later.references.is_empty() && !trail.later.is_opaque {
             Found::Computed
         } else {
@@ -97,8 +103,8 @@ impl Plan {
 
 /// Where an expression stands: in which instance of which resource or module call.
 #[derive(Clone, Copy)]
-struct Place<'p> {
-    module: &'p [Step],
+struct Enclosure<'p> {
+    module: &'p [Segment],
     block: &'p Value,
     key: Option<&'p String>,
 }
@@ -112,13 +118,18 @@ struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     /// `suffix` holds the attributes that the referring expression takes from this one's value.
-    fn expression(&mut self, expression: &Value, place: Place<'_>, suffix: &[Step], depth: usize) {
-        let written: Vec<Vec<Step>> = references(expression).into_iter().map(steps).collect();
-        let own_key = place.key.filter(|_| {
-            written
-                .iter()
-                .any(|steps| matches!(subject(steps).0, Subject::OwnKey))
-        });
+    fn expression(
+        &mut self,
+        expression: &Value,
+        enclosure: Enclosure<'_>,
+        suffix: &[Segment],
+        depth: usize,
+    ) {
+        let written: Vec<Vec<Segment>> = references(expression).into_iter().map(steps).collect();
+        let uses_own_key = written
+            .iter()
+            .any(|steps| matches!(referent(steps).0, Referent::OwnKey));
+        let own_key = if uses_own_key { enclosure.key } else { None };
         self.later.is_mixed |= written.is_empty();
         for steps in &written {
             self.hops += 1;
@@ -126,11 +137,11 @@ impl<'a> Trail<'a> {
                 self.later.is_opaque = true;
                 return;
             }
-            let (subject, attributes) = subject(steps);
+            let (referent, attributes) = referent(steps);
             self.reference(
-                subject,
+                referent,
                 &[attributes, suffix].concat(),
-                place,
+                enclosure,
                 own_key,
                 depth + 1,
             );
@@ -139,17 +150,17 @@ impl<'a> Trail<'a> {
 
     fn reference(
         &mut self,
-        subject: Subject<'_>,
-        attributes: &[Step],
-        place: Place<'_>,
+        referent: Referent<'_>,
+        attributes: &[Segment],
+        enclosure: Enclosure<'_>,
         key: Option<&String>,
         depth: usize,
     ) {
         let plan = self.plan;
-        match (subject, place.module.split_last()) {
-            (Subject::Variable(variable), Some((step, parent))) => {
-                let call = plan.call(place.module);
-                let outside = Place {
+        match (referent, enclosure.module.split_last()) {
+            (Referent::Variable(variable), Some((step, parent))) => {
+                let call = plan.call(enclosure.module);
+                let outside = Enclosure {
                     module: parent,
                     block: call,
                     key: step.key.as_ref(),
@@ -161,17 +172,10 @@ impl<'a> Trail<'a> {
                     depth,
                 );
             }
-            (Subject::Module(call, Some(output)), _) => {
-                let inside = plan
-                    .resources
-                    .iter()
-                    .filter(|resource| resource.module.starts_with(place.module));
-                let calls = inside
-                    .filter_map(|resource| resource.module.get(place.module.len()))
-                    .filter(|step| step.name == call.name);
-                for instance in picked(calls.collect::<BTreeSet<_>>(), call, key, |step| step) {
-                    let module = [place.module, std::slice::from_ref(instance)].concat();
-                    let inside = Place {
+            (Referent::Module(call, Some(output)), _) => {
+                for instance in plan.index.modules(enclosure.module, call, key) {
+                    let module = [enclosure.module, &[instance]].concat();
+                    let inside = Enclosure {
                         module: &module,
                         block: &Value::Null,
                         key: None,
@@ -184,57 +188,46 @@ impl<'a> Trail<'a> {
                     );
                 }
                 // A module with no resources of its own can still pass a value on.
-                let module = [place.module, std::slice::from_ref(call)].concat();
+                let module = [enclosure.module, std::slice::from_ref(call)].concat();
                 self.later.is_opaque |= plan.module(&module)["resources"].is_null();
             }
             (
-                Subject::Resource {
+                Referent::Resource {
                     is_data,
                     kind,
                     step,
                 },
                 _,
             ) => {
-                let is_instance = |resource: &&Resource| {
-                    (
-                        resource.is_data,
-                        resource.kind.as_str(),
-                        &resource.step.name,
-                    ) == (is_data, kind, &step.name)
-                        && resource.module == place.module
-                };
-                for resource in picked(
-                    plan.resources.iter().filter(is_instance),
-                    step,
-                    key,
-                    |resource| &resource.step,
-                ) {
+                let block = BlockName::new(is_data, kind, &step.name);
+                let positions = plan.index.resources(enclosure.module, block, step, key);
+                for resource in positions.iter().filter_map(|at| plan.resources.get(*at)) {
                     self.arrive(Reference {
                         resource,
                         attribute: text::join(attributes, "."),
                     });
                 }
             }
-            (Subject::EachValue, _) => {
-                for steps in references(&place.block["for_each_expression"])
+            (Referent::EachValue, _) => {
+                for steps in references(&enclosure.block["for_each_expression"])
                     .into_iter()
                     .map(steps)
                 {
-                    match super::address::subject(&steps) {
-                        (Subject::EachValue, _) => self.later.is_opaque = true,
-                        (subject, own) => self.reference(
-                            subject,
+                    match super::address::referent(&steps) {
+                        (Referent::EachValue, _) => self.later.is_opaque = true,
+                        (referent, own) => self.reference(
+                            referent,
                             &[own, attributes].concat(),
-                            place,
-                            place.key,
+                            enclosure,
+                            enclosure.key,
                             depth,
                         ),
                     }
                 }
             }
-            (Subject::Local | Subject::Module(_, None), _) => self.later.is_opaque = true,
-            (Subject::Variable(_) | Subject::Other, _) => self.later.is_mixed = true,
-            (Subject::OwnKey, _) => {}
+            (Referent::Local | Referent::Module(_, None), _) => self.later.is_opaque = true,
+            (Referent::Variable(_) | Referent::Other, _) => self.later.is_mixed = true,
+            (Referent::OwnKey, _) => {}
         }
     }
 
@@ -251,20 +244,4 @@ impl<'a> Trail<'a> {
             self.later.references.push(reference);
         }
     }
-}
-
-/// The instance that a reference names, else the one with the referrer's own key, else all.
-fn picked<T>(
-    all: impl IntoIterator<Item = T>,
-    named: &Step,
-    own_key: Option<&String>,
-    step: impl Fn(&T) -> &Step,
-) -> Vec<T> {
-    let mut all: Vec<T> = all.into_iter().collect();
-    let by_own_key =
-        own_key.filter(|key| all.iter().any(|one| step(one).key.as_ref() == Some(key)));
-    if let Some(key) = named.key.as_ref().or(by_own_key) {
-        all.retain(|one| step(one).key.as_ref() == Some(key));
-    }
-    all
 }

@@ -6,51 +6,44 @@
 mod address;
 mod config;
 mod follow;
+mod index;
+mod instance;
 mod order;
 mod read;
 
 use std::collections::BTreeSet;
 
 pub use follow::{Found, Later, Reference};
+pub use instance::ResourceInstance;
 use serde_json::Value;
 
-use self::address::Step;
+use self::index::PlanIndex;
 use crate::model::Origin;
 
-/// No `Debug`: it holds secrets.
+/// A plan or state. No `Debug`: it holds secrets.
 pub struct Plan {
     pub origin: Origin,
     /// Those that remain, in address order.
-    pub resources: Vec<Resource>,
+    pub resources: Vec<ResourceInstance>,
     /// The type and the old values of those that the plan deletes or changes.
     pub former: Vec<(String, Value)>,
     /// Every text that is marked sensitive.
     pub secrets: BTreeSet<String>,
     variables: Value,
     configuration: Value,
-}
-
-pub struct Resource {
-    pub address: String,
-    /// Such as `aws_iam_role`.
-    pub kind: String,
-    pub is_data: bool,
-    /// The plan creates it, and nothing that it replaces exists.
-    pub is_new: bool,
-    module: Vec<Step>,
-    /// Its name and its `count` or `for_each` key.
-    step: Step,
-    values: Value,
-    unknown: Value,
-    sensitive: Value,
+    index: PlanIndex,
 }
 
 impl Plan {
+    /// The resources and data sources of these types, in address order.
+    pub fn of_kinds(&self, kinds: &[&str]) -> impl Iterator<Item = &ResourceInstance> + use<'_> {
+        let positions = self.index.of_kinds(kinds).into_iter();
+        positions.filter_map(|position| self.resources.get(position))
+    }
+
     /// The managed resources of these types.
-    pub fn managed<'a>(&'a self, kinds: &'a [&str]) -> impl Iterator<Item = &'a Resource> {
-        self.resources
-            .iter()
-            .filter(|resource| !resource.is_data && kinds.contains(&resource.kind.as_str()))
+    pub fn managed(&self, kinds: &[&str]) -> impl Iterator<Item = &ResourceInstance> + use<'_> {
+        self.of_kinds(kinds).filter(|resource| !resource.is_data)
     }
 
     /// A setting of a provider, where the plan shows it.
@@ -61,55 +54,5 @@ impl Plan {
                 .as_str()
         };
         expression["constant_value"].as_str().or_else(variable)
-    }
-}
-
-impl Resource {
-    /// The value at a path such as `identity.0.type`; null where there is none, or none yet.
-    pub fn value(&self, path: &str) -> &Value {
-        path.split('.').fold(&self.values, child)
-    }
-
-    pub fn text(&self, path: &str) -> Option<&str> {
-        self.value(path).as_str().filter(|text| !text.is_empty())
-    }
-
-    pub fn count(&self, path: &str) -> usize {
-        self.value(path).as_array().map_or(0, Vec::len)
-    }
-
-    pub fn is_unknown(&self, path: &str) -> bool {
-        is_marked(&self.unknown, path)
-    }
-
-    /// Whether it, or anything in it, is sensitive.
-    pub fn is_sensitive(&self, path: &str) -> bool {
-        is_marked(&self.sensitive, path) || has_mark(path.split('.').fold(&self.sensitive, child))
-    }
-}
-
-fn child<'a>(value: &'a Value, key: &str) -> &'a Value {
-    match key.parse::<usize>() {
-        Ok(index) if value.is_array() => &value[index],
-        _ => &value[key],
-    }
-}
-
-/// A mark on a value covers all that is in it.
-fn is_marked(marks: &Value, path: &str) -> bool {
-    path.split('.').fold(marks, |marks, key| {
-        if *marks == true {
-            marks
-        } else {
-            child(marks, key)
-        }
-    }) == &Value::Bool(true)
-}
-
-fn has_mark(marks: &Value) -> bool {
-    match marks {
-        Value::Array(items) => items.iter().any(has_mark),
-        Value::Object(entries) => entries.values().any(has_mark),
-        other => *other == true,
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::address::{Step, Subject, steps, subject};
+use super::address::{Referent, Segment, referent, steps};
 use super::config::{items, references};
-use super::{Plan, Resource};
+use super::index::BlockName;
+use super::{Plan, ResourceInstance};
 
 impl Plan {
     /// As far as references and `depends_on` show. What goes through a local value is not in the plan.
-    pub fn waits_for(&self, resource: &Resource, other: &Resource) -> bool {
+    pub fn waits_for(&self, resource: &ResourceInstance, other: &ResourceInstance) -> bool {
         let goal = self.block_of(other);
         let mut waiting = vec![(resource.module.clone(), self.block_of(resource))];
         let mut seen = HashSet::new();
@@ -41,12 +42,12 @@ impl Plan {
         false
     }
 
-    fn blocks_named(&self, module: &[Step], name: &str) -> Vec<(Vec<Step>, &Value)> {
+    fn blocks_named(&self, module: &[Segment], name: &str) -> Vec<(Vec<Segment>, &Value)> {
         let steps = steps(name);
-        let inside = |call: &Step| [module, std::slice::from_ref(call)].concat();
-        match (subject(&steps).0, module.split_last()) {
+        let inside = |call: &Segment| [module, std::slice::from_ref(call)].concat();
+        match (referent(&steps).0, module.split_last()) {
             (
-                Subject::Resource {
+                Referent::Resource {
                     is_data,
                     kind,
                     step,
@@ -55,23 +56,23 @@ impl Plan {
             ) => {
                 vec![(
                     module.to_vec(),
-                    self.block(module, is_data, kind, &step.name),
+                    self.block(module, BlockName::new(is_data, kind, &step.name)),
                 )]
             }
-            (Subject::Variable(variable), Some((_, parent))) => {
+            (Referent::Variable(variable), Some((_, parent))) => {
                 vec![(
                     parent.to_vec(),
                     &self.call(module)["expressions"][&variable.name],
                 )]
             }
-            (Subject::Module(call, Some(output)), _) => {
+            (Referent::Module(call, Some(output)), _) => {
                 vec![(
                     inside(call),
                     &self.module(&inside(call))["outputs"][&output.name],
                 )]
             }
-            (Subject::Module(call, None), _) => {
-                let is_inside = |resource: &&Resource| {
+            (Referent::Module(call, None), _) => {
+                let is_inside = |resource: &&ResourceInstance| {
                     let path = inside(call);
                     resource.module.len() >= path.len()
                         && path
@@ -99,8 +100,7 @@ fn mentions<'a>(value: &'a Value, named: &mut Vec<&'a str>) {
         .into_iter()
         .flatten()
         .filter(|(key, _)| !["references", "constant_value"].contains(&key.as_str()));
-    entries
-        .map(|(_, inner)| inner)
-        .chain(items(value))
-        .for_each(|inner| mentions(inner, named));
+    for inner in entries.map(|(_, inner)| inner).chain(items(value)) {
+        mentions(inner, named);
+    }
 }

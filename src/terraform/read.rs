@@ -4,27 +4,29 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::address::{Subject, steps, subject};
+use super::address::{Referent, referent, steps};
 use super::config::items;
-use super::{Plan, Resource};
+use super::index::PlanIndex;
+use super::{Plan, ResourceInstance};
 use crate::input::Source;
 use crate::model::{Error, Result};
 
 const SHOW: &str = "terraform show -json";
 
 impl Plan {
+    /// Reads the output of `terraform show -json`.
     pub fn read(source: &Source) -> Result<Self> {
         let mut file = whole(source).map_err(|error| error.at(&source.origin))?;
         let mut take = |path: &str| file.pointer_mut(path).map(Value::take).unwrap_or_default();
         let (variables, configuration) = (take("/variables"), take("/configuration"));
-        let mut reader = Reader::default();
+        let mut reader = PlanParser::default();
         // A targeted plan leaves out what it does not touch, and the data that it has read is only in the prior state.
-        ["/values", "/prior_state/values", "/planned_values"]
-            .into_iter()
-            .for_each(|path| reader.module(&take(path)["root_module"]));
-        items(&take("/resource_changes"))
-            .iter()
-            .for_each(|change| reader.change(change));
+        for path in ["/values", "/prior_state/values", "/planned_values"] {
+            reader.module(&take(path)["root_module"]);
+        }
+        for change in items(&take("/resource_changes")) {
+            reader.change(change);
+        }
         for (name, _) in configuration["root_module"]["variables"]
             .as_object()
             .into_iter()
@@ -37,17 +39,19 @@ impl Plan {
                 &mut reader.secrets,
             );
         }
-        let Reader {
+        let PlanParser {
             resources,
             former,
             mut secrets,
         } = reader;
-        resources
-            .values()
-            .for_each(|resource| add_secrets(&resource.values, &resource.sensitive, &mut secrets));
+        let resources = Vec::from_iter(resources.into_values());
+        for resource in &resources {
+            add_secrets(&resource.values, &resource.sensitive, &mut secrets);
+        }
         Ok(Self {
             origin: source.origin.clone(),
-            resources: resources.into_values().collect(),
+            index: PlanIndex::new(&resources, &configuration["root_module"]),
+            resources,
             former,
             secrets,
             variables,
@@ -83,13 +87,13 @@ fn whole(source: &Source) -> Result<Value> {
 }
 
 #[derive(Default)]
-struct Reader {
-    resources: BTreeMap<String, Resource>,
+struct PlanParser {
+    resources: BTreeMap<String, ResourceInstance>,
     former: Vec<(String, Value)>,
     secrets: BTreeSet<String>,
 }
 
-impl Reader {
+impl PlanParser {
     fn module(&mut self, module: &Value) {
         for entry in items(&module["resources"])
             .iter()
@@ -103,9 +107,9 @@ impl Reader {
                 false,
             );
         }
-        items(&module["child_modules"])
-            .iter()
-            .for_each(|child| self.module(child));
+        for child in items(&module["child_modules"]) {
+            self.module(child);
+        }
     }
 
     fn change(&mut self, entry: &Value) {
@@ -157,16 +161,16 @@ impl Reader {
             rest = more;
         }
         if let (
-            Subject::Resource {
+            Referent::Resource {
                 is_data,
                 kind,
                 step,
             },
             _,
-        ) = subject(rest)
+        ) = referent(rest)
         {
             let (values, unknown, sensitive) = (values.clone(), unknown.clone(), sensitive.clone());
-            let resource = Resource {
+            let resource = ResourceInstance {
                 address: address.to_owned(),
                 kind: kind.to_owned(),
                 is_data,
@@ -186,14 +190,19 @@ fn add_secrets(value: &Value, marks: &Value, secrets: &mut BTreeSet<String>) {
     let inner = |own| if *marks == true { marks } else { own };
     match value {
         _ if marks.is_null() || *marks == false => {}
-        Value::String(text) if *marks == true => drop(secrets.insert(text.clone())),
-        Value::Array(all) => all
-            .iter()
-            .enumerate()
-            .for_each(|(index, one)| add_secrets(one, inner(&marks[index]), secrets)),
-        Value::Object(all) => all
-            .iter()
-            .for_each(|(key, one)| add_secrets(one, inner(&marks[key]), secrets)),
+        Value::String(text) if *marks == true => {
+            secrets.insert(text.clone());
+        }
+        Value::Array(all) => {
+            for (index, one) in all.iter().enumerate() {
+                add_secrets(one, inner(&marks[index]), secrets);
+            }
+        }
+        Value::Object(all) => {
+            for (key, one) in all {
+                add_secrets(one, inner(&marks[key]), secrets);
+            }
+        }
         _ => {}
     }
 }

@@ -58,7 +58,6 @@ fn flags_that_make_no_sense_are_refused() {
         ("check tkg-aws --scp account.json", "--against"),
         ("check tkg-aws --timeout soon", "90s"),
         ("check tkg-aws tkg-aws@v0.11.6", "twice"),
-        ("check -f mgmt.yaml -f mgmt.yaml", "second cluster config"),
         ("check -f account.json", "--against"),
         ("check tkg-aws --against mgmt.yaml", "-f"),
         (

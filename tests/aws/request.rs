@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use iamready::aws::policy::{Decision, Dialect, KeyState, Keys, Layer, Layers, Obstacle, Policy};
+use iamready::aws::policy::{Dialect, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Policy};
 use iamready::input::Source;
 use serde_json::Value;
 
@@ -85,16 +85,16 @@ pub fn ask(
         .rules_for(action)
         .decide(resource, &Context::new(context))
     {
-        Decision::Allowed(_) => Answer::Allowed,
-        Decision::Unknown { .. } => Answer::Unknown,
-        Decision::Denied(blocks)
+        Evaluation::Allowed(_) => Answer::Allowed,
+        Evaluation::Unknown { .. } => Answer::Unknown,
+        Evaluation::Denied(blocks)
             if blocks
                 .iter()
                 .any(|block| matches!(block.obstacle, Obstacle::Deny(_))) =>
         {
             Answer::ExplicitDeny
         }
-        Decision::Denied(_) => Answer::ImplicitDeny,
+        Evaluation::Denied(_) => Answer::ImplicitDeny,
     }
 }
 

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use iamready::catalog::{Catalog, Selection};
-use iamready::check::{self, CheckSpec, Job};
+use iamready::engine::{Extent, Grant};
 use iamready::model::{Cloud, Verdict};
+use iamready::report::wording::command;
+use iamready::run::{CheckSpec, Inspection, LoadedChecks};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
@@ -51,10 +53,19 @@ fn specs(reference: &str) -> Vec<CheckSpec> {
     specs
 }
 
+fn inspection(spec: &CheckSpec) -> Inspection {
+    let checks = LoadedChecks::read(&[], spec)
+        .unwrap()
+        .settle(&ProgressBar::hidden())
+        .unwrap();
+    checks[0].inspection(None)
+}
+
 fn generate(spec: &CheckSpec) -> Value {
-    let job = Job::new(spec.clone(), ProgressBar::hidden()).unwrap();
-    let remedy = check::least_privilege(&job, Default::default()).unwrap();
-    let Some(check::Grant::Policy { document, .. }) = remedy.grant else {
+    let remedy = inspection(spec)
+        .remedy(Extent::Everything, Default::default())
+        .unwrap();
+    let Some(Grant::Policy { document, .. }) = remedy.grant else {
         panic!("no policy")
     };
     serde_json::to_value(document).unwrap()
@@ -67,10 +78,9 @@ fn gaps(spec: &CheckSpec, document: &Value) -> BTreeSet<(String, Verdict)> {
         against: vec![sandbox.write("p.json", document).path("p.json")],
         ..spec.clone()
     };
-    let report = check::check(&Job::new(spec, ProgressBar::hidden()).unwrap()).unwrap();
+    let report = inspection(&spec).report().unwrap();
     let gaps = report
-        .findings
-        .into_iter()
+        .findings()
         .filter(|finding| finding.verdict() != Verdict::Allowed);
     gaps.map(|finding| (finding.action.clone().unwrap(), finding.verdict()))
         .collect()
@@ -106,7 +116,7 @@ fn assert_denied_without(spec: &CheckSpec, document: &Value, removed: &[&str]) {
             .map(|action| ((*action).to_owned(), Verdict::Denied))
             .collect(),
         "{}",
-        spec.command("check", &[])
+        command(spec, "check", &[])
     );
 }
 
@@ -144,7 +154,7 @@ fn round_trips(share: usize) {
             gaps(&spec, &document),
             BTreeSet::new(),
             "{}",
-            spec.command("check", &[])
+            command(&spec, "check", &[])
         );
         let actions = actions(&document);
         actions
@@ -187,7 +197,7 @@ fn an_administrator_passes_at_default_features_and_with_all_on() {
                 gaps(&spec, &admin()),
                 BTreeSet::new(),
                 "{}",
-                spec.command("check", &[])
+                command(&spec, "check", &[])
             )
         });
     }

@@ -257,10 +257,6 @@ fn bad_input_names_its_line() {
             format!("{OTTER}iam:\n  withOIDC: maybe"),
             ["cluster.yaml:5", "true or false"],
         ),
-        (
-            format!("{OTTER}---\n{HEAD}{OTTER}"),
-            ["cluster.yaml:5", "second cluster config"],
-        ),
     ];
     for (body, phrases) in cases {
         sandbox(&body).run(CHECK).refuses(&phrases);

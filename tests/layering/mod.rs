@@ -50,7 +50,6 @@ fn imports_run_down_the_architectures_table() {
 }
 
 #[test]
-#[ignore = "some folders still have circles"]
 fn no_files_import_each_other_in_a_circle() {
     let graph = Graph::read(&repository("src"));
     let circles = graph.circles();

@@ -336,9 +336,7 @@ fn a_bad_config_names_its_line_and_cure() {
             .run("check -f edited.yaml --against admin.json")
             .refuses(&phrases);
     }
-    sandbox
-        .run(&format!("check -f {STOCK} -f {OWN} --against admin.json"))
-        .refuses(&["second cluster config"]);
+
     sandbox
         .run(&format!("check openshift-aws --against {STOCK}"))
         .refuses(&["install-config", "-f"])

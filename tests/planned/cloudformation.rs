@@ -141,3 +141,12 @@ fn a_document_that_is_no_object_is_unsupported() {
         );
     }
 }
+
+#[test]
+fn private_use_characters_are_text_like_any_other() {
+    let bucket = "\u{e000}rlogs\u{e001}";
+    let template = TEMPLATE.replace("Default: logs", &format!("Default: '{bucket}'"));
+    let own = format!("arn:aws:s3:::{bucket}/a");
+    can(&template, "s3:PutObject", &own, "").exits(0);
+    can(&template, "s3:PutObject", "arn:aws:s3:::logs/a", "").exits(1);
+}

@@ -2,9 +2,10 @@
 //!
 //! It turns the caller's session into `role/NAME` and compares that, whole and without case, to each ARN as written.
 
-use crate::aws::arn::{Arn, EntityKind, Who};
-use crate::input::{Node, Source, hole};
-use crate::model::{Cause, Error, Judgement, Origin, Result, Unread, text};
+use crate::aws::arn::{Arn, EntityKind, PrincipalName};
+use crate::input::{Node, Source};
+use crate::model::reason::{MappingFlaw, MappingReason};
+use crate::model::{Cause, Error, Judgement, Origin, Reason, Result, Unread};
 
 const NODE_GROUPS: [&str; 2] = ["system:bootstrappers", "system:nodes"];
 const NODE_NAME: &str = "{{EC2PrivateDNSName}}";
@@ -31,10 +32,6 @@ pub struct Mapping {
 impl AwsAuth {
     /// Adds one of [`LISTS`]. `origin` is where its key stands.
     pub fn add(&mut self, list: &str, text: &str, origin: &Origin) -> Result<()> {
-        if let Some(why) = hole::first(text) {
-            self.open.push(why);
-            return Ok(());
-        }
         // A block's lines follow its key's. A quoted string's lines cannot be told.
         let place = |line: Option<usize>| Origin {
             line: origin.line.map(|key| key + line.unwrap_or_default()),
@@ -69,7 +66,12 @@ impl AwsAuth {
     }
 
     /// `node_roles` are those that are known to be nodes'.
-    pub fn judge(&self, index: usize, mapping: &Mapping, node_roles: &[Who]) -> Judgement {
+    pub fn judge(
+        &self,
+        index: usize,
+        mapping: &Mapping,
+        node_roles: &[PrincipalName],
+    ) -> Judgement {
         let is_same = |other: &&Mapping| {
             other.key == mapping.key && other.arn.eq_ignore_ascii_case(&mapping.arn)
         };
@@ -81,26 +83,21 @@ impl AwsAuth {
             .filter(|later| {
                 (&later.username, &later.groups) != (&mapping.username, &mapping.groups)
             });
-        let replaced = || {
-            replaced_by.map(|later| {
-                format!(
-                    "The entry for the same ARN at {} replaces this one, groups and all; merge the two",
-                    later.origin
-                )
-            })
-        };
+        let replaced = || replaced_by.map(|later| MappingFlaw::ReplacedBy(later.origin.clone()));
         let flaw = mapping
             .why_it_never_matches()
             .or_else(replaced)
             .or_else(|| mapping.flaw_as_node(node_roles));
-        flaw.map_or_else(
-            || Judgement::allowed("It can match"),
-            |flaw| Judgement::denied(Cause::Mapping, flaw),
-        )
+        match flaw {
+            Some(flaw) => {
+                Judgement::denied(Cause::Mapping, Reason::Mapping(MappingReason::Flaw(flaw)))
+            }
+            None => Judgement::allowed(Reason::Mapping(MappingReason::CanMatch)),
+        }
     }
 
     /// The entry that the authenticator would use: the last in mapRoles, else the last in mapUsers.
-    pub fn mapping_of(&self, who: &Who) -> Option<&Mapping> {
+    pub fn mapping_of(&self, who: &PrincipalName) -> Option<&Mapping> {
         let fits = |mapping: &&Mapping| {
             mapping.why_it_never_matches().is_none() && mapping.is_meant_for(who)
         };
@@ -144,8 +141,8 @@ impl Mapping {
     }
 
     /// Whether its ARN names this principal, though perhaps in a form that never matches.
-    pub fn is_meant_for(&self, who: &Who) -> bool {
-        Who::parse(&self.arn).is_ok_and(|own| {
+    pub fn is_meant_for(&self, who: &PrincipalName) -> bool {
+        PrincipalName::parse(&self.arn).is_ok_and(|own| {
             let paths_agree = own.kind != Some(EntityKind::User)
                 || who
                     .arn
@@ -155,13 +152,14 @@ impl Mapping {
         })
     }
 
-    pub fn why_it_never_matches(&self) -> Option<String> {
+    /// `None` for an ARN that the authenticator can match.
+    pub fn why_it_never_matches(&self) -> Option<MappingFlaw> {
         let lower = self.arn.to_lowercase();
-        let Some(arn) = Arn::parse(&lower).filter(|_| self.arn.trim() == self.arn) else {
+        let (Some(arn), true) = (Arn::parse(&lower), self.arn.trim() == self.arn) else {
             return Some(if self.arn.is_empty() {
-                format!("The entry has no `{}`, so it is dropped", self.key)
+                MappingFlaw::NoArn(self.key)
             } else {
-                "This is not an ARN".to_owned()
+                MappingFlaw::NotAnArn
             });
         };
         let right = |name: &str| format!("arn:{}:iam::{}:role/{name}", arn.partition, arn.account);
@@ -173,29 +171,22 @@ impl Mapping {
             .split('/')
             .collect();
         match (arn.resource.split('/').next(), path.as_slice()) {
-            _ if self.arn.contains(['*', '?']) => {
-                Some("aws-auth has no wildcards; list each role".to_owned())
+            _ if self.arn.contains(['*', '?']) => Some(MappingFlaw::Wildcard),
+            (Some("assumed-role"), [_, name, ..]) => {
+                Some(MappingFlaw::SessionArn { right: right(name) })
             }
-            (Some("assumed-role"), [_, name, ..]) => Some(format!(
-                "A session's ARN never matches; write {}",
-                right(name)
-            )),
-            (Some("role"), [_, _, .., name]) => Some(format!(
-                "A role's ARN with a path never matches; write {}",
-                right(name)
-            )),
+            (Some("role"), [_, _, .., name]) => {
+                Some(MappingFlaw::RoleWithPath { right: right(name) })
+            }
             (Some("role"), [_, name]) if arn.service != "iam" || !arn.region.is_empty() => {
-                Some(format!("This is not a role's ARN; write {}", right(name)))
+                Some(MappingFlaw::NotARoleArn { right: right(name) })
             }
             (Some("role" | "user" | "root" | "federated-user"), _)
                 if crate::aws::arn::is_account_id(arn.account) =>
             {
                 None
             }
-            _ => Some(
-                "Only the ARN of a role or a user, with its account's twelve digits, can match"
-                    .to_owned(),
-            ),
+            _ => Some(MappingFlaw::NotAPrincipal),
         }
     }
 
@@ -206,27 +197,22 @@ impl Mapping {
             .any(|text| text.contains(NODE_NAME))
     }
 
-    fn flaw_as_node(&self, node_roles: &[Who]) -> Option<String> {
+    fn flaw_as_node(&self, node_roles: &[PrincipalName]) -> Option<MappingFlaw> {
         let lacking: Vec<&str> = NODE_GROUPS
             .into_iter()
             .filter(|group| !self.groups.iter().any(|own| own == group))
             .collect();
         let is_nodes_role = node_roles.iter().any(|who| self.is_meant_for(who));
-        let is_for_people = Who::parse(&self.arn)
+        let is_for_people = PrincipalName::parse(&self.arn)
             .is_ok_and(|who| who.kind != Some(EntityKind::Role) || who.permission_set().is_some())
             || (!is_nodes_role && lacking.len() == NODE_GROUPS.len() && !self.groups.is_empty());
+        let is_for_nodes = is_nodes_role || self.username.starts_with("system:node:");
         if self.takes_only_instances() && is_for_people {
-            Some(format!(
-                "{NODE_NAME} fails for every session that is not an EC2 instance's; for people, write {{{{SessionName}}}}"
-            ))
+            Some(MappingFlaw::InstanceNameForPeople)
+        } else if is_for_nodes && !lacking.is_empty() {
+            Some(MappingFlaw::LacksNodeGroups(lacking))
         } else {
-            let is_for_nodes = is_nodes_role || self.username.starts_with("system:node:");
-            (is_for_nodes && !lacking.is_empty()).then(|| {
-                format!(
-                    "Nodes cannot join without {}; add it under `groups`",
-                    text::join(lacking, " and ")
-                )
-            })
+            None
         }
     }
 }

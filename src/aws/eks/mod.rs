@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Error, Fact, Result};
 
+/// What EKS says of one cluster.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cluster {
     pub issuer: Option<String>,
@@ -26,6 +27,7 @@ pub struct Association {
     pub role: String,
 }
 
+/// Whether a cluster reads aws-auth, access entries or both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum AuthenticationMode {

@@ -3,7 +3,7 @@
 //! Exports run to tens of megabytes, so documents stay as text until a principal that holds them is asked for.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -11,31 +11,39 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::aws::access::{Attached, Principal, inline_name, policy_name, trust_policy};
-use crate::aws::arn::{EntityKind, Home, Who};
+use crate::aws::arn::{EntityKind, Home, PrincipalName};
 use crate::input::Source;
 use crate::model::{Error, Fact, Origin, Result, Unread, text};
 
 const COMMAND: &str = "aws iam get-account-authorization-details";
 
+/// One account's users, roles, groups and managed policies.
 pub struct Export<'a> {
     pub home: Option<Home>,
     /// `None` when no page has the list, which does not prove it empty.
-    users: Option<Vec<Entity<'a>>>,
-    roles: Option<Vec<Entity<'a>>>,
-    groups: Vec<Entity<'a>>,
-    policies: Vec<Managed<'a>>,
+    users: Option<ByName<EntityDetail<'a>>>,
+    roles: Option<ByName<EntityDetail<'a>>>,
+    groups: ByName<EntityDetail<'a>>,
+    /// By ARN.
+    policies: ByName<ManagedPolicyDetail<'a>>,
+}
+
+/// One of an export's lists, in order and by name. IAM's names ignore case.
+struct ByName<T> {
+    items: Vec<T>,
+    positions: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Page<'a> {
+struct ExportPage<'a> {
     #[serde(borrow)]
-    user_detail_list: Option<Vec<Entity<'a>>>,
-    role_detail_list: Option<Vec<Entity<'a>>>,
+    user_detail_list: Option<Vec<EntityDetail<'a>>>,
+    role_detail_list: Option<Vec<EntityDetail<'a>>>,
     #[serde(default)]
-    group_detail_list: Vec<Entity<'a>>,
+    group_detail_list: Vec<EntityDetail<'a>>,
     #[serde(default)]
-    policies: Vec<Managed<'a>>,
+    policies: Vec<ManagedPolicyDetail<'a>>,
     #[serde(default)]
     is_truncated: Value,
     marker: Option<String>,
@@ -44,7 +52,7 @@ struct Page<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Entity<'a> {
+struct EntityDetail<'a> {
     #[serde(borrow, alias = "UserName", alias = "RoleName", alias = "GroupName")]
     name: Cow<'a, str>,
     #[serde(borrow)]
@@ -56,7 +64,7 @@ struct Entity<'a> {
         alias = "RolePolicyList",
         alias = "GroupPolicyList"
     )]
-    inline: Vec<Inline<'a>>,
+    inline: Vec<InlinePolicyDetail<'a>>,
     #[serde(default)]
     attached_managed_policies: Vec<Attachment<'a>>,
     #[serde(default)]
@@ -71,7 +79,7 @@ struct Entity<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Inline<'a> {
+struct InlinePolicyDetail<'a> {
     #[serde(borrow)]
     policy_name: Cow<'a, str>,
     #[serde(borrow)]
@@ -93,22 +101,47 @@ struct Tag {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Managed<'a> {
+struct ManagedPolicyDetail<'a> {
     #[serde(borrow)]
     arn: Cow<'a, str>,
     default_version_id: Option<String>,
     #[serde(default)]
-    policy_version_list: Vec<Version<'a>>,
+    policy_version_list: Vec<PolicyVersion<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Version<'a> {
+struct PolicyVersion<'a> {
     #[serde(borrow)]
     document: &'a RawValue,
     version_id: Option<String>,
     #[serde(default)]
     is_default_version: Value,
+}
+
+impl<T> ByName<T> {
+    fn new() -> Self {
+        Self {
+            items: Vec::new(),
+            positions: HashMap::new(),
+        }
+    }
+
+    fn extend(&mut self, items: Vec<T>, name: impl Fn(&T) -> &str) {
+        for item in items {
+            let positions = self.positions.entry(name(&item).to_ascii_lowercase());
+            positions.or_default().push(self.items.len());
+            self.items.push(item);
+        }
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &T> {
+        let positions = self.positions.get(&name.to_ascii_lowercase());
+        positions
+            .into_iter()
+            .flatten()
+            .filter_map(|position| self.items.get(*position))
+    }
 }
 
 impl<'a> Export<'a> {
@@ -118,11 +151,11 @@ impl<'a> Export<'a> {
             home: None,
             users: None,
             roles: None,
-            groups: Vec::new(),
-            policies: Vec::new(),
+            groups: ByName::new(),
+            policies: ByName::new(),
         };
         for source in sources {
-            let pages: Vec<Page<'a>> = source.json_values()?;
+            let pages: Vec<ExportPage<'a>> = source.json_values()?;
             if pages.last().is_some_and(|page| {
                 is_true(&page.is_truncated) || page.marker.is_some() || page.next_token.is_some()
             }) {
@@ -134,21 +167,21 @@ impl<'a> Export<'a> {
                     ))
                     .at(&source.origin));
             }
-            pages
-                .into_iter()
-                .try_for_each(|page| export.add(page, &source.origin))?;
+            for page in pages {
+                export.add(page, &source.origin)?;
+            }
         }
         Ok(export)
     }
 
-    fn add(&mut self, page: Page<'a>, origin: &Origin) -> Result<()> {
+    fn add(&mut self, page: ExportPage<'a>, origin: &Origin) -> Result<()> {
         let entities = page
             .user_detail_list
             .iter()
             .chain(&page.role_detail_list)
             .flatten();
         let mut homes: BTreeSet<Home> = entities
-            .filter_map(|entity| Who::parse(&entity.arn).ok()?.home)
+            .filter_map(|entity| PrincipalName::parse(&entity.arn).ok()?.home)
             .collect();
         homes.extend(self.home.take());
         if homes.len() > 1 {
@@ -164,11 +197,14 @@ impl<'a> Export<'a> {
             (&mut self.users, page.user_detail_list),
             (&mut self.roles, page.role_detail_list),
         ] {
-            more.into_iter()
-                .for_each(|more| all.get_or_insert_default().extend(more));
+            if let Some(more) = more {
+                all.get_or_insert_with(ByName::new)
+                    .extend(more, |entity| &entity.name);
+            }
         }
-        self.groups.extend(page.group_detail_list);
-        self.policies.extend(page.policies);
+        self.groups
+            .extend(page.group_detail_list, |group| &group.name);
+        self.policies.extend(page.policies, |policy| &policy.arn);
         Ok(())
     }
 
@@ -177,11 +213,12 @@ impl<'a> Export<'a> {
         self.roles
             .iter()
             .chain(&self.users)
-            .flatten()
+            .flat_map(|list| &list.items)
             .map(|entity| &*entity.name)
     }
 
-    pub fn principal(&self, who: &Who) -> Result<Fact<Principal>> {
+    /// Absent only where the export has the lists that it would be in.
+    pub fn principal(&self, who: &PrincipalName) -> Result<Fact<Principal>> {
         let lists = [
             (EntityKind::Role, &self.roles),
             (EntityKind::User, &self.users),
@@ -191,11 +228,11 @@ impl<'a> Export<'a> {
                 .into_iter()
                 .filter(|(kind, _)| who.kind.is_none_or(|wanted| wanted == *kind))
         };
-        let entities = lists()
-            .flat_map(|(kind, list)| list.iter().flatten().map(move |entity| (kind, entity)));
-        let found: Vec<_> = entities
-            .filter(|(_, entity)| entity.name.eq_ignore_ascii_case(&who.name))
-            .collect();
+        let mut found = Vec::new();
+        for (kind, list) in lists() {
+            let named = list.iter().flat_map(|list| list.named(&who.name));
+            found.extend(named.map(|entity| (kind, entity)));
+        }
         match found.as_slice() {
             [] => Ok(lists()
                 .find(|(_, list)| list.is_none())
@@ -209,14 +246,10 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn read(&self, kind: EntityKind, entity: &Entity<'_>) -> Principal {
+    fn read(&self, kind: EntityKind, entity: &EntityDetail<'_>) -> Principal {
         let mut policies = self.policies_of(&kind.to_string(), entity);
         for name in &entity.group_list {
-            match self
-                .groups
-                .iter()
-                .find(|group| group.name.eq_ignore_ascii_case(name))
-            {
+            match self.groups.named(name).next() {
                 Some(group) => policies.extend(self.policies_of("group", group)),
                 None => policies.push(Attached::unread(
                     format!("the group {name}"),
@@ -225,14 +258,14 @@ impl<'a> Export<'a> {
             }
         }
         // An export that was made anonymous may have no real account id.
-        let by_name = |_| Who {
+        let by_name = |_| PrincipalName {
             kind: Some(kind),
             name: entity.name.to_string(),
             home: None,
             arn: None,
         };
         Principal {
-            who: Who::parse(&entity.arn).unwrap_or_else(by_name),
+            who: PrincipalName::parse(&entity.arn).unwrap_or_else(by_name),
             id: entity.user_id.clone(),
             tags: Fact::Present(
                 entity
@@ -256,7 +289,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn policies_of(&self, kind: &str, owner: &Entity<'_>) -> Vec<Attached> {
+    fn policies_of(&self, kind: &str, owner: &EntityDetail<'_>) -> Vec<Attached> {
         let inline = owner.inline.iter().map(|policy| {
             stored(
                 inline_name(&policy.policy_name, kind, &owner.name),
@@ -273,23 +306,19 @@ impl<'a> Export<'a> {
             .collect()
     }
 
+    /// A managed policy's default version, else this release's copy.
     pub fn managed(&self, arn: &str) -> Attached {
-        let version = self
-            .policies
-            .iter()
-            .find(|policy| policy.arn.eq_ignore_ascii_case(arn))
-            .and_then(|policy| {
-                let versions = || policy.policy_version_list.iter();
-                let by_id = || {
-                    versions().find(|version| {
-                        version.version_id.is_some()
-                            && version.version_id == policy.default_version_id
-                    })
-                };
-                versions()
-                    .find(|version| is_true(&version.is_default_version))
-                    .or_else(by_id)
-            });
+        let version = self.policies.named(arn).next().and_then(|policy| {
+            let versions = || policy.policy_version_list.iter();
+            let by_id = || {
+                versions().find(|version| {
+                    version.version_id.is_some() && version.version_id == policy.default_version_id
+                })
+            };
+            versions()
+                .find(|version| is_true(&version.is_default_version))
+                .or_else(by_id)
+        });
         let name = policy_name(arn);
         let exported = version.map(|version| stored(name.to_owned(), version.document));
         exported

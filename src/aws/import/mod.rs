@@ -2,7 +2,10 @@
 
 pub mod cloudformation;
 mod declared;
+mod declared_policies;
 mod export;
+mod links;
+mod listed;
 mod policy_file;
 mod snapshot;
 pub mod terraform;

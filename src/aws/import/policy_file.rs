@@ -13,6 +13,7 @@ const WRAPPERS: [&str; 4] = [
     "Policy.Content",
 ];
 
+/// The policy in a file, taken out of any wrapper.
 pub fn policy_file(document: &Document, dialect: Dialect) -> Result<Policy> {
     let Some(inner) = WRAPPERS.into_iter().find_map(|path| document.root.at(path)) else {
         return Policy::parse(document, dialect);
@@ -55,7 +56,9 @@ pub fn scp_level(documents: &[Document]) -> Result<(ScpLevel, bool)> {
         .flat_map(|policy| &policy.document)
         .flat_map(|policy| &policy.statements);
     let only_denies = statements.all(|statement| statement.effect == Effect::Deny);
-    policies.extend(only_denies.then(|| Attached::allow_all("FullAWSAccess")));
+    if only_denies {
+        policies.push(Attached::allow_all("FullAWSAccess"));
+    }
     Ok((
         ScpLevel {
             target: "the --scp files".to_owned(),

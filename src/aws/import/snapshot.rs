@@ -5,21 +5,22 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::aws::access::{Attached, Caller, Organization, Principal, ScpLevel};
-use crate::aws::account::{Account, Member};
-use crate::aws::arn::Who;
+use crate::aws::account::{Account, PrincipalRecord};
+use crate::aws::arn::PrincipalName;
 use crate::aws::eks::Cluster;
 use crate::aws::policy::Draft;
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::{Fact, NeedContext, Unread};
 
+/// An [`Account`] as a snapshot holds it.
 #[derive(Serialize, Deserialize)]
 pub struct StoredAccount {
-    pub caller: Who,
+    pub caller: PrincipalName,
     long_term_keys: bool,
     region: Option<String>,
     organization: Fact<String>,
     scps: Fact<Vec<StoredLevel>>,
-    principals: Vec<StoredMember>,
+    principals: Vec<StoredRecord>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     clusters: BTreeMap<String, Fact<Cluster>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -33,8 +34,8 @@ struct StoredLevel {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredMember {
-    name: Who,
+struct StoredRecord {
+    name: PrincipalName,
     access: Fact<StoredPrincipal>,
     simulated: Vec<StoredAnswers>,
 }
@@ -42,14 +43,14 @@ struct StoredMember {
 #[derive(Serialize, Deserialize)]
 struct StoredPrincipal {
     /// A session's ARN stands for a role whose path is not known.
-    arn: Who,
+    arn: PrincipalName,
     arn_is_exact: bool,
     id: Option<String>,
     tags: Fact<BTreeMap<String, String>>,
     policies: Vec<StoredPolicy>,
     boundary: Fact<StoredPolicy>,
     #[serde(default)]
-    trust: Fact<Draft>,
+    trust: Fact<StoredTrust>,
     #[serde(default)]
     instance_profile: Fact<()>,
 }
@@ -60,6 +61,14 @@ struct StoredPolicy {
     document: Fact<serde_json::Value>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     built_in: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTrust {
+    /// An object, or its JSON as text.
+    document: serde_json::Value,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_concealed: bool,
 }
 
 /// What the simulator said in one context, by resource and then action.
@@ -87,7 +96,7 @@ impl StoredAccount {
                 .scps
                 .as_ref()
                 .map(|levels| levels.iter().map(level).collect()),
-            principals: account.members.iter().map(StoredMember::new).collect(),
+            principals: account.records.iter().map(StoredRecord::new).collect(),
             clusters: account.clusters.clone(),
             oidc_providers: account.providers.clone(),
         })
@@ -97,14 +106,16 @@ impl StoredAccount {
     pub fn absorb(&mut self, other: Self) {
         self.clusters.extend(other.clusters);
         self.oidc_providers.extend(other.oidc_providers);
-        for member in other.principals {
-            match self
-                .principals
-                .iter_mut()
-                .find(|known| known.name == member.name)
-            {
-                Some(known) => known.simulated.extend(member.simulated),
-                None => self.principals.push(member),
+        let mut positions = BTreeMap::new();
+        for (position, record) in self.principals.iter().enumerate() {
+            positions.entry(record.name.clone()).or_insert(position);
+        }
+        for record in other.principals {
+            let position = positions.entry(record.name.clone());
+            let position = *position.or_insert(self.principals.len());
+            match self.principals.get_mut(position) {
+                Some(known) => known.simulated.extend(record.simulated),
+                None => self.principals.push(record),
             }
         }
     }
@@ -130,10 +141,10 @@ impl StoredAccount {
                 self.scps
                     .map(|levels| levels.into_iter().map(level).collect()),
             ),
-            members: self
+            records: self
                 .principals
                 .into_iter()
-                .map(StoredMember::into_member)
+                .map(StoredRecord::into_record)
                 .collect(),
             clusters: self.clusters,
             associations: Vec::new(),
@@ -142,20 +153,20 @@ impl StoredAccount {
     }
 }
 
-impl StoredMember {
-    fn new(member: &Member) -> Self {
-        let access = member.principal.as_ref().map(|principal| StoredPrincipal {
+impl StoredRecord {
+    fn new(record: &PrincipalRecord) -> Self {
+        let access = record.principal.as_ref().map(|principal| StoredPrincipal {
             arn: principal.who.clone(),
             arn_is_exact: principal.who.arn.is_some(),
             id: principal.id.clone(),
             tags: principal.tags.clone(),
             policies: principal.policies.iter().map(StoredPolicy::new).collect(),
             boundary: principal.boundary.as_ref().map(StoredPolicy::new),
-            trust: principal.trust.clone(),
+            trust: StoredTrust::new(&principal.trust),
             instance_profile: principal.instance_profile.clone(),
         });
         let mut by_context: BTreeMap<&NeedContext, StoredAnswers> = BTreeMap::new();
-        for (query, answer) in &member.answers {
+        for (query, answer) in &record.answers {
             let new = || StoredAnswers {
                 context: query.context.clone(),
                 answers: BTreeMap::new(),
@@ -170,16 +181,20 @@ impl StoredMember {
                 .insert(query.action.clone(), answer.clone().into());
         }
         Self {
-            name: member.asked_as.clone(),
+            name: record.asked_as.clone(),
             access,
             simulated: by_context.into_values().collect(),
         }
     }
 
-    fn into_member(self) -> Member {
+    fn into_record(self) -> PrincipalRecord {
         let principal = self.access.map(|stored| Principal {
-            who: Who {
-                arn: stored.arn.arn.filter(|_| stored.arn_is_exact),
+            who: PrincipalName {
+                arn: if stored.arn_is_exact {
+                    stored.arn.arn
+                } else {
+                    None
+                },
                 ..stored.arn
             },
             id: stored.id,
@@ -190,7 +205,7 @@ impl StoredMember {
                 .map(StoredPolicy::attach)
                 .collect(),
             boundary: stored.boundary.map(StoredPolicy::attach),
-            trust: stored.trust,
+            trust: stored.trust.map(StoredTrust::into_draft),
             instance_profile: stored.instance_profile,
         });
         let mut answers = Answers::new();
@@ -212,7 +227,7 @@ impl StoredMember {
                 );
             }
         }
-        Member {
+        PrincipalRecord {
             asked_as: self.name,
             principal,
             answers,
@@ -240,6 +255,29 @@ impl StoredPolicy {
                 ..Attached::stored(self.name, &json.to_string())
             },
             Err(why) => Attached::unread(self.name, why),
+        }
+    }
+}
+
+impl StoredTrust {
+    /// The format has no holes, and a `*` in place of one would trust too much.
+    fn new(trust: &Fact<Draft>) -> Fact<Self> {
+        if let Some(hole) = trust
+            .present()
+            .and_then(|draft| draft.document.first_hole())
+        {
+            return Fact::Unread(hole.why());
+        }
+        trust.as_ref().map(|draft| Self {
+            document: draft.document.widened(),
+            is_concealed: draft.is_concealed,
+        })
+    }
+
+    fn into_draft(self) -> Draft {
+        Draft {
+            document: self.document.into(),
+            is_concealed: self.is_concealed,
         }
     }
 }

@@ -4,7 +4,7 @@ use aws_sdk_eks::Client;
 use futures::future::try_join_all;
 
 use super::limiter::Lane;
-use super::session::{Page, Session};
+use super::session::{ListingPage, Session};
 use super::whole::client;
 use crate::aws::eks::{Association, Cluster, issuer};
 use crate::model::{Fact, Unread};
@@ -89,7 +89,7 @@ impl Session {
                 .set_next_token(token)
                 .send()
                 .await;
-            answer.map(|answer| Page::by_token(answer.associations, answer.next_token))
+            answer.map(|answer| ListingPage::by_token(answer.associations, answer.next_token))
         });
         let listed = listing
             .await
@@ -126,7 +126,7 @@ impl Session {
                 .set_next_token(token)
                 .send()
                 .await;
-            answer.map(|answer| Page::by_token(answer.access_entries, answer.next_token))
+            answer.map(|answer| ListingPage::by_token(answer.access_entries, answer.next_token))
         });
         listing
             .await

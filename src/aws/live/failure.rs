@@ -4,6 +4,7 @@ use aws_sdk_iam::error::{ProvideErrorMetadata, SdkError};
 
 use crate::model::{Fact, Unread};
 
+/// Why a call to AWS gave no answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Failure {
     /// The entity, or the organization, does not exist.

@@ -12,16 +12,17 @@ use tokio::time::{Instant, timeout};
 
 use super::failure::Failure;
 use super::limiter::{Lane, Limiter};
-use super::organization::Described;
-use super::session::{Page, Session, Settings};
+use super::session::{Described, ListingPage, Session};
+use super::sign_in::Settings;
 use super::whole::client;
 use crate::aws::access::Caller;
-use crate::aws::arn::Who;
+use crate::aws::arn::PrincipalName;
 use crate::model::{Error, Result, Unread};
 
 /// The hub serves the whole run. Each account's own `--timeout` bounds what the hub does for it.
 const WHOLE_RUN: Duration = Duration::from_secs(24 * 60 * 60);
 
+/// Which of an organization's accounts to check.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Choice {
     All,
@@ -31,26 +32,27 @@ pub enum Choice {
 }
 
 /// How each account is entered.
-pub struct Entry {
+pub struct EntryRole {
     pub role: String,
     pub external_id: Option<String>,
 }
 
+/// The session from which a role is assumed in each chosen account.
 pub struct Hub {
     pub chosen: BTreeSet<String>,
     /// Those that were chosen, but are suspended or closed.
     pub skipped: BTreeSet<String>,
-    pub(super) session: Session,
-    pub(super) described: Described,
+    session: Arc<Session>,
+    described: Described,
     /// Whether each account that Organizations listed is active.
     listed: BTreeMap<String, bool>,
-    entry: Entry,
+    entry: EntryRole,
 }
 
 impl Hub {
     pub async fn open(
         settings: Settings,
-        entry: Entry,
+        entry: EntryRole,
         choices: &BTreeSet<Choice>,
     ) -> Result<Self> {
         let patience = settings.timeout;
@@ -66,7 +68,7 @@ impl Hub {
             Self {
                 chosen,
                 skipped,
-                session,
+                session: Arc::new(session),
                 described,
                 listed,
                 entry,
@@ -119,7 +121,7 @@ impl Hub {
     }
 
     /// A session in one account, with a limiter and a deadline of its own.
-    pub async fn enter(self: &Arc<Self>, id: &str, settings: Settings) -> Result<Session> {
+    pub async fn enter(&self, id: &str, settings: Settings) -> Result<Session> {
         let (own, limiter) = (
             &self.session,
             Limiter::new(settings.concurrency, Instant::now() + settings.timeout),
@@ -172,11 +174,17 @@ impl Hub {
                     .cure("check AWS_ENDPOINT_URL"),
             );
         }
-        session.hub = self.listed.contains_key(id).then(|| self.clone());
+        if self.listed.contains_key(id) {
+            session.hub = Some((self.session.clone(), self.described.clone()));
+        }
         Ok(session)
     }
 
-    async fn assume(&self, role: &str, limiter: &Limiter) -> Result<(Credentials, Who), Failure> {
+    async fn assume(
+        &self,
+        role: &str,
+        limiter: &Limiter,
+    ) -> Result<(Credentials, PrincipalName), Failure> {
         let request = client!(aws_sdk_sts, &self.session.config)
             .assume_role()
             .role_arn(role)
@@ -193,7 +201,7 @@ impl Hub {
             .await?;
         let who = answer
             .assumed_role_user
-            .and_then(|user| Who::parse(&user.arn).ok());
+            .and_then(|user| PrincipalName::parse(&user.arn).ok());
         let (keys, who) = answer
             .credentials
             .zip(who)
@@ -232,7 +240,7 @@ impl Session {
                 .set_next_token(token)
                 .send()
                 .await;
-            answer.map(|answer| Page::by_token(answer.accounts, answer.next_token))
+            answer.map(|answer| ListingPage::by_token(answer.accounts, answer.next_token))
         });
         listing
             .await
@@ -251,7 +259,7 @@ impl Session {
                     .set_next_token(token)
                     .send()
                     .await;
-                answer.map(|answer| Page::by_token(answer.accounts, answer.next_token))
+                answer.map(|answer| ListingPage::by_token(answer.accounts, answer.next_token))
             });
             let units = self.pages(Lane::Reads, async |token| {
                 let request = self
@@ -259,7 +267,9 @@ impl Session {
                     .list_organizational_units_for_parent()
                     .parent_id(&unit);
                 let answer = request.set_next_token(token).send().await;
-                answer.map(|answer| Page::by_token(answer.organizational_units, answer.next_token))
+                answer.map(|answer| {
+                    ListingPage::by_token(answer.organizational_units, answer.next_token)
+                })
             });
             let (own, units) = futures::join!(own, units);
             accounts.extend(

@@ -24,12 +24,14 @@ const TRIES_AFTER_A_FAULT: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
 
+/// Calls that are paced together, apart from the others.
 #[derive(Clone, Copy)]
 pub enum Lane {
     Reads,
     Simulator,
 }
 
+/// Paces the calls to one account.
 pub struct Limiter {
     lanes: [Pace; 2],
     pub deadline: Instant,
@@ -39,11 +41,11 @@ struct Pace {
     in_flight: Semaphore,
     /// When the last call left. Callers queue on it, so each sees the rate as it is when its turn comes.
     turnstile: tokio::sync::Mutex<Instant>,
-    state: Mutex<State>,
+    state: Mutex<PaceState>,
 }
 
 #[derive(Default)]
-struct State {
+struct PaceState {
     /// `None` while open.
     rate: Option<f64>,
     last_cut: Option<Instant>,
@@ -116,12 +118,12 @@ impl Pace {
         Ok(*last)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, PaceState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl PaceState {
     fn gap(&self) -> Result<Option<Duration>, Failure> {
         if self.cuts_in_a_row >= MOST_CUTS {
             Err(Failure::Throttled)

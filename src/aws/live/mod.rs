@@ -16,8 +16,8 @@ mod tls;
 mod whole;
 
 pub use cluster::Wanted;
-pub use hub::{Choice, Entry, Hub};
+pub use hub::{Choice, EntryRole, Hub};
 pub use pack::Packing;
 pub use principal::Profile;
-pub use session::{Session, Settings};
-pub use sign_in::SignIn;
+pub use session::Session;
+pub use sign_in::{Settings, SignIn};

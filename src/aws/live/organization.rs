@@ -5,26 +5,19 @@ use futures::future::try_join_all;
 use tokio::time::timeout_at;
 
 use super::limiter::Lane;
-use super::session::{Page, Session};
+use super::session::{Described, ListingPage, Session};
 use crate::aws::access::{Attached, Organization, ScpLevel};
 use crate::model::{Fact, Unread};
 
 /// The account, five units and the root.
 const MAX_LEVELS: usize = 7;
 
-/// The organization's id, and its management account.
-pub(super) type Described = Fact<(String, String)>;
-
 impl Session {
     /// The organization's id. Its SCPs are absent where that shows that none apply, and otherwise still to be read.
     pub async fn organization(&self) -> Organization {
-        let described = match self
-            .hub
-            .as_ref()
-            .filter(|hub| hub.described.present().is_some())
-        {
-            Some(hub) => hub.described.clone(),
-            None => self.describe_organization().await,
+        let described = match &self.hub {
+            Some((_, described @ Fact::Present(_))) => described.clone(),
+            _ => self.describe_organization().await,
         };
         match described {
             Fact::Present((id, manager)) if manager == self.home.account => {
@@ -59,7 +52,7 @@ impl Session {
         if organization.scps.unread() != Some(&Unread::NotCovered) {
             return organization.clone();
         }
-        let reader = self.hub.as_ref().map_or(self, |hub| &hub.session);
+        let reader = self.hub.as_ref().map_or(self, |(hub, _)| hub);
         let levels = timeout_at(self.limiter.deadline, reader.levels(&self.home.account)).await;
         let scps = match levels.unwrap_or_else(|_| {
             Err(Unread::Faulted(
@@ -75,7 +68,9 @@ impl Session {
 
     async fn levels(&self, account: &str) -> Result<Vec<ScpLevel>, Unread> {
         let mut targets = vec![account.to_owned()];
-        while let Some(child) = targets.first().filter(|_| targets.len() < MAX_LEVELS) {
+        while targets.len() < MAX_LEVELS
+            && let Some(child) = targets.first()
+        {
             let (parent, is_root) = self.parents.once(child, self.parent(child)).await?;
             targets.insert(0, parent);
             if is_root {
@@ -116,7 +111,7 @@ impl Session {
                 .target_id(&target)
                 .filter(PolicyType::ServiceControlPolicy);
             let answer = request.set_next_token(marker).send().await;
-            answer.map(|answer| Page::by_token(answer.policies, answer.next_token))
+            answer.map(|answer| ListingPage::by_token(answer.policies, answer.next_token))
         });
         let listed = listing
             .await

@@ -10,6 +10,7 @@ use crate::model::NeedContext;
 const MOST_ACTIONS: usize = 100;
 const MOST_ARNS: usize = 20;
 
+/// How many resources one simulator call may name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Packing {
     Full,
@@ -21,15 +22,16 @@ pub enum Packing {
 #[derive(Clone)]
 pub struct Batch<'a>(pub Vec<&'a Query>);
 
+/// Groups queries into batches that the simulator takes in one call each.
 pub fn pack<'a>(queries: impl IntoIterator<Item = &'a Query>, packing: Packing) -> Vec<Batch<'a>> {
     // The simulator refuses `*` beside an ARN.
     let mut groups: BTreeMap<(&NeedContext, bool), Vec<&Query>> = BTreeMap::new();
-    queries.into_iter().for_each(|query| {
+    for query in queries {
         groups
             .entry((&query.context, query.resource == "*"))
             .or_default()
-            .push(query)
-    });
+            .push(query);
+    }
     let most_arns = if packing == Packing::Full {
         MOST_ARNS
     } else {

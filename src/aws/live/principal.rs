@@ -5,9 +5,9 @@ use futures::future::join_all;
 
 use super::failure::Failure;
 use super::limiter::Lane;
-use super::session::{Page, Session};
+use super::session::{ListingPage, Session};
 use crate::aws::access::{Attached, Principal, inline_name, policy_name, trust_policy};
-use crate::aws::arn::{EntityKind, Who};
+use crate::aws::arn::{EntityKind, PrincipalName};
 use crate::model::{Fact, Result, Unread};
 
 /// A principal before its policies are read: enough to put questions to the simulator.
@@ -43,7 +43,7 @@ macro_rules! page {
             .max_items(1000)
             .send()
             .await
-            .map(|answer| Page {
+            .map(|answer| ListingPage {
                 items: answer.$items().to_vec(),
                 more: answer.is_truncated,
                 marker: answer.marker,
@@ -52,8 +52,8 @@ macro_rules! page {
 }
 
 impl Session {
-    pub async fn profile(&self, who: &Who) -> Result<Fact<Profile>> {
-        let named = |kind| Who {
+    pub async fn profile(&self, who: &PrincipalName) -> Result<Fact<Profile>> {
+        let named = |kind| PrincipalName {
             kind: Some(kind),
             home: Some(self.home.clone()),
             ..who.clone()
@@ -77,7 +77,7 @@ impl Session {
     }
 
     /// One that may not be read is still worth simulating.
-    async fn look_up(&self, who: Who) -> Fact<Profile> {
+    async fn look_up(&self, who: PrincipalName) -> Fact<Profile> {
         let name = &who.name;
         let (action, found) = if who.kind == Some(EntityKind::User) {
             let answer = self
@@ -424,7 +424,7 @@ fn profile(
                 .collect(),
         ),
         boundary: Fact::Absent,
-        ..Principal::holding(Who::parse(arn).ok()?, Vec::new())
+        ..Principal::holding(PrincipalName::parse(arn).ok()?, Vec::new())
     };
     Some(Profile {
         principal,

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use aws_config::SdkConfig;
 use aws_sdk_iam::error::{ProvideErrorMetadata, SdkError};
@@ -11,26 +10,20 @@ use indicatif::ProgressBar;
 use tokio::time::{Instant, timeout_at};
 
 use super::failure::Failure;
-use super::hub::Hub;
 use super::limiter::{Lane, Limiter};
 use super::memo::Memo;
-use super::sign_in::{SignIn, configure, default_region, no_credentials, not_signed_in};
+use super::sign_in::{Settings, configure, default_region, no_credentials, not_signed_in};
 use super::whole::client;
 use crate::aws::access::{Attached, Caller, ScpLevel};
-use crate::aws::arn::{Home, Place, Who};
-use crate::model::{Error, Result, Unread};
+use crate::aws::arn::{Home, Place, PrincipalName};
+use crate::model::{Error, Fact, Result, Unread};
 
 const MAX_PAGES: usize = 1_000;
 
-pub struct Settings {
-    pub sign_in: SignIn,
-    pub region: Option<String>,
-    pub timeout: Duration,
-    pub concurrency: usize,
-    /// Counts the calls.
-    pub progress: ProgressBar,
-}
+/// The organization's id, and its management account.
+pub(super) type Described = Fact<(String, String)>;
 
+/// Signed-in clients for one account.
 pub struct Session {
     pub caller: Caller,
     pub home: Home,
@@ -45,20 +38,20 @@ pub struct Session {
     /// The unit or root above each unit, and whether it is the root.
     pub(super) parents: Memo<Result<(String, bool), Unread>>,
     pub(super) levels: Memo<Result<ScpLevel, Unread>>,
-    /// Reads the organization on this account's behalf.
-    pub(super) hub: Option<Arc<Hub>>,
+    /// Reads the organization on this account's behalf, and has described it.
+    pub(super) hub: Option<(Arc<Self>, Described)>,
     pub(super) limiter: Limiter,
     progress: ProgressBar,
 }
 
 /// Some items, and where the next ones start.
-pub(super) struct Page<T> {
+pub(super) struct ListingPage<T> {
     pub items: Vec<T>,
     pub more: bool,
     pub marker: Option<String>,
 }
 
-impl<T> Page<T> {
+impl<T> ListingPage<T> {
     /// For the services that end a listing by leaving its token out.
     pub fn by_token(items: Option<Vec<T>>, token: Option<String>) -> Self {
         Self {
@@ -88,7 +81,7 @@ impl Session {
                     .map_err(|error| Failure::of(&error))
             })
             .await;
-        let who = Who::parse(
+        let who = PrincipalName::parse(
             identity
                 .map_err(|failure| not_signed_in(&failure))?
                 .arn()
@@ -162,7 +155,7 @@ impl Session {
     pub(super) async fn pages<T, E: ProvideErrorMetadata>(
         &self,
         lane: Lane,
-        send: impl AsyncFn(Option<String>) -> Result<Page<T>, SdkError<E>>,
+        send: impl AsyncFn(Option<String>) -> Result<ListingPage<T>, SdkError<E>>,
     ) -> Result<Vec<T>, Failure> {
         let (mut items, mut marker, mut seen) = (Vec::new(), None, HashSet::new());
         loop {

@@ -12,14 +12,24 @@ use aws_config::{
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
+use indicatif::ProgressBar;
 
 use super::failure::Failure;
-use super::session::Settings;
 use super::tls;
 use crate::model::{Error, Result, text};
 
 /// One stalled call must not use up the whole run's time.
 const LONGEST_CALL: Duration = Duration::from_secs(20);
+
+/// How to reach AWS.
+pub struct Settings {
+    pub sign_in: SignIn,
+    pub region: Option<String>,
+    pub timeout: Duration,
+    pub concurrency: usize,
+    /// Counts the calls.
+    pub progress: ProgressBar,
+}
 
 /// Which credentials to use. No `Debug`: it may hold secrets.
 #[derive(Clone, Default, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use futures::future::join_all;
 use super::failure::Failure;
 use super::limiter::Lane;
 use super::pack::{Batch, Packing, pack};
-use super::session::{Page, Session};
-use crate::aws::arn::Who;
+use super::session::{ListingPage, Session};
+use crate::aws::arn::PrincipalName;
 use crate::aws::simulation::{Answer, Answers, Query, Refusal, Simulated};
 use crate::aws::table::{self, KeyType};
 use crate::model::{ContextValue, Fact, NeedContext, Unread};
@@ -28,7 +28,7 @@ impl Session {
     /// An answer, or why there is none, for each query. `None` when the principal does not exist.
     pub async fn simulate(
         &self,
-        who: &Who,
+        who: &PrincipalName,
         queries: &BTreeSet<Query>,
         packing: Packing,
     ) -> Option<Answers> {
@@ -51,14 +51,14 @@ impl Session {
                 };
                 let lost = match &failure {
                     Failure::Invalid(message) if !is_about_principal(message, who) => {
-                        match batch.split(message).filter(|_| splits < MOST_SPLITS) {
-                            Some(halves) => {
-                                splits += 1;
-                                waiting.extend(halves);
-                                continue;
-                            }
-                            None => batch.0.clone(),
+                        if splits < MOST_SPLITS
+                            && let Some(halves) = batch.split(message)
+                        {
+                            splits += 1;
+                            waiting.extend(halves);
+                            continue;
                         }
+                        batch.0.clone()
                     }
                     _ if is_first => std::mem::take(&mut waiting)
                         .into_iter()
@@ -78,7 +78,7 @@ impl Session {
     }
 
     /// For a principal that may be simulated but not read.
-    pub(super) async fn exists(&self, who: &Who) -> Fact<()> {
+    pub(super) async fn exists(&self, who: &PrincipalName) -> Fact<()> {
         let query = Query {
             context: NeedContext::new(),
             resource: "*".to_owned(),
@@ -93,7 +93,7 @@ impl Session {
         }
     }
 
-    async fn send(&self, who: &Who, batch: &Batch<'_>) -> Reply {
+    async fn send(&self, who: &PrincipalName, batch: &Batch<'_>) -> Reply {
         let owned =
             |names: BTreeSet<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
         let context = batch
@@ -116,7 +116,7 @@ impl Session {
             .max_items(1000);
         let pages = self.pages(Lane::Simulator, async |marker| {
             let answer = request.clone().set_marker(marker).send().await;
-            answer.map(|answer| Page {
+            answer.map(|answer| ListingPage {
                 items: answer.evaluation_results.unwrap_or_default(),
                 more: answer.is_truncated,
                 marker: answer.marker,
@@ -126,7 +126,7 @@ impl Session {
     }
 }
 
-fn is_about_principal(message: &str, who: &Who) -> bool {
+fn is_about_principal(message: &str, who: &PrincipalName) -> bool {
     message.ends_with(&format!("request: {who}"))
         || ["Policy Source Arn", "Entity Arn"]
             .iter()
@@ -176,13 +176,13 @@ fn read<'a>(
             .filter(|result| result.eval_action_name.eq_ignore_ascii_case(&query.action))
             .collect();
         match answer(query, &of_action, alone) {
-            Some(answer) => drop(answers.insert((*query).clone(), Ok(answer))),
-            None if alone => drop(answers.insert(
-                (*query).clone(),
-                Err(Unread::Failed(
-                    "the simulator's answer left it out".to_owned(),
-                )),
-            )),
+            Some(answer) => {
+                answers.insert((*query).clone(), Ok(answer));
+            }
+            None if alone => {
+                let why = Unread::Failed("the simulator's answer left it out".to_owned());
+                answers.insert((*query).clone(), Err(why));
+            }
             None => unclear.push(*query),
         }
     }

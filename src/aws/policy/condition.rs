@@ -1,35 +1,12 @@
 //! One test of one condition key, in three-valued logic.
 
+use super::context::{KeyState, Keys};
 use super::operator::{self, Comparison, Operator, Quantifier};
 use super::text::PolicyText;
 use crate::aws::arn::Arn;
 use crate::model::Truth;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KeyState<'a> {
-    Absent,
-    One(&'a str),
-    Many(&'a [String]),
-    /// The request carries it, with a value that is not known.
-    Present,
-    Unknown,
-}
-
-impl KeyState<'_> {
-    /// Whether its value is still to be learned.
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Present | Self::Unknown)
-    }
-}
-
-/// A request's context. Keys are asked for in lower case.
-pub trait Keys {
-    fn get(&self, key: &str) -> KeyState<'_>;
-
-    /// Whether AWS types the key as multivalued.
-    fn is_list(&self, key: &str) -> bool;
-}
-
+/// One operator's test of one key.
 #[derive(Debug)]
 pub struct Condition {
     pub operator_name: String,

@@ -4,7 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use super::condition::{Condition, KeyState, Keys};
+use super::condition::Condition;
+use super::context::{KeyState, Keys};
 use super::reserved::Reserved;
 use super::statement::{Effect, Policy, Statement};
 use crate::model::Truth;
@@ -12,6 +13,7 @@ use crate::model::Truth;
 /// How many assumed values one decision may try before it settles for "unknown".
 const MAX_CASES: usize = 256;
 
+/// A kind of policy that must allow a request by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     /// Counted from the root.
@@ -37,8 +39,9 @@ pub struct Rules<'a> {
     reserved: Option<Reserved>,
 }
 
+/// What the policies say of one request.
 #[derive(Debug)]
-pub enum Decision<'a> {
+pub enum Evaluation<'a> {
     Allowed(Option<Cited<'a>>),
     /// Every layer that certainly blocks. None does when each value of a key fails in a different place.
     Denied(Vec<Block<'a>>),
@@ -48,12 +51,14 @@ pub enum Decision<'a> {
     },
 }
 
+/// A layer that stops a request, and how.
 #[derive(Debug)]
 pub struct Block<'a> {
     pub layer: Layer,
     pub obstacle: Obstacle<'a>,
 }
 
+/// Why a layer does not allow a request.
 #[derive(Debug)]
 pub enum Obstacle<'a> {
     Deny(Cited<'a>),
@@ -65,6 +70,7 @@ pub enum Obstacle<'a> {
 }
 
 impl<'a> Layers<'a> {
+    /// Picks the statements that cover an action, once for all its resources.
     pub fn rules_for(&self, action: &str) -> Rules<'a> {
         let action = action.to_lowercase();
         let covering = |&(policy, document): &(&'a str, &'a Policy)| {
@@ -75,9 +81,14 @@ impl<'a> Layers<'a> {
                 .map(move |statement| Cited { policy, statement })
         };
         // AWS answers this call whatever any policy says.
-        let layers = self.0.iter().filter(|_| action != "sts:getcalleridentity");
-        let layers =
-            layers.map(|(layer, policies)| (*layer, policies.iter().flat_map(covering).collect()));
+        let layers = if action == "sts:getcalleridentity" {
+            &[]
+        } else {
+            self.0.as_slice()
+        };
+        let layers = layers
+            .iter()
+            .map(|(layer, policies)| (*layer, policies.iter().flat_map(covering).collect()));
         Rules {
             layers: layers.collect(),
             reserved: Reserved::from_action(&action),
@@ -90,14 +101,14 @@ impl<'a> Rules<'a> {
         self.layers.iter().flat_map(|(_, cited)| cited)
     }
 
-    pub fn decide(&self, resource: &str, keys: &dyn Keys) -> Decision<'a> {
+    pub fn decide(&self, resource: &str, keys: &dyn Keys) -> Evaluation<'a> {
         match self.settle(resource, keys, &mut { MAX_CASES }) {
             Truth::True | Truth::Unknown
                 if self
                     .reserved
                     .is_some_and(|reserved| reserved.covers(resource)) =>
             {
-                Decision::Denied(vec![Block {
+                Evaluation::Denied(vec![Block {
                     layer: Layer::Identity,
                     obstacle: Obstacle::Reserved,
                 }])
@@ -106,13 +117,13 @@ impl<'a> Rules<'a> {
                 let allows = self
                     .layer(Layer::Identity)
                     .filter(|cited| cited.statement.effect == Effect::Allow);
-                Decision::Allowed(
+                Evaluation::Allowed(
                     allows
                         .min_by_key(|cited| !cited.statement.applies(resource, keys))
                         .copied(),
                 )
             }
-            Truth::False => Decision::Denied(
+            Truth::False => Evaluation::Denied(
                 self.layers
                     .iter()
                     .flat_map(|(layer, cited)| blocks(*layer, cited, resource, keys))
@@ -120,7 +131,7 @@ impl<'a> Rules<'a> {
             ),
             Truth::Unknown => {
                 let undecided = self.undecided(resource, keys);
-                Decision::Unknown {
+                Evaluation::Unknown {
                     keys: keys_of(&undecided, resource, keys),
                     undecided,
                 }
@@ -253,9 +264,9 @@ fn any_applies(cited: &[Cited<'_>], effect: Effect, resource: &str, keys: &dyn K
 
 fn keys_of(undecided: &[Cited<'_>], resource: &str, keys: &dyn Keys) -> BTreeSet<String> {
     let mut open = BTreeSet::new();
-    undecided
-        .iter()
-        .for_each(|cited| cited.statement.undecided_keys(resource, keys, &mut open));
+    for cited in undecided {
+        cited.statement.undecided_keys(resource, keys, &mut open);
+    }
     open
 }
 

@@ -3,74 +3,83 @@
 //! A statement with a hole is widened to all that it could become and marked as doubtful. It then makes unknown just
 //! those requests that it could decide.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
+use super::principals::with_principals_as_resources;
 use super::{Dialect, Policy};
-use crate::input::{Source, hole};
+use crate::input::{Hole, PartialJson, PartialObject, PartialText, Source};
 use crate::model::Unread;
 
-/// Snapshots store this type, so its serialized form is a released format.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A policy document that is not parsed yet.
+#[derive(Debug, Clone)]
 pub struct Draft {
     /// An object, or its JSON as text.
-    pub document: Value,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub document: PartialJson,
+    /// A plan marks it sensitive, so no report may quote it.
     pub is_concealed: bool,
 }
 
 #[derive(Clone)]
-struct Widened {
-    statement: Map<String, Value>,
+struct WidenedStatement {
+    fields: PartialObject,
     doubt: Option<Unread>,
 }
 
-/// The items of a list that may be a single item, or null.
-pub fn listed(value: &Value) -> &[Value] {
-    value.as_array().map_or(
-        if value.is_null() {
-            &[]
-        } else {
-            std::slice::from_ref(value)
-        },
-        Vec::as_slice,
-    )
-}
-
 impl Draft {
-    pub fn new(document: Value) -> Self {
+    pub fn new(document: impl Into<PartialJson>) -> Self {
         Self {
-            document,
+            document: document.into(),
             is_concealed: false,
         }
     }
 
     /// Whatever the hole stands for may allow anything, and is taken to deny nothing.
-    pub fn may_allow(hole: &str) -> Self {
-        Self::new(json!({ "Statement": { "Effect": "Allow", "Action": hole, "Resource": "*" } }))
+    pub fn may_allow(hole: Hole) -> Self {
+        let statement = on_every_resource("Allow".into(), hole.into());
+        Self::new(PartialJson::object([("Statement", statement)]))
     }
 
     /// The document as an object. One that is itself a hole has that hole as its statement.
-    pub fn object(&self) -> Result<Value, Unread> {
-        let text = self.document.as_str();
-        let as_hole = || hole::carried(text?).map(|hole| json!({ "Statement": hole }));
-        let parsed = text.map_or_else(
-            || Some(self.document.clone()),
-            |text| serde_json::from_str(text).ok(),
-        );
-        let parsed = parsed.filter(Value::is_object).or_else(as_hole);
-        parsed.ok_or_else(|| Unread::Unsupported("its document is not a JSON object".to_owned()))
+    pub fn object(&self) -> Result<PartialJson, Unread> {
+        let text = self.document.as_text();
+        let parsed = text.map_or_else(|| Some(self.document.clone()), PartialJson::parse);
+        match (parsed, text.and_then(PartialText::first_hole)) {
+            (Some(object @ PartialJson::Object(_)), _) => Ok(object),
+            (_, Some(hole)) => Ok(PartialJson::object([("Statement", hole.derived().into())])),
+            (_, None) => Err(Unread::Unsupported(
+                "its document is not a JSON object".to_owned(),
+            )),
+        }
     }
 
     /// With `doubt`, it is not certain to be attached at all.
     pub fn policy(&self, doubt: Option<&Unread>) -> Result<Policy, Unread> {
         let object = self.object()?;
-        let statements = listed(&object["Statement"]).iter().enumerate();
-        let widened: Vec<(usize, Widened)> = statements
-            .flat_map(|(index, one)| widen(one).into_iter().map(move |one| (index, one)))
-            .collect();
-        let written: Vec<_> = widened.iter().map(|(_, one)| &one.statement).collect();
-        let text = json!({ "Version": object["Version"], "Statement": written }).to_string();
+        self.parse(&object["Version"], object["Statement"].items(), doubt)
+    }
+
+    /// As a trust policy for the ordinary evaluator, with each `Principal` standing as a resource.
+    pub fn trust_policy(&self) -> Result<Policy, Unread> {
+        let object = self.object()?;
+        let statements = object["Statement"].items().iter();
+        let statements = Vec::from_iter(statements.map(with_principals_as_resources));
+        self.parse(&object["Version"], &statements, None)
+    }
+
+    fn parse(
+        &self,
+        version: &PartialJson,
+        statements: &[PartialJson],
+        doubt: Option<&Unread>,
+    ) -> Result<Policy, Unread> {
+        let (mut written, mut sources) = (Vec::new(), Vec::new());
+        for (index, statement) in statements.iter().enumerate() {
+            for widened in widen(statement) {
+                written.push(PartialJson::Object(widened.fields).widened());
+                sources.push((index, widened.doubt));
+            }
+        }
+        let text = json!({ "Version": version.widened(), "Statement": written }).to_string();
         let parsed = Source::new("policy", text)
             .documents()
             .and_then(|documents| {
@@ -89,143 +98,143 @@ impl Draft {
         let mut policy = parsed
             .map_err(|error| why(error.cause))?
             .ok_or_else(|| why("it is empty".to_owned()))?;
-        for (statement, (index, widened)) in policy.statements.iter_mut().zip(widened) {
-            if self.is_concealed || !widened.statement.get("Sid").is_some_and(|sid| *sid != "") {
+        let statements = policy.statements.iter_mut().zip(&written);
+        for ((statement, written), (index, own_doubt)) in statements.zip(sources) {
+            if self.is_concealed || written.get("Sid").is_none_or(|sid| *sid == "") {
                 statement.label = format!("#{}", index + 1);
             }
-            (statement.doubt, statement.is_concealed) =
-                (doubt.cloned().or(widened.doubt), self.is_concealed);
+            statement.doubt = doubt.cloned().or(own_doubt);
+            statement.is_concealed = self.is_concealed;
         }
         Ok(policy)
     }
 }
 
-fn widen(statement: &Value) -> Vec<Widened> {
-    let Some(fields) = statement.as_object() else {
-        let hole = statement
-            .as_str()
-            .and_then(hole::carried)
-            .unwrap_or_else(|| hole::unsupported("a statement is not an object"));
-        return widen(&json!({ "Effect": hole, "Action": "*", "Resource": "*" }));
-    };
-    let mut base = Widened {
-        statement: fields.clone(),
-        doubt: None,
-    };
-    base.statement
-        .retain(|key, value| !value.is_null() && (key != "Sid" || first_hole(value).is_none()));
-    base.drop_open_conditions();
-    ["Action", "Resource"]
-        .into_iter()
-        .for_each(|key| base.drop_open_exceptions(key));
-    let variants = base
-        .by_effect()
-        .into_iter()
-        .flat_map(|one| one.split("Action"))
-        .flat_map(|one| one.split("Resource"));
-    variants.collect()
+fn on_every_resource(effect: PartialJson, action: PartialJson) -> PartialJson {
+    PartialJson::object([
+        ("Effect", effect),
+        ("Action", action),
+        ("Resource", "*".into()),
+    ])
 }
 
-impl Widened {
+fn widen(statement: &PartialJson) -> Vec<WidenedStatement> {
+    let Some(fields) = statement.as_object() else {
+        let hole = match statement.as_text().and_then(PartialText::first_hole) {
+            Some(hole) => hole.derived(),
+            None => Hole::unsupported("a statement is not an object"),
+        };
+        return widen(&on_every_resource(hole.into(), "*".into()));
+    };
+    let mut base = WidenedStatement {
+        fields: fields.clone(),
+        doubt: None,
+    };
+    base.fields
+        .retain(|key, value| !value.is_null() && (key != "Sid" || value.first_hole().is_none()));
+    base.drop_open_conditions();
+    base.drop_open_exceptions("Action");
+    base.drop_open_exceptions("Resource");
+    base.by_effect()
+        .into_iter()
+        .flat_map(|one| one.split("Action"))
+        .flat_map(|one| one.split("Resource"))
+        .collect()
+}
+
+impl WidenedStatement {
+    fn field(&self, key: &str) -> Option<&PartialJson> {
+        self.fields.get(&PartialText::from(key))
+    }
+
     fn drop_open_conditions(&mut self) {
-        let Some(conditions) = self
-            .statement
-            .get_mut("Condition")
-            .filter(|conditions| first_hole(conditions).is_some())
-        else {
+        let Some(conditions) = self.fields.get_mut(&PartialText::from("Condition")) else {
             return;
         };
-        self.doubt = first_hole(conditions);
+        let Some(hole) = conditions.first_hole() else {
+            return;
+        };
+        self.doubt = Some(hole.why());
         let mut operators = conditions.as_object().cloned().unwrap_or_default();
-        operators.retain(|operator, tests| hole::first(operator).is_none() && tests.is_object());
-        for tests in operators.values_mut().filter_map(Value::as_object_mut) {
-            tests.retain(|key, values| hole::first(key).or_else(|| first_hole(values)).is_none());
-        }
-        *conditions = operators.into();
+        operators.retain(|operator, tests| {
+            let PartialJson::Object(tests) = tests else {
+                return false;
+            };
+            tests.retain(|key, values| key.first_hole().or(values.first_hole()).is_none());
+            operator.first_hole().is_none()
+        });
+        *conditions = PartialJson::Object(operators);
     }
 
     fn drop_open_exceptions(&mut self, key: &str) {
-        let negated = format!("Not{key}");
-        let Some(exceptions) = self.statement.get(&negated) else {
+        let negated = PartialText::from("Not").then(key);
+        let Some(exceptions) = self.fields.swap_remove(&negated) else {
             return;
         };
-        let (open, known) = by_holes(exceptions);
-        self.doubt = self
-            .doubt
-            .take()
-            .or(open.into_iter().next().map(|(_, why)| why));
-        self.statement.remove(&negated);
+        let SortedItems { known, doubt, .. } = SortedItems::new(&exceptions);
+        self.doubt = self.doubt.take().or(doubt);
         if known.is_empty() {
-            self.statement.insert(key.to_owned(), "*".into());
+            self.fields.insert(key.into(), "*".into());
         } else {
-            self.statement.insert(negated, known.into());
+            self.fields.insert(negated, PartialJson::List(known));
         }
     }
 
     fn by_effect(self) -> Vec<Self> {
-        let Some(why) = self.statement.get("Effect").and_then(first_hole) else {
+        let Some(hole) = self.field("Effect").and_then(PartialJson::first_hole) else {
             return vec![self];
         };
         ["Allow", "Deny"]
-            .map(|effect| self.with("Effect", effect.into(), Some(why.clone())))
+            .map(|effect| self.with("Effect", effect.into(), Some(hole.why())))
             .into()
     }
 
     /// Its known items stay certain, apart from the open ones.
     fn split(self, key: &str) -> Vec<Self> {
-        let Some(items) = self
-            .statement
-            .get(key)
-            .filter(|items| !listed(items).is_empty())
-        else {
+        let Some(items) = self.field(key).filter(|items| !items.items().is_empty()) else {
             return vec![self];
         };
-        let (open, known) = by_holes(items);
-        let certain = (!known.is_empty()).then(|| self.with(key, known.into(), None));
-        let why = open.first().map(|(_, why)| why.clone());
-        let doubtful = why.map(|why| {
-            self.with(
-                key,
-                open.into_iter().map(|(text, _)| text).collect(),
-                Some(why),
-            )
-        });
-        certain.into_iter().chain(doubtful).collect()
+        let SortedItems { known, open, doubt } = SortedItems::new(items);
+        let mut parts = Vec::new();
+        if !known.is_empty() {
+            parts.push(self.with(key, PartialJson::List(known), None));
+        }
+        if !open.is_empty() {
+            parts.push(self.with(key, PartialJson::List(open), doubt));
+        }
+        parts
     }
 
-    fn with(&self, key: &str, value: Value, doubt: Option<Unread>) -> Self {
-        let mut statement = self.statement.clone();
-        statement.insert(key.to_owned(), value);
+    fn with(&self, key: &str, value: PartialJson, doubt: Option<Unread>) -> Self {
+        let mut fields = self.fields.clone();
+        fields.insert(key.into(), value);
         Self {
-            statement,
+            fields,
             doubt: self.doubt.clone().or(doubt),
         }
     }
 }
 
-/// A list's open items at their widest, and its known ones.
-fn by_holes(items: &Value) -> (Vec<(String, Unread)>, Vec<Value>) {
-    let (mut open, mut known) = (Vec::new(), Vec::new());
-    for item in listed(items) {
-        match item
-            .as_str()
-            .map(|text| (hole::widened(text), hole::first_foreign(text)))
-        {
-            Some((text, Some(why))) => open.push((text, why)),
-            Some((text, None)) => known.push(text.into()),
-            None => known.push(item.clone()),
-        }
-    }
-    (open, known)
+/// The items of a list of actions or resources, by whether they are in doubt.
+#[derive(Default)]
+struct SortedItems {
+    known: Vec<PartialJson>,
+    open: Vec<PartialJson>,
+    /// Why the first open one is.
+    doubt: Option<Unread>,
 }
 
-fn first_hole(value: &Value) -> Option<Unread> {
-    match value {
-        Value::String(text) => hole::first(text),
-        Value::Array(items) => items.iter().find_map(first_hole),
-        Value::Object(entries) => entries
-            .iter()
-            .find_map(|(key, value)| hole::first(key).or_else(|| first_hole(value))),
-        _ => None,
+impl SortedItems {
+    fn new(list: &PartialJson) -> Self {
+        let mut sorted = Self::default();
+        for item in list.items() {
+            if let Some(hole) = item.as_text().and_then(PartialText::first_foreign_hole) {
+                sorted.doubt.get_or_insert_with(|| hole.why());
+                sorted.open.push(item.clone());
+            } else {
+                sorted.known.push(item.clone());
+            }
+        }
+        sorted
     }
 }

@@ -1,17 +1,20 @@
 //! IAM's policy language and its evaluation. Pure: no I/O, clock or SDK type.
 
 mod condition;
+mod context;
 mod decide;
 mod draft;
 mod operator;
 mod parse;
+mod principals;
 mod reserved;
 mod statement;
 mod text;
 
-pub use condition::{Condition, KeyState, Keys};
-pub use decide::{Block, Cited, Decision, Layer, Layers, Obstacle, Rules};
-pub use draft::{Draft, listed};
+pub use condition::Condition;
+pub use context::{KeyState, Keys};
+pub use decide::{Block, Cited, Evaluation, Layer, Layers, Obstacle, Rules};
+pub use draft::Draft;
 pub use operator::{Comparison, Operator, Quantifier};
 pub use parse::Dialect;
 pub use statement::{Effect, Policy, Statement};

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use jiff::civil::DateTime;
 use jiff::{Timestamp, tz::TimeZone};
 
+/// A condition operator such as `ForAnyValue:StringNotLikeIfExists`, taken apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Operator {
     pub comparison: Comparison,
@@ -15,6 +16,7 @@ pub struct Operator {
     pub if_exists: bool,
 }
 
+/// The set operator before a condition operator, if any.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quantifier {
     Single,
@@ -22,6 +24,7 @@ pub enum Quantifier {
     ForAnyValue,
 }
 
+/// How an operator compares one value with another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Comparison {
     Equals,
@@ -110,11 +113,10 @@ impl Operator {
 /// A decimal as its whole part and 18 digits of fraction, so that long ids compare exactly.
 pub(super) fn number(text: &str) -> Option<(i128, i128)> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let fraction: i128 = format!("{fraction:0<18}")
-        .get(..18)
-        .filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))?
-        .parse()
-        .ok()?;
+    if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let fraction: i128 = format!("{fraction:0<18}").get(..18)?.parse().ok()?;
     Some((
         whole.parse().ok()?,
         if whole.starts_with('-') {

@@ -15,6 +15,7 @@ use crate::model::{Error, Origin, Result};
 
 const CURRENT_VERSION: &str = "2012-10-17";
 
+/// Where a policy comes from, which decides what is refused in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     /// A user's file for an identity or a boundary.

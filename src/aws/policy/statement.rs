@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::condition::{Condition, Keys};
+use super::condition::Condition;
+use super::context::Keys;
 use super::text::PolicyText;
 use crate::model::{Glob, Truth, Unread};
 
@@ -34,6 +35,7 @@ pub struct Statement {
     pub is_concealed: bool,
 }
 
+/// A statement's `Action` or `NotAction`.
 #[derive(Debug)]
 pub struct Actions {
     /// It is a `NotAction`.
@@ -43,6 +45,7 @@ pub struct Actions {
     wildcards: Vec<Glob>,
 }
 
+/// A statement's `Resource` or `NotResource`.
 #[derive(Debug)]
 pub struct Resources {
     /// It is a `NotResource`.

@@ -1,17 +1,18 @@
 //! A string in a policy, which may hold wildcards and `${policy:variables}`.
 
-use super::condition::{KeyState, Keys};
+use super::context::{KeyState, Keys};
 use crate::model::{Glob, GlobBuilder, Truth};
 
+/// A resource or a condition's value, which may hold policy variables.
 #[derive(Debug)]
 pub struct PolicyText {
-    pieces: Vec<Piece>,
+    pieces: Vec<PolicyTextPiece>,
     /// Compiled once when nothing is substituted.
     fixed: Option<Glob>,
 }
 
 #[derive(Debug)]
-enum Piece {
+enum PolicyTextPiece {
     /// Its `*` and `?` are wildcards, for operators that have any.
     Written(String),
     /// `${*}`, `${?}` or `${$}`.
@@ -24,35 +25,34 @@ enum Piece {
 }
 
 /// A piece after substitution, and whether it may hold wildcards. What a variable brings never does.
-type Part<'a> = (&'a str, bool);
+type Substituted<'a> = (&'a str, bool);
 
 impl PolicyText {
     /// Policies older than version 2012-10-17 have no variables.
     pub(super) fn new(text: &str, has_variables: bool) -> Self {
         let mut pieces = Vec::new();
         let mut rest = text;
-        while let Some((before, (inner, after))) = rest
-            .split_once("${")
-            .filter(|_| has_variables)
-            .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+        while has_variables
+            && let Some((before, opened)) = rest.split_once("${")
+            && let Some((inner, after)) = opened.split_once('}')
         {
-            pieces.push(Piece::Written(before.to_owned()));
+            pieces.push(PolicyTextPiece::Written(before.to_owned()));
             pieces.push(match inner.split_once(',') {
-                _ if matches!(inner, "*" | "?" | "$") => Piece::Escaped(inner.to_owned()),
+                _ if matches!(inner, "*" | "?" | "$") => PolicyTextPiece::Escaped(inner.to_owned()),
                 Some((key, default)) => variable(key, Some(default.trim().trim_matches('\''))),
                 None => variable(inner, None),
             });
             rest = after;
         }
         let fixed = pieces.is_empty().then(|| Glob::new(text));
-        pieces.push(Piece::Written(rest.to_owned()));
+        pieces.push(PolicyTextPiece::Written(rest.to_owned()));
         Self { pieces, fixed }
     }
 
     /// The text itself, if it holds no variable.
     pub fn plain(&self) -> Option<&str> {
         match self.pieces.as_slice() {
-            [Piece::Written(text)] => Some(text),
+            [PolicyTextPiece::Written(text)] => Some(text),
             _ => None,
         }
     }
@@ -60,8 +60,8 @@ impl PolicyText {
     /// The text as a glob, with `value_of` each variable's lower-case key in its place.
     pub fn to_glob(&self, value_of: impl Fn(&str) -> String) -> String {
         let pieces = self.pieces.iter().map(|piece| match piece {
-            Piece::Written(text) | Piece::Escaped(text) => text.clone(),
-            Piece::Variable { key, .. } => value_of(key),
+            PolicyTextPiece::Written(text) | PolicyTextPiece::Escaped(text) => text.clone(),
+            PolicyTextPiece::Variable { key, .. } => value_of(key),
         });
         pieces.collect()
     }
@@ -90,15 +90,14 @@ impl PolicyText {
     /// Unlike a `Resource`, an ARN operator matches the six fields one by one.
     pub(super) fn arn_like(&self, arn: &str, keys: &dyn Keys) -> Truth {
         self.test(keys, |parts| {
-            let mut fields: Vec<Vec<Part<'_>>> = vec![Vec::new()];
+            let mut fields: Vec<Vec<Substituted<'_>>> = vec![Vec::new()];
             for (text, wild) in parts {
                 let mut chunks = text
                     .splitn(7 - fields.len(), ':')
                     .map(|chunk| (chunk, *wild));
-                fields
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|field| field.extend(chunks.next()));
+                if let Some(field) = fields.last_mut() {
+                    field.extend(chunks.next());
+                }
                 fields.extend(chunks.map(|chunk| vec![chunk]));
             }
             self.plain() == Some("*")
@@ -112,7 +111,7 @@ impl PolicyText {
 
     pub(super) fn unknown_variables(&self, keys: &dyn Keys) -> impl Iterator<Item = String> {
         self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Variable { spelled, key, .. } if keys.get(key).is_open() => {
+            PolicyTextPiece::Variable { spelled, key, .. } if keys.get(key).is_open() => {
                 Some(spelled.clone())
             }
             _ => None,
@@ -122,17 +121,17 @@ impl PolicyText {
     pub(super) fn mentions(&self, wanted: &str) -> bool {
         self.pieces
             .iter()
-            .any(|piece| matches!(piece, Piece::Variable { key, .. } if key == wanted))
+            .any(|piece| matches!(piece, PolicyTextPiece::Variable { key, .. } if key == wanted))
     }
 
     /// A variable that is absent or multivalued matches nothing.
-    fn test(&self, keys: &dyn Keys, holds: impl Fn(&[Part<'_>]) -> bool) -> Truth {
+    fn test(&self, keys: &dyn Keys, holds: impl Fn(&[Substituted<'_>]) -> bool) -> Truth {
         let mut parts = Vec::new();
         for piece in &self.pieces {
             parts.push(match piece {
-                Piece::Written(text) => (text.as_str(), true),
-                Piece::Escaped(text) => (text.as_str(), false),
-                Piece::Variable { key, default, .. } => match (keys.get(key), default) {
+                PolicyTextPiece::Written(text) => (text.as_str(), true),
+                PolicyTextPiece::Escaped(text) => (text.as_str(), false),
+                PolicyTextPiece::Variable { key, default, .. } => match (keys.get(key), default) {
                     (KeyState::One(value), _) => (value, false),
                     (KeyState::Absent, Some(default)) => (default.as_str(), false),
                     (KeyState::Absent | KeyState::Many(_), _) => return Truth::False,
@@ -144,15 +143,15 @@ impl PolicyText {
     }
 }
 
-fn variable(key: &str, default: Option<&str>) -> Piece {
-    Piece::Variable {
+fn variable(key: &str, default: Option<&str>) -> PolicyTextPiece {
+    PolicyTextPiece::Variable {
         spelled: key.trim().to_owned(),
         key: key.trim().to_lowercase(),
         default: default.map(str::to_owned),
     }
 }
 
-fn glob_of(parts: &[Part<'_>]) -> Glob {
+fn glob_of(parts: &[Substituted<'_>]) -> Glob {
     let mut builder = GlobBuilder::default();
     for (text, wild) in parts {
         if *wild {

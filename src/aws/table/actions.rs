@@ -25,6 +25,7 @@ pub(super) struct Service {
     pub keys: Vec<(Arc<str>, String)>,
 }
 
+/// An action in AWS's service authorization reference.
 #[derive(Debug)]
 pub struct Action {
     /// With its service prefix, in AWS's spelling.
@@ -77,6 +78,7 @@ pub(super) fn is_key(listed: &str, key: &str) -> bool {
     }
 }
 
+/// The action of this name, in any case.
 pub fn action(name: &str) -> Option<&'static Action> {
     let name = name.to_ascii_lowercase();
     let (prefix, rest) = name.split_once(':')?;
@@ -128,7 +130,7 @@ pub(super) fn service(prefix: &str) -> Option<&'static Service> {
 
 /// A member of the archive, as `tools/tables.py` writes it. Numbers are indexes into `keys`.
 #[derive(Deserialize)]
-struct Stored {
+struct StoredService {
     keys: Vec<(String, String)>,
     formats: BTreeMap<String, Vec<String>>,
     actions: Vec<(String, Vec<usize>, Vec<StoredUse>)>,
@@ -154,7 +156,7 @@ fn corrections() -> Result<Vec<Correction>> {
 }
 
 fn load(prefix: &str) -> Option<Service> {
-    let stored: Stored = serde_json::from_str(&ARCHIVE.member(prefix)?).ok()?;
+    let stored: StoredService = serde_json::from_str(&ARCHIVE.member(prefix)?).ok()?;
     let keys: Vec<(Arc<str>, String)> = stored
         .keys
         .into_iter()

@@ -7,6 +7,7 @@ use zip::ZipArchive;
 
 type Zip = ZipArchive<Cursor<&'static [u8]>>;
 
+/// An embedded zip file, whose members are inflated when they are asked for.
 pub struct Archive {
     bytes: &'static [u8],
     directory: OnceLock<Option<Zip>>,

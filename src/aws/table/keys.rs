@@ -2,6 +2,7 @@
 
 use super::actions::{is_key, service};
 
+/// The type of a condition key's value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum KeyType {
     Text,

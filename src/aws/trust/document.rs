@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::web_identity::{ACTION, PROVIDER};
-use super::{ASSUME_ROLE, Pod};
+use super::pod::{ASSUME_ROLE_WITH_WEB_IDENTITY, PROVIDER, Pod};
+use super::policy::ASSUME_ROLE;
 use crate::aws::arn::Place;
 
 pub const EC2: &str = "ec2.amazonaws.com";
@@ -35,7 +35,7 @@ pub fn for_web_identity(pod: &Pod, place: &Place) -> Option<Value> {
     Some(policy(json!({
         "Effect": "Allow",
         "Principal": { "Federated": format!("arn:{}:iam::{account}{PROVIDER}{issuer}", place.partition) },
-        "Action": [ACTION],
+        "Action": [ASSUME_ROLE_WITH_WEB_IDENTITY],
         "Condition": { test: { format!("{issuer}:sub"): subject, format!("{issuer}:aud"): pod.audience() } },
     })))
 }

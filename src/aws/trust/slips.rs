@@ -1,18 +1,21 @@
-//! The usual mistakes in a trust policy for a service account, in words.
+//! Finds the usual mistakes in a trust policy for a service account.
 
-use super::web_identity::{ACTION, Pod, is_claim};
-use super::{ASSUME_ROLE, PODS, Request, Trust};
-use crate::aws::policy::{Comparison, Condition, Decision, Obstacle};
-use crate::model::{Glob, Verdict, text};
+use super::document::PODS;
+use super::pod::{Pod, is_claim};
+use super::policy::{ASSUME_ROLE, Trust, TrustKeys};
+use crate::aws::policy::{Comparison, Condition, Evaluation, Obstacle};
+use crate::model::reason::TrustSlip;
+use crate::model::{Glob, Verdict};
 
+/// The mistake behind a denial, if it is a usual one.
 pub fn explain(
     trust: &Trust,
-    decision: &Decision<'_>,
+    decision: &Evaluation<'_>,
     provider: &str,
     issuer: &str,
     pod: &Pod,
-) -> Option<String> {
-    let Decision::Denied(blocks) = decision else {
+) -> Option<TrustSlip> {
+    let Evaluation::Denied(blocks) = decision else {
         return None;
     };
     match &blocks.first()?.obstacle {
@@ -22,77 +25,77 @@ pub fn explain(
     }
 }
 
-fn in_principal(trust: &Trust, provider: &str) -> String {
-    let named: Vec<&str> = trust.providers().collect();
-    if named.contains(&provider) {
-        format!("Its trust policy names the cluster's provider, but does not allow it {ACTION}")
+fn in_principal(trust: &Trust, provider: &str) -> TrustSlip {
+    let named: Vec<String> = trust.providers().map(str::to_owned).collect();
+    if named.iter().any(|arn| arn == provider) {
+        TrustSlip::WrongAction
     } else if !named.is_empty() {
-        format!(
-            "Its trust policy names {}, and the cluster's provider is {provider}",
-            text::some_of(named)
-        )
+        TrustSlip::WrongProvider {
+            named,
+            right: provider.to_owned(),
+        }
     } else if trust
-        .admits_service(PODS, &[ASSUME_ROLE], &Request::default())
+        .admits_service(PODS, &[ASSUME_ROLE], &TrustKeys::default())
         .verdict()
         != Verdict::Denied
     {
-        "It trusts EKS Pod Identity and no OIDC provider; if the pod has an association, pass --with pod-identity"
-            .to_owned()
+        TrustSlip::PodIdentityOnly
     } else {
-        "Its trust policy names no OIDC provider".to_owned()
+        TrustSlip::NoProvider
     }
 }
 
-fn in_test(test: &Condition, issuer: &str, pod: &Pod) -> Option<String> {
-    let key = &test.spelled_key;
-    let (owner, claim) = key
-        .rsplit_once(':')
-        .filter(|_| is_claim(&key.to_lowercase()))?;
-    let right = format!("write {issuer}:{claim}");
-    let listed = text::some_of(test.plain_values());
+fn in_test(test: &Condition, issuer: &str, pod: &Pod) -> Option<TrustSlip> {
+    if !is_claim(&test.spelled_key.to_lowercase()) {
+        return None;
+    }
+    let (owner, claim) = test.spelled_key.rsplit_once(':')?;
+    let (key, right) = (test.spelled_key.clone(), format!("{issuer}:{claim}"));
+    let listed = test.plain_values().map(str::to_owned).collect();
     Some(if owner.starts_with("arn:") {
-        format!("The condition key {key} holds the provider's ARN, so no token has it; {right}")
+        TrustSlip::KeyHoldsArn { key, right }
     } else if owner.starts_with("https://") {
-        format!("The condition key {key} starts with https://, so no token has it; {right}")
+        TrustSlip::KeyHoldsScheme { key, right }
     } else if !owner.eq_ignore_ascii_case(issuer) {
-        format!("The condition key {key} is of another issuer; {right}")
+        TrustSlip::KeyOfOtherIssuer { key, right }
     } else if claim == "aud" {
-        format!(
-            "It takes the audience {listed}, and the pod's token is for {}",
-            pod.audience()
-        )
+        TrustSlip::WrongAudience {
+            listed,
+            audience: pod.audience().to_owned(),
+        }
     } else {
-        in_subject(test, &listed, pod)?
+        in_subject(test, listed, pod)?
     })
 }
 
-fn in_subject(test: &Condition, listed: &str, pod: &Pod) -> Option<String> {
+fn in_subject(test: &Condition, listed: Vec<String>, pod: &Pod) -> Option<TrustSlip> {
     let subject = pod.subject()?;
-    let is_literal = test
+    if test
         .operator
-        .is_some_and(|operator| operator.comparison != Comparison::Like);
-    if let Some(pattern) = test
-        .plain_values()
-        .find(|value| is_literal && value.contains('*') && Glob::new(value).matches(&subject))
+        .is_some_and(|operator| operator.comparison != Comparison::Like)
+        && let Some(pattern) = listed
+            .iter()
+            .find(|value| value.contains('*') && Glob::new(value).matches(&subject))
     {
-        return Some(format!(
-            "The * in {pattern} is an ordinary character under {}; use StringLike",
-            test.operator_name
-        ));
+        return Some(TrustSlip::LiteralWildcard {
+            pattern: pattern.clone(),
+            operator: test.operator_name.clone(),
+        });
     }
-    let (namespace, name) = (pod.namespace.as_ref()?, pod.service_account.as_ref()?);
-    let other_namespace = test.plain_values().find_map(|value| {
+    let (namespace, name) = (pod.namespace.clone()?, pod.service_account.clone()?);
+    let other_namespace = listed.iter().find_map(|value| {
         value
             .strip_prefix("system:serviceaccount:")?
             .strip_suffix(name.as_str())?
             .strip_suffix(':')
     });
-    Some(match other_namespace {
-        Some(other) => {
-            format!(
-                "It trusts {name} in the namespace {other}, and the pod runs in {namespace}; write {subject}"
-            )
-        }
-        None => format!("It trusts {listed}, and the pod is {subject}"),
+    Some(match other_namespace.map(str::to_owned) {
+        Some(trusted) => TrustSlip::WrongNamespace {
+            name,
+            trusted,
+            namespace,
+            subject,
+        },
+        None => TrustSlip::WrongSubject { listed, subject },
     })
 }

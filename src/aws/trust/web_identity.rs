@@ -2,46 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Request, Trust, slips};
+use super::pod::{ASSUME_ROLE_WITH_WEB_IDENTITY, PROVIDER, Pod};
+use super::policy::{Trust, TrustKeys};
+use super::slips;
 use crate::aws::arn::Place;
-use crate::model::{Cause, ContextValue, Judgement, Verdict};
-
-pub const ACTION: &str = "sts:AssumeRoleWithWebIdentity";
-pub const PROVIDER: &str = ":oidc-provider/";
-
-/// What is known of the pod that wants the role.
-#[derive(Clone, Default)]
-pub struct Pod {
-    pub issuer: Option<String>,
-    pub namespace: Option<String>,
-    pub service_account: Option<String>,
-    /// `None` for the usual one.
-    pub audience: Option<String>,
-}
-
-impl Pod {
-    pub fn subject(&self) -> Option<String> {
-        Some(format!(
-            "system:serviceaccount:{}:{}",
-            self.namespace.as_ref()?,
-            self.service_account.as_ref()?
-        ))
-    }
-
-    pub fn audience(&self) -> &str {
-        self.audience.as_deref().unwrap_or("sts.amazonaws.com")
-    }
-}
-
-pub fn is_claim(key: &str) -> bool {
-    [":sub", ":aud", ":amr"]
-        .iter()
-        .any(|claim| key.ends_with(claim))
-}
+use crate::model::reason::{TrustReason, Trustee};
+use crate::model::{Cause, ContextValue, Judgement, Reason, Verdict};
 
 impl Trust {
     /// `None` when it could be trusted, and only the pod's missing issuer or name would tell.
-    pub fn admits_pod(&self, pod: &Pod, place: &Place, keys: &Request) -> Option<Judgement> {
+    pub fn admits_pod(&self, pod: &Pod, place: &Place, keys: &TrustKeys) -> Option<Judgement> {
         let is_whole = pod.issuer.is_some() && pod.subject().is_some();
         let issuers: BTreeSet<&str> = match &pod.issuer {
             Some(issuer) => [issuer.as_str()].into(),
@@ -60,17 +30,7 @@ impl Trust {
         (is_whole || best.verdict() == Verdict::Denied).then_some(best)
     }
 
-    /// The ARNs of the OIDC providers that it names.
-    pub(super) fn providers(&self) -> impl Iterator<Item = &str> {
-        let patterns = self
-            .policy
-            .statements
-            .iter()
-            .flat_map(|statement| &statement.resources.patterns);
-        patterns.filter_map(|pattern| pattern.plain()?.strip_prefix("Federated:"))
-    }
-
-    fn through(&self, issuer: &str, pod: &Pod, place: &Place, keys: &Request) -> Judgement {
+    fn through(&self, issuer: &str, pod: &Pod, place: &Place, keys: &TrustKeys) -> Judgement {
         // A provider has to be in the role's own account. Where that is not known, the policy is taken at its word.
         let named = || {
             self.providers()
@@ -92,9 +52,9 @@ impl Trust {
         keys.set(&format!("{issuer}:aud"), Some(pod.audience()));
         let who = pod
             .subject()
-            .unwrap_or_else(|| format!("the pods of {issuer}"));
+            .map_or_else(|| Trustee::PodsOf(issuer.to_owned()), Trustee::Named);
         let principal = format!("Federated:{provider}");
-        let judgement = self.judge(ACTION, &principal, &who, &keys);
+        let judgement = self.judge(ASSUME_ROLE_WITH_WEB_IDENTITY, &principal, &who, &keys);
         if judgement.verdict() != Verdict::Denied
             || self
                 .policy
@@ -106,11 +66,13 @@ impl Trust {
         }
         let slip = slips::explain(
             self,
-            &self.decide(ACTION, &principal, &keys),
+            &self.decide(ASSUME_ROLE_WITH_WEB_IDENTITY, &principal, &keys),
             &provider,
             issuer,
             pod,
         );
-        slip.map_or(judgement, |slip| Judgement::denied(Cause::Trust, slip))
+        slip.map_or(judgement, |slip| {
+            Judgement::denied(Cause::Trust, Reason::Trust(TrustReason::Slip(slip)))
+        })
     }
 }

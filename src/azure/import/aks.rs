@@ -1,13 +1,13 @@
-//! An AKS cluster or a subnet, as REST or `az … show` gives it. Nothing but ids is kept.
+//! An AKS cluster or a subnet, as REST or `az … show` gives it. What one field sets is a field rule in the catalog.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::Fields;
-use crate::azure::cluster::{Cluster, ManagedIdentity, Subnet};
+use super::row::ArmRow;
+use crate::azure::cluster::{Cluster, ClusterDescription, ManagedIdentity, Subnet};
 use crate::azure::{Id, Scope};
+use crate::input::Fields;
 use crate::model::Result;
-
-const GATEWAY: &str = "ingressApplicationGateway";
 
 pub fn cluster(row: Fields<'_>) -> Result<Cluster> {
     let id = Scope::new(row.required("id")?);
@@ -31,28 +31,35 @@ pub fn cluster(row: Fields<'_>) -> Result<Cluster> {
             )
         })
         .collect();
-    let features = [
-        ("agic", add_ons.contains_key(&GATEWAY.to_lowercase())),
-        ("monitoring", add_ons.contains_key("omsagent")),
-        ("kubenet", row.is("networkProfile.networkPlugin", "kubenet")),
-    ];
-    Ok(Cluster {
+    let mut cluster = Cluster {
         // A cluster with managed identities says "msi" here.
-        service_principal: row
-            .text("servicePrincipalProfile.clientId")
-            .and_then(Id::guid)
-            .filter(|_| control_plane.is_none()),
+        service_principal: match control_plane {
+            Some(_) => None,
+            None => row
+                .text("servicePrincipalProfile.clientId")
+                .and_then(Id::guid),
+        },
         control_plane,
         kubelet: row.at("identityProfile.kubeletidentity").and_then(identity),
         add_ons,
-        variables: variables(row, &id, user_assigned.map(|(id, _)| id)),
-        features: features
-            .into_iter()
-            .filter(|(_, on)| *on)
-            .map(|(name, _)| name.to_owned())
-            .collect(),
+        variables: variables(row, &id),
+        features: BTreeSet::new(),
+        description: Some(ClusterDescription(Arc::new(row.to_document()))),
         id,
-    })
+    };
+    let ids = [
+        ("vnet", network(row).map(|id| id.to_string())),
+        (
+            "cluster-identity",
+            user_assigned.map(|(id, _)| id.to_owned()),
+        ),
+    ];
+    cluster.learn(
+        ids.into_iter()
+            .map(|(name, id)| (name.to_owned(), Vec::from_iter(id)))
+            .collect(),
+    );
+    Ok(cluster)
 }
 
 pub fn subnet(row: Fields<'_>) -> Result<(Scope, Subnet)> {
@@ -74,106 +81,38 @@ fn identity(fields: Fields<'_>) -> Option<ManagedIdentity> {
     })
 }
 
-fn variables(
-    row: Fields<'_>,
-    id: &Scope,
-    control_plane_identity: Option<&str>,
-) -> BTreeMap<String, Vec<String>> {
-    let node_group = row.text("nodeResourceGroup");
-    // What AKS made in the node resource group is not the user's own, and AKS has granted access to it.
-    let is_own = |scope: &Scope| {
-        scope.resource_group().is_some_and(|group| {
-            !node_group.is_some_and(|name| name.eq_ignore_ascii_case(group.name()))
-        })
-    };
-    let own = |texts: Vec<Option<&str>>| -> BTreeSet<Scope> {
-        texts
-            .into_iter()
-            .flatten()
-            .map(Scope::new)
-            .filter(is_own)
-            .collect()
-    };
-    let of_each = |list: &str, key: &str| {
-        row.list(list)
-            .map(|item| item.text(key))
-            .collect::<Vec<_>>()
-    };
-    let setting = |add_on: &str, key: &str| {
-        row.at("addonProfiles")?
-            .at(add_on)
-            .filter(|add_on| add_on.is("enabled", "true"))?
-            .at("config")?
-            .text(key)
-    };
-    let node_subnets = of_each("agentPoolProfiles", "vnetSubnetID");
-    let network = node_subnets
-        .iter()
-        .flatten()
-        .find_map(|subnet| Scope::new(subnet).parent());
+/// The virtual network of the nodes' subnets.
+fn network(row: Fields<'_>) -> Option<Scope> {
+    row.list("agentPoolProfiles")
+        .find_map(|pool| Scope::new(pool.text("vnetSubnetID")?).parent())
+}
+
+fn variables(row: Fields<'_>, id: &Scope) -> BTreeMap<String, Vec<String>> {
     // The add-on gives only the subnet's name.
-    let container_subnet = network
-        .as_ref()
-        .zip(setting("aciConnectorLinux", "SubnetName"))
-        .map(|(network, name)| network.join("subnets").join(name));
-    let gateway = setting(GATEWAY, "effectiveApplicationGatewayId")
-        .or(setting(GATEWAY, "applicationGatewayId"));
-    let workspace = own(vec![setting("omsagent", "logAnalyticsWorkspaceResourceID")]);
-    let balancer = "networkProfile.loadBalancerProfile";
-    let scopes = [
-        ("vnet", network.into_iter().filter(is_own).collect()),
-        ("subnet", container_subnet.into_iter().collect()),
-        (
-            "node-subnet",
-            own([node_subnets, of_each("agentPoolProfiles", "podSubnetID")].concat()),
-        ),
-        ("cluster-identity", own(vec![control_plane_identity])),
-        (
-            "kubelet-identity",
-            own(vec![row.text("identityProfile.kubeletidentity.resourceId")]),
-        ),
-        (
-            "private-dns-zone",
-            own(vec![row.text("apiServerAccessProfile.privateDNSZone")]),
-        ),
-        (
-            "disk-encryption-set",
-            own(vec![row.text("diskEncryptionSetID")]),
-        ),
-        (
-            "public-ip",
-            own(of_each(&format!("{balancer}.outboundIPs.publicIPs"), "id")),
-        ),
-        (
-            "public-ip-prefix",
-            own(of_each(
-                &format!("{balancer}.outboundIPPrefixes.publicIPPrefixes"),
-                "id",
-            )),
-        ),
-        (
-            "workspace-resource-group",
-            workspace.iter().filter_map(Scope::resource_group).collect(),
-        ),
-        ("workspace", workspace),
-        ("gateway", own(vec![gateway])),
-        ("gateway-subnet", own(vec![setting(GATEWAY, "subnetId")])),
-    ];
-    let scopes = scopes.into_iter().map(|(name, scopes)| {
-        (
-            name,
-            scopes.iter().map(Scope::to_string).collect::<Vec<_>>(),
+    let connector = row
+        .at("addonProfiles.aciConnectorLinux")
+        .filter(|add_on| add_on.is("enabled", "true"));
+    let container_subnet = || {
+        Some(
+            network(row)?
+                .join("subnets")
+                .join(connector?.text("config.SubnetName")?)
+                .to_string(),
         )
-    });
-    let names = [
-        ("node-resource-group", node_group.map(str::to_owned)),
+    };
+    let variables = [
+        ("subnet", container_subnet()),
+        (
+            "node-resource-group",
+            row.text("nodeResourceGroup").map(str::to_owned),
+        ),
         (
             "resource-group",
             id.resource_group().map(|group| group.name().to_owned()),
         ),
     ];
-    let all = scopes.chain(names.map(|(name, value)| (name, value.into_iter().collect())));
-    all.filter(|(_, values)| !values.is_empty())
-        .map(|(name, values)| (name.to_owned(), values))
+    variables
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), vec![value?])))
         .collect()
 }

@@ -1,21 +1,21 @@
 //! Files → access. Each entry is told apart by its fields, in the shape of `az`, PowerShell or REST.
 
 pub mod aks;
-mod fields;
+mod row;
 pub mod rows;
 mod terraform;
 
 use std::collections::BTreeSet;
 
-pub use self::fields::Fields;
-use super::access::{Access, Answers};
-use super::rbac::{Assignment, Member, Role};
+pub use self::row::ArmRow;
+use super::access::{Access, ArmAnswers};
+use super::rbac::{Assignment, Holder, Role};
 use super::{Id, Scope};
-use crate::input::{Document, Value};
+use crate::input::{Document, Fields, KeyMatch, Value};
 use crate::model::{Error, Fact, Origin, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Entry {
+enum RowKind {
     Assignment,
     Eligibility,
     Role,
@@ -26,7 +26,7 @@ enum Entry {
     Subnet,
 }
 
-impl Entry {
+impl RowKind {
     fn of(row: Fields<'_>) -> Option<Self> {
         let id = Scope::new(row.text("id").unwrap_or_default());
         Some(match () {
@@ -65,13 +65,10 @@ impl Entry {
 
 /// Whether [`Importer::add`] takes this document.
 pub fn is_azure(document: &Document) -> bool {
-    let root = Fields {
-        node: &document.root,
-        file: &document.origin,
-    };
+    let root = document.fields(KeyMatch::Arm);
     entries(root)
         .next()
-        .is_none_or(|first| Entry::of(first).is_some())
+        .is_none_or(|first| RowKind::of(first).is_some())
 }
 
 fn entries(root: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
@@ -81,6 +78,7 @@ fn entries(root: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
         .items()
 }
 
+/// Gathers snapshots, `az` output and plans into one [`Access`].
 #[derive(Default)]
 pub struct Importer {
     access: Access,
@@ -95,15 +93,12 @@ pub struct Importer {
 }
 
 impl Importer {
-    pub fn add_snapshot(&mut self, answers: Answers) {
+    pub fn add_snapshot(&mut self, answers: ArmAnswers) {
         self.access.answers.absorb(answers);
     }
 
     pub fn add(&mut self, document: &Document) -> Result<()> {
-        let root = Fields {
-            node: &document.root,
-            file: &document.origin,
-        };
+        let root = document.fields(KeyMatch::Arm);
         if root.has("value") {
             self.open_page = root.text("nextLink").map(|_| document.origin.clone());
         }
@@ -111,11 +106,11 @@ impl Importer {
         self.saw_empty_list |= rows.is_empty();
         let mut listed_roles = 0;
         for row in &rows {
-            let entry = Entry::of(*row).ok_or_else(|| {
+            let kind = RowKind::of(*row).ok_or_else(|| {
                 row.error("this is not a role, an assignment, a lock, a provider, an AKS cluster or a subnet")
             })?;
-            listed_roles += usize::from(entry == Entry::Role && row.has("id"));
-            self.add_entry(entry, *row)?;
+            listed_roles += usize::from(kind == RowKind::Role && row.has("id"));
+            self.add_row(kind, *row)?;
         }
         if listed_roles > 1 {
             self.role_list = Some(document.origin.clone());
@@ -124,26 +119,26 @@ impl Importer {
         Ok(())
     }
 
-    fn add_entry(&mut self, entry: Entry, row: Fields<'_>) -> Result<()> {
+    fn add_row(&mut self, kind: RowKind, row: Fields<'_>) -> Result<()> {
         let Access {
             answers, exported, ..
         } = &mut self.access;
-        match entry {
-            Entry::Assignment => exported
+        match kind {
+            RowKind::Assignment => exported
                 .assignments
                 .get_or_insert_default()
                 .push(rows::assignment(row)?),
-            Entry::Eligibility => exported.eligible.push(rows::assignment(row)?),
-            Entry::Deny => exported
+            RowKind::Eligibility => exported.eligible.push(rows::assignment(row)?),
+            RowKind::Deny => exported
                 .denies
                 .get_or_insert_default()
                 .push(rows::deny(row)?),
-            Entry::Lock => exported
+            RowKind::Lock => exported
                 .locks
                 .get_or_insert_default()
                 .push(rows::lock(row)?),
-            Entry::Role => self.add_role(row)?,
-            Entry::Provider => {
+            RowKind::Role => self.add_role(row)?,
+            RowKind::Provider => {
                 let subscription = Scope::new(row.required("id")?).subscription();
                 let providers = answers.providers.entry(
                     subscription
@@ -154,13 +149,13 @@ impl Importer {
                     Fact::Present(rows::registration(row)?),
                 );
             }
-            Entry::Cluster => {
+            RowKind::Cluster => {
                 let cluster = aks::cluster(row)?;
                 answers
                     .clusters
                     .insert(cluster.id.clone(), Fact::Present(cluster));
             }
-            Entry::Subnet => answers.subnets.extend([aks::subnet(row)?]),
+            RowKind::Subnet => answers.subnets.extend([aks::subnet(row)?]),
         }
         Ok(())
     }
@@ -178,31 +173,22 @@ impl Importer {
             .filter(|scopes| !scopes.is_empty())
             .unwrap_or_else(|| vec![Scope::root()]);
         // Two files may give their roles one name.
-        let own_id = id.clone().unwrap_or_else(|| {
-            Id::new(&format!(
-                "{} at {}",
-                role.name,
-                row.file.on_line(row.node.line)
-            ))
-        });
+        let own_id = id
+            .clone()
+            .unwrap_or_else(|| Id::new(&format!("{} at {}", role.name, row.origin())));
         self.bare
             .extend(assignable.into_iter().map(|scope| Assignment {
                 name: None,
-                principal: Member {
-                    id: Access::anyone(),
-                    kind: None,
-                    name: None,
-                },
+                holder: Holder::Unassigned,
                 role: own_id.clone(),
                 role_name: None,
                 scope,
                 condition: None,
                 unresolved: None,
             }));
-        self.access
-            .exported
-            .unnumbered_roles
-            .extend(id.is_none().then(|| role.clone()));
+        if id.is_none() {
+            self.access.exported.unnumbered_roles.push(role.clone());
+        }
         self.access
             .answers
             .roles
@@ -223,7 +209,9 @@ impl Importer {
             .filter_map(|scope| scope.subscription())
             .collect();
         let exported = &mut self.access.exported;
-        if let Some(only) = subscriptions.first().filter(|_| subscriptions.len() == 1) {
+        if let Some(only) = subscriptions.first()
+            && subscriptions.len() == 1
+        {
             exported.above.extend(
                 paths("scope")
                     .filter(Scope::is_management_group)
@@ -232,12 +220,13 @@ impl Importer {
         }
         if rows
             .iter()
-            .any(|row| Entry::of(*row) == Some(Entry::Assignment))
+            .any(|row| RowKind::of(*row) == Some(RowKind::Assignment))
         {
             exported.subscriptions.extend(subscriptions);
         }
     }
 
+    /// Where no file lists assignments, the roles stand as the roles of whoever is checked.
     pub fn finish(mut self) -> Result<Access> {
         if let Some(page) = &self.open_page {
             let error = Error::new("this is one page of a longer listing")
@@ -249,14 +238,17 @@ impl Importer {
             return Ok(self.access);
         }
         if self.saw_empty_list {
-            exported.assignments = Some(Vec::new());
+            exported.assignments.get_or_insert_default();
         } else if let Some(list) = &self.role_list {
             let error = Error::new("this lists roles, but no file says who holds them");
             return Err(error
                 .cure("add --against with the output of `az role assignment list --all`")
                 .at(list));
         } else if !self.bare.is_empty() {
-            exported.assignments = Some(self.bare);
+            exported
+                .assignments
+                .get_or_insert_default()
+                .extend(self.bare);
             exported.bare = true;
         }
         Ok(self.access)

@@ -1,22 +1,23 @@
 //! One JSON object → one row. Live answers and files are read alike.
 
-use super::Fields;
+use super::row::ArmRow;
 use crate::azure::rbac::{
-    Assignment, Condition, Deny, Lock, LockLevel, Member, OperationPattern, Permission,
-    PrincipalKind, Registration, Role,
+    Assignment, Condition, Deny, Lock, LockLevel, OperationPattern, Permission, PrincipalKind,
+    Registration, Role, SecurityPrincipal,
 };
 use crate::azure::{Id, Scope, roles};
+use crate::input::Fields;
 use crate::model::Result;
 
 pub fn assignment(row: Fields<'_>) -> Result<Assignment> {
-    let principal = Member {
+    let principal = SecurityPrincipal {
         id: Id::new(row.required("principalId")?),
         kind: principal_kind(row.text("principalType")),
         name: row.text("principalName").map(str::to_owned),
     };
     Ok(Assignment {
         name: row.text("name").map(str::to_owned),
-        principal,
+        holder: principal.into(),
         role: Id::ending(row.required("roleDefinitionId")?),
         role_name: row.text("roleDefinitionName").map(str::to_owned),
         scope: scope(row)?,
@@ -44,18 +45,18 @@ pub fn role(row: Fields<'_>) -> Result<(Option<Id>, Role)> {
     if id.as_ref().is_some_and(roles::is_conditioned)
         && permissions.iter().all(|block| block.condition.is_none())
     {
-        permissions
-            .iter_mut()
-            .for_each(|block| block.condition = Some(Condition::withheld()));
+        for block in &mut permissions {
+            block.condition = Some(Condition::withheld());
+        }
     }
     Ok((id, Role { name, permissions }))
 }
 
 pub fn deny(row: Fields<'_>) -> Result<Deny> {
-    let members = |key: &str| -> Result<Vec<Member>> {
+    let members = |key: &str| -> Result<Vec<SecurityPrincipal>> {
         let member = |member: Fields<'_>| {
             let name = member.text("displayName").map(str::to_owned);
-            Ok(Member {
+            Ok(SecurityPrincipal {
                 id: Id::new(member.required("id")?),
                 kind: principal_kind(member.text("type")),
                 name,

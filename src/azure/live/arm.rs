@@ -9,26 +9,27 @@ use futures::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::transport::{Failure, Transport};
+use super::transport::{ArmFailure, Transport};
 use crate::azure::cluster::{Cluster, Subnet};
-use crate::azure::import::{Fields, aks, rows};
+use crate::azure::import::{ArmRow, aks, rows};
 use crate::azure::rbac::{Assignment, Deny, Lock, Registration, Role};
 use crate::azure::{Id, Scope};
-use crate::input::Source;
+use crate::input::{Fields, KeyMatch, Source};
 use crate::model::{Error, Fact, Result, Unread};
 
 /// A listing this long is going round in a circle.
 const MAX_PAGES: usize = 500;
 const AUTHORIZATION: &str = "providers/Microsoft.Authorization";
-const NOT_A_LIST: Failure = Failure::Other("the answer is not a list");
+const NOT_A_LIST: ArmFailure = ArmFailure::Other("the answer is not a list");
 
+/// The calls to Azure Resource Manager.
 pub struct Arm {
     transport: Arc<Transport>,
     sdk: Client,
 }
 
 /// What a call needs and where it goes, for when it fails.
-struct Call<'a>(&'a str, &'a Scope);
+struct ArmCall<'a>(&'a str, &'a Scope);
 
 impl Arm {
     pub fn new(transport: Transport) -> Self {
@@ -53,7 +54,7 @@ impl Arm {
             .list_for_scope(relative(&scope))
             .filter(filter)
             .into_stream();
-        Call("Microsoft.Authorization/roleAssignments/read", &scope)
+        ArmCall("Microsoft.Authorization/roleAssignments/read", &scope)
             .list(from_sdk(pages), rows::assignment)
             .await
     }
@@ -66,7 +67,7 @@ impl Arm {
                 .filter(filter)
                 .into_stream(),
         );
-        Call(
+        ArmCall(
             "Microsoft.Authorization/roleEligibilityScheduleInstances/read",
             &scope,
         )
@@ -85,20 +86,20 @@ impl Arm {
                 .json()
                 .await
         };
-        Call("Microsoft.Authorization/roleDefinitions/read", &scope)
+        ArmCall("Microsoft.Authorization/roleDefinitions/read", &scope)
             .one(answer.await.map_err(failure), |row| Ok(rows::role(row)?.1))
     }
 
     /// The SDK's version does not tell a deny that only audits from one that blocks, so it is the second choice.
     pub async fn denies(&self, scope: Scope, filter: &str) -> Result<Fact<Vec<Deny>>> {
-        let call = Call("Microsoft.Authorization/denyAssignments/read", &scope);
+        let call = ArmCall("Microsoft.Authorization/denyAssignments/read", &scope);
         let mut url = self.url(
             &scope.join(AUTHORIZATION).join("denyAssignments"),
             "2024-07-01-preview",
         );
         url.query_pairs_mut().append_pair("$filter", filter);
         let mut pages = Box::pin(self.pages(url).peekable());
-        if let Some(Err(Failure::Status(400, _))) = pages.as_mut().peek().await {
+        if let Some(Err(ArmFailure::Status(400, _))) = pages.as_mut().peek().await {
             let stable = self
                 .sdk
                 .deny_assignments_client()
@@ -112,7 +113,7 @@ impl Arm {
 
     pub async fn locks(&self, scope: Scope) -> Result<Fact<Vec<Lock>>> {
         let pages = self.pages(self.url(&scope.join(AUTHORIZATION).join("locks"), "2016-09-01"));
-        Call("Microsoft.Authorization/locks/read", &scope)
+        ArmCall("Microsoft.Authorization/locks/read", &scope)
             .list(pages, rows::lock)
             .await
     }
@@ -123,18 +124,18 @@ impl Arm {
             .transport
             .get(&self.url(&scope.join("providers").join(namespace), "2022-09-01"))
             .await;
-        Call("Microsoft.Resources/subscriptions/providers/read", &scope)
+        ArmCall("Microsoft.Resources/subscriptions/providers/read", &scope)
             .one(answer, rows::registration)
     }
 
     pub async fn cluster(&self, id: &Scope) -> Result<Fact<Cluster>> {
         let answer = self.transport.get(&self.url(id, "2024-05-01")).await;
-        Call("Microsoft.ContainerService/managedClusters/read", id).one(answer, aks::cluster)
+        ArmCall("Microsoft.ContainerService/managedClusters/read", id).one(answer, aks::cluster)
     }
 
     pub async fn subnet(&self, id: &Scope) -> Result<Fact<Subnet>> {
         let answer = self.transport.get(&self.url(id, "2022-07-01")).await;
-        Call("Microsoft.Network/virtualNetworks/subnets/read", id)
+        ArmCall("Microsoft.Network/virtualNetworks/subnets/read", id)
             .one(answer, |row| Ok(aks::subnet(row)?.1))
     }
 
@@ -148,7 +149,7 @@ impl Arm {
                 is_enabled(row),
             ))
         };
-        Call("Microsoft.Resources/subscriptions/read", &Scope::root())
+        ArmCall("Microsoft.Resources/subscriptions/read", &Scope::root())
             .list(pages, id)
             .await
     }
@@ -160,7 +161,7 @@ impl Arm {
         url
     }
 
-    fn pages(&self, first: Url) -> impl Stream<Item = Result<Value, Failure>> {
+    fn pages(&self, first: Url) -> impl Stream<Item = Result<Value, ArmFailure>> {
         stream::try_unfold(Some(first), move |url| async move {
             let Some(url) = url else { return Ok(None) };
             let page = self.transport.get(&url).await?;
@@ -171,17 +172,17 @@ impl Arm {
             let next = next
                 .map(|link| url.join(link))
                 .transpose()
-                .map_err(|_| Failure::Other("its `nextLink` is not a URL"))?;
+                .map_err(|_| ArmFailure::Other("its `nextLink` is not a URL"))?;
             Ok(Some((page, next)))
         })
     }
 }
 
-impl Call<'_> {
+impl ArmCall<'_> {
     /// A listing counts only when every page of it was read.
     async fn list<T>(
         &self,
-        pages: impl Stream<Item = Result<Value, Failure>>,
+        pages: impl Stream<Item = Result<Value, ArmFailure>>,
         read: impl Fn(Fields<'_>) -> Result<T>,
     ) -> Result<Fact<Vec<T>>> {
         let mut pages = std::pin::pin!(pages);
@@ -217,7 +218,7 @@ impl Call<'_> {
 
     fn one<T>(
         &self,
-        answer: Result<Value, Failure>,
+        answer: Result<Value, ArmFailure>,
         read: impl Fn(Fields<'_>) -> Result<T>,
     ) -> Result<Fact<T>> {
         let body = match answer {
@@ -228,10 +229,7 @@ impl Call<'_> {
             .documents()
             .and_then(|documents| {
                 let document = documents.first().ok_or_else(|| Error::new("it is empty"))?;
-                read(Fields {
-                    node: &document.root,
-                    file: &document.origin,
-                })
+                read(document.fields(KeyMatch::Arm))
             });
         Ok(read
             .map_err(|error| {
@@ -240,14 +238,14 @@ impl Call<'_> {
             .into())
     }
 
-    fn failed<T>(&self, failure: &Failure) -> Result<Fact<T>> {
+    fn failed<T>(&self, failure: &ArmFailure) -> Result<Fact<T>> {
         let Self(permission, scope) = *self;
         let subscription = scope
             .subscription()
             .map(|id| format!(" {id}"))
             .unwrap_or_default();
         match failure {
-            Failure::Status(_, code)
+            ArmFailure::Status(_, code)
                 if ["SubscriptionNotFound", "InvalidSubscriptionId", "InvalidAuthenticationTokenTenant"]
                     .contains(&code.as_str()) =>
             {
@@ -256,11 +254,11 @@ impl Call<'_> {
                 ))
                 .cure("compare it with `az account list`, and check the tenant and --azure-cloud"))
             }
-            Failure::Status(401, code) => Err(Error::new(format!("Azure refused the sign-in ({code})"))
+            ArmFailure::Status(401, code) => Err(Error::new(format!("Azure refused the sign-in ({code})"))
                 .cure("sign in again, with `az login` or new credentials, and check --azure-cloud")),
-            Failure::Status(403, _) => Ok(Fact::Unread(Unread::Refused(permission.to_owned()))),
-            Failure::Status(404, _) => Ok(Fact::Absent),
-            Failure::Status(429, _) => Ok(Fact::Unread(Unread::Throttled(permission.to_owned()))),
+            ArmFailure::Status(403, _) => Ok(Fact::Unread(Unread::Refused(permission.to_owned()))),
+            ArmFailure::Status(404, _) => Ok(Fact::Absent),
+            ArmFailure::Status(429, _) => Ok(Fact::Unread(Unread::Throttled(permission.to_owned()))),
             other => Ok(Fact::Unread(Unread::Failed(other.to_string()))),
         }
     }
@@ -278,7 +276,7 @@ fn relative(scope: &Scope) -> &str {
 /// The SDK's pages as JSON again, so that one reader serves files and live answers.
 fn from_sdk<Page: Serialize>(
     pages: impl Stream<Item = legacy::Result<Page>>,
-) -> impl Stream<Item = Result<Value, Failure>> {
+) -> impl Stream<Item = Result<Value, ArmFailure>> {
     pages.map_err(failure).map(|page| {
         let mut page = serde_json::to_value(page?).map_err(|_| NOT_A_LIST)?;
         page.as_object_mut()
@@ -289,11 +287,11 @@ fn from_sdk<Page: Serialize>(
     })
 }
 
-fn failure(error: legacy::Error) -> Failure {
+fn failure(error: legacy::Error) -> ArmFailure {
     error
         .downcast_ref()
         .cloned()
-        .unwrap_or(Failure::Other("the answer was not understood"))
+        .unwrap_or(ArmFailure::Other("the answer was not understood"))
 }
 
 #[async_trait::async_trait]

@@ -4,22 +4,10 @@ use std::net::IpAddr;
 
 use azure_core::http::Url;
 
-use super::{Options, variable};
+use super::options::{AzureCloud, Options, variable};
 use crate::model::{Error, Result};
 
-/// The other names are those of `az cloud list` and of `AZURE_ENVIRONMENT`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum AzureCloud {
-    #[value(aliases = ["AzureCloud", "AzurePublicCloud"])]
-    Public,
-    #[value(aliases = ["usgovernment", "AzureUSGovernment", "AzureUSGovernmentCloud"])]
-    Usgov,
-    #[value(alias = "AzureChinaCloud")]
-    China,
-    #[value(alias = "AzureBleuCloud")]
-    Bleu,
-}
-
+/// Where one Azure cloud signs in and answers.
 pub struct Endpoints {
     pub authority: Url,
     pub resource_manager: Url,

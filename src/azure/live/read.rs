@@ -5,19 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures::future::try_join_all;
 use futures::try_join;
 
-use super::Options;
 use super::arm::Arm;
 use super::endpoints::Endpoints;
+use super::options::Options;
 use super::sign_in::{SignedIn, sign_in};
 use super::transport::Transport;
-use crate::azure::access::{Answers, AtScope, Reaching};
-use crate::azure::rbac::{Assignment, Lock, Member, PrincipalKind};
+use crate::azure::access::{ArmAnswers, AtScope, Reaching};
+use crate::azure::rbac::{Assignment, Lock, PrincipalKind, SecurityPrincipal};
 use crate::azure::{Id, Scope, hints};
 use crate::model::{Fact, Result, Unread};
 
 /// The principals to look up at each scope.
 pub type Wanted = BTreeMap<Scope, BTreeSet<Id>>;
 
+/// A signed-in reader of Resource Manager.
 pub struct Live {
     arm: Arm,
 }
@@ -28,7 +29,11 @@ impl Live {
     }
 
     /// Notes the caller, and the subscription that `az` has selected.
-    pub fn connect(options: &Options, signed_in: &SignedIn, answers: &mut Answers) -> Result<Self> {
+    pub fn connect(
+        options: &Options,
+        signed_in: &SignedIn,
+        answers: &mut ArmAnswers,
+    ) -> Result<Self> {
         answers.caller.clone_from(&signed_in.caller);
         answers.subscription = options
             .subscription
@@ -48,7 +53,7 @@ impl Live {
         self.arm.subscriptions().await
     }
 
-    pub async fn read_cluster(&self, id: &Scope, answers: &mut Answers) -> Result<()> {
+    pub async fn read_cluster(&self, id: &Scope, answers: &mut ArmAnswers) -> Result<()> {
         if !answers.clusters.contains_key(id) {
             answers
                 .clusters
@@ -58,7 +63,7 @@ impl Live {
     }
 
     /// A subnet that cannot be read is left out.
-    pub async fn read_subnets(&self, ids: &[Scope], answers: &mut Answers) -> Result<()> {
+    pub async fn read_subnets(&self, ids: &[Scope], answers: &mut ArmAnswers) -> Result<()> {
         let subnets = try_join_all(ids.iter().map(|id| self.arm.subnet(id))).await?;
         answers.subnets.extend(
             ids.iter()
@@ -73,7 +78,7 @@ impl Live {
         &self,
         wanted: &Wanted,
         providers: &BTreeSet<(Id, String)>,
-        answers: &mut Answers,
+        answers: &mut ArmAnswers,
     ) -> Result<()> {
         let listings = try_join_all(
             wanted
@@ -104,7 +109,7 @@ impl Live {
     }
 
     /// What explains the gaps: who else holds roles there, what could be activated, and what is held elsewhere.
-    pub async fn explain(&self, gaps: &Wanted, answers: &mut Answers) -> Result<()> {
+    pub async fn explain(&self, gaps: &Wanted, answers: &mut ArmAnswers) -> Result<()> {
         let pairs: Vec<_> = gaps
             .iter()
             .flat_map(|(scope, principals)| {
@@ -180,7 +185,7 @@ impl Live {
             .into_iter()
             .flatten()
             .flat_map(|deny| &deny.principals)
-            .any(Member::may_be_group);
+            .any(SecurityPrincipal::may_be_group);
         let mut at = AtScope {
             exists: listed_at == *scope,
             denies,
@@ -262,7 +267,7 @@ impl Live {
         &self,
         scope: &Scope,
         principal: &Id,
-        answers: &Answers,
+        answers: &ArmAnswers,
     ) -> Result<Fact<Vec<Assignment>>> {
         let own_rows = answers
             .scopes
@@ -270,8 +275,9 @@ impl Live {
             .filter_map(|at| at.principals.get(principal)?.assignments.present())
             .flatten();
         let mut kinds = own_rows
-            .filter(|row| row.principal.id == *principal)
-            .map(|row| row.principal.kind);
+            .filter_map(|row| row.holder.principal())
+            .filter(|holder| holder.id == *principal)
+            .map(|holder| holder.kind);
         // Only people can be eligible.
         if kinds.any(|kind| kind == Some(PrincipalKind::ServicePrincipal)) {
             return Ok(Fact::Absent);
@@ -290,7 +296,7 @@ impl Live {
     }
 
     /// Each definition that a listing refers to, once.
-    async fn read_roles(&self, answers: &mut Answers) -> Result<()> {
+    async fn read_roles(&self, answers: &mut ArmAnswers) -> Result<()> {
         let mut wanted: BTreeMap<Id, Scope> = BTreeMap::new();
         for (scope, at) in &answers.scopes {
             let own = at
@@ -351,7 +357,11 @@ fn where_readable(row: &Assignment, scope: &Scope, at: &AtScope) -> Scope {
 fn reaching(rows: Vec<Assignment>, principal: &Id) -> Vec<Assignment> {
     sorted(
         rows.into_iter()
-            .filter(|row| row.principal.id == *principal || row.principal.may_be_group())
+            .filter(|row| {
+                row.holder
+                    .principal()
+                    .is_some_and(|holder| holder.id == *principal || holder.may_be_group())
+            })
             .collect(),
     )
 }
@@ -359,10 +369,10 @@ fn reaching(rows: Vec<Assignment>, principal: &Id) -> Vec<Assignment> {
 /// Azure promises no order.
 fn sorted(mut rows: Vec<Assignment>) -> Vec<Assignment> {
     rows.sort_by(|a, b| {
-        (&a.scope, &a.role, &a.principal.id, &a.name).cmp(&(
+        (&a.scope, &a.role, a.holder.id(), &a.name).cmp(&(
             &b.scope,
             &b.role,
-            &b.principal.id,
+            b.holder.id(),
             &b.name,
         ))
     });

@@ -15,29 +15,12 @@ use serde_json::Value;
 
 use super::endpoints::Endpoints;
 use super::log::TokenRequests;
+use super::options::{AzureAuth, ClientSecret, Options, variable};
 use super::transport::http_client;
-use super::{Options, variable};
 use crate::azure::Id;
 use crate::azure::access::Caller;
 use crate::azure::rbac::PrincipalKind;
 use crate::model::{Error, Result};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum AzureAuth {
-    ClientSecret,
-    WorkloadIdentity,
-    Cli,
-    /// Never tried unless asked for, since off Azure it waits on an address that does not answer.
-    ManagedIdentity,
-}
-
-/// No `Debug`: it holds a secret.
-#[derive(Clone, PartialEq, Eq)]
-pub struct ClientSecret {
-    pub tenant: String,
-    pub client: String,
-    pub secret: String,
-}
 
 pub struct SignedIn {
     pub token: AccessToken,
@@ -108,7 +91,10 @@ pub async fn sign_in(options: &Options, endpoints: &Endpoints) -> Result<SignedI
             (AzureAuth::Cli, _) => {
                 let subscription = options.subscription.as_ref().map(Id::to_string);
                 // `az` refuses to be given both.
-                let tenant_id = variable("AZURE_TENANT_ID").filter(|_| subscription.is_none());
+                let tenant_id = match subscription {
+                    Some(_) => None,
+                    None => variable("AZURE_TENANT_ID"),
+                };
                 let options = identity::AzureCliCredentialOptions {
                     subscription,
                     tenant_id,

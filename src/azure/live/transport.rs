@@ -11,7 +11,8 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tracing::{Instrument, Span, debug};
 
-use super::{Options, log, variable};
+use super::log;
+use super::options::{Options, variable};
 use crate::input::ca_bundle;
 use crate::model::Error;
 
@@ -23,6 +24,7 @@ const LONGEST_CALL: Duration = Duration::from_secs(20);
 /// Longer than anyone waits, and safe to add to an instant.
 const LONGEST_WAIT: Duration = Duration::from_secs(86_400);
 
+/// Sends signed-in requests to Resource Manager.
 #[derive(Debug)]
 pub struct Transport {
     pub origin: Url,
@@ -36,7 +38,7 @@ pub struct Transport {
 
 /// Azure's messages hold request ids, so only the code is kept.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
+pub enum ArmFailure {
     #[error("Resource Manager answered {0} {1}")]
     Status(u16, String),
     #[error("{0}")]
@@ -76,9 +78,9 @@ impl Transport {
         })
     }
 
-    pub async fn get(&self, url: &Url) -> Result<Value, Failure> {
+    pub async fn get(&self, url: &Url) -> Result<Value, ArmFailure> {
         if url.origin() != self.origin.origin() {
-            return Err(Failure::Other(
+            return Err(ArmFailure::Other(
                 "its `nextLink` leads to another host, and was not followed",
             ));
         }
@@ -94,16 +96,18 @@ impl Transport {
                     return Ok(body);
                 }
                 Ok(Err(failed)) => failed,
-                Err(_) => (Failure::Other("no answer within --timeout"), None),
+                Err(_) => (ArmFailure::Other("no answer within --timeout"), None),
             };
             debug!(parent: &span, "{failure}");
             let pause = asked_pause.unwrap_or(FIRST_PAUSE * 2u32.pow(tries))
                 + FIRST_PAUSE.mul_f64(fastrand::f64());
             tries += 1;
             let most = match failure {
-                Failure::Status(429, _) => TRIES_WHEN_THROTTLED,
-                Failure::Status(408 | 500 | 502..=504, _) | Failure::Other(_) => TRIES_WHEN_FAILING,
-                Failure::Status(..) => 1,
+                ArmFailure::Status(429, _) => TRIES_WHEN_THROTTLED,
+                ArmFailure::Status(408 | 500 | 502..=504, _) | ArmFailure::Other(_) => {
+                    TRIES_WHEN_FAILING
+                }
+                ArmFailure::Status(..) => 1,
             };
             if tries >= most || Instant::now() + pause >= self.deadline {
                 return Err(failure);
@@ -123,7 +127,7 @@ impl Transport {
     }
 
     /// A failure comes with its `Retry-After`.
-    async fn send(&self, url: &Url) -> Result<Value, (Failure, Option<Duration>)> {
+    async fn send(&self, url: &Url) -> Result<Value, (ArmFailure, Option<Duration>)> {
         let mut request = Request::new(url.clone(), Method::Get);
         request.insert_header(
             AUTHORIZATION,
@@ -132,7 +136,7 @@ impl Transport {
         request.insert_header(USER_AGENT, concat!("iamready/", env!("CARGO_PKG_VERSION")));
         let unreachable = |_| {
             (
-                Failure::Other("Resource Manager could not be reached"),
+                ArmFailure::Other("Resource Manager could not be reached"),
                 None,
             )
         };
@@ -146,7 +150,7 @@ impl Transport {
         let body: Option<Value> =
             serde_json::from_slice(&body.collect().await.map_err(unreachable)?).ok();
         if u16::from(status) == 200 {
-            return body.ok_or((Failure::Other("the answer is not JSON"), None));
+            return body.ok_or((ArmFailure::Other("the answer is not JSON"), None));
         }
         let code = body
             .as_ref()
@@ -158,7 +162,7 @@ impl Transport {
             .and_then(|seconds| seconds.trim().parse().ok());
         let pause = seconds.map(|seconds| Duration::from_secs(seconds).min(LONGEST_WAIT));
         Err((
-            Failure::Status(status.into(), code.unwrap_or("without a code").to_owned()),
+            ArmFailure::Status(status.into(), code.unwrap_or("without a code").to_owned()),
             pause,
         ))
     }

@@ -1,15 +1,17 @@
 //! What stops a request whatever its roles are. Each function gives `None` when its layer lets the request through.
 
-use super::condition::{Outcome, of_blocks};
-use super::{Denying, Layer, Lock, LockLevel, Operation, Plane, Registration, Request};
-use crate::model::{Cause, Decider, Fact, Judgement, Truth, Unread};
+use super::condition::ConditionOutcome;
+use super::rows::of_blocks;
+use super::{Denying, Lock, LockLevel, Operation, Plane, Registration, Request, Rows};
+use crate::model::reason::{ProviderState, RbacReason, RbacRow, Reading};
+use crate::model::{Cause, Decider, Fact, Judgement, Reason, Truth, Unread};
 
 const DELETE_GROUP: &str = "microsoft.resources/subscriptions/resourcegroups/delete";
 
-pub fn by_denies(denies: &Layer<Denying<'_>>, request: &Request<'_>) -> Option<Judgement> {
+pub fn by_denies(denies: &Rows<Denying<'_>>, request: &Request<'_>) -> Option<Judgement> {
     let answers = denies.rows.iter().filter_map(|row| by_deny(row, request));
     answers
-        .chain(denies.doubt("the deny assignments"))
+        .chain(denies.doubt(Reading::DenyAssignments))
         .min_by_key(Judgement::verdict)
 }
 
@@ -17,19 +19,21 @@ fn by_deny(Denying { deny, doubt }: &Denying<'_>, request: &Request<'_>) -> Opti
     if deny.audit_only || (deny.this_scope_only && deny.scope != *request.scope) {
         return None;
     }
-    let outcome =
-        of_blocks(&deny.permissions, request)?.and(Outcome::of(deny.condition.as_ref(), request));
-    let what = format!("The deny assignment `{}` on {}", deny.name, deny.scope);
+    let outcome = of_blocks(&deny.permissions, request)?
+        .and(ConditionOutcome::of(deny.condition.as_ref(), request));
+    let (name, scope) = (deny.name.clone(), deny.scope.to_string());
+    let blocks = |name, scope| {
+        Reason::Rbac(RbacReason::DenyAssignment {
+            name,
+            scope,
+            doubt: doubt.clone(),
+        })
+    };
     let judgement = match (outcome.truth, doubt) {
         (Truth::False, _) => return None,
-        (_, Some(doubt)) => Judgement::unknown(
-            Cause::DenyAssignment,
-            format!("{what} blocks it if {doubt}"),
-        ),
-        (Truth::Unknown, None) => outcome.undecided(&what),
-        (Truth::True, None) => {
-            Judgement::denied(Cause::DenyAssignment, format!("{what} blocks it"))
-        }
+        (_, Some(_)) => Judgement::unknown(Cause::DenyAssignment, blocks(name, scope)),
+        (Truth::Unknown, None) => outcome.undecided(RbacRow::Deny { name, scope }),
+        (Truth::True, None) => Judgement::denied(Cause::DenyAssignment, blocks(name, scope)),
     };
     Some(judgement.decided_by(Decider {
         policy: Some(deny.name.clone()),
@@ -37,7 +41,7 @@ fn by_deny(Denying { deny, doubt }: &Denying<'_>, request: &Request<'_>) -> Opti
     }))
 }
 
-pub fn by_locks(locks: &Layer<&Lock>, request: &Request<'_>) -> Option<Judgement> {
+pub fn by_locks(locks: &Rows<&Lock>, request: &Request<'_>) -> Option<Judgement> {
     let operation = request.operation;
     // A lock that stopped its own removal would be for ever.
     if operation.plane == Plane::Data
@@ -48,7 +52,7 @@ pub fn by_locks(locks: &Layer<&Lock>, request: &Request<'_>) -> Option<Judgement
     }
     let answers = locks.rows.iter().filter_map(|lock| by_lock(lock, request));
     answers
-        .chain(locks.doubt("the locks"))
+        .chain(locks.doubt(Reading::Locks))
         .min_by_key(Judgement::verdict)
 }
 
@@ -64,17 +68,21 @@ fn by_lock(
     if !stops_verb || !(lock.scope.contains(scope) || deletes_its_group) {
         return None;
     }
-    let what = format!(
-        "The {:?} lock `{}` on {}",
-        lock.level, lock.name, lock.scope
-    );
-    let judgement = if operation.is_linked_check() {
-        Judgement::unknown(
-            Cause::Lock,
-            format!("{what} blocks it if the service changes the resource that it joins"),
-        )
+    let only_if_changed = operation.is_linked_check();
+    let level = match lock.level {
+        LockLevel::CanNotDelete => "CanNotDelete",
+        LockLevel::ReadOnly => "ReadOnly",
+    };
+    let reason = Reason::Rbac(RbacReason::Lock {
+        level,
+        name: lock.name.clone(),
+        scope: lock.scope.to_string(),
+        only_if_changed,
+    });
+    let judgement = if only_if_changed {
+        Judgement::unknown(Cause::Lock, reason)
     } else {
-        Judgement::denied(Cause::Lock, format!("{what} blocks it"))
+        Judgement::denied(Cause::Lock, reason)
     };
     Some(judgement.decided_by(Decider {
         policy: Some(lock.name.clone()),
@@ -83,26 +91,26 @@ fn by_lock(
 }
 
 pub fn by_provider(provider: &Fact<Registration>, operation: &Operation) -> Option<Judgement> {
-    let what = format!("The resource provider {}", operation.namespace());
-    let cause = Cause::ProviderNotRegistered;
-    match provider {
-        _ if !operation.needs_registration() => None,
-        Fact::Present(Registration::Registered) | Fact::Unread(Unread::NotCovered) => None,
-        Fact::Present(Registration::Registering) => Some(Judgement::unknown(
-            cause,
-            format!("{what} is still registering"),
-        )),
-        Fact::Present(Registration::NotRegistered) => Some(Judgement::denied(
-            cause,
-            format!("{what} is not registered in the subscription"),
-        )),
-        Fact::Absent => Some(Judgement::unknown(
-            cause,
-            format!("{what} is not known to Resource Manager"),
-        )),
-        Fact::Unread(why) => Some(Judgement::unread(
-            &format!("whether {} is registered", operation.namespace()),
-            why,
-        )),
+    if !operation.needs_registration() {
+        return None;
     }
+    let namespace = || operation.namespace().to_owned();
+    let is = |state| {
+        Reason::Rbac(RbacReason::Provider {
+            namespace: namespace(),
+            state,
+        })
+    };
+    let cause = Cause::ProviderNotRegistered;
+    Some(match provider {
+        Fact::Present(Registration::Registered) | Fact::Unread(Unread::NotCovered) => return None,
+        Fact::Present(Registration::Registering) => {
+            Judgement::unknown(cause, is(ProviderState::Registering))
+        }
+        Fact::Present(Registration::NotRegistered) => {
+            Judgement::denied(cause, is(ProviderState::NotRegistered))
+        }
+        Fact::Absent => Judgement::unknown(cause, is(ProviderState::Unknown)),
+        Fact::Unread(why) => Judgement::unread(Reading::Registration(namespace()), why),
+    })
 }

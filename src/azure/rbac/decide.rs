@@ -1,48 +1,7 @@
 //! One verdict from all the layers.
 
-use super::{Assignment, Deny, Lock, Operation, Registration, Role, blockers, grants};
-use crate::azure::Scope;
-use crate::model::{Cause, Fact, Judgement, NeedContext, Unread, Verdict, text};
-
-pub struct Request<'a> {
-    pub operation: &'a Operation,
-    pub scope: &'a Scope,
-    /// Attributes such as `@Request[…]`.
-    pub context: &'a NeedContext,
-    /// Whether attributes that are not listed are absent, rather than unknown.
-    pub others_absent: bool,
-}
-
-/// The rows that may reach one principal at one scope.
-#[derive(Default)]
-pub struct View<'a> {
-    pub held: Layer<Held<'a>>,
-    pub denies: Layer<Denying<'a>>,
-    /// Those above, at and below the scope.
-    pub locks: Layer<&'a Lock>,
-}
-
-pub struct Layer<T> {
-    pub rows: Vec<T>,
-    /// Why there may be more rows.
-    pub unread: Option<Unread>,
-}
-
-/// Why a row may not reach the principal or the scope after all, as a clause.
-pub type Doubt = Option<String>;
-
-pub struct Held<'a> {
-    pub assignment: &'a Assignment,
-    pub role: Result<&'a Role, Unread>,
-    pub doubt: Doubt,
-    /// Why only applying the plan will tell whether it reaches the principal there.
-    pub unresolved: Option<String>,
-}
-
-pub struct Denying<'a> {
-    pub deny: &'a Deny,
-    pub doubt: Doubt,
-}
+use super::{Operation, Registration, Request, View, blockers, grants};
+use crate::model::{Cause, Fact, Judgement, Verdict};
 
 pub struct Decision {
     pub judgement: Judgement,
@@ -50,25 +9,6 @@ pub struct Decision {
     pub grant: Verdict,
     /// The causes of every layer that does not allow it.
     pub causes: Vec<Cause>,
-}
-
-impl<T> Default for Layer<T> {
-    fn default() -> Self {
-        Self {
-            rows: Vec::new(),
-            unread: None,
-        }
-    }
-}
-
-impl<T> Layer<T> {
-    /// A blocking layer that the files do not cover is reported as not seen, and changes no verdict.
-    pub(super) fn doubt(&self, what: &str) -> Option<Judgement> {
-        self.unread
-            .as_ref()
-            .filter(|why| **why != Unread::NotCovered)
-            .map(|why| Judgement::unread(what, why))
-    }
 }
 
 pub fn decide(view: &View<'_>, provider: &Fact<Registration>, request: &Request<'_>) -> Decision {
@@ -94,7 +34,7 @@ impl Decision {
         )
     }
 
-    /// The worst verdict wins, then the first cause; the detail names every layer with that verdict.
+    /// The worst verdict wins, then the first cause; the reasons are those of every layer with that verdict.
     fn of(grant: Judgement, mut layers: Vec<Judgement>) -> Self {
         layers.push(grant.clone());
         layers.sort_by_key(|layer| (layer.verdict(), layer.cause()));
@@ -110,7 +50,10 @@ impl Decision {
         {
             judgement = (*other).clone();
         }
-        judgement.detail = text::join(alike.iter().map(|layer| &layer.detail), ". ");
+        judgement.reasons = alike
+            .iter()
+            .flat_map(|layer| layer.reasons.iter().cloned())
+            .collect();
         judgement.missing_keys = alike
             .iter()
             .flat_map(|layer| layer.missing_keys.iter().cloned())

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::condition::{Outcome, of_blocks};
-use super::{Held, Layer, Request};
-use crate::model::{Cause, Decider, Judgement, Truth, Verdict};
+use super::condition::ConditionOutcome;
+use super::rows::of_blocks;
+use super::{Held, Request, Rows};
+use crate::model::reason::{RbacReason, RbacRow, Reading, RoleOnScope};
+use crate::model::{Cause, Decider, Judgement, Reason, Truth, Verdict};
 
-pub fn judge(held: &Layer<Held<'_>>, request: &Request<'_>) -> Judgement {
+pub fn judge(held: &Rows<Held<'_>>, request: &Request<'_>) -> Judgement {
     // Among equals, the narrowest assignment is the one to name.
     let answers = held
         .rows
@@ -17,54 +19,54 @@ pub fn judge(held: &Layer<Held<'_>>, request: &Request<'_>) -> Judgement {
         .map(|best| best.0);
     match (best, &held.unread) {
         (Some(best), _) if best.verdict() == Verdict::Allowed => best,
-        (_, Some(why)) => Judgement::unread("its role assignments", why),
+        (_, Some(why)) => Judgement::unread(Reading::RoleAssignments, why),
         (Some(best), None) => best,
-        (None, None) => Judgement::denied(Cause::NoAllow, "No role assignment grants it"),
+        (None, None) => Judgement::denied(Cause::NoAllow, Reason::Rbac(RbacReason::NoAssignment)),
     }
 }
 
 /// `None` when the assignment has nothing to do with the request.
 fn by_one(held: &Held<'_>, request: &Request<'_>) -> Option<Judgement> {
     let assignment = held.assignment;
-    let own_condition = Outcome::of(assignment.condition.as_ref(), request);
+    let own_condition = ConditionOutcome::of(assignment.condition.as_ref(), request);
     let role = match &held.role {
         Ok(role) => role,
         Err(_) if own_condition.truth == Truth::False => return None,
         Err(why) => {
-            let name = assignment
-                .role_name
-                .as_ref()
-                .map(|name| format!("{name}, "))
-                .unwrap_or_default();
-            let what = format!(
-                "the definition of a role assigned on {} ({name}{})",
-                assignment.scope, assignment.role
-            );
-            return Some(Judgement::unread(&what, why));
+            let what = Reading::RoleDefinition {
+                scope: assignment.scope.to_string(),
+                name: assignment.role_name.clone(),
+                id: assignment.role.to_string(),
+            };
+            return Some(Judgement::unread(what, why));
         }
     };
     let outcome = of_blocks(&role.permissions, request)?.and(own_condition);
-    let grant = match assignment.scope.depth() {
-        0 => role.name.clone(),
-        _ => format!("{} on {}", role.name, assignment.scope),
-    };
-    if let Some(why) = &held.unresolved {
-        let detail = format!("An assignment of {} may grant it: {why}", role.name);
-        return (outcome.truth != Truth::False)
-            .then(|| Judgement::unknown(Cause::Unresolved, detail));
+    if outcome.truth == Truth::False && (held.unresolved.is_some() || held.doubt.is_some()) {
+        return None;
     }
-    let judgement = match (outcome.truth, &held.doubt) {
-        (Truth::False, None) => Judgement::denied(
-            Cause::Condition,
-            format!("{grant} has a condition that is not met"),
-        ),
-        (Truth::False, Some(_)) => return None,
+    if let Some(why) = held.unresolved.clone() {
+        let reason = RbacReason::MayBeGranted {
+            role: role.name.clone(),
+            why,
+        };
+        return Some(Judgement::unknown(Cause::Unresolved, Reason::Rbac(reason)));
+    }
+    let by = RoleOnScope {
+        role: role.name.clone(),
+        scope: (assignment.scope.depth() > 0).then(|| assignment.scope.to_string()),
+    };
+    let judgement = match (outcome.truth, held.doubt.clone()) {
         (_, Some(doubt)) => Judgement::unknown(
             Cause::Unreadable,
-            format!("{grant} grants it only if {doubt}"),
+            Reason::Rbac(RbacReason::GrantedOnlyIf { by, doubt }),
         ),
-        (Truth::Unknown, None) => outcome.undecided(&grant),
-        (Truth::True, None) => Judgement::allowed(format!("Granted by {grant}")),
+        (Truth::False, None) => Judgement::denied(
+            Cause::Condition,
+            Reason::Rbac(RbacReason::ConditionNotMet(by)),
+        ),
+        (Truth::Unknown, None) => outcome.undecided(RbacRow::Assignment(by)),
+        (Truth::True, None) => Judgement::allowed(Reason::Rbac(RbacReason::GrantedBy(by))),
     };
     Some(judgement.decided_by(Decider {
         policy: Some(role.name.clone()),

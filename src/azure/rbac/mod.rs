@@ -5,11 +5,16 @@ mod condition;
 mod decide;
 mod grants;
 mod operation;
+mod reaching;
+mod request;
 mod rows;
 
 pub use condition::Condition;
-pub use decide::{Decision, Denying, Doubt, Held, Layer, Request, View, decide};
+pub use decide::{Decision, decide};
 pub use operation::{Operation, OperationPattern, Plane};
+pub use reaching::{Denying, Held, Rows, View};
+pub use request::Request;
 pub use rows::{
-    Assignment, Deny, Lock, LockLevel, Member, Permission, PrincipalKind, Registration, Role,
+    Assignment, Deny, Holder, Lock, LockLevel, Permission, PrincipalKind, Registration, Role,
+    SecurityPrincipal,
 };

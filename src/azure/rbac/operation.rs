@@ -8,12 +8,14 @@ use crate::model::{Error, Glob, GlobBuilder, Result};
 const MAX_OPTIONAL_SEGMENTS: usize = 4;
 const VERBS: [&str; 4] = ["read", "write", "delete", "action"];
 
+/// Whether a role grants an operation under `actions` or under `dataActions`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Plane {
     Control,
     Data,
 }
 
+/// Such as `Microsoft.Network/virtualNetworks/read`. It compares without case.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Operation {
     pub plane: Plane,
@@ -55,6 +57,7 @@ impl Operation {
         &self.name
     }
 
+    /// Its resource provider, such as `Microsoft.Network`.
     pub fn namespace(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
     }
@@ -86,6 +89,7 @@ impl Operation {
     }
 }
 
+/// An entry of a role's `actions` or the like, which may hold `*`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct OperationPattern {

@@ -4,9 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Operation, OperationPattern, Plane};
+use super::condition::ConditionOutcome;
+use super::{Condition, Operation, OperationPattern, Plane, Request};
 use crate::azure::{Id, Scope};
 
+/// A role definition.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Role {
     pub name: String,
@@ -24,8 +26,9 @@ pub struct Permission {
     pub condition: Option<Condition>,
 }
 
+/// A user, group or service principal, as a row names it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Member {
+pub struct SecurityPrincipal {
     pub id: Id,
     pub kind: Option<PrincipalKind>,
     pub name: Option<String>,
@@ -41,10 +44,23 @@ pub enum PrincipalKind {
     Unstated,
 }
 
+/// Whom a role is assigned to. Azure's own rows, and so a snapshot's, always name a principal.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, from = "SecurityPrincipal")]
+pub enum Holder {
+    Principal(SecurityPrincipal),
+    /// The files hold only roles, so this is whoever is given them.
+    Unassigned,
+    /// A plan leaves it open, so it may be anyone.
+    Unresolved,
+}
+
+/// A role assignment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assignment {
     pub name: Option<String>,
-    pub principal: Member,
+    #[serde(rename = "principal")]
+    pub holder: Holder,
     pub role: Id,
     /// `az` adds it. A custom role's file has a name but no id.
     pub role_name: Option<String>,
@@ -55,6 +71,7 @@ pub struct Assignment {
     pub unresolved: Option<String>,
 }
 
+/// A deny assignment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deny {
     pub id: String,
@@ -62,12 +79,13 @@ pub struct Deny {
     pub scope: Scope,
     pub this_scope_only: bool,
     pub audit_only: bool,
-    pub principals: Vec<Member>,
-    pub excluded: Vec<Member>,
+    pub principals: Vec<SecurityPrincipal>,
+    pub excluded: Vec<SecurityPrincipal>,
     pub permissions: Vec<Permission>,
     pub condition: Option<Condition>,
 }
 
+/// A management lock.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lock {
     pub name: String,
@@ -81,6 +99,7 @@ pub enum LockLevel {
     ReadOnly,
 }
 
+/// The state of a resource provider in a subscription.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Registration {
     Registered,
@@ -102,6 +121,14 @@ impl Permission {
     }
 }
 
+/// Whether the condition of some block that names the operation holds; `None` if no block names it.
+pub fn of_blocks(blocks: &[Permission], request: &Request<'_>) -> Option<ConditionOutcome> {
+    let naming = blocks.iter().filter(|block| block.names(request.operation));
+    naming
+        .map(|block| ConditionOutcome::of(block.condition.as_ref(), request))
+        .reduce(ConditionOutcome::or)
+}
+
 impl Role {
     /// Whether any block names the operation, conditions aside.
     pub fn names(&self, operation: &Operation) -> bool {
@@ -109,14 +136,35 @@ impl Role {
     }
 }
 
-impl Member {
+impl Holder {
+    /// The principal, where the row names one.
+    pub fn principal(&self) -> Option<&SecurityPrincipal> {
+        match self {
+            Self::Principal(principal) => Some(principal),
+            Self::Unassigned | Self::Unresolved => None,
+        }
+    }
+
+    /// The object id of [`Self::principal`].
+    pub fn id(&self) -> Option<&Id> {
+        Some(&self.principal()?.id)
+    }
+}
+
+impl From<SecurityPrincipal> for Holder {
+    fn from(principal: SecurityPrincipal) -> Self {
+        Self::Principal(principal)
+    }
+}
+
+impl SecurityPrincipal {
     /// Old API versions give no type.
     pub fn may_be_group(&self) -> bool {
         !self.id.is_zero() && self.kind.is_none_or(|kind| kind == PrincipalKind::Group)
     }
 }
 
-impl fmt::Display for Member {
+impl fmt::Display for SecurityPrincipal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = match self.kind {
             Some(PrincipalKind::User) => "user",

@@ -1,76 +1,31 @@
 //! The entries of a `needs` list → rules, following each `use`.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::{Resolver, version_index};
-use crate::catalog::format::{ContextValue, Entries, Entry, Loaded, Schema};
-use crate::catalog::gate::Subject;
-use crate::catalog::store::split_version;
-use crate::catalog::{Gate, Rule, Template, ValueTemplate};
+use super::names::Declarations;
+use super::scope::{UseScope, version_index};
+use crate::catalog::format::{ContextValue, Entries, Entry, Loaded, split_version};
+use crate::catalog::guard::Tested;
+use crate::catalog::{Rule, ValueTemplate};
 use crate::input::Spanned;
-use crate::model::{Cloud, Error, Phase, Phases, Result};
+use crate::model::{Cloud, Error, Result};
 
 const MAX_USE_DEPTH: usize = 16;
 const MAX_ENTRIES: usize = 100_000;
 
-/// The file being read, and what the `use` entries above it have decided.
-#[derive(Clone)]
-pub struct Scope<'a> {
-    pub loaded: &'a Loaded,
-    version: Option<usize>,
-    pub features: BTreeMap<String, bool>,
-    pub variables: BTreeMap<String, Template>,
-    pub in_kind: bool,
-    gate: Gate,
-    phases: Phases,
-    depth: usize,
-}
+/// Finds a shared set by its name.
+pub type FindSet<'a> = &'a dyn Fn(&str) -> Result<Rc<Loaded>>;
 
-impl<'a> Scope<'a> {
-    pub fn new(loaded: &'a Loaded, version: Option<usize>) -> Self {
-        let (features, variables) = Default::default();
-        Self {
-            loaded,
-            version,
-            features,
-            variables,
-            in_kind: false,
-            gate: Gate::default(),
-            phases: Phase::all(),
-            depth: 0,
-        }
-    }
-
-    pub fn within_kind(&self) -> Self {
-        Self {
-            in_kind: true,
-            ..self.clone()
-        }
-    }
-
-    pub fn version_name(&self) -> Option<&'a str> {
-        self.loaded
-            .file
-            .versions
-            .get(self.version?)
-            .map(String::as_str)
-    }
-
-    pub fn in_versions(
-        &self,
-        since: Option<&Spanned<String>>,
-        until: Option<&Spanned<String>>,
-    ) -> Result<bool> {
-        let index = |name: &Spanned<String>| {
-            version_index(self.loaded, name).map_err(|error| error.at(&self.loaded.at(name)))
-        };
-        let (since, until) = (since.map(index).transpose()?, until.map(index).transpose()?);
-        Ok(since <= self.version && until.is_none_or(|until| self.version <= Some(until)))
-    }
+/// The state of resolving one workload.
+pub struct Resolver<'a> {
+    pub find_set: FindSet<'a>,
+    pub names: Declarations,
+    /// Entries visited so far; sets that use sets can multiply.
+    pub entries: usize,
 }
 
 impl Resolver<'_> {
-    pub(super) fn rules(&mut self, entries: &Entries, scope: &Scope<'_>) -> Result<Vec<Rule>> {
+    pub(super) fn rules(&mut self, entries: &Entries, scope: &UseScope<'_>) -> Result<Vec<Rule>> {
         let mut rules = Vec::new();
         for entry in entries {
             let placed = |error: Error| error.at(&scope.loaded.at(entry));
@@ -94,20 +49,20 @@ impl Resolver<'_> {
     }
 
     /// The scope within an entry, unless the entry never applies.
-    fn narrow<'s>(&mut self, entry: &Entry, outer: &Scope<'s>) -> Result<Option<Scope<'s>>> {
+    fn narrow<'s>(&mut self, entry: &Entry, outer: &UseScope<'s>) -> Result<Option<UseScope<'s>>> {
         let mut scope = outer.clone();
         if !outer.in_versions(entry.since.as_ref(), entry.until.as_ref())? {
             return Ok(None);
         }
-        let can_open = self.names.gate(
-            &mut scope.gate,
+        let can_open = self.names.guard(
+            &mut scope.guard,
             [&entry.when, &entry.when_any, &entry.unless],
             outer,
         );
         for (tests, wanted) in [(&entry.if_field, true), (&entry.unless_field, false)] {
             if !tests.is_empty() {
-                scope.gate.require(
-                    Subject::Field,
+                scope.guard.require(
+                    Tested::Field,
                     tests.iter().map(|test| test.value.clone()).collect(),
                     wanted,
                 );
@@ -119,8 +74,8 @@ impl Resolver<'_> {
         Ok((can_open && !scope.phases.is_empty()).then_some(scope))
     }
 
-    fn follow(&mut self, reference: &str, entry: &Entry, outer: Scope<'_>) -> Result<Vec<Rule>> {
-        let mut scope = Scope {
+    fn follow(&mut self, reference: &str, entry: &Entry, outer: UseScope<'_>) -> Result<Vec<Rule>> {
+        let mut scope = UseScope {
             depth: outer.depth + 1,
             ..outer.clone()
         };
@@ -138,7 +93,7 @@ impl Resolver<'_> {
             return self.rules(entries, &scope);
         }
         let (name, version) = split_version(reference);
-        let set = self.catalog.file(Schema::Set, name)?;
+        let set = (self.find_set)(name)?;
         if set.file.cloud != outer.loaded.file.cloud {
             return Err(
                 Error::new(format!("the set `{name}` is for {}", set.file.cloud))
@@ -167,7 +122,7 @@ impl Resolver<'_> {
         {
             return Err(Error::unknown("variable", pin, set.file.variables.keys()));
         }
-        let scope = Scope {
+        let scope = UseScope {
             loaded: &set,
             version,
             ..scope
@@ -176,7 +131,7 @@ impl Resolver<'_> {
         self.rules(&set.file.needs, &scope)
     }
 
-    fn rule(&mut self, entry: &Spanned<Entry>, scope: Scope<'_>) -> Result<Rule> {
+    fn rule(&mut self, entry: &Spanned<Entry>, scope: UseScope<'_>) -> Result<Rule> {
         let mut template = |text: &str, line| self.names.template(text, line, &scope);
         let resources = entry
             .resources
@@ -210,7 +165,7 @@ impl Resolver<'_> {
             granted_by_platform: entry.granted_by.is_some(),
             verbatim: false,
             origin: Some(scope.loaded.at(entry)),
-            gate: scope.gate,
+            guard: scope.guard,
             phases: scope.phases,
         })
     }
@@ -232,7 +187,7 @@ fn source(entry: &Entry, loaded: &Loaded) -> Result<Option<String>> {
 }
 
 /// One struct reads both needs and `use` entries; this refuses the mixtures that it lets through.
-fn check_shape(entry: &Entry, scope: &Scope<'_>) -> Result<()> {
+fn check_shape(entry: &Entry, scope: &UseScope<'_>) -> Result<()> {
     let refuse = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure));
     let has_actions = !entry.actions.is_empty() || !entry.data_actions.is_empty();
     let has_target =

@@ -1,25 +1,28 @@
 //! A workload file at one version → a flat [`Workload`]. Every name in it is checked here, with its line.
 
+mod documents;
 mod entry;
 mod names;
+mod scope;
 
-use self::entry::Scope;
-use self::names::Names;
+use self::entry::{FindSet, Resolver};
+use self::names::Declarations;
+use self::scope::{UseScope, version_index};
 use super::format::{self, Loaded};
-use super::{ALL_FIELDS, Catalog, Feature, Gate, Identity, KindRules, RunsOn, Workload};
+use super::{ALL_FIELDS, DefaultPrincipal, Feature, Guard, Identity, KindRules, RunsOn, Workload};
 use crate::input::Spanned;
-use crate::model::{Error, Fix, Result};
+use crate::model::{Error, Result, Step};
 
-pub fn workload(catalog: &Catalog, loaded: &Loaded, version: Option<&str>) -> Result<Workload> {
+pub fn workload(find_set: FindSet<'_>, loaded: &Loaded, version: Option<&str>) -> Result<Workload> {
     let file = &loaded.file;
     let version = match version {
         Some(version) => Some(version_index(loaded, version)?),
         None => file.versions.len().checked_sub(1),
     };
-    let scope = Scope::new(loaded, version);
+    let scope = UseScope::new(loaded, version);
     let mut resolver = Resolver {
-        catalog,
-        names: Names::default(),
+        find_set,
+        names: Declarations::default(),
         entries: 0,
     };
     resolver.names.declare(&scope)?;
@@ -33,10 +36,10 @@ pub fn workload(catalog: &Catalog, loaded: &Loaded, version: Option<&str>) -> Re
         version: scope.version_name().map(str::to_owned),
         versions: file.versions.clone(),
         unseen: file.unseen.clone(),
-        after_fix: file
-            .after_fix
-            .as_ref()
-            .map(|fix| Fix::new(&fix.about, fix.command.clone())),
+        after_fix: file.after_fix.as_ref().map(|fix| Step {
+            about: fix.about.clone(),
+            command: fix.command.clone(),
+        }),
         built_in: loaded.built_in,
         ..Workload::new(&file.name, file.cloud, identities, loaded.origin.clone())
     };
@@ -57,30 +60,11 @@ pub fn workload(catalog: &Catalog, loaded: &Loaded, version: Option<&str>) -> Re
             },
         );
     }
+    // An older version may lack a name that a newer one has, and then setting it does nothing.
+    if version == file.versions.len().checked_sub(1) {
+        documents::verify(loaded, &workload)?;
+    }
     Ok(workload)
-}
-
-/// Versions may be given with or without their `v`.
-fn version_index(loaded: &Loaded, version: &str) -> Result<usize> {
-    let versions = &loaded.file.versions;
-    let index = versions
-        .iter()
-        .position(|known| known.trim_start_matches('v') == version.trim_start_matches('v'));
-    index.ok_or_else(|| {
-        let cure = if versions.is_empty() {
-            "it has no versions; leave the version out".to_owned()
-        } else {
-            format!("use one of: {}", versions.join(", "))
-        };
-        Error::new(format!("`{}` has no version `{version}`", loaded.file.name)).cure(cure)
-    })
-}
-
-struct Resolver<'a> {
-    catalog: &'a Catalog,
-    names: Names,
-    /// Entries visited so far; sets that use sets can multiply.
-    entries: usize,
 }
 
 impl Resolver<'_> {
@@ -88,29 +72,31 @@ impl Resolver<'_> {
         &mut self,
         name: &str,
         identity: &Spanned<format::Identity>,
-        scope: &Scope<'_>,
+        scope: &UseScope<'_>,
     ) -> Result<Identity> {
         if identity.needs.is_empty() && identity.kinds.is_empty() {
             return Err(Error::new(format!("the identity `{name}` has no `needs`"))
                 .cure("add one, or remove the identity")
                 .at(&scope.loaded.at(identity)));
         }
-        let mut gate = Gate::default();
-        self.names.gate(
-            &mut gate,
+        let mut guard = Guard::default();
+        self.names.guard(
+            &mut guard,
             [&identity.when, &identity.when_any, &identity.unless],
             scope,
         );
         let created = identity.created_when.as_ref().map(|features| {
-            let mut gate = Gate::default();
-            self.names.gate(&mut gate, [features, &[], &[]], scope);
-            gate
+            let mut guard = Guard::default();
+            self.names.guard(&mut guard, [features, &[], &[]], scope);
+            guard
         });
-        let principal = identity
-            .principal
-            .as_ref()
-            .map(|text| self.names.template(text, text.line, scope))
-            .transpose()?;
+        let principal = match &identity.principal {
+            None => None,
+            Some(text) if text.value == DefaultPrincipal::CALLER => Some(DefaultPrincipal::Caller),
+            Some(text) => Some(DefaultPrincipal::Named(
+                self.names.template(text, text.line, scope)?,
+            )),
+        };
         let runs_on = identity
             .runs_on
             .as_ref()
@@ -134,7 +120,7 @@ impl Resolver<'_> {
             principal,
             runs_on,
             created,
-            gate,
+            guard,
             rules,
             kinds,
         })

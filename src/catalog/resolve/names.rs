@@ -2,23 +2,23 @@
 
 use indexmap::IndexMap;
 
-use super::entry::Scope;
-use crate::catalog::gate::Subject;
-use crate::catalog::{Feature, Gate, Template, Variable, Workload};
+use super::scope::UseScope;
+use crate::catalog::guard::Tested;
+use crate::catalog::{Feature, Guard, Template, Variable, Workload};
 use crate::input::Spanned;
 use crate::model::{Error, Origin, Result};
 
 #[derive(Default)]
-pub struct Names {
+pub struct Declarations {
     features: IndexMap<String, Feature>,
     variables: IndexMap<String, Variable>,
     mentioned_features: IndexMap<String, Origin>,
     mentioned_variables: IndexMap<String, Origin>,
 }
 
-impl Names {
+impl Declarations {
     /// Takes over what a file declares and no `use` has pinned. The first declaration of a name wins.
-    pub fn declare(&mut self, scope: &Scope<'_>) -> Result<()> {
+    pub fn declare(&mut self, scope: &UseScope<'_>) -> Result<()> {
         for (name, declared) in &scope.loaded.file.features {
             if !scope.features.contains_key(name) && !self.features.contains_key(name) {
                 let feature = declared.value.clone().unwrap_or_default();
@@ -58,7 +58,7 @@ impl Names {
         Ok(())
     }
 
-    pub fn template(&mut self, text: &str, line: usize, scope: &Scope<'_>) -> Result<Template> {
+    pub fn template(&mut self, text: &str, line: usize, scope: &UseScope<'_>) -> Result<Template> {
         let origin = scope.loaded.origin.on_line(line);
         let template = Template::parse(text)
             .map_err(|error| error.at(&origin))?
@@ -75,12 +75,12 @@ impl Names {
         Ok(template)
     }
 
-    /// Adds `when`, `when_any` and `unless` to a gate. False when pinned features mean that it can never open.
-    pub fn gate(
+    /// Adds `when`, `when_any` and `unless` to a guard. False when pinned features mean that it can never open.
+    pub fn guard(
         &mut self,
-        gate: &mut Gate,
+        guard: &mut Guard,
         [when, when_any, unless]: [&[Spanned<String>]; 3],
-        scope: &Scope<'_>,
+        scope: &UseScope<'_>,
     ) -> bool {
         let tests = when
             .chunks(1)
@@ -100,8 +100,8 @@ impl Names {
             if one_is_on || free.is_empty() {
                 can_open &= one_is_on == wanted;
             } else {
-                gate.require(
-                    Subject::Feature,
+                guard.require(
+                    Tested::Feature,
                     free.iter().map(|name| name.value.clone()).collect(),
                     wanted,
                 );

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::check::WrittenWaiver;
 use crate::input::Spanned;
 use crate::model::{Cause, Phase};
+use crate::run::WrittenWaiver;
 
 type Text = Option<Spanned<String>>;
 
@@ -21,7 +21,7 @@ pub fn json_schema() -> schemars::Schema {
 pub struct File {
     #[serde(rename = "schema")]
     _schema: Schema,
-    pub checks: Vec<Spanned<Check>>,
+    pub checks: Vec<Spanned<WrittenCheck>>,
     #[serde(default)]
     pub waivers: Vec<Spanned<WrittenWaiver>>,
     /// An earlier JSON report, as for --baseline.
@@ -37,7 +37,8 @@ enum Schema {
 /// Each key says what the flag of the same name does. Paths are relative to this file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Check {
+#[schemars(rename = "Check")]
+pub struct WrittenCheck {
     /// For --only and the report. Default: its number.
     pub name: Option<String>,
     /// Catalog entries, as NAME or NAME@VERSION.
@@ -55,6 +56,9 @@ pub struct Check {
     pub without: Vec<String>,
     #[serde(default, alias = "variables")]
     pub vars: IndexMap<String, Spanned<Vec<String>>>,
+    /// Only these, by their clusters' or objects' names.
+    #[serde(default, alias = "deployment")]
+    pub deployments: Vec<String>,
     #[serde(default, alias = "identity")]
     pub identities: Vec<String>,
     #[serde(default, alias = "phase")]

@@ -6,21 +6,19 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 pub use format::json_schema;
-use indicatif::ProgressBar;
 
 use super::flags;
 use crate::aws::arn::check_region;
 use crate::azure::Id;
-use crate::check::estate::EstateSpec;
-use crate::check::{
-    self, AzureSpec, CheckSpec, ContextFlag, InProject, Job, PrincipalFlag, Waiver,
-};
+use crate::engine::{AzureSpec, ContextFlag, PrincipalFlag};
 use crate::input::{Source, Spanned};
 use crate::model::{Error, Origin, Result, text};
+use crate::run::{AccountsSpec, CheckSpec, InProject, Waiver};
 
 const USUAL_NAMES: [&str; 2] = ["iamready.yaml", "iamready.yml"];
 
-pub struct Plan {
+/// The flags, and what a project file adds to them.
+pub struct Agenda {
     pub flags: CheckSpec,
     /// None unless a project file is run.
     pub checks: Vec<CheckSpec>,
@@ -28,17 +26,18 @@ pub struct Plan {
     pub baseline: Option<PathBuf>,
 }
 
-impl Plan {
+impl Agenda {
     pub fn new(flags: CheckSpec) -> Result<Self> {
         let names_its_own =
-            !flags.workloads.is_empty() || !flags.files.is_empty() || flags.ask.is_some();
-        let usual = || {
-            USUAL_NAMES
+            !flags.workloads.is_empty() || !flags.files.is_empty() || flags.question.is_some();
+        let mut project = flags.config.clone();
+        if project.is_none() && !names_its_own {
+            project = USUAL_NAMES
                 .into_iter()
                 .map(PathBuf::from)
-                .find(|path| !names_its_own && path.exists())
-        };
-        match flags.config.clone().or_else(usual) {
+                .find(|path| path.exists());
+        }
+        match project {
             Some(path) => Self::of_project(&path, flags),
             None if names_its_own || !flags.against.is_empty() => Ok(Self {
                 flags,
@@ -52,13 +51,6 @@ impl Plan {
                 ),
             ),
         }
-    }
-
-    pub fn jobs(&self, progress: &ProgressBar) -> Result<Vec<Job>> {
-        if self.checks.is_empty() {
-            return Ok(vec![Job::new(self.flags.clone(), progress.clone())?]);
-        }
-        check::project::jobs(&self.checks, &self.flags, progress)
     }
 
     fn of_project(path: &Path, flags: CheckSpec) -> Result<Self> {
@@ -108,7 +100,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Each with the name that `--only` takes.
-    fn checks(&self, written: Vec<Spanned<format::Check>>) -> Result<Vec<(String, CheckSpec)>> {
+    fn checks(
+        &self,
+        written: Vec<Spanned<format::WrittenCheck>>,
+    ) -> Result<Vec<(String, CheckSpec)>> {
         if written.is_empty() {
             return Err(Error::new("the project has no `checks`")
                 .cure("add one")
@@ -138,7 +133,7 @@ impl Reader<'_> {
 
     fn check(
         &self,
-        check: format::Check,
+        check: format::WrittenCheck,
         name: Option<String>,
         origin: &Origin,
     ) -> Result<CheckSpec> {
@@ -172,7 +167,10 @@ impl Reader<'_> {
             origin: origin.clone(),
             name,
             principals: principals
-                .map(|(identity, who)| PrincipalFlag { identity, who })
+                .map(|(identity, who)| PrincipalFlag {
+                    identity,
+                    who: who.as_str().into(),
+                })
                 .collect(),
             identities: identities.clone(),
             flags: CheckSpec::default(),
@@ -204,6 +202,7 @@ impl Reader<'_> {
             catalogs: paths(check.catalogs),
             features: flags::features(check.with, check.without)?,
             variables: variables.collect::<Result<_>>()?,
+            deployments: check.deployments,
             identities,
             phases: check.phases.into_iter().collect(),
             against: paths(check.against),
@@ -233,7 +232,7 @@ impl Reader<'_> {
                 azure_endpoint: check.azure_endpoint,
                 azure_auth: self.parsed(check.azure_auth, choice)?,
             },
-            estate: EstateSpec {
+            accounts: AccountsSpec {
                 accounts: check.accounts,
                 assume_role: check.assume_role,
                 external_id: check.external_id,

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::{Detail, Sighting};
+use super::part::{Completeness, MessagePart};
 use crate::diagnose::text::{REACH, Window};
-use crate::diagnose::{Blocker, Denial};
+use crate::diagnose::{Denial, DenialCause};
 use crate::model::Cloud;
 
 /// The most text between two parts of a message, on one line and across a line break.
@@ -14,20 +14,26 @@ const WRAPPED_GAP: usize = 24;
 /// SDKs repeat an error's code in headers, trailers and stack traces. One this near to a message belongs to it.
 const ECHO: usize = 600;
 
+/// Holds a message back until no later part can belong to it.
 #[derive(Default)]
 pub struct Assembler {
     /// A message that the next form may still add to.
-    open: Option<Sighting>,
+    open: Option<MessagePart>,
     /// Codes with nothing to them, which count only if no message turns up nearby.
-    lone_codes: VecDeque<Sighting>,
+    lone_codes: VecDeque<MessagePart>,
     /// The cloud and end of the latest message.
     latest: Option<(Cloud, usize)>,
 }
 
 impl Assembler {
-    pub fn add(&mut self, mut next: Sighting, window: &Window, found: &mut impl FnMut(Sighting)) {
+    pub fn add(
+        &mut self,
+        mut next: MessagePart,
+        window: &Window,
+        found: &mut impl FnMut(MessagePart),
+    ) {
         self.release_codes(next.span.start, found);
-        if next.detail == Detail::Code && next.denials.iter().all(Denial::is_blank) {
+        if next.completeness == Completeness::Code && next.denials.iter().all(Denial::is_blank) {
             return self.add_code(next, found);
         }
         self.lone_codes.retain(|code| code.cloud != next.cloud);
@@ -40,7 +46,7 @@ impl Assembler {
         self.open = Some(next);
     }
 
-    fn add_code(&mut self, code: Sighting, found: &mut impl FnMut(Sighting)) {
+    fn add_code(&mut self, code: MessagePart, found: &mut impl FnMut(MessagePart)) {
         // Outside a record, a code comes after the last part of a message or before the first part of the next.
         if let Some(open) = self
             .open
@@ -55,10 +61,10 @@ impl Assembler {
         {
             return;
         }
-        let has_cause = |code: &Sighting| {
+        let has_cause = |code: &MessagePart| {
             code.denials
                 .iter()
-                .any(|denial| denial.cause != Blocker::Unstated)
+                .any(|denial| denial.cause != DenialCause::Unstated)
         };
         match self
             .lone_codes
@@ -75,7 +81,7 @@ impl Assembler {
         }
     }
 
-    fn release_codes(&mut self, position: usize, found: &mut impl FnMut(Sighting)) {
+    fn release_codes(&mut self, position: usize, found: &mut impl FnMut(MessagePart)) {
         while let Some(code) = self
             .lone_codes
             .pop_front_if(|code| code.span.end + ECHO < position)
@@ -85,8 +91,8 @@ impl Assembler {
     }
 
     /// Gives up what nothing after `position` can add to, while the window still holds its surroundings.
-    pub fn reach(&mut self, position: usize, found: &mut impl FnMut(Sighting)) {
-        let end = |open: &Sighting| {
+    pub fn reach(&mut self, position: usize, found: &mut impl FnMut(MessagePart)) {
+        let end = |open: &MessagePart| {
             open.record
                 .as_ref()
                 .map_or(open.span.end, |record| record.end)
@@ -97,47 +103,48 @@ impl Assembler {
         self.release_codes(position.saturating_sub(REACH / 2), found);
     }
 
-    pub fn finish(&mut self, found: &mut impl FnMut(Sighting)) {
-        self.open
-            .take()
-            .into_iter()
-            .chain(self.lone_codes.drain(..))
-            .for_each(found);
+    pub fn finish(&mut self, found: &mut impl FnMut(MessagePart)) {
+        if let Some(open) = self.open.take() {
+            found(open);
+        }
+        for code in self.lone_codes.drain(..) {
+            found(code);
+        }
     }
 }
 
-fn holds(record: Option<&Range<usize>>, part: &Sighting) -> bool {
+fn holds(record: Option<&Range<usize>>, part: &MessagePart) -> bool {
     record.is_some_and(|record| record.contains(&part.span.start))
 }
 
-fn are_one_message(first: &Sighting, second: &Sighting, window: &Window) -> bool {
+fn are_one_message(first: &MessagePart, second: &MessagePart, window: &Window) -> bool {
     if first.cloud != second.cloud {
         return false;
     }
     if first.record.is_some() || second.record.is_some() {
-        let both_full = first.detail == Detail::Full && second.detail == Detail::Full;
+        let both_full =
+            first.completeness == Completeness::Full && second.completeness == Completeness::Full;
         return !both_full
             && (holds(first.record.as_ref(), second) || holds(second.record.as_ref(), first));
     }
     let gap = second.span.start.saturating_sub(first.span.end);
-    first.detail < second.detail
+    first.completeness < second.completeness
         && (gap <= WRAPPED_GAP || gap <= GAP && window.line_at(first.span.end - 1) == second.line)
 }
 
-fn joined(first: Sighting, second: Sighting) -> Sighting {
+fn joined(first: MessagePart, second: MessagePart) -> MessagePart {
     let span = first.span.start..second.span.end;
-    let (mut fuller, other) = if second.detail > first.detail {
+    let (mut fuller, other) = if second.completeness > first.completeness {
         (second, first)
     } else {
         (first, second)
     };
     if let Some(known) = other.denials.first() {
-        fuller
-            .denials
-            .iter_mut()
-            .for_each(|denial| denial.complete_from(known));
+        for denial in &mut fuller.denials {
+            denial.complete_from(known);
+        }
     }
-    Sighting {
+    MessagePart {
         span,
         record: fuller.record.or(other.record),
         ..fuller

@@ -1,59 +1,60 @@
 //! AWS's sentences, chiefly `User: WHO is not authorized to perform: ACTION on resource: WHAT because WHY`.
 
-use super::{Detail, Sighting, record};
-use crate::diagnose::text::{Cursor, Spot, head, tail};
-use crate::diagnose::{Blocker, Denial, Operation};
+use super::part::{Completeness, MessagePart};
+use super::record;
+use crate::diagnose::text::{Cursor, PhraseMatch, head, tail};
+use crate::diagnose::{ApiCall, Denial, DenialCause, PolicyType};
 use crate::model::Cloud;
 
-/// As AWS words each kind of policy, its usual name, and the blocker when it lacks an Allow and when it has a Deny.
-const POLICY_TYPES: [(&str, &str, Blocker, Blocker); 8] = [
+/// As AWS words each kind of policy, which that is, and the cause when it lacks an Allow and when it has a Deny.
+const POLICY_TYPES: [(&str, PolicyType, DenialCause, DenialCause); 8] = [
     (
         "identity-based",
-        "identity-based policy",
-        Blocker::NoAllow,
-        Blocker::ExplicitDeny,
+        PolicyType::IdentityBased,
+        DenialCause::NoAllow,
+        DenialCause::ExplicitDeny,
     ),
     (
         "resource-based",
-        "resource-based policy",
-        Blocker::ResourcePolicy,
-        Blocker::ExplicitDeny,
+        PolicyType::ResourceBased,
+        DenialCause::ResourcePolicy,
+        DenialCause::ExplicitDeny,
     ),
     (
         "service control",
-        "service control policy",
-        Blocker::Scp,
-        Blocker::Scp,
+        PolicyType::Scp,
+        DenialCause::Scp,
+        DenialCause::Scp,
     ),
     (
         "resource control",
-        "resource control policy",
-        Blocker::Rcp,
-        Blocker::Rcp,
+        PolicyType::Rcp,
+        DenialCause::Rcp,
+        DenialCause::Rcp,
     ),
     (
         "permission",
-        "permissions boundary",
-        Blocker::Boundary,
-        Blocker::Boundary,
+        PolicyType::Boundary,
+        DenialCause::Boundary,
+        DenialCause::Boundary,
     ),
     (
         "session",
-        "session policy",
-        Blocker::SessionPolicy,
-        Blocker::ExplicitDeny,
+        PolicyType::Session,
+        DenialCause::SessionPolicy,
+        DenialCause::ExplicitDeny,
     ),
     (
         "VPC endpoint",
-        "VPC endpoint policy",
-        Blocker::EndpointPolicy,
-        Blocker::ExplicitDeny,
+        PolicyType::VpcEndpoint,
+        DenialCause::EndpointPolicy,
+        DenialCause::ExplicitDeny,
     ),
     (
         "role trust",
-        "role trust policy",
-        Blocker::Trust,
-        Blocker::Trust,
+        PolicyType::Trust,
+        DenialCause::Trust,
+        DenialCause::Trust,
     ),
 ];
 
@@ -72,23 +73,28 @@ const ENCODED_MESSAGE: &str = "Encoded authorization failure message";
 /// The most that STS will decode.
 const MAX_ENCODED: usize = 10_240;
 
-pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
-    let (principal, lead) = principal(spot.before);
-    let mut cursor = spot.cursor();
+/// `… is not authorized to perform: …`, with as much as it has.
+pub fn sentence(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let (principal, lead) = principal(matched.before);
+    let mut cursor = matched.cursor();
     let performs = cursor.eat_any(&["perform", "call"]);
     let action = take_action(&mut cursor);
-    let mut denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(principal, action, None);
+    let mut denial = Denial::new(Cloud::Aws, DenialCause::Unstated).naming(principal, action, None);
     if action.is_none() {
-        let is_ec2s = performs && spot.before.ends_with("You are ") && cursor.eat("this operation");
-        denial.operation = take_operation(&mut cursor).filter(|_| performs && !is_ec2s);
+        let is_ec2s =
+            performs && matched.before.ends_with("You are ") && cursor.eat("this operation");
+        let operation = take_operation(&mut cursor);
+        if performs && !is_ec2s {
+            denial.operation = operation;
+        }
         // Many programs say that someone is not authorized.
         let is_aws = is_ec2s || principal.is_some_and(|name| name.starts_with("arn:"));
-        if !is_aws && !tail(spot.before, 80).contains("User with accountId") {
+        if !is_aws && !tail(matched.before, 80).contains("User with accountId") {
             return None;
         }
         cursor.eat_any(&["null", "access this resource"]);
         // CloudFormation's `API: ec2:CreateVpc You are not authorized…`.
-        let api = Cursor::past_last(tail(spot.before, 100), "API: ");
+        let api = Cursor::past_last(tail(matched.before, 100), "API: ");
         denial.action = api
             .and_then(|mut api| take_action(&mut api))
             .map(str::to_owned);
@@ -105,16 +111,20 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
     if cursor.seek(ENCODED_MESSAGE, 4) {
         denial.encoded = take_encoded(&mut cursor);
     }
-    let detail = if action.is_some() || principal.is_some() {
-        Detail::Full
+    let completeness = if action.is_some() || principal.is_some() {
+        Completeness::Full
     } else {
-        Detail::Vague
+        Completeness::Vague
     };
-    let sighting = Sighting::new(detail, denial, spot.start() - lead..spot.reached(cursor));
+    let part = MessagePart::new(
+        completeness,
+        denial,
+        matched.start() - lead..matched.reached(cursor),
+    );
     Some(if blocked_publicly {
-        sighting.not_a_denial()
+        part.not_a_denial()
     } else {
-        sighting
+        part
     })
 }
 
@@ -170,14 +180,14 @@ pub fn take_action<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 }
 
 /// A name in CamelCase, with no service.
-pub fn take_operation(cursor: &mut Cursor<'_>) -> Option<Operation> {
+pub fn take_operation(cursor: &mut Cursor<'_>) -> Option<ApiCall> {
     let mut rest = Cursor(cursor.0.trim_start_matches([' ', ':', '"', '\'']));
     let name = rest.run(|byte| byte.is_ascii_alphanumeric());
     let fits = name.starts_with(|c: char| c.is_ascii_uppercase())
         && name.contains(|c: char| c.is_ascii_lowercase());
     (fits && name.len() <= 100).then(|| {
         *cursor = rest;
-        Operation {
+        ApiCall {
             service: None,
             name: name.to_owned(),
         }
@@ -217,21 +227,21 @@ fn skip_to_reason(cursor: &mut Cursor<'_>) {
 }
 
 /// The cause when a message gives no reason, as older ones never did for a missing Allow.
-fn usual_cause(action: Option<&str>) -> Blocker {
+fn usual_cause(action: Option<&str>) -> DenialCause {
     let is = |name: &str| action.is_some_and(|action| action.eq_ignore_ascii_case(name));
     if is("sts:AssumeRoleWithWebIdentity") || is("sts:AssumeRoleWithSAML") {
         // These callers have no policies of their own.
-        Blocker::Trust
+        DenialCause::Trust
     } else if action.is_none() || is("sts:AssumeRole") || is("sts:TagSession") {
-        Blocker::Unstated
+        DenialCause::Unstated
     } else {
-        Blocker::NoAllow
+        DenialCause::NoAllow
     }
 }
 
 fn take_reason(cursor: &mut Cursor<'_>, denial: &mut Denial) {
     if cursor.eat("with an explicit deny") {
-        denial.cause = Blocker::ExplicitDeny;
+        denial.cause = DenialCause::ExplicitDeny;
         if cursor.eat_any(&["in an ", "in a ", "in the "]) {
             take_policy_type(cursor, denial, true);
             cursor.eat_any(&["policy", "s policy", "s boundary", "boundary"]);
@@ -245,7 +255,7 @@ fn take_reason(cursor: &mut Cursor<'_>, denial: &mut Denial) {
     } else if cursor.eat("because the resource does not exist in this Region") {
         // KMS will not say which: no such key, or a key policy that does not allow it.
         (denial.cause, denial.policy_type) =
-            (Blocker::ResourcePolicy, Some("resource-based policy"));
+            (DenialCause::ResourcePolicy, Some(PolicyType::ResourceBased));
     }
     if cursor.eat("transitively through a ") {
         take_policy_type(cursor, denial, true);
@@ -258,11 +268,11 @@ fn take_reason(cursor: &mut Cursor<'_>, denial: &mut Denial) {
 }
 
 fn take_policy_type(cursor: &mut Cursor<'_>, denial: &mut Denial, explicit: bool) {
-    if let Some((_, name, lacking, denying)) = POLICY_TYPES
+    if let Some((_, policy_type, lacking, denying)) = POLICY_TYPES
         .into_iter()
         .find(|(words, ..)| cursor.eat(words))
     {
-        denial.policy_type = Some(name);
+        denial.policy_type = Some(policy_type);
         denial.cause = if explicit { denying } else { lacking };
     }
 }
@@ -277,44 +287,45 @@ fn take_encoded(cursor: &mut Cursor<'_>) -> Option<String> {
 }
 
 /// The end of a sentence whose start was cut off or reworded.
-pub fn lone_reason(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
-    let mut denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(
+pub fn lone_reason(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
+    let mut denial = Denial::new(Cloud::Aws, DenialCause::Unstated).naming(
         None,
         Some(take_action(&mut cursor)?),
         None,
     );
     take_policy_type(
-        &mut Cursor::past_last(tail(spot.before, 30), "no ")?,
+        &mut Cursor::past_last(tail(matched.before, 30), "no ")?,
         &mut denial,
         false,
     );
     denial.policy_type?;
-    Some(Sighting::new(
-        Detail::Full,
+    Some(MessagePart::new(
+        Completeness::Full,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
-pub fn lone_encoded_message(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+/// EC2's encoded explanation, without the sentence before it.
+pub fn lone_encoded_message(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     let denial = Denial {
         encoded: Some(take_encoded(&mut cursor)?),
-        ..Denial::new(Cloud::Aws, Blocker::Unstated)
+        ..Denial::new(Cloud::Aws, DenialCause::Unstated)
     };
-    Some(Sighting::new(
-        Detail::Vague,
+    Some(MessagePart::new(
+        Completeness::Vague,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
 /// Services and controllers that say in their own words which action is lacking.
-pub fn loose_wording(spot: Spot<'_>) -> Option<Sighting> {
-    let lead = tail(spot.before, 160);
+pub fn loose_wording(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let lead = tail(matched.before, 160);
     let called = || Cursor::past_last(lead, "call ").and_then(|mut rest| take_action(&mut rest));
-    let mut cursor = spot.cursor();
+    let mut cursor = matched.cursor();
     let action = take_action_soon(&mut cursor).or_else(called)?;
     let linked_role = || Cursor::past_last(lead, "linked role:").and_then(|mut rest| rest.name());
     let resource = take_resource(&mut cursor).or_else(linked_role);
@@ -323,11 +334,11 @@ pub fn loose_wording(spot: Spot<'_>) -> Option<Sighting> {
         .and_then(|subject| Cursor(subject.rsplit(' ').next()?).name());
     let principal = subject.filter(|name| name.starts_with("arn:"));
     let denial =
-        Denial::new(Cloud::Aws, Blocker::NoAllow).naming(principal, Some(action), resource);
-    Some(Sighting::new(
-        Detail::Full,
+        Denial::new(Cloud::Aws, DenialCause::NoAllow).naming(principal, Some(action), resource);
+    Some(MessagePart::new(
+        Completeness::Full,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
@@ -352,30 +363,30 @@ fn take_action_soon<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 }
 
 /// The OpenShift installer's own check.
-pub fn installer_warning(spot: Spot<'_>) -> Option<Sighting> {
+pub fn installer_warning(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     // Its JSON logs sort the action before the message.
-    let value = record::after_key(head(spot.after, 120), "action")
-        .filter(|_| !spot.before.ends_with("\"msg\":\""));
-    let mut value = value
-        .map(Cursor)
-        .or_else(|| Cursor::past_last(tail(spot.before, 200), "\"action\""))?;
-    let denial = Denial::new(Cloud::Aws, Blocker::Unstated).naming(
+    let is_json = matched.before.ends_with("\"msg\":\"");
+    let mut value = match record::after_key(head(matched.after, 120), "action") {
+        Some(after) if !is_json => Cursor(after),
+        _ => Cursor::past_last(tail(matched.before, 200), "\"action\"")?,
+    };
+    let denial = Denial::new(Cloud::Aws, DenialCause::Unstated).naming(
         None,
         Some(take_action(&mut value)?),
         None,
     );
-    Some(Sighting::new(
-        Detail::Full,
+    Some(MessagePart::new(
+        Completeness::Full,
         denial,
-        spot.start()..spot.end(),
+        matched.start()..matched.end(),
     ))
 }
 
 /// EKS Pod Identity, when the role does not trust it.
-pub fn pod_identity(spot: Spot<'_>) -> Option<Sighting> {
-    Some(Sighting::new(
-        Detail::Vague,
-        Denial::new(Cloud::Aws, Blocker::Trust),
-        spot.start()..spot.end(),
+pub fn pod_identity(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    Some(MessagePart::new(
+        Completeness::Vague,
+        Denial::new(Cloud::Aws, DenialCause::Trust),
+        matched.start()..matched.end(),
     ))
 }

@@ -1,9 +1,10 @@
 //! AWS's error codes, and what each SDK prints around them.
 
 use super::aws::take_operation;
-use super::{Detail, Sighting, aws_records, record};
-use crate::diagnose::text::{Cursor, Spot, head, tail};
-use crate::diagnose::{Blocker, Denial, Operation};
+use super::part::{Completeness, MessagePart};
+use super::{aws_records, record};
+use crate::diagnose::text::{Cursor, PhraseMatch, head, tail};
+use crate::diagnose::{ApiCall, Denial, DenialCause};
 use crate::model::Cloud;
 
 /// File systems, web frameworks and databases deny access too. One of these must stand near the code.
@@ -21,8 +22,9 @@ const SDK_MARKS: [&str; 11] = [
     "s3://",
 ];
 
-pub fn code(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+/// An error code, with the call that the client names beside it.
+pub fn code(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     cursor.0 = cursor.0.strip_prefix("Exception").unwrap_or(cursor.0);
     // The common case: the sentence follows, and says all that there is to know.
     if cursor.0.starts_with(": User: arn:")
@@ -31,18 +33,21 @@ pub fn code(spot: Spot<'_>) -> Option<Sighting> {
     {
         return None;
     }
-    let key = spot.before.strip_suffix("Client.").unwrap_or(spot.before);
+    let key = matched
+        .before
+        .strip_suffix("Client.")
+        .unwrap_or(matched.before);
     if record::ends_in_key(key, "errorCode")
-        && let Some(sighting) = aws_records::cloudtrail(spot)
+        && let Some(part) = aws_records::cloudtrail(matched)
     {
-        return Some(sighting);
+        return Some(part);
     }
-    let operation = if spot.phrase.ends_with("when calling") || cursor.eat(") when calling") {
+    let operation = if matched.phrase.ends_with("when calling") || cursor.eat(") when calling") {
         python_operation(&mut cursor)
     } else {
-        go_operation(spot.before)
+        go_operation(matched.before)
     };
-    let near = spot.around(120, 200);
+    let near = matched.around(120, 200);
     let is_labelled = record::ends_in_key(key, "Code") || key.ends_with("code: '");
     if operation.is_none() && !is_labelled && !SDK_MARKS.iter().any(|mark| near.contains(mark)) {
         return None;
@@ -50,17 +55,17 @@ pub fn code(spot: Spot<'_>) -> Option<Sighting> {
     cursor.0 = cursor.0.strip_prefix(": Access Denied").unwrap_or(cursor.0);
     let denial = Denial {
         operation,
-        ..Denial::new(Cloud::Aws, Blocker::Unstated)
+        ..Denial::new(Cloud::Aws, DenialCause::Unstated)
     };
-    Some(Sighting::new(
-        Detail::Code,
+    Some(MessagePart::new(
+        Completeness::Code,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
 /// `An error occurred (AccessDenied) when calling the ListBuckets operation`.
-fn python_operation(cursor: &mut Cursor<'_>) -> Option<Operation> {
+fn python_operation(cursor: &mut Cursor<'_>) -> Option<ApiCall> {
     cursor.eat("the ");
     let operation = take_operation(cursor)?;
     cursor.eat("operation");
@@ -68,13 +73,16 @@ fn python_operation(cursor: &mut Cursor<'_>) -> Option<Operation> {
 }
 
 /// `operation error S3: PutObject, https response error StatusCode: 403, RequestID: …, api error AccessDenied`.
-fn go_operation(before: &str) -> Option<Operation> {
+fn go_operation(before: &str) -> Option<ApiCall> {
     let mut cursor = Cursor::past_last(tail(before, 400), "operation error ")?;
     let service = cursor.run(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'-'));
-    let operation = take_operation(&mut cursor).filter(|_| service.len() <= 60)?;
+    let operation = take_operation(&mut cursor)?;
+    if service.len() > 60 {
+        return None;
+    }
     // An `api error` before this one means that the operation belongs to an earlier failure.
     let between = cursor.0.trim_end().trim_end_matches("api error");
-    (cursor.seek("StatusCode: 40", 100) && !between.contains("api error")).then(|| Operation {
+    (cursor.seek("StatusCode: 40", 100) && !between.contains("api error")).then(|| ApiCall {
         service: Some(service.to_owned()),
         ..operation
     })

@@ -1,9 +1,9 @@
 //! Azure's ways of saying that a role assignment is missing.
 
+use super::part::{Completeness, MessagePart};
 use super::record::{self, field};
-use super::{Detail, Sighting};
-use crate::diagnose::text::{Cursor, Spot, head, tail};
-use crate::diagnose::{Blocker, Denial};
+use crate::diagnose::text::{Cursor, PhraseMatch, head, tail};
+use crate::diagnose::{Denial, DenialCause, PolicyType};
 use crate::model::Cloud;
 
 /// Room for the client, and for the action and scope that were allowed.
@@ -12,21 +12,21 @@ const MOST_LINKED: usize = 16;
 
 /// `The client 'C' with object id 'O' does not have authorization to perform action 'A' over scope 'S'`, and the
 /// second half of `LinkedAuthorizationFailed`, whose first half names an action that was allowed.
-pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
-    if !spot.phrase.ends_with("action") && !cursor.seek("to perform action", 50) {
+pub fn sentence(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
+    if !matched.phrase.ends_with("action") && !cursor.seek("to perform action", 50) {
         return None;
     }
     cursor.eat_any(&["(s)", "s "]);
     let actions = cursor.quoted().filter(|actions| actions.contains('/'))?;
     let scopes = take_scopes(&mut cursor).unwrap_or_default();
     // "…or an ABAC condition not fulfilled" is said whether or not there is a condition.
-    let cause = if spot.phrase.contains("ABAC") {
-        Blocker::Condition
+    let cause = if matched.phrase.contains("ABAC") {
+        DenialCause::Condition
     } else {
-        Blocker::NoAllow
+        DenialCause::NoAllow
     };
-    let (principal, start) = client(&spot);
+    let (principal, start) = client(&matched);
     let blank = Denial::new(Cloud::Azure, cause);
     let mut denials: Vec<Denial> = pairs(actions, scopes)
         .map(|(action, scope)| blank.clone().naming(principal, Some(action), scope))
@@ -37,15 +37,15 @@ pub fn sentence(spot: Spot<'_>) -> Option<Sighting> {
         let blocked = take_scopes(&mut cursor).unwrap_or_default();
         // Either list may be empty.
         denials.retain(|denial| denial.resource.is_some() || blocked.is_empty());
-        let blank = Denial::new(Cloud::Azure, Blocker::DenyAssignment);
+        let blank = Denial::new(Cloud::Azure, DenialCause::DenyAssignment);
         let blocked = pairs(actions, blocked).filter(|(_, scope)| scope.is_some());
         denials.extend(
             blocked.map(|(action, scope)| blank.clone().naming(principal, Some(action), scope)),
         );
     }
-    Some(Sighting {
+    Some(MessagePart {
         denials,
-        ..Sighting::new(Detail::Full, blank, start..spot.reached(cursor))
+        ..MessagePart::new(Completeness::Full, blank, start..matched.reached(cursor))
     })
 }
 
@@ -73,8 +73,8 @@ fn pairs<'a>(
 
 /// The principal that a sentence starts with, and where it starts. The client may be a name or an application id,
 /// and roles are assigned to the object id.
-pub fn client<'a>(spot: &Spot<'a>) -> (Option<&'a str>, usize) {
-    let lead = tail(spot.before, LEAD);
+pub fn client<'a>(matched: &PhraseMatch<'a>) -> (Option<&'a str>, usize) {
+    let lead = tail(matched.before, LEAD);
     let client = Cursor::past_last(lead, "The client ");
     let object_id = Cursor::past_last(client.map_or(lead, |client| client.0), "with object id");
     let is_a_name = |name: &&str| !matches!(*name, "has" | "does" | "with");
@@ -84,35 +84,35 @@ pub fn client<'a>(spot: &Spot<'a>) -> (Option<&'a str>, usize) {
         .find_map(|mut cursor| cursor.quoted().filter(is_a_name));
     (
         principal,
-        spot.start() - client.or(object_id).map_or(0, |cursor| cursor.0.len()),
+        matched.start() - client.or(object_id).map_or(0, |cursor| cursor.0.len()),
     )
 }
 
 fn refusal(principal: Option<&str>, action: Option<&str>, scope: Option<&str>) -> Denial {
-    Denial::new(Cloud::Azure, Blocker::NoAllow).naming(principal, action, scope)
+    Denial::new(Cloud::Azure, DenialCause::NoAllow).naming(principal, action, scope)
 }
 
 /// `Client with object id O does not have permission on the Virtual Network resource S to perform action A`.
-pub fn permission_on(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+pub fn permission_on(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     let scope = cursor.seek("resource ", 40).then(|| cursor.name())?;
     let action = cursor.eat("to perform action").then(|| cursor.name())?;
-    let (principal, start) = client(&spot);
-    Some(Sighting::new(
-        Detail::Full,
+    let (principal, start) = client(&matched);
+    Some(MessagePart::new(
+        Completeness::Full,
         refusal(principal, action, scope),
-        start..spot.reached(cursor),
+        start..matched.reached(cursor),
     ))
 }
 
 /// Key Vault lists the caller, action and resource after its sentence.
-pub fn key_vault(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+pub fn key_vault(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     if !cursor.eat("to perform action on resource") {
         return None;
     }
     let details = head(cursor.0, LEAD)
-        .split(spot.phrase)
+        .split(matched.phrase)
         .next()
         .unwrap_or_default();
     let [principal, action, scope] =
@@ -122,52 +122,53 @@ pub fn key_vault(spot: Spot<'_>) -> Option<Sighting> {
         ..refusal(principal, action, scope)
     };
     if let Some(assignment) = field(details, &["DenyAssignmentId"]) {
-        (denial.cause, denial.blocked_by) = (Blocker::DenyAssignment, Some(assignment.to_owned()));
+        (denial.cause, denial.blocked_by) =
+            (DenialCause::DenyAssignment, Some(assignment.to_owned()));
     }
-    Some(Sighting::new(
-        Detail::Full,
+    Some(MessagePart::new(
+        Completeness::Full,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
 /// `…'appid=A;oid=O;…' does not have secrets get permission on key vault 'V;location=L'`: a vault that ignores roles.
-pub fn key_vault_access_policy(spot: Spot<'_>) -> Option<Sighting> {
-    let lead = tail(spot.before, 400);
+pub fn key_vault_access_policy(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let lead = tail(matched.before, 400);
     let permission = Cursor::past_last(tail(lead, 50), "does not have ")?
         .0
         .trim();
-    let mut cursor = spot.cursor();
+    let mut cursor = matched.cursor();
     let denial = Denial {
-        policy_type: Some("vault access policy"),
-        ..Denial::new(Cloud::Azure, Blocker::ResourcePolicy).naming(
+        policy_type: Some(PolicyType::VaultAccess),
+        ..Denial::new(Cloud::Azure, DenialCause::ResourcePolicy).naming(
             field(lead, &["oid"]),
             Some(permission),
             cursor.name(),
         )
     };
-    Some(Sighting::new(
-        Detail::Full,
+    Some(MessagePart::new(
+        Completeness::Full,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
 /// Azure Red Hat OpenShift: `… does not have Network Contributor permission on vnet 'S'`.
-pub fn role_wanted(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
-    Cursor::past_last(tail(spot.before, 30), "does not have ")?;
+pub fn role_wanted(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
+    Cursor::past_last(tail(matched.before, 30), "does not have ")?;
     let scope = cursor.seek("'", 24).then(|| cursor.name())?;
-    Some(Sighting::new(
-        Detail::Vague,
+    Some(MessagePart::new(
+        Completeness::Vague,
         refusal(None, None, scope),
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
 /// AKS: `… must be given permission to read and write to custom route table S`.
-pub fn route_table(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+pub fn route_table(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     let scope = cursor
         .eat("read and write to custom route table")
         .then(|| cursor.name())?;
@@ -175,96 +176,104 @@ pub fn route_table(spot: Spot<'_>) -> Option<Sighting> {
         inferred: true,
         ..refusal(None, Some(action), scope)
     };
-    let mut sighting = Sighting::new(
-        Detail::Full,
+    let mut part = MessagePart::new(
+        Completeness::Full,
         lacking("Microsoft.Network/routeTables/read"),
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     );
-    sighting
-        .denials
+    part.denials
         .push(lacking("Microsoft.Network/routeTables/write"));
-    Some(sighting)
+    Some(part)
 }
 
 /// Storage names nothing. Without "using this permission", its firewall is as likely as a missing role.
-pub fn storage(spot: Spot<'_>) -> Option<Sighting> {
-    let mut cursor = spot.cursor();
+pub fn storage(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let mut cursor = matched.cursor();
     let lacks_a_role = cursor
         .eat("perform this operation")
         .then(|| cursor.eat("using this permission"))?;
     let denial = Denial::new(
         Cloud::Azure,
         if lacks_a_role {
-            Blocker::NoAllow
+            DenialCause::NoAllow
         } else {
-            Blocker::Unstated
+            DenialCause::Unstated
         },
     );
-    Some(Sighting::new(
-        Detail::Vague,
+    Some(MessagePart::new(
+        Completeness::Vague,
         denial,
-        spot.start()..spot.reached(cursor),
+        matched.start()..matched.reached(cursor),
     ))
 }
 
-pub fn code(spot: Spot<'_>) -> Option<Sighting> {
-    let (before, cause) = match (spot.phrase, spot.before.strip_suffix("DenyAssignment")) {
-        (_, Some(before)) => (before, Blocker::DenyAssignment),
-        ("RequestDisallowedByPolicy", _) => (spot.before, Blocker::AzurePolicy),
-        ("AuthorizationFailure", _) => (spot.before, Blocker::Unstated),
-        ("ScopeLocked", _) => (spot.before, Blocker::Lock),
-        ("MissingSubscriptionRegistration", _) => (spot.before, Blocker::ProviderNotRegistered),
+/// An error code without its sentence.
+pub fn code(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let (before, cause) = match (
+        matched.phrase,
+        matched.before.strip_suffix("DenyAssignment"),
+    ) {
+        (_, Some(before)) => (before, DenialCause::DenyAssignment),
+        ("RequestDisallowedByPolicy", _) => (matched.before, DenialCause::AzurePolicy),
+        ("AuthorizationFailure", _) => (matched.before, DenialCause::Unstated),
+        ("ScopeLocked", _) => (matched.before, DenialCause::Lock),
+        ("MissingSubscriptionRegistration", _) => {
+            (matched.before, DenialCause::ProviderNotRegistered)
+        }
         _ => (
-            spot.before.strip_suffix("Linked").unwrap_or(spot.before),
-            Blocker::NoAllow,
+            matched
+                .before
+                .strip_suffix("Linked")
+                .unwrap_or(matched.before),
+            DenialCause::NoAllow,
         ),
     };
     // A code is only one where an error puts it; prose and metrics mention them too.
-    let is_given = before.ends_with('(') && spot.after.starts_with(") ")
-        || spot.after.starts_with(": ") && !before.ends_with(|c: char| c.is_ascii_alphabetic())
+    let is_given = before.ends_with('(') && matched.after.starts_with(") ")
+        || matched.after.starts_with(": ") && !before.ends_with(|c: char| c.is_ascii_alphabetic())
         || ["code", "Code", "CODE", "due to"]
             .iter()
             .any(|key| record::ends_in_key(before, key));
     is_given.then(|| {
-        Sighting::new(
-            Detail::Code,
+        MessagePart::new(
+            Completeness::Code,
             Denial::new(Cloud::Azure, cause),
-            spot.start()..spot.end(),
+            matched.start()..matched.end(),
         )
     })
 }
 
 /// How Azure's Go SDKs start any refusal.
-pub fn forbidden(spot: Spot<'_>) -> Option<Sighting> {
-    Some(Sighting::new(
-        Detail::Code,
-        Denial::new(Cloud::Azure, Blocker::Unstated),
-        spot.start()..spot.end(),
+pub fn forbidden(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    Some(MessagePart::new(
+        Completeness::Code,
+        Denial::new(Cloud::Azure, DenialCause::Unstated),
+        matched.start()..matched.end(),
     ))
 }
 
 /// An activity log's event with the status Forbidden. It names the request, which a linked check may not be about.
-pub fn activity_record(spot: Spot<'_>) -> Option<Sighting> {
-    let levels = if record::ends_in_key(spot.before, "statusCode")
-        || record::ends_in_key(spot.before, "\"value")
+pub fn activity_record(matched: PhraseMatch<'_>) -> Option<MessagePart> {
+    let levels = if record::ends_in_key(matched.before, "statusCode")
+        || record::ends_in_key(matched.before, "\"value")
     {
         2
     } else {
-        spot.before.ends_with("\"Failed.").then_some(1)?
+        matched.before.ends_with("\"Failed.").then_some(1)?
     };
-    let (event, range) = record::enclosing(&spot, levels);
+    let (event, range) = record::enclosing(&matched, levels);
     let request = record::after_key(event, "authorization")?;
     let principal = field(event, &["objectidentifier"]).or_else(|| field(event, &["caller"]));
     let denial = Denial {
         inferred: true,
-        ..Denial::new(Cloud::Azure, Blocker::Unstated).naming(
+        ..Denial::new(Cloud::Azure, DenialCause::Unstated).naming(
             principal,
             Some(field(request, &["action"])?),
             field(request, &["scope"]),
         )
     };
-    Some(Sighting {
+    Some(MessagePart {
         record: Some(range),
-        ..Sighting::new(Detail::Code, denial, spot.start()..spot.end())
+        ..MessagePart::new(Completeness::Code, denial, matched.start()..matched.end())
     })
 }

@@ -9,6 +9,7 @@ mod aws_codes;
 mod aws_records;
 mod azure;
 mod azure_blockers;
+mod part;
 mod record;
 
 use std::ops::Range;
@@ -17,15 +18,15 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use self::assemble::Assembler;
-use super::Denial;
+pub use self::part::MessagePart;
 use super::data::phrase_finder;
-use super::text::{Spot, Window};
-use crate::model::{Cloud, Result};
+use super::text::{PhraseMatch, Window};
+use crate::model::Result;
 
-type Reader = fn(Spot<'_>) -> Option<Sighting>;
+type ReadForm = fn(PhraseMatch<'_>) -> Option<MessagePart>;
 
 /// Where phrases overlap, the one that starts first is read, then the longest.
-const FORMS: &[(&str, Reader)] = &[
+const FORMS: &[(&str, ReadForm)] = &[
     ("not authorized to", aws::sentence),
     ("Not authorized to", aws::sentence),
     ("policy allows the", aws::lone_reason),
@@ -88,49 +89,6 @@ const FORMS: &[(&str, Reader)] = &[
 static PHRASES: LazyLock<Result<AhoCorasick>> =
     LazyLock::new(|| phrase_finder(FORMS.iter().map(|(phrase, _)| *phrase)));
 
-/// How much of a message a form is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Detail {
-    /// An error code, with what the client or audit log adds to it.
-    Code,
-    /// A sentence that names no action.
-    Vague,
-    Full,
-}
-
-/// One form, read.
-pub struct Sighting {
-    cloud: Cloud,
-    detail: Detail,
-    /// None when the message is about something that no grant fixes, and is reported as that.
-    pub denials: Vec<Denial>,
-    pub span: Range<usize>,
-    /// The audit record that it is a field of.
-    record: Option<Range<usize>>,
-    pub line: usize,
-}
-
-impl Sighting {
-    fn new(detail: Detail, denial: Denial, span: Range<usize>) -> Self {
-        Self {
-            cloud: denial.cloud,
-            detail,
-            denials: vec![denial],
-            span,
-            record: None,
-            line: 0,
-        }
-    }
-
-    #[must_use]
-    fn not_a_denial(self) -> Self {
-        Self {
-            denials: Vec::new(),
-            ..self
-        }
-    }
-}
-
 /// Finds the denials of one log.
 pub struct Grammar {
     phrases: AhoCorasick,
@@ -151,32 +109,34 @@ impl Grammar {
         })
     }
 
+    /// Gives `found` each message that is complete once this range has been read.
     pub fn search(
         &mut self,
         window: &Window,
         range: Range<usize>,
-        found: &mut impl FnMut(Sighting),
+        found: &mut impl FnMut(MessagePart),
     ) {
-        while let Some((form, spot)) =
+        while let Some((form, matched)) =
             window.find(&self.phrases, self.resume.max(range.start)..range.end)
         {
-            self.resume = spot.end();
+            self.resume = matched.end();
             // A form must not take its principal or operation from the message before it.
-            let Some(mut sighting) = FORMS
+            let Some(mut part) = FORMS
                 .get(form)
-                .and_then(|(_, read)| read(spot.since(self.read)))
+                .and_then(|(_, read)| read(matched.since(self.read)))
             else {
                 continue;
             };
-            sighting.line = window.line_at(sighting.span.start);
-            self.resume = self.resume.max(sighting.span.end);
+            part.line = window.line_at(part.span.start);
+            self.resume = self.resume.max(part.span.end);
             self.read = self.resume;
-            self.assembler.add(sighting, window, found);
+            self.assembler.add(part, window, found);
         }
         self.assembler.reach(range.end, found);
     }
 
-    pub fn finish(&mut self, found: &mut impl FnMut(Sighting)) {
+    /// Gives `found` what was held back for more text.
+    pub fn finish(&mut self, found: &mut impl FnMut(MessagePart)) {
         self.assembler.finish(found);
     }
 }

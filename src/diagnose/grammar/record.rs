@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::diagnose::text::{Cursor, Spot};
+use crate::diagnose::text::{Cursor, PhraseMatch};
 
 /// The object that holds the phrase, `levels` out, and where it lies. A missing brace leaves that side open.
-pub fn enclosing<'a>(spot: &Spot<'a>, levels: usize) -> (&'a str, Range<usize>) {
-    let (before, after) = (spot.before.as_bytes(), spot.after.as_bytes());
+pub fn enclosing<'a>(matched: &PhraseMatch<'a>, levels: usize) -> (&'a str, Range<usize>) {
+    let (before, after) = (matched.before.as_bytes(), matched.after.as_bytes());
     let opening = unmatched(
         memchr::memrchr2_iter(b'{', b'}', before),
         |at| before[at] == b'{',
@@ -22,8 +22,8 @@ pub fn enclosing<'a>(spot: &Spot<'a>, levels: usize) -> (&'a str, Range<usize>) 
         closing.unwrap_or(after.len()),
     );
     (
-        spot.around(back, forth),
-        spot.start() - back..spot.end() + forth,
+        matched.around(back, forth),
+        matched.start() - back..matched.end() + forth,
     )
 }
 
@@ -45,13 +45,15 @@ fn unmatched(
 /// What follows the first `"key":`.
 pub fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     memchr::memmem::find_iter(text.as_bytes(), key.as_bytes()).find_map(|at| {
-        let whole_word = !text
+        if text
             .get(..at)?
-            .ends_with(|c: char| c.is_ascii_alphanumeric());
+            .ends_with(|c: char| c.is_ascii_alphanumeric())
+        {
+            return None;
+        }
         text.get(at + key.len()..)?
             .trim_start_matches(['"', '\'', ' '])
             .strip_prefix([':', '='])
-            .filter(|_| whole_word)
     })
 }
 
@@ -61,9 +63,10 @@ pub fn field<'a>(text: &'a str, path: &[&str]) -> Option<&'a str> {
         .iter()
         .try_fold(text, |text, key| after_key(text, key))?
         .trim_start();
-    Cursor(value)
-        .quoted()
-        .filter(|_| !value.starts_with(['{', '[']) && !value.starts_with("null"))
+    if value.starts_with(['{', '[']) || value.starts_with("null") {
+        return None;
+    }
+    Cursor(value).quoted()
 }
 
 /// Whether the text ends in `"key": "`, so that what follows is that key's value.

@@ -1,60 +1,68 @@
 //! Denials → an IAM policy, on the resources that the next attempt will ask for.
 
-use super::{listing, need};
+use indexmap::IndexSet;
+
+use super::caveat::GrantCaveat;
+use super::need::need;
 use crate::aws::arn::Place;
-use crate::aws::fix::{Grant, PolicyDocument};
+use crate::aws::fix::{ActionGrant, PolicyDocument};
 use crate::aws::keys::{Circumstances, MissingContext};
 use crate::aws::question::{Question, Questions};
+use crate::diagnose::attribution::AttributedDenial;
+use crate::diagnose::location;
 use crate::diagnose::names::{Blur, blurred};
 use crate::diagnose::secrets::MASK;
-use crate::diagnose::{Case, place};
 use crate::model::{NeedContext, Pattern};
 
 /// A call that starts with one of these makes a new name each time.
 const MAKING: [&str; 4] = ["Create", "Run", "Allocate", "Register"];
 
-pub fn policy(cases: &[&Case<'_>], notes: &mut Vec<String>) -> Option<String> {
-    let (mut grants, mut unknown, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
-    for case in cases {
-        let denial = case.denial();
-        let [partition, region, account] = [place::partition, place::region, place::account]
-            .map(|field| field(denial).map(str::to_owned));
+pub fn policy(
+    denials: &[&AttributedDenial<'_>],
+    caveats: &mut Vec<GrantCaveat>,
+) -> Option<PolicyDocument> {
+    let (mut grants, mut unknown, mut unnamed) = (Vec::new(), IndexSet::new(), IndexSet::new());
+    for attributed in denials {
+        let denial = attributed.denial();
+        let [partition, region, account] =
+            [location::partition, location::region, location::account]
+                .map(|field| field(denial).map(str::to_owned));
         let place = Place::new(partition, region, account);
         // Without a resource in the log, the catalog's are the best there are; without those, each type that it takes.
-        let of_catalog = case
-            .suspect
-            .iter()
-            .filter(|suspect| suspect.recognised)
-            .flat_map(|suspect| &suspect.needs);
+        let of_catalog = attributed
+            .recognised()
+            .into_iter()
+            .flat_map(|attribution| &attribution.needs);
         let of_catalog: Vec<Pattern> = of_catalog.flat_map(|need| need.resources.clone()).collect();
-        let mut questions = Questions::new(vec![need(case, of_catalog)], &place).asked;
+        let mut questions = Questions::new(vec![need(attributed, of_catalog)], &place).asked;
         let Some(first) = questions.first() else {
-            unknown.extend(denial.action.as_deref());
+            unknown.extend(denial.action.clone());
             continue;
         };
-        match resources(case, &questions, &place) {
-            named if named.is_empty() => {
-                unnamed.extend(denial.action.as_deref().filter(|_| first.kind.is_some()))
-            }
-            named => questions = named.iter().map(|name| on(first, name)).collect(),
+        let named = resources(attributed, &questions, &place);
+        if !named.is_empty() {
+            questions = named.iter().map(|name| on(first, name)).collect();
+        } else if first.kind.is_some() {
+            unnamed.extend(denial.action.clone());
         }
         let circumstances =
             Circumstances::new(&NeedContext::new(), MissingContext::Unknown, &place);
         grants.extend(
             questions
                 .iter()
-                .map(|question| Grant::new(question, &circumstances.keys_for(question))),
+                .map(|question| ActionGrant::new(question, &circumstances.keys_for(question))),
         );
     }
-    notes.extend(listing(
-        "Left out, since this release's table of actions lacks them",
-        unknown,
-    ));
-    notes.extend(listing(
-        "The log names no resource, so narrow these if you can",
-        unnamed,
-    ));
-    (!grants.is_empty()).then(|| PolicyDocument::new(grants).to_json())
+    if !unknown.is_empty() {
+        caveats.push(GrantCaveat::UnknownActions(unknown));
+    }
+    if !unnamed.is_empty() {
+        caveats.push(GrantCaveat::NoResource(unnamed));
+    }
+    if grants.is_empty() {
+        return None;
+    }
+    Some(PolicyDocument::new(grants))
 }
 
 /// What AWS says that it evaluated beats what the table says that the action takes.
@@ -64,8 +72,12 @@ fn on(question: &Question, resource: &str) -> Question {
     question
 }
 
-fn resources(case: &Case<'_>, questions: &[Question], place: &Place) -> Vec<String> {
-    let (denial, names) = (case.denial(), &case.tallied.resources);
+fn resources(
+    attributed: &AttributedDenial<'_>,
+    questions: &[Question],
+    place: &Place,
+) -> Vec<String> {
+    let (denial, names) = (attributed.denial(), &attributed.tallied.resources);
     let call = denial
         .action
         .as_deref()
@@ -74,12 +86,9 @@ fn resources(case: &Case<'_>, questions: &[Question], place: &Place) -> Vec<Stri
     let is_generated = names
         .iter()
         .any(|name| blurred(name, Blur::Generated) != *name);
-    let will_change = case.tallied.more_resources
+    let will_change = attributed.tallied.more_resources
         || is_generated && (names.len() > 1 || MAKING.iter().any(|verb| call.starts_with(verb)));
-    let is_recognised = case
-        .suspect
-        .as_ref()
-        .is_some_and(|suspect| suspect.recognised);
+    let is_recognised = attributed.recognised().is_some();
     let is_settled = |pattern: &&Pattern| {
         pattern
             .unset
@@ -91,11 +100,11 @@ fn resources(case: &Case<'_>, questions: &[Question], place: &Place) -> Vec<Stri
         .map(|question| &question.resource)
         .filter(is_settled);
     if let Some(pattern) = of_catalog
-        .find(|pattern| will_change && is_recognised && place::fits(&pattern.text, denial))
+        .find(|pattern| will_change && is_recognised && location::fits(&pattern.text, denial))
     {
         return vec![pattern.text.clone()];
     }
-    let blur = if case.tallied.more_resources {
+    let blur = if attributed.tallied.more_resources {
         Blur::Numbered
     } else {
         Blur::Generated
@@ -114,18 +123,17 @@ fn resources(case: &Case<'_>, questions: &[Question], place: &Place) -> Vec<Stri
 
 /// IAM and Secrets Manager give a bare name, without the path or suffix that its ARN has.
 fn arns(name: String, questions: &[Question], place: &Place) -> Vec<String> {
-    if name == "*" || place::is_whole_arn(&name) {
+    if name == "*" || location::is_whole_arn(&name) {
         return vec![name];
     }
     let is_plain = name
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "/_+=.@-*".contains(c))
         && !name.contains(MASK);
-    let Some(kind) = questions
-        .first()
-        .and_then(|question| question.kind)
-        .filter(|_| is_plain)
-    else {
+    if !is_plain {
+        return Vec::new();
+    }
+    let Some(kind) = questions.first().and_then(|question| question.kind) else {
         return Vec::new();
     };
     let [region, account] =

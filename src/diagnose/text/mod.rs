@@ -6,9 +6,9 @@
 mod decode;
 mod escape;
 mod margin;
-mod spot;
+mod phrase;
 mod window;
 
 pub use decode::Decoder;
-pub use spot::{Cursor, Spot, head, tail};
-pub use window::{REACH, Window};
+pub use phrase::{Cursor, PhraseMatch, REACH, head, tail};
+pub use window::Window;

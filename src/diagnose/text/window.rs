@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, Input};
 
-use super::{Spot, escape, margin};
+use super::{PhraseMatch, REACH, escape, margin};
 
-/// How far a message may reach either side of the phrase that gives it away.
-pub const REACH: usize = 16 << 10;
-
+/// The last part of a log, flattened.
 #[derive(Default)]
 pub struct Window {
     text: String,
@@ -23,6 +21,7 @@ pub struct Window {
 }
 
 impl Window {
+    /// Flattens the next piece of the log onto the end.
     pub fn push(&mut self, mut piece: &str) {
         while !piece.is_empty() {
             let line_end = memchr::memchr(b'\n', piece.as_bytes());
@@ -36,12 +35,10 @@ impl Window {
             self.lines_ended += usize::from(line_end.is_some());
             // In YAML's double quotes, a backslash at the end joins two lines.
             let content = line.trim_end_matches(['\n', '\r']);
-            self.flatten(
-                content
-                    .strip_suffix('\\')
-                    .filter(|_| line_end.is_some())
-                    .unwrap_or(line),
-            );
+            match content.strip_suffix('\\') {
+                Some(joined) if line_end.is_some() => self.flatten(joined),
+                _ => self.flatten(line),
+            }
         }
     }
 
@@ -77,14 +74,18 @@ impl Window {
     }
 
     /// The first of `phrases` that starts within `range`: its index, and the text around it.
-    pub fn find(&self, phrases: &AhoCorasick, range: Range<usize>) -> Option<(usize, Spot<'_>)> {
+    pub fn find(
+        &self,
+        phrases: &AhoCorasick,
+        range: Range<usize>,
+    ) -> Option<(usize, PhraseMatch<'_>)> {
         let from = range
             .start
             .checked_sub(self.dropped)
             .filter(|from| *from < self.text.len())?;
         let found = phrases.find(Input::new(&self.text).range(from..))?;
-        let spot = Spot::new(&self.text, found.range(), self.dropped);
-        (spot.start() < range.end).then_some((found.pattern().as_usize(), spot))
+        let matched = PhraseMatch::new(&self.text, found.range(), self.dropped);
+        (matched.start() < range.end).then_some((found.pattern().as_usize(), matched))
     }
 
     pub fn line_at(&self, position: usize) -> usize {

@@ -2,35 +2,15 @@
 //!
 //! A value that is still a placeholder could turn out to be anything, so it leaves no need out.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::GROUP;
 use crate::aws::arn::check_region;
 use crate::catalog::{Object, has_placeholder};
 use crate::input::{Document, Node, Value};
-use crate::model::{Error, Origin, Phase, Result};
+use crate::model::{ConfigAssumption, Error, Origin, Phase, Result};
 
-pub struct Namespaces<'a>(HashMap<&'a str, &'a Document>);
-
-impl<'a> Namespaces<'a> {
-    pub fn among(documents: impl IntoIterator<Item = &'a Document>) -> Self {
-        let namespaces = documents.into_iter().filter(|document| {
-            document.root.text_at("apiVersion") == Some("v1")
-                && document.root.text_at("kind") == Some("Namespace")
-        });
-        Self(
-            namespaces
-                .filter_map(|document| Some((document.root.text_at("metadata.name")?, document)))
-                .collect(),
-        )
-    }
-
-    fn of(&self, object: &Document) -> Option<&'a Document> {
-        self.0
-            .get(object.root.text_at("metadata.namespace")?)
-            .copied()
-    }
-}
+/// Each controller's API group is its service's name before this. The runtime's own kinds have it alone.
+pub const GROUP: &str = "services.k8s.aws";
 
 struct Annotation<'a> {
     value: &'a str,
@@ -48,14 +28,14 @@ fn annotation<'a>(document: &'a Document, group: &str, name: &str) -> Option<Ann
     })
 }
 
+/// The object as its own and its Namespace's annotations leave it. `service` is that of an ACK kind.
 pub fn object(
     kind: String,
-    service: &str,
+    service: Option<&str>,
     document: &Document,
-    namespaces: &Namespaces<'_>,
-    assumptions: &mut BTreeSet<String>,
+    namespace: Option<&Document>,
+    assumptions: &mut BTreeSet<ConfigAssumption>,
 ) -> Result<Object> {
-    let namespace = namespaces.of(document);
     let own = |name| annotation(document, GROUP, name);
     let inherited = |group: &str, name| annotation(namespace?, group, name);
     let is_true = |name| own(name).is_some_and(|flag| flag.value.eq_ignore_ascii_case("true"));
@@ -68,28 +48,23 @@ pub fn object(
     };
     if let Some(region) = own("region").or_else(|| inherited(GROUP, "default-region")) {
         if has_placeholder(region.value) {
-            assumptions.insert(
-                "Objects whose region annotation is a placeholder are in this run's region"
-                    .to_owned(),
-            );
+            assumptions.insert(ConfigAssumption::PlaceholderRegion);
         } else {
             check_region(region.value).map_err(|error| error.at(&region.origin))?;
             object.region = Some(region.value.to_owned());
         }
     }
     let deletion = own("deletion-policy")
-        .or_else(|| inherited(&format!("{service}.{GROUP}"), "deletion-policy"));
+        .or_else(|| inherited(&format!("{}.{GROUP}", service?), "deletion-policy"));
     if deletion.is_some_and(|policy| policy.value == "retain") {
         object.phases.remove(&Phase::Delete);
     }
     if only_adopts(own("adoption-policy"))? {
         object.phases.remove(&Phase::Create);
-        own("adoption-fields").map_or(Ok(()), |fields| {
-            name_as_adopted(&mut object.document.root, &fields)
-        })?;
-        assumptions.insert(
-            "Adopted objects have no settings in AWS beyond those in their manifests".to_owned(),
-        );
+        if let Some(fields) = own("adoption-fields") {
+            name_as_adopted(&mut object.document.root, &fields)?;
+        }
+        assumptions.insert(ConfigAssumption::AdoptedAsWritten);
     }
     if is_true("adopted") {
         object.phases.remove(&Phase::Create);
@@ -98,13 +73,10 @@ pub fn object(
         object.phases = [Phase::Run].into();
     }
     let handover = inherited(GROUP, "owner-account-id").or_else(|| inherited(GROUP, "team-id"));
-    assumptions.extend(handover.map(|handover| other_role(&handover.origin)));
+    if let Some(handover) = handover {
+        assumptions.insert(ConfigAssumption::ControllerAssumesRole(handover.origin));
+    }
     Ok(object)
-}
-
-/// What to say where the controller may act as a role that the manifests do not tie to an object.
-pub fn other_role(origin: &Origin) -> String {
-    format!("The principal checked is the role that the controller assumes because of {origin}")
 }
 
 fn only_adopts(policy: Option<Annotation<'_>>) -> Result<bool> {

@@ -1,9 +1,13 @@
 //! An `AWSProviderSpec` is an IAM policy under other key names, and is read as one.
 
-use super::{Request, declare};
+use std::collections::BTreeMap;
+
+use super::request::CredentialsRequest;
 use crate::aws::import::policy_file;
 use crate::aws::policy::Dialect;
-use crate::catalog::{Identity, Named, Rule, Selection, Template};
+use crate::catalog::{
+    DefaultPrincipal, Identity, NamedPrincipal, Rule, Selection, Template, Workload,
+};
 use crate::discover::policy;
 use crate::input::{Node, Value};
 use crate::model::{Error, Result};
@@ -16,9 +20,9 @@ const KEYS: [(&str, &str); 4] = [
     ("policyCondition", "Condition"),
 ];
 
-pub fn select(requests: &[Request], selection: &mut Selection) -> Result<()> {
-    declare(
-        &mut selection.workload,
+pub fn selection(mut workload: Workload, requests: &[CredentialsRequest]) -> Result<Selection> {
+    let mut principals = BTreeMap::new();
+    workload.declare_variable(
         "ccoctl-name",
         "The --name given to ccoctl, which its roles start with",
         None,
@@ -32,26 +36,29 @@ pub fn select(requests: &[Request], selection: &mut Selection) -> Result<()> {
             .secret()
             .and_then(|secret| ccoctl_role(secret).ok())
             .filter(|role| role.variables().len() == 1);
-        selection.workload.identities.push(Identity {
-            principal,
+        workload.identities.push(Identity {
+            principal: principal.map(DefaultPrincipal::Named),
             rules: rules(request)?,
             ..request.identity()
         });
         if let Some(who) = holder(request) {
-            selection.principals.insert(
+            principals.insert(
                 request.name.clone(),
-                Named {
+                NamedPrincipal {
                     who,
-                    by: request.document.origin.to_string(),
+                    by: request.document.origin.clone(),
                 },
             );
         }
     }
-    Ok(())
+    Ok(Selection {
+        principals,
+        ..Selection::new(workload)
+    })
 }
 
 /// The role that the request names, or the user that a running cluster has minted for it.
-fn holder(request: &Request) -> Option<String> {
+fn holder(request: &CredentialsRequest) -> Option<String> {
     let role = request
         .provider
         .text_at("stsIAMRoleARN")
@@ -66,7 +73,7 @@ fn holder(request: &Request) -> Option<String> {
     role.map(str::to_owned).or_else(user)
 }
 
-fn rules(request: &Request) -> Result<Vec<Rule>> {
+fn rules(request: &CredentialsRequest) -> Result<Vec<Rule>> {
     let Some(entries) = request
         .provider
         .get("statementEntries")
@@ -91,20 +98,15 @@ fn rules(request: &Request) -> Result<Vec<Rule>> {
     let rules = policy::rules(
         &policy_file(&document, Dialect::Identity)?,
         &document.origin,
+        "the CredentialsRequest",
     )?;
     if rules.is_empty() {
         return Err(request.asks_for_nothing("statementEntries"));
     }
-    Ok(rules
-        .into_iter()
-        .map(|rule| Rule {
-            reason: rule.reason.replace("the policy", "the CredentialsRequest"),
-            ..rule
-        })
-        .collect())
+    Ok(rules)
 }
 
-fn statement(entry: &Node, request: &Request) -> Result<Node> {
+fn statement(entry: &Node, request: &CredentialsRequest) -> Result<Node> {
     let renamed = entry
         .entries()
         .iter()

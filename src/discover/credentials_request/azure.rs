@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Request, declare};
-use crate::catalog::{Identity, Rule, Selection, Template};
+use super::request::CredentialsRequest;
+use crate::catalog::{Identity, Rule, Selection, Template, Workload};
 use crate::input::Spanned;
-use crate::model::{Error, Result};
+use crate::model::{ConfigUnseen, Error, Result};
 
 /// `ccoctl` gives this operator no role in the network's resource group.
 const DISK_DRIVER: &str = "azure-disk-csi-driver-operator";
@@ -23,38 +23,38 @@ struct RoleBinding {
     role: String,
 }
 
-pub fn select(requests: &[Request], selection: &mut Selection) -> Result<()> {
-    let workload = &mut selection.workload;
+pub fn selection(mut workload: Workload, requests: &[CredentialsRequest]) -> Result<Selection> {
     let same_group = Template::parse("${resource-group}")?;
-    declare(
-        workload,
+    workload.declare_variable(
         "resource-group",
         "The cluster's resource group. Unset, the whole subscription is checked",
         None,
     );
-    declare(
-        workload,
+    workload.declare_variable(
         "vnet-resource-group",
         "The virtual network's resource group",
         Some(same_group.clone()),
     );
-    declare(
-        workload,
+    workload.declare_variable(
         "dns-resource-group",
         "The resource group of the base domain's DNS zone",
         Some(same_group),
     );
+    let mut unseen = Vec::new();
     for request in requests {
-        let rules = rules(request, &mut workload.unseen)?;
+        let rules = rules(request, &mut unseen)?;
         workload.identities.push(Identity {
             rules,
             ..request.identity()
         });
     }
-    Ok(())
+    Ok(Selection {
+        unseen,
+        ..Selection::new(workload)
+    })
 }
 
-fn rules(request: &Request, unseen: &mut Vec<String>) -> Result<Vec<Rule>> {
+fn rules(request: &CredentialsRequest, unseen: &mut Vec<ConfigUnseen>) -> Result<Vec<Rule>> {
     let spec: ProviderSpec = request.document.part(&request.provider).parse()?;
     if let Some(binding) = spec.role_bindings.first() {
         let error = Error::new(format!(
@@ -73,7 +73,7 @@ fn rules(request: &Request, unseen: &mut Vec<String>) -> Result<Vec<Rule>> {
             let name = permission.trim();
             let operations = operations(name).map_err(|error| error.at(&origin))?;
             if name.contains('*') {
-                unseen.push(format!("further operations that {name} covers"));
+                unseen.push(ConfigUnseen::WildcardOperations(name.to_owned()));
             }
             let scope = format!(
                 "/subscriptions/${{subscription}}${{?/resourceGroups/${{{}}}}}",
@@ -122,7 +122,7 @@ fn operations(permission: &str) -> Result<Vec<String>> {
 }
 
 /// The variable that holds the resource group in which an operation is called.
-fn group(operation: &str, request: &Request) -> &'static str {
+fn group(operation: &str, request: &CredentialsRequest) -> &'static str {
     let operation = operation.to_lowercase();
     if operation.starts_with("microsoft.network/dnszones/") {
         "dns-resource-group"

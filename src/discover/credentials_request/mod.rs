@@ -2,39 +2,27 @@
 
 mod aws;
 mod azure;
+mod request;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Selected;
-use crate::catalog::{Identity, Selection, Template, Variable, Workload};
+use indexmap::IndexMap;
+
+use self::request::CredentialsRequest;
+use super::resource::Resource;
+use crate::catalog::{Selection, Workload};
 use crate::input::{Document, Node};
-use crate::model::{Cloud, Error, Origin, Result, text};
+use crate::model::{Cloud, CloudClue, ConfigAssumption, Error, Origin, Result};
 
 /// The requests of all files. Which cloud's to check is decided once every one has been seen.
 #[derive(Default)]
-pub struct Requests(BTreeMap<Cloud, Vec<Request>>);
+pub struct Requests(BTreeMap<Cloud, IndexMap<String, CredentialsRequest>>);
 
-struct Request {
-    name: String,
-    document: Document,
-    /// `spec.providerSpec`.
-    provider: Node,
-}
-
-pub fn is_request(document: &Document) -> bool {
-    let group = document
-        .root
-        .text_at("apiVersion")
-        .and_then(|version| version.split('/').next());
-    group == Some("cloudcredential.openshift.io")
-        && document.root.text_at("kind") == Some("CredentialsRequest")
-}
-
-impl Selected {
-    /// Adds the CredentialsRequests that were read. `access` holds the clouds whose access the run was given.
-    pub fn add_requests(&mut self, access: &BTreeSet<Cloud>) -> Result<()> {
-        std::mem::take(&mut self.requests).select(access, self)
-    }
+pub fn is_request(resource: &Resource) -> bool {
+    // Even one whose `apiVersion` lacks the version: skipping it would pass what was never checked.
+    let api_version = resource.document.root.text_at("apiVersion");
+    resource.api_group().or(api_version) == Some("cloudcredential.openshift.io")
+        && resource.kind() == Some("CredentialsRequest")
 }
 
 impl Requests {
@@ -76,61 +64,61 @@ impl Requests {
             );
         };
         let requests = self.0.entry(cloud).or_default();
-        if let Some(earlier) = requests.iter().find(|request| request.name == name) {
+        if let Some(earlier) = requests.get(name) {
             let error = Error::new(format!(
                 "the CredentialsRequest `{name}` is also at {}",
                 earlier.document.origin
             ));
             return Err(error.cure("pass one, or rename it"));
         }
-        requests.push(Request {
-            name: name.to_owned(),
-            document: document.clone(),
-            provider: provider.clone(),
-        });
+        requests.insert(
+            name.to_owned(),
+            CredentialsRequest {
+                name: name.to_owned(),
+                document: document.clone(),
+                provider: provider.clone(),
+            },
+        );
         Ok(true)
     }
 
-    fn select(mut self, access: &BTreeSet<Cloud>, selected: &mut Selected) -> Result<()> {
-        if self.0.len() > 1 {
-            self.keep_one_cloud(access, selected)?;
-        }
-        for (cloud, requests) in &self.0 {
+    /// One selection for each cloud.
+    pub fn selections(self) -> Result<Vec<Selection>> {
+        let mut selections = Vec::new();
+        for (cloud, requests) in self.0 {
+            let requests: Vec<CredentialsRequest> = requests.into_values().collect();
             let Some(first) = requests.first() else {
                 continue;
             };
+            let name = format!("credentials-requests-{cloud}");
             let origin = Origin::file(first.document.origin.file.clone());
-            let workload = Workload::new(
-                &format!("credentials-requests-{cloud}"),
-                *cloud,
-                Vec::new(),
-                origin,
-            );
-            let mut selection = Selection {
-                has_no_main_identity: true,
-                ..Selection::new(workload)
+            let workload = Workload::new(&name, cloud, Vec::new(), origin);
+            let mut selection = match cloud {
+                Cloud::Aws => aws::selection(workload, &requests)?,
+                Cloud::Azure => azure::selection(workload, &requests)?,
             };
-            match cloud {
-                Cloud::Aws => aws::select(requests, &mut selection)?,
-                Cloud::Azure => azure::select(requests, &mut selection)?,
-            }
-            selected.add(selection)?;
+            selection.has_no_main_identity = true;
+            selections.push(selection);
         }
-        Ok(())
+        Ok(selections)
     }
 
     /// OpenShift keeps every cloud's request in one file, and a cluster runs on only one of them.
-    fn keep_one_cloud(&mut self, access: &BTreeSet<Cloud>, selected: &mut Selected) -> Result<()> {
-        let beside: BTreeSet<Cloud> = selected
-            .selections
-            .iter()
-            .map(|selection| selection.workload.cloud)
-            .collect();
-        let clues = [
-            (access, "the access given"),
-            (&beside, "the other workloads"),
-        ];
-        let Some((wanted, why)) = clues.into_iter().find(|(clouds, _)| !clouds.is_empty()) else {
+    ///
+    /// Keeps the clouds that access was `given` to, else those of the workloads `beside` the requests.
+    pub fn keep_clouds(
+        &mut self,
+        given: &BTreeSet<Cloud>,
+        beside: &BTreeSet<Cloud>,
+    ) -> Result<Vec<ConfigAssumption>> {
+        if self.0.len() < 2 {
+            return Ok(Vec::new());
+        }
+        let (checked, going_by) = if !given.is_empty() {
+            (given, CloudClue::AccessGiven)
+        } else if !beside.is_empty() {
+            (beside, CloudClue::OtherWorkloads)
+        } else {
             let error = Error::new(
                 "the CredentialsRequests are for both AWS and Azure, and nothing says which to check",
             );
@@ -138,49 +126,19 @@ impl Requests {
                 "add --against, or --region or --profile for AWS, or --subscription for Azure",
             ));
         };
-        for (cloud, requests) in self.0.iter().filter(|(cloud, _)| !wanted.contains(cloud)) {
-            let (left_out, used) = (
-                text::count(requests.len(), "CredentialsRequest"),
-                text::join(wanted, " and "),
-            );
-            selected.assumptions.insert(format!(
-                "The cloud is {used}, going by {why}; left out {left_out} for {cloud}"
-            ));
+        let mut assumptions = Vec::new();
+        for (cloud, requests) in &self.0 {
+            if !checked.contains(cloud) {
+                assumptions.push(ConfigAssumption::OtherCloudLeftOut {
+                    checked: checked.clone(),
+                    going_by,
+                    left_out: *cloud,
+                    requests: requests.len(),
+                });
+            }
         }
-        self.0.retain(|cloud, _| wanted.contains(cloud));
-        Ok(())
-    }
-}
-
-impl Request {
-    /// With no needs yet.
-    fn identity(&self) -> Identity {
-        let about = match self.secret() {
-            Some((namespace, name)) => format!("Whoever holds the secret {namespace}/{name}"),
-            None => "Whoever holds this request's credentials".to_owned(),
-        };
-        Identity {
-            name: self.name.clone(),
-            about,
-            ..Identity::default()
-        }
-    }
-
-    /// The namespace and name of the secret that the credentials go into.
-    fn secret(&self) -> Option<(&str, &str)> {
-        let reference = self.document.root.at("spec.secretRef")?;
-        reference
-            .text_at("namespace")
-            .zip(reference.text_at("name"))
-    }
-
-    fn asks_for_nothing(&self, key: &str) -> Error {
-        Error::new(format!(
-            "the CredentialsRequest `{}` asks for nothing",
-            self.name
-        ))
-        .cure(format!("list what it needs under `{key}`"))
-        .at(&self.document.origin_of(&self.provider))
+        self.0.retain(|cloud, _| checked.contains(cloud));
+        Ok(assumptions)
     }
 }
 
@@ -189,14 +147,4 @@ fn misspelled(document: &Document, provider: &Node) -> Error {
     Error::new("the `kind` of this `providerSpec` is not known")
         .cure("write AWSProviderSpec or AzureProviderSpec")
         .at(&document.origin_of(provider))
-}
-
-fn declare(workload: &mut Workload, name: &str, about: &str, default: Option<Template>) {
-    let variable = Variable {
-        about: about.to_owned(),
-        default,
-        origin: workload.origin.clone(),
-        used: true,
-    };
-    workload.variables.insert(name.to_owned(), variable);
 }

@@ -9,7 +9,7 @@ use crate::input::Spanned;
 
 /// A list that may also be left out or empty.
 pub type List<T> = Option<Vec<T>>;
-pub type Arn = Option<Spanned<String>>;
+pub type GivenArn = Option<Spanned<String>>;
 /// Switches for eksctl's ready-made policies, by name.
 type PolicySwitches = Option<BTreeMap<String, Option<bool>>>;
 
@@ -18,7 +18,7 @@ const MANAGED_POLICIES: [&str; 4] = ["cloudWatch", "ebs", "ebsCSIController", "i
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Config {
+pub struct ClusterConfig {
     pub metadata: Metadata,
     pub iam: Option<Iam>,
     pub node_groups: List<NodeGroup>,
@@ -26,7 +26,7 @@ pub struct Config {
     pub fargate_profiles: List<FargateProfile>,
     pub addons: List<Addon>,
     pub addons_config: Option<AddonsConfig>,
-    pub private_cluster: Option<PrivateCluster>,
+
     pub auto_mode_config: Option<AutoMode>,
 }
 
@@ -40,9 +40,9 @@ pub struct Metadata {
 #[serde(rename_all = "camelCase")]
 pub struct Iam {
     #[serde(rename = "serviceRoleARN")]
-    pub service_role: Arn,
+    pub service_role: GivenArn,
     #[serde(rename = "fargatePodExecutionRoleARN")]
-    pub fargate_role: Arn,
+    pub fargate_role: GivenArn,
     #[serde(rename = "withOIDC")]
     pub with_oidc: Option<bool>,
     pub service_accounts: List<PodRole>,
@@ -54,7 +54,7 @@ pub struct Iam {
 #[serde(rename_all = "camelCase")]
 pub struct PodRole {
     #[serde(rename = "roleARN", alias = "attachRoleARN")]
-    pub existing: Arn,
+    pub existing: GivenArn,
     pub role_name: Option<String>,
     #[serde(alias = "permissionPolicy")]
     attach_policy: Option<IgnoredAny>,
@@ -71,17 +71,15 @@ pub struct NodeGroup {
     pub ami_family: Option<String>,
     pub launch_template: Option<IgnoredAny>,
     pub instances_distribution: Option<Distribution>,
-    #[serde(rename = "propagateASGTags")]
-    pub propagate_tags: Option<bool>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeIam {
     #[serde(rename = "instanceRoleARN")]
-    pub role: Arn,
+    pub role: GivenArn,
     #[serde(rename = "instanceProfileARN")]
-    pub profile: Arn,
+    pub profile: GivenArn,
     pub instance_role_name: Option<String>,
     attach_policy: Option<IgnoredAny>,
     with_addon_policies: PolicySwitches,
@@ -105,7 +103,7 @@ pub struct Distribution {
 #[derive(Deserialize)]
 pub struct FargateProfile {
     #[serde(rename = "podExecutionRoleARN")]
-    pub role: Arn,
+    pub role: GivenArn,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,7 +111,7 @@ pub struct FargateProfile {
 pub struct Addon {
     pub name: String,
     #[serde(rename = "serviceAccountRoleARN")]
-    pub role: Arn,
+    pub role: GivenArn,
     #[serde(rename = "attachPolicyARNs")]
     attach_policy_arns: List<IgnoredAny>,
     attach_policy: Option<IgnoredAny>,
@@ -131,17 +129,10 @@ pub struct AddonsConfig {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct PrivateCluster {
-    pub enabled: Option<bool>,
-    pub skip_endpoint_creation: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct AutoMode {
     pub enabled: Option<bool>,
     #[serde(rename = "nodeRoleARN")]
-    pub node_role: Arn,
+    pub node_role: GivenArn,
     /// Left out, it means both of the built-in pools.
     pub node_pools: List<IgnoredAny>,
 }
@@ -155,7 +146,7 @@ pub fn is_on(switch: Option<bool>) -> bool {
 }
 
 /// Templates leave an empty string where no ARN is meant.
-pub fn given(arn: &Arn) -> Option<&Spanned<String>> {
+pub fn given(arn: &GivenArn) -> Option<&Spanned<String>> {
     arn.as_ref().filter(|arn| !arn.is_empty())
 }
 
@@ -171,7 +162,7 @@ fn writes_inline(switches: &PolicySwitches) -> bool {
     switched_on(switches).any(|name| !MANAGED_POLICIES.contains(&name))
 }
 
-impl Config {
+impl ClusterConfig {
     pub fn all_node_groups(&self) -> impl Iterator<Item = &NodeGroup> {
         each(&self.managed_node_groups).chain(each(&self.node_groups))
     }

@@ -1,7 +1,11 @@
 //! Which roles a `ClusterConfig` has eksctl make, and which existing ones it hands to EKS.
 
-use super::config::{Addon, Arn, Config, Iam, NodeGroup, NodeIam, PodRole, each, given, is_on};
-use crate::catalog::{Identity, Named, Selection};
+use std::sync::Arc;
+
+use super::config::{
+    Addon, ClusterConfig, GivenArn, Iam, NodeGroup, NodeIam, PodRole, each, given, is_on,
+};
+use crate::catalog::{Identity, NamedPrincipal, Selection};
 use crate::input::{Document, Spanned};
 use crate::model::{Error, Result};
 
@@ -21,7 +25,7 @@ pub struct Roles<'a> {
 
 impl<'a> Roles<'a> {
     pub fn read(
-        config: &Config,
+        config: &ClusterConfig,
         document: &'a Document,
         selection: &'a mut Selection,
     ) -> Result<()> {
@@ -63,7 +67,7 @@ impl<'a> Roles<'a> {
         Ok(())
     }
 
-    fn nodes(&mut self, config: &Config) -> Result<()> {
+    fn nodes(&mut self, config: &ClusterConfig) -> Result<()> {
         for group in config.all_node_groups() {
             self.node_role(group)?;
         }
@@ -117,13 +121,13 @@ impl<'a> Roles<'a> {
 
     /// Each existing node role is an identity of its own: `nodes`, then `nodes-GROUP`.
     fn bind_nodes(&mut self, group: &NodeGroup, arn: Option<&Spanned<String>>) {
-        let is_bound = |(identity, named): (&String, &Named)| {
+        let is_bound = |(identity, named): (&String, &NamedPrincipal)| {
             identity.starts_with(NODES) && arn.is_some_and(|arn| named.who == arn.value)
         };
         if self.selection.principals.iter().any(is_bound) {
             return;
         }
-        let identities = &mut self.selection.workload.identities;
+        let identities = &mut Arc::make_mut(&mut self.selection.workload).identities;
         let count = identities.len();
         let Some(nodes) = identities
             .iter_mut()
@@ -148,7 +152,7 @@ impl<'a> Roles<'a> {
         }
     }
 
-    fn auto_mode(&mut self, config: &Config) -> Result<()> {
+    fn auto_mode(&mut self, config: &ClusterConfig) -> Result<()> {
         let Some(mode) = config
             .auto_mode_config
             .as_ref()
@@ -165,12 +169,13 @@ impl<'a> Roles<'a> {
         Ok(())
     }
 
-    fn pods(&mut self, config: &Config, iam: &Iam) -> Result<()> {
+    fn pods(&mut self, config: &ClusterConfig, iam: &Iam) -> Result<()> {
         for account in each(&iam.service_accounts) {
             self.pod_role(account)?;
         }
-        each(&iam.pod_identity_associations)
-            .try_for_each(|association| self.association(association))?;
+        for association in each(&iam.pod_identity_associations) {
+            self.association(association)?;
+        }
         for profile in each(&config.fargate_profiles) {
             let arn = if given(&profile.role).is_some() {
                 &profile.role
@@ -183,7 +188,7 @@ impl<'a> Roles<'a> {
         Ok(())
     }
 
-    fn addons(&mut self, config: &Config) -> Result<()> {
+    fn addons(&mut self, config: &ClusterConfig) -> Result<()> {
         let is_cni = |addon: &Addon| addon.name.eq_ignore_ascii_case(VPC_CNI);
         let implied = config.has_default_addons()
             && !config.is_auto_mode()
@@ -198,7 +203,7 @@ impl<'a> Roles<'a> {
     }
 
     /// Whether the add-on gets a role of its own. The order is eksctl's.
-    fn addon_role(&mut self, config: &Config, addon: &Addon) -> Result<bool> {
+    fn addon_role(&mut self, config: &ClusterConfig, addon: &Addon) -> Result<bool> {
         let has_recommended = ADDONS_WITH_A_ROLE
             .iter()
             .any(|name| addon.name.eq_ignore_ascii_case(name));
@@ -209,8 +214,9 @@ impl<'a> Roles<'a> {
                 .as_ref()
                 .is_some_and(|all| is_on(all.auto_apply_pod_identity_associations));
         if each(&addon.pod_identity_associations).next().is_some() {
-            each(&addon.pod_identity_associations)
-                .try_for_each(|association| self.association(association))?;
+            for association in each(&addon.pod_identity_associations) {
+                self.association(association)?;
+            }
         } else if by_default && has_recommended && !asks_for_irsa {
             self.turn_on("pod-identity");
             let name = self.existing_or_new(&None, None)?;
@@ -243,7 +249,7 @@ impl<'a> Roles<'a> {
     }
 
     /// The name of a role other than the cluster's or a node group's. It is made unless its ARN is given.
-    fn existing_or_new(&mut self, arn: &Arn, name: Option<&str>) -> Result<String> {
+    fn existing_or_new(&mut self, arn: &GivenArn, name: Option<&str>) -> Result<String> {
         if let Some(arn) = given(arn) {
             return self.name_in(arn, "role").map(str::to_owned);
         }
@@ -276,10 +282,10 @@ impl<'a> Roles<'a> {
     }
 
     fn bind(&mut self, identity: &str, arn: &Spanned<String>) {
-        let by = self.document.origin.on_line(arn.line).to_string();
+        let by = self.document.origin.on_line(arn.line);
         self.selection.principals.insert(
             identity.to_owned(),
-            Named {
+            NamedPrincipal {
                 who: arn.value.clone(),
                 by,
             },

@@ -1,8 +1,9 @@
 //! `platform.aws` → the features that stand for the installer's permission groups, and the names it will use.
 
-use super::{CONTROL_PLANE, InstallConfig, Mode, WORKER, is_final, set_features, set_variable};
-use crate::catalog::{Named, Selection};
-use crate::model::{Error, Result};
+use super::config::{CONTROL_PLANE, InstallConfig, WORKER, set_features, set_variable};
+use crate::catalog::{NamedPrincipal, Selection};
+use crate::discover::described::is_final;
+use crate::model::{Error, Origin, Result};
 
 const EDGE: &str = "edge";
 /// How much of the cluster's name the installer keeps in resources' names, and the credential operator in users'.
@@ -10,16 +11,6 @@ const MAX_NAME: usize = 21;
 const MAX_USER_PREFIX: usize = 20;
 
 pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
-    let modes = [
-        ("mint", Mode::Mint),
-        ("passthrough", Mode::Passthrough),
-        ("manual", Mode::Manual),
-    ];
-    set_features(
-        selection,
-        modes.map(|(feature, mode)| (feature, config.mode == Some(mode))),
-    );
-
     let cluster = config
         .root
         .text("metadata.name")?
@@ -43,45 +34,18 @@ pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
             .map(|name| name.get(..MAX_USER_PREFIX).unwrap_or(name)),
     );
 
-    platform(config, selection)?;
+    // The field rule would take a list, and a cluster has one region.
+    config.platform.text("region")?;
+    hosted_zone(config, selection)?;
     machines(config, selection)?;
-    roles(config, cluster.as_deref().unwrap_or("*"), selection)?;
-    capabilities(config, selection)
+    roles(config, cluster.as_deref().unwrap_or("*"), selection)
 }
 
-fn platform(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
-    let aws = &config.platform;
-    let (region, zone, zone_role) = (
-        aws.text("region")?,
-        aws.text("hostedZone")?,
-        aws.text("hostedZoneRole")?,
+fn hosted_zone(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
+    let (zone, zone_role) = (
+        config.platform.text("hostedZone")?,
+        config.platform.text("hostedZoneRole")?,
     );
-    let keeps_ignition = [
-        aws.flag("bestEffortDeleteIgnition")?,
-        aws.flag("preserveBootstrapIgnition")?,
-    ];
-    let features = [
-        (
-            "existing-vpc",
-            aws.has("vpc.subnets")? || aws.has("subnets")?,
-        ),
-        ("existing-hosted-zone", zone.is_some()),
-        ("hosted-zone-role", zone_role.is_some()),
-        (
-            "dual-stack",
-            aws.text("ipFamily")?
-                .is_some_and(|family| family.starts_with("DualStack")),
-        ),
-        ("public-ipv4-pool", aws.has("publicIpv4Pool")?),
-        ("keep-ignition", keeps_ignition.contains(&Some(true))),
-        (
-            "secret-region",
-            region.is_some_and(|name| name.starts_with("us-iso-") || name.starts_with("us-isob-")),
-        ),
-    ];
-    set_features(selection, features);
-    set_variable(selection, "region", region);
-    set_variable(selection, "hosted-zone-role", zone_role);
     // A public cluster also writes to the base domain's zone, whose id the file does not give. A zone in another
     // account is written by the role there.
     if config.is_private()? && zone_role.is_none() {
@@ -161,10 +125,10 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
         };
         set_features(selection, [(feature, is_brought)]);
         if let Some(role) = role.filter(|role| is_final(role)) {
-            let by = config.root.origin().file.to_string();
+            let by = Origin::file(config.root.origin().file);
             selection.principals.insert(
                 identity.to_owned(),
-                Named {
+                NamedPrincipal {
                     who: format!("role/{role}"),
                     by,
                 },
@@ -191,25 +155,6 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
     if has_role || has_profile {
         set_variable(selection, "machine-role", all_roles);
         set_variable(selection, "machine-profile", all_profiles);
-    }
-    Ok(())
-}
-
-/// Only the baseline `None` is taken to leave an operator out: with the others it depends on the release.
-fn capabilities(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
-    if config.root.text("capabilities.baselineCapabilitySet")? == Some("None") {
-        let enabled = config
-            .root
-            .texts("capabilities.additionalEnabledCapabilities")?;
-        let optional = [
-            ("machine-api", "MachineAPI"),
-            ("image-registry", "ImageRegistry"),
-            ("storage", "Storage"),
-        ];
-        set_features(
-            selection,
-            optional.map(|(feature, capability)| (feature, enabled.contains(&capability))),
-        );
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `platform.azure` → the features and scopes of `openshift-azure`.
 
+use super::config::{InstallConfig, Mode, set_features, set_variable};
 use super::section::Section;
-use super::{InstallConfig, Mode, set_features, set_variable};
 use crate::catalog::Selection;
 use crate::model::{Error, Result};
 
@@ -11,38 +11,7 @@ pub fn select(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
             Error::new("OpenShift has no mint mode on Azure").cure("use Passthrough or Manual");
         return Err(error.at(&config.root.origin_of("credentialsMode")));
     }
-    let azure = &config.platform;
-    let features = [
-        ("manual", config.mode == Some(Mode::Manual)),
-        ("private-cluster", config.is_private()?),
-        ("existing-vnet", azure.has("virtualNetwork")?),
-        (
-            "nat-gateway",
-            azure
-                .text("outboundType")?
-                .is_some_and(|kind| kind.to_lowercase().starts_with("natgateway")),
-        ),
-        (
-            "no-shared-key",
-            azure.flag("allowSharedKeyAccess")? == Some(false),
-        ),
-    ];
-    set_features(selection, features);
-    set_variable(
-        selection,
-        "resource-group",
-        azure.text("resourceGroupName")?,
-    );
-    set_variable(
-        selection,
-        "vnet-resource-group",
-        azure.text("networkResourceGroupName")?,
-    );
-    set_variable(
-        selection,
-        "dns-resource-group",
-        azure.text("baseDomainResourceGroupName")?,
-    );
+    set_features(selection, [("private-cluster", config.is_private()?)]);
     identities(config, selection)?;
     disks(config, selection)
 }
@@ -56,7 +25,7 @@ fn identities(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
         makes_one |=
             listed.is_empty() && matches!(identity.text("type")?, None | Some("UserAssigned"));
         for one in &listed {
-            brought.push(Resource::read(
+            brought.push(ResourceParts::read(
                 one,
                 "subscription",
                 "Microsoft.ManagedIdentity/userAssignedIdentities",
@@ -73,7 +42,7 @@ fn identities(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<(
     set_variable(
         selection,
         "vm-identity",
-        Resource::ids(&brought).unwrap_or_default(),
+        ResourceParts::ids(&brought).unwrap_or_default(),
     );
     Ok(())
 }
@@ -89,7 +58,7 @@ fn disks(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
         ] {
             let set = pool.settings.section(path)?;
             if set.exists() {
-                sets.push(Resource::read(
+                sets.push(ResourceParts::read(
                     &set,
                     "subscriptionId",
                     "Microsoft.Compute/diskEncryptionSets",
@@ -104,7 +73,7 @@ fn disks(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
             ("disk-encryption", !sets.is_empty()),
         ],
     );
-    match Resource::ids(&sets) {
+    match ResourceParts::ids(&sets) {
         Some(ids) => set_variable(selection, "disk-encryption-set", ids),
         None => set_variable(
             selection,
@@ -116,13 +85,13 @@ fn disks(config: &InstallConfig<'_>, selection: &mut Selection) -> Result<()> {
 }
 
 /// A resource that the file names by its parts.
-struct Resource<'a> {
+struct ResourceParts<'a> {
     subscription: Option<&'a str>,
     /// Its id from `/resourceGroups` on.
     path: String,
 }
 
-impl<'a> Resource<'a> {
+impl<'a> ResourceParts<'a> {
     fn read(parts: &Section<'a>, subscription_key: &str, kind: &str) -> Result<Self> {
         let (Some(group), Some(name)) = (parts.text("resourceGroup")?, parts.text("name")?) else {
             let error = Error::new(format!(

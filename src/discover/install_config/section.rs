@@ -1,19 +1,20 @@
-//! Reading settings as the installer does: keys in any case, an empty value as none, and a pool over its defaults.
+//! Reading settings as the installer does: a pool over its defaults, and a wrong shape as an error.
 
-use crate::input::{Document, Node, Value};
+use crate::input::{Document, Fields, KeyMatch};
 use crate::model::{Error, Origin, Result, text};
 
+/// A map of settings, which the file may leave out.
 #[derive(Clone)]
 pub struct Section<'a> {
     /// The first layer that has a setting decides it. None at all stands for a section that is left out.
-    layers: Vec<&'a Node>,
+    layers: Vec<Fields<'a>>,
     file: &'a Origin,
 }
 
 impl<'a> Section<'a> {
     pub fn of(document: &'a Document) -> Self {
         Self {
-            layers: vec![&document.root],
+            layers: vec![document.fields(KeyMatch::Loose)],
             file: &document.origin,
         }
     }
@@ -33,7 +34,6 @@ impl<'a> Section<'a> {
 
     pub fn sections(&self, path: &str) -> Result<Vec<Self>> {
         self.items(path)?
-            .iter()
             .map(|item| self.within(Some(item), path))
             .collect()
     }
@@ -43,29 +43,11 @@ impl<'a> Section<'a> {
     }
 
     pub fn text(&self, path: &str) -> Result<Option<&'a str>> {
-        self.find(path)?
-            .map(|node| self.scalar(node, path))
-            .transpose()
+        self.find(path)?.map(|found| found.scalar(path)).transpose()
     }
 
     pub fn texts(&self, path: &str) -> Result<Vec<&'a str>> {
-        self.items(path)?
-            .iter()
-            .map(|item| self.scalar(item, path))
-            .collect()
-    }
-
-    pub fn flag(&self, path: &str) -> Result<Option<bool>> {
-        // The installer reads YAML 1.1, which has more words for these.
-        let words = [
-            ("true", true),
-            ("false", false),
-            ("yes", true),
-            ("no", false),
-            ("on", true),
-            ("off", false),
-        ];
-        self.one_of(path, &words)
+        self.items(path)?.map(|item| item.scalar(path)).collect()
     }
 
     pub fn one_of<T: Copy>(&self, path: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
@@ -91,67 +73,39 @@ impl<'a> Section<'a> {
     pub fn origin(&self) -> Origin {
         self.layers
             .first()
-            .map_or_else(|| self.file.clone(), |node| self.file.on_line(node.line))
+            .map_or_else(|| self.file.clone(), |layer| layer.origin())
     }
 
     pub fn origin_of(&self, path: &str) -> Origin {
         self.find(path)
             .ok()
             .flatten()
-            .map_or_else(|| self.origin(), |node| self.file.on_line(node.line))
+            .map_or_else(|| self.origin(), Fields::origin)
     }
 
-    fn find(&self, path: &str) -> Result<Option<&'a Node>> {
+    fn find(&self, path: &str) -> Result<Option<Fields<'a>>> {
         for layer in &self.layers {
-            let mut found = Some(*layer);
-            for key in path.split('.') {
-                let entries = self
-                    .within(found, path)?
-                    .layers
-                    .into_iter()
-                    .flat_map(Node::entries);
-                let mut set = entries
-                    .filter(|(name, node)| name.eq_ignore_ascii_case(key) && !is_empty(node));
-                found = set.next().map(|(_, node)| node);
+            for (end, _) in path.match_indices('.') {
+                self.within(layer.at(path.get(..end).unwrap_or_default()), path)?;
             }
-            if found.is_some() {
-                return Ok(found);
+            if let Some(found) = layer.at(path) {
+                return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
-    fn items(&self, path: &str) -> Result<&'a [Node]> {
-        Ok(self.find(path)?.map(Node::items).unwrap_or_default())
+    fn items(&self, path: &str) -> Result<impl Iterator<Item = Fields<'a>> + use<'a>> {
+        Ok(self.find(path)?.into_iter().flat_map(Fields::items))
     }
 
-    fn within(&self, node: Option<&'a Node>, path: &str) -> Result<Self> {
-        match node {
-            Some(node) if !node.is_map() => Err(self.misfit(node, path, "a map of keys")),
+    fn within(&self, found: Option<Fields<'a>>, path: &str) -> Result<Self> {
+        match found {
+            Some(found) if !found.node.is_map() => Err(found.misfit(path, "a map of keys")),
             _ => Ok(Self {
-                layers: node.into_iter().collect(),
+                layers: Vec::from_iter(found),
                 file: self.file,
             }),
         }
-    }
-
-    fn scalar(&self, node: &'a Node, path: &str) -> Result<&'a str> {
-        node.text()
-            .ok_or_else(|| self.misfit(node, path, "a single value"))
-    }
-
-    fn misfit(&self, node: &Node, path: &str, wanted: &str) -> Error {
-        Error::new(format!("`{path}` cannot be read"))
-            .cure(format!("write {wanted} here"))
-            .at(&self.file.on_line(node.line))
-    }
-}
-
-fn is_empty(node: &Node) -> bool {
-    match &node.value {
-        Value::Null => true,
-        Value::Bare(text) | Value::Text(text) => text.is_empty(),
-        Value::List(items) => items.is_empty(),
-        Value::Map(_) => false,
     }
 }

@@ -76,12 +76,12 @@ fn totals(diff: &Diff) -> String {
 /// Actions that change in the same way share an entry.
 fn entries<'a>(page: &mut Page, changes: impl Iterator<Item = &'a ActionChange>) {
     let mut alike: BTreeMap<_, Vec<&String>> = BTreeMap::new();
-    changes.for_each(|one| {
+    for one in changes {
         alike
             .entry((one.change, &one.new, &one.old))
             .or_default()
-            .push(&one.action)
-    });
+            .push(&one.action);
+    }
     for ((change, new, old), actions) in alike {
         let (sign, old_label, new_label) = match change {
             Change::Added => ("  + ", "", "      for  "),

@@ -2,12 +2,15 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::aws::arn::{EntityKind, Who};
+use crate::aws::arn::{EntityKind, PrincipalName};
 use crate::aws::fix::PolicyDocument;
 use crate::model::{Error, Result};
 use crate::report::pretty_json;
 
-pub fn template(policies: &[(String, PolicyDocument)], holder: Option<&Who>) -> Result<String> {
+pub fn template(
+    policies: &[(String, PolicyDocument)],
+    holder: Option<&PrincipalName>,
+) -> Result<String> {
     let resources = policies
         .iter()
         .zip(1..)

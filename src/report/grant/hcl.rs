@@ -42,13 +42,13 @@ pub fn identifier(name: &str) -> String {
         .collect()
 }
 
-struct Entry {
+struct Item {
     key: String,
     value: String,
     is_block: bool,
 }
 
-fn entry(key: String, value: Hcl, depth: usize) -> Entry {
+fn entry(key: String, value: Hcl, depth: usize) -> Item {
     let is_block = matches!(value, Hcl::Block(_));
     let value = match value {
         Hcl::Code(code) => code,
@@ -61,7 +61,7 @@ fn entry(key: String, value: Hcl, depth: usize) -> Entry {
             depth,
         ),
     };
-    Entry {
+    Item {
         key,
         value,
         is_block,
@@ -69,8 +69,8 @@ fn entry(key: String, value: Hcl, depth: usize) -> Entry {
 }
 
 /// The `=` of neighbouring one-line entries stand in one column.
-fn braces(entries: Vec<Entry>, depth: usize) -> String {
-    let is_short = |entry: &Entry| !entry.is_block && !entry.value.contains('\n');
+fn braces(entries: Vec<Item>, depth: usize) -> String {
+    let is_short = |entry: &Item| !entry.is_block && !entry.value.contains('\n');
     let mut text = String::from("{\n");
     for run in entries.chunk_by(|one, next| is_short(one) && is_short(next)) {
         let width = run
@@ -78,7 +78,7 @@ fn braces(entries: Vec<Entry>, depth: usize) -> String {
             .map(|entry| entry.key.len())
             .max()
             .unwrap_or_default();
-        for Entry {
+        for Item {
             key,
             value,
             is_block,

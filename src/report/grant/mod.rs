@@ -5,7 +5,7 @@ mod hcl;
 mod terraform;
 
 use crate::aws::fix::PolicyDocument;
-use crate::check::{Grant, GrantFormat};
+use crate::engine::{Grant, GrantFormat};
 use crate::model::Result;
 
 /// IAM's limit for a policy's name, less room for a prefix and a part's number.

@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use super::hcl::{Hcl, block, identifier};
-use crate::aws::arn::{EntityKind, Who};
+use crate::aws::arn::{EntityKind, PrincipalName};
 use crate::aws::fix::PolicyDocument;
 use crate::azure::fix::{CustomRole, SUBSCRIPTION_PLACEHOLDER};
 use crate::azure::{Id, Scope};
 
-pub fn aws(policies: &[(String, PolicyDocument)], holder: Option<&Who>) -> String {
+pub fn aws(policies: &[(String, PolicyDocument)], holder: Option<&PrincipalName>) -> String {
     let mut blocks = Vec::new();
     for (name, document) in policies {
         let label = identifier(name);
@@ -68,19 +68,16 @@ pub fn azure(role: &CustomRole, scopes: &[Scope], holder: Option<&Id>) -> String
         ("name", Hcl::data(role.name.as_str())),
         ("description", Hcl::data(role.description.as_str())),
     ];
-    match role
-        .assignable_scopes
-        .first()
-        .filter(|_| !role.assignable_scopes.contains(SUBSCRIPTION_PLACEHOLDER))
-    {
-        Some(first) => definition.extend([
-            ("scope", Hcl::data(first.as_str())),
-            (
-                "assignable_scopes",
-                Hcl::data(json!(role.assignable_scopes)),
-            ),
-        ]),
-        None => definition.push((
+    match role.assignable_scopes.first() {
+        Some(first) if !role.assignable_scopes.contains(SUBSCRIPTION_PLACEHOLDER) => definition
+            .extend([
+                ("scope", Hcl::data(first.as_str())),
+                (
+                    "assignable_scopes",
+                    Hcl::data(json!(role.assignable_scopes)),
+                ),
+            ]),
+        _ => definition.push((
             "scope",
             Hcl::Code(variable(
                 "subscription",

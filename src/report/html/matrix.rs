@@ -2,15 +2,16 @@
 //!
 //! Cells that differ only in their account's id share one panel, which keeps the page small.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::model::{Checked, Excuse, Finding, Fix, Report, Seat, Standing, Summary, Verdict, text};
-use crate::report::causes::{general, particular};
+use crate::model::{Standing, Summary, Verdict, text};
+use crate::report::causes::{ANY_ACCOUNT, general, particular};
 use crate::report::gaps::{self, Gap};
-use crate::report::words::{self, Labels};
-use crate::report::{ANY_ACCOUNT, pretty_json};
+use crate::report::phrases::{self, Labels};
+use crate::report::pretty_json;
+use crate::report::view::{ExcuseView, Fix, IdentityView, ReportView};
 
 /// What all panels together may hold, in bytes. Past it, long lists are cut and grants are left to their commands.
 const BUDGET: usize = 1_500_000;
@@ -50,20 +51,20 @@ pub struct Panel {
     pub account: String,
     /// Who was checked, and why.
     pub facts: Vec<(&'static str, String)>,
-    pub gaps: Vec<GapView>,
+    pub gaps: Vec<GapCard>,
     /// What to do, with the texts to copy.
     pub fixes: Vec<(String, Vec<String>)>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub struct GapView {
+pub struct GapCard {
     pub state: State,
     pub title: String,
     pub facts: Vec<(&'static str, String)>,
 }
 
 impl State {
-    pub fn of(verdict: Verdict, excuse: Option<&Excuse>) -> Self {
+    pub fn of(verdict: Verdict, excuse: Option<&ExcuseView>) -> Self {
         match (verdict, excuse) {
             (_, Some(_)) => Self::Excused,
             (Verdict::Denied, None) => Self::Denied,
@@ -85,7 +86,7 @@ impl State {
 }
 
 impl Matrix {
-    pub fn new(report: &Report) -> Self {
+    pub fn new(report: &ReportView) -> Self {
         let mut longer = [usize::MAX, 16]
             .into_iter()
             .map(|most| Self::listing(report, most));
@@ -94,39 +95,29 @@ impl Matrix {
         fitting.unwrap_or_else(|| Self::listing(report, 4))
     }
 
-    fn listing(report: &Report, most: usize) -> Self {
+    fn listing(report: &ReportView, most: usize) -> Self {
         let labels = Labels::new(report);
         let columns: IndexSet<String> = report
             .identities
             .iter()
-            .map(|checked| labels.in_any_account(&checked.seat))
+            .map(|checked| labels.in_any_account(&checked.subject))
             .collect();
-        let mut fixes = HashMap::<&Seat, Vec<&Fix>>::new();
-        report.fixes.iter().for_each(|fix| {
-            fix.seats
-                .iter()
-                .for_each(|seat| fixes.entry(seat).or_default().push(fix))
-        });
         let (mut rows, mut panels) = (
             BTreeMap::<&str, Vec<Option<Cell>>>::new(),
             IndexMap::<Panel, BTreeSet<&str>>::new(),
         );
-        for (checked, findings) in report.by_identity() {
+        for checked in &report.identities {
             let (identity, account) = (
-                labels.in_any_account(&checked.seat),
-                checked.seat.account.as_deref().unwrap_or("unnamed"),
+                labels.in_any_account(&checked.subject),
+                checked.subject.account.as_deref().unwrap_or("unnamed"),
             );
             let column = columns.get_index_of(&identity).unwrap_or_default();
-            let listed = Summary::of(findings.iter().copied());
-            let summary = Summary {
-                allowed: listed.allowed + checked.counted,
-                ..listed
-            };
-            let own_fixes = fixes.remove(&*checked.seat).unwrap_or_default();
-            let entry = panels.entry(Panel::new(
-                identity, checked, summary, &findings, &own_fixes, most,
-            ));
-            let cell = Cell::new(checked, summary, entry.index());
+            let fixes = checked
+                .fixes
+                .iter()
+                .filter_map(|place| report.fixes.get(*place));
+            let entry = panels.entry(Panel::new(identity, checked, fixes, most));
+            let cell = Cell::new(checked, entry.index());
             entry.or_default().insert(account);
             rows.entry(account)
                 .or_insert_with(|| vec![None; columns.len()])
@@ -158,8 +149,8 @@ impl Matrix {
 }
 
 impl Cell {
-    fn new(checked: &Checked, summary: Summary, panel: usize) -> Self {
-        let (state, label) = match summary {
+    fn new(checked: &IdentityView, panel: usize) -> Self {
+        let (state, label) = match checked.summary {
             Summary { denied: 1.., .. } if checked.standing == Standing::Missing => {
                 (State::Denied, "missing".to_owned())
             }
@@ -193,24 +184,24 @@ impl Cell {
 }
 
 impl Panel {
-    fn new(
+    fn new<'a>(
         identity: String,
-        checked: &Checked,
-        summary: Summary,
-        findings: &[&Finding],
-        fixes: &[&Fix],
+        checked: &IdentityView,
+        fixes: impl Iterator<Item = &'a Fix>,
         most: usize,
     ) -> Self {
-        let notes: BTreeSet<&String> = findings
+        let notes: BTreeSet<_> = checked
+            .findings
             .iter()
-            .filter_map(|finding| finding.judgement.note.as_ref())
+            .filter_map(|finding| finding.note.as_ref())
             .collect();
-        let gaps = gaps::group(findings.iter().copied().filter(|finding| finding.is_gap()));
+        let gaps = gaps::group(checked.gaps());
+        let or_empty = |text: Option<&str>| text.unwrap_or_default().to_owned();
         let facts = [
-            ("Principal", checked.principal.clone().unwrap_or_default()),
-            ("Bound as", checked.binding.clone().unwrap_or_default()),
-            ("Trust", checked.trust.clone().unwrap_or_default()),
-            ("Result", words::counts(summary)),
+            ("Principal", or_empty(checked.principal.as_deref())),
+            ("Bound as", or_empty(checked.binding.as_deref())),
+            ("Trust", or_empty(checked.trust.as_deref())),
+            ("Result", phrases::counts(checked.summary)),
             ("Note", lines(notes, most)),
             (
                 "Shown",
@@ -221,41 +212,44 @@ impl Panel {
                 },
             ),
         ];
-        let fix = |fix: &&Fix| {
-            let grant = fix
-                .grant
-                .as_ref()
-                .filter(|_| most == usize::MAX)
-                .map(pretty_json);
-            (
-                fix.about.clone(),
-                grant.into_iter().chain(fix.command.clone()).collect(),
-            )
-        };
-
         let mut panel = Self {
             identity,
-            account: checked.seat.account.clone().unwrap_or_default(),
+            account: or_empty(checked.subject.account.as_deref()),
             facts: stated(facts),
             gaps: gaps
                 .iter()
                 .take(most)
-                .map(|gap| GapView::new(gap, most))
+                .map(|gap| GapCard::new(gap, most))
                 .collect(),
-            fixes: fixes.iter().map(fix).collect(),
+            fixes: Vec::new(),
         };
-        // iamready's own commands repeat the run's flags, ids and all.
-        panel
-            .texts()
-            .filter(|text| !text.starts_with("iamready "))
-            .for_each(|text| *text = general(text, &checked.seat));
+        let in_general = |text: &str| general(text, &checked.subject);
+        for text in panel.texts() {
+            *text = in_general(text);
+        }
+        for fix in fixes {
+            let mut texts = Vec::new();
+            if let Some(grant) = &fix.grant
+                && most == usize::MAX
+            {
+                texts.push(in_general(&pretty_json(grant)));
+            }
+            if let Some(command) = &fix.command {
+                texts.push(if fix.is_rerun {
+                    command.to_string()
+                } else {
+                    in_general(command)
+                });
+            }
+            panel.fixes.push((in_general(&fix.about), texts));
+        }
         panel
     }
 
     fn shown_for(mut self, accounts: &BTreeSet<&str>) -> Self {
-        self.texts()
-            .filter(|text| text.contains(ANY_ACCOUNT))
-            .for_each(|text| *text = particular(text, accounts));
+        for text in self.texts().filter(|text| text.contains(ANY_ACCOUNT)) {
+            *text = particular(text, accounts);
+        }
         self
     }
 
@@ -292,36 +286,30 @@ impl Panel {
     }
 }
 
-impl GapView {
+impl GapCard {
     fn new(gap: &Gap<'_>, most: usize) -> Self {
-        let (judgement, actions) = (gap.judgement, gap.actions());
-        let cause = judgement
-            .cause()
+        let (first, actions) = (gap.first, gap.actions());
+        let cause = first
+            .cause
             .map(|cause| cause.to_string())
             .unwrap_or_default();
-        let decider = text::join(
-            judgement
-                .decider
-                .policy
-                .iter()
-                .chain(&judgement.decider.statement),
-            ", statement ",
-        );
+        let decider = text::join(first.policy.iter().chain(&first.statement), ", statement ");
         let facts = [
-            ("Why", judgement.detail.clone()),
+            ("Why", first.detail.text.to_string()),
             ("Decided by", decider),
             ("On", lines(gap.resources(), most / 4)),
             (
                 "Needed to",
-                lines(
-                    gap.purposes().into_iter().filter(|_| !actions.is_empty()),
-                    most / 4,
-                ),
+                if actions.is_empty() {
+                    String::new()
+                } else {
+                    lines(gap.purposes(), most / 4)
+                },
             ),
             ("In", lines(gap.origins(), most / 4)),
             (
                 "But",
-                gap.excuse.map(ToString::to_string).unwrap_or_default(),
+                gap.excuse().map(ToString::to_string).unwrap_or_default(),
             ),
         ];
         let title = if actions.is_empty() {
@@ -330,7 +318,7 @@ impl GapView {
             lines(actions, most).replace('\n', ", ")
         };
         Self {
-            state: State::of(judgement.verdict(), gap.excuse),
+            state: State::of(first.verdict, gap.excuse()),
             title,
             facts: stated(facts),
         }

@@ -8,10 +8,11 @@ use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
 use self::matrix::{Matrix, State};
-use super::words::{self, Headline, Labels};
-use super::{ANY_ACCOUNT, causes};
+use super::causes::{self, ANY_ACCOUNT, SharedStep};
+use super::phrases::{self, Headline, Labels};
+use crate::model::Verdict;
 use crate::model::text::{self, printable};
-use crate::model::{Fix, Report, Verdict};
+use crate::report::view::ReportView;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -22,21 +23,21 @@ const MOST_LISTED: usize = 100;
 
 #[derive(Template)]
 #[template(path = "page.html")]
-struct Page<'a> {
-    report: &'a Report,
+struct HtmlPage<'a> {
+    report: &'a ReportView,
     headline: Headline,
     state: State,
     /// How many accounts are in each state; none for a single account.
     tally: Vec<(State, usize)>,
-    causes: Vec<Cause>,
+    causes: Vec<CauseCard>,
     causes_left_out: usize,
-    steps: Vec<Fix>,
+    steps: Vec<SharedStep>,
     matrix: Matrix,
     fixed: Vec<String>,
     policy: String,
 }
 
-struct Cause {
+struct CauseCard {
     state: State,
     code: String,
     actions: Vec<String>,
@@ -48,11 +49,11 @@ struct Cause {
     accounts: String,
 }
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &ReportView) -> String {
     let (headline, entries, accounts) = (
-        words::headline(report),
+        phrases::headline(report),
         causes::group(report),
-        report.by_account(),
+        &report.accounts,
     );
     let in_state = |verdict| {
         (
@@ -64,15 +65,16 @@ pub fn render(report: &Report) -> String {
         |code: &str| BASE64_STANDARD.encode(Sha256::digest(code)),
         Labels::new(report),
     );
-    let page = Page {
+    let page = HtmlPage {
         report,
         state: State::of(headline.verdict, None),
         headline,
-        tally: report
-            .survey
-            .iter()
-            .flat_map(|_| [Verdict::Denied, Verdict::Unknown, Verdict::Allowed].map(in_state))
-            .collect(),
+        tally: match report.survey {
+            Some(_) => [Verdict::Denied, Verdict::Unknown, Verdict::Allowed]
+                .map(in_state)
+                .into(),
+            None => Vec::new(),
+        },
         causes: entries.iter().take(MOST_LISTED).map(cause).collect(),
         causes_left_out: entries.len().saturating_sub(MOST_LISTED),
         steps: causes::steps(report)
@@ -99,8 +101,8 @@ pub fn render(report: &Report) -> String {
     ) + "\n"
 }
 
-fn cause(entry: &causes::Entry<'_>) -> Cause {
-    Cause {
+fn cause(entry: &causes::SharedGap<'_>) -> CauseCard {
+    CauseCard {
         state: State::of(entry.why.verdict, entry.why.excuse),
         code: entry
             .why

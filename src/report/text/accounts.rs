@@ -3,25 +3,25 @@
 use indexmap::IndexSet;
 
 use super::page::{BOLD, DIM, PLAIN, Page, mark};
-use super::{MOST_LINES, footer, sign, steps, title};
-use crate::model::{Report, Verdict, text};
-use crate::report::causes::{self, Entry, general};
-use crate::report::words::Labels;
+use super::parts::{MOST_LINES, footer, sign, steps, title};
+use crate::model::{Verdict, text};
+use crate::report::causes::{self, SharedGap, general};
+use crate::report::phrases::Labels;
+use crate::report::view::ReportView;
 
 /// Unless verbose.
 const MOST_ENTRIES: usize = 20;
 
-pub fn render(report: &Report, verbose: bool) -> String {
+pub fn render(report: &ReportView, verbose: bool) -> String {
     let mut page = Page::default();
     title(&mut page, report);
     let (entries, most) = (
         causes::group(report),
         if verbose { usize::MAX } else { MOST_ENTRIES },
     );
-    entries
-        .iter()
-        .take(most)
-        .for_each(|one| entry(&mut page, one, verbose));
+    for one in entries.iter().take(most) {
+        entry(&mut page, one, verbose);
+    }
     page.gap();
     if entries.len() > most {
         page.line(&[(
@@ -34,10 +34,10 @@ pub fn render(report: &Report, verbose: bool) -> String {
         page.gap();
     }
     let ready: Vec<&str> = report
-        .by_account()
-        .into_iter()
-        .filter(|(_, worst)| *worst == Verdict::Allowed)
-        .map(|(id, _)| id)
+        .accounts
+        .iter()
+        .filter(|(_, worst)| **worst == Verdict::Allowed)
+        .map(|(id, _)| &**id)
         .collect();
     if !ready.is_empty() {
         let names = if verbose {
@@ -67,11 +67,18 @@ pub fn render(report: &Report, verbose: bool) -> String {
     page.list("Skipped:  ", skipped, 1);
     page.list("Checked:  ", bindings(report), most);
     footer(&mut page, report, most);
-    steps(&mut page, &causes::steps(report), most);
+    let shared = causes::steps(report);
+    steps(
+        &mut page,
+        shared
+            .iter()
+            .map(|step| (&*step.about, Vec::from_iter(step.command.clone()))),
+        most,
+    );
     page.finish()
 }
 
-fn entry(page: &mut Page, entry: &Entry<'_>, verbose: bool) {
+fn entry(page: &mut Page, entry: &SharedGap<'_>, verbose: bool) {
     let ((style, sign), excuse) = sign(entry.why.verdict, entry.why.excuse);
     page.gap();
     if entry.actions.is_empty() {
@@ -99,7 +106,7 @@ fn entry(page: &mut Page, entry: &Entry<'_>, verbose: bool) {
     );
     page.list(
         "    for  ",
-        &entry.reasons,
+        &entry.purposes,
         if verbose { usize::MAX } else { MOST_LINES },
     );
     page.list(
@@ -111,16 +118,16 @@ fn entry(page: &mut Page, entry: &Entry<'_>, verbose: bool) {
 }
 
 /// Who was checked as each identity, and why.
-fn bindings(report: &Report) -> IndexSet<String> {
+fn bindings(report: &ReportView) -> IndexSet<String> {
     let labels = Labels::new(report);
     let bound = report.identities.iter().filter_map(|checked| {
         let (who, how) = (
-            general(checked.principal.as_ref()?, &checked.seat),
+            general(checked.principal.as_ref()?, &checked.subject),
             checked.binding.as_ref()?,
         );
         Some(format!(
             "{} as {who} ({how})",
-            labels.in_any_account(&checked.seat)
+            labels.in_any_account(&checked.subject)
         ))
     });
     bound.collect()

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use iamready::azure::import::{Fields, rows};
+use iamready::azure::import::rows;
 use iamready::azure::rbac::{Condition, Plane, Role};
 use iamready::azure::{Id, roles};
-use iamready::input::Source;
+use iamready::input::{KeyMatch, Source};
 use iamready::model::{ContextValue, Truth};
 use serde_json::json;
 
@@ -30,12 +30,10 @@ fn every_built_in_role_parses_and_our_copies_match() {
         .documents()
         .unwrap()
         .remove(0);
-    let read = Fields {
-        node: &document.root,
-        file: &document.origin,
-    }
-    .items()
-    .map(|row| rows::role(row).unwrap());
+    let read = document
+        .fields(KeyMatch::Arm)
+        .items()
+        .map(|row| rows::role(row).unwrap());
     let read: BTreeMap<Id, Role> = read.map(|(id, role)| (id.unwrap(), role)).collect();
     assert_eq!(read.len(), 928);
     let conditions = |role: &Role| {

@@ -6,20 +6,21 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use crate::aws::arn::Place;
-use crate::aws::policy::listed;
-use crate::input::{self, Document, Node, hole};
-use crate::model::{Truth, text};
+use crate::aws::import::listed::listed;
+use crate::input::{self, Document, Hole, Node, PartialJson, PartialText};
 
 /// Conditions and names may refer to each other, also in a circle, and so multiply.
 const MAX_DEPTH: usize = 150;
 const MAX_STEPS: usize = 200_000;
 const MAX_TEXT: usize = 1 << 20;
 
+/// The values that the user gives to parameters, by name.
 pub type Parameters = BTreeMap<String, Vec<String>>;
 
-pub struct Template(Value);
+/// A CloudFormation template, with its functions in their long form.
+pub struct StackTemplate(Value);
 
-impl Template {
+impl StackTemplate {
     pub fn new(document: &Document) -> Self {
         Self(long_form(&document.root))
     }
@@ -63,7 +64,8 @@ fn long_form(node: &Node) -> Value {
     }
 }
 
-pub struct Evaluator<'a> {
+/// Works out a template's values for one set of parameters, in one place.
+pub struct TemplateEvaluator<'a> {
     template: &'a Value,
     parameters: &'a Parameters,
     place: &'a Place,
@@ -71,11 +73,11 @@ pub struct Evaluator<'a> {
     steps: Cell<usize>,
 }
 
-/// An error is the hole that stands for the result.
-type Outcome<T> = Result<T, String>;
+/// A result, or the hole that stands for it.
+type OrHole<T> = Result<T, Hole>;
 
-impl<'a> Evaluator<'a> {
-    pub fn new(template: &'a Template, parameters: &'a Parameters, place: &'a Place) -> Self {
+impl<'a> TemplateEvaluator<'a> {
+    pub fn new(template: &'a StackTemplate, parameters: &'a Parameters, place: &'a Place) -> Self {
         Self {
             template: &template.0,
             parameters,
@@ -86,66 +88,77 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `AWS::NoValue` is null, and is left out of lists.
-    pub fn value(&self, value: &Value) -> Value {
+    pub fn value(&self, value: &Value) -> PartialJson {
         let evaluated = self.counted(|| match value {
             Value::Array(items) => Ok(items
                 .iter()
                 .map(|item| self.value(item))
                 .filter(|item| !item.is_null())
                 .collect()),
-            Value::Object(entries) => match entries.iter().next().filter(|(name, _)| {
-                entries.len() == 1 && (*name == "Ref" || name.starts_with("Fn::"))
-            }) {
-                Some((name, argument)) => self.call(name, argument),
-                None => Ok(entries
-                    .iter()
-                    .map(|(key, value)| (key.clone(), self.value(value)))
-                    .collect()),
+            Value::Object(entries) => match entries.iter().next() {
+                Some((name, argument)) if entries.len() == 1 && is_function(name) => {
+                    self.call(name, argument)
+                }
+                _ => Ok(PartialJson::object(
+                    entries
+                        .iter()
+                        .map(|(key, value)| (key.as_str(), self.value(value))),
+                )),
             },
-            Value::String(text) if text.contains("{{resolve:") => Err(hole::unresolved(
+            Value::String(text) if text.contains("{{resolve:") => Err(Hole::unresolved(
                 "a dynamic reference is resolved only when the stack is made",
             )),
-            other => Ok(other.clone()),
+            other => Ok(other.clone().into()),
         });
-        evaluated.unwrap_or_else(Value::String)
+        evaluated.unwrap_or_else(PartialJson::from)
     }
 
-    pub fn condition(&self, name: &str) -> Outcome<bool> {
+    /// Whether the condition of this name holds.
+    pub fn condition(&self, name: &str) -> OrHole<bool> {
         self.test(&self.template["Conditions"][name])
     }
 
-    pub fn reference(&self, name: &str) -> Value {
-        let own_place =
-            |known: &Option<String>, why| known.clone().unwrap_or_else(|| hole::own_place(why));
+    /// What `Ref` gives.
+    pub fn reference(&self, name: &str) -> PartialJson {
         match name {
-            "AWS::NoValue" => Value::Null,
-            "AWS::Partition" => self.place.partition.clone().into(),
+            "AWS::NoValue" => PartialJson::Null,
+            "AWS::Partition" => self.place.partition.as_str().into(),
             "AWS::URLSuffix" => self.place.dns_suffix().into(),
-            "AWS::Region" => own_place(
-                &self.place.region,
-                "the stack's region is not known; pass --region",
-            )
-            .into(),
-            "AWS::AccountId" => own_place(
-                &self.place.account,
-                "the stack's account is not known; pass --var account=ID",
-            )
-            .into(),
+            "AWS::Region" => self.region().into(),
+            "AWS::AccountId" => self.account().into(),
             _ if name.starts_with("AWS::") => {
-                hole::unresolved(&format!("{name} is known only when the stack is made")).into()
+                Hole::unresolved(&format!("{name} is known only when the stack is made")).into()
             }
             _ if self.template["Parameters"].get(name).is_some() => self.parameter(name),
-            _ if self.template["Resources"][name]["Type"] == "AWS::IAM::ManagedPolicy" => {
+            _ if self.type_of(name) == "AWS::IAM::ManagedPolicy" => {
                 self.attribute(name, "PolicyArn").into()
             }
+            // A queue's is its URL.
+            _ if self.type_of(name) == "AWS::SQS::Queue" => generated_name(name).into(),
             _ => self.name_of(name).into(),
         }
     }
 
-    fn counted<T>(&self, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    fn region(&self) -> PartialText {
+        match &self.place.region {
+            Some(region) => region.as_str().into(),
+            None => Hole::own_place("the stack's region is not known; pass --region").into(),
+        }
+    }
+
+    fn account(&self) -> PartialText {
+        match &self.place.account {
+            Some(account) => account.as_str().into(),
+            None => {
+                Hole::own_place("the stack's account is not known; pass --var account=ID").into()
+            }
+        }
+    }
+
+    fn counted<T>(&self, work: impl FnOnce() -> OrHole<T>) -> OrHole<T> {
         self.steps.set(self.steps.get() + 1);
         if self.depth.get() > MAX_DEPTH || self.steps.get() > MAX_STEPS {
-            return Err(hole::unsupported(
+            return Err(Hole::unsupported(
                 "the template's references go round in a circle, or multiply",
             ));
         }
@@ -155,28 +168,25 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
-    fn call(&self, name: &str, argument: &Value) -> Outcome<Value> {
+    fn call(&self, name: &str, argument: &Value) -> OrHole<PartialJson> {
         let malformed = || {
-            hole::unsupported(&format!(
+            Hole::unsupported(&format!(
                 "the arguments of {name} are not as CloudFormation takes them"
             ))
         };
-        let text = |value: &Value| {
-            self.value(value)
-                .as_str()
-                .map(str::to_owned)
-                .ok_or_else(malformed)
+        let text = |value: &Value| match self.value(value) {
+            PartialJson::Text(text) => Ok(text),
+            _ => Err(malformed()),
         };
-        let known =
-            |value: &Value| text(value).and_then(|text| hole::carried(&text).map_or(Ok(text), Err));
+        let known = |value: &Value| -> OrHole<String> {
+            Ok(text(value)?.known().map_err(Hole::derived)?.to_owned())
+        };
         let list = |value: &Value| match self.value(value) {
-            Value::Array(items) => Ok(items),
-            other => Err(other
-                .as_str()
-                .and_then(hole::carried)
-                .unwrap_or_else(malformed)),
+            PartialJson::List(items) => Ok(items),
+            PartialJson::Text(text) => Err(text.first_hole().map_or_else(malformed, Hole::derived)),
+            _ => Err(malformed()),
         };
-        let result: Value = match (name, listed(argument)) {
+        let result: PartialJson = match (name, listed(argument)) {
             ("Ref", [id]) => self.reference(&known(id)?),
             ("Fn::GetAtt", [both]) => known(both)?
                 .split_once('.')
@@ -190,33 +200,27 @@ impl<'a> Evaluator<'a> {
             ("Fn::Sub", [pattern, variables]) => {
                 self.substituted(&text(pattern)?, variables)?.into()
             }
-            ("Fn::Join", [between, items]) => text::join(
-                list(items)?
-                    .iter()
-                    .map(|item| item.as_str().ok_or_else(malformed))
-                    .collect::<Outcome<Vec<_>>>()?,
-                &text(between)?,
-            )
-            .into(),
+            ("Fn::Join", [between, items]) => {
+                let items = list(items)?;
+                let items: Option<Vec<_>> = items.iter().map(PartialJson::as_text).collect();
+                joined(&items.ok_or_else(malformed)?, &text(between)?)?.into()
+            }
             ("Fn::Split", [between, whole]) => known(whole)?.split(&known(between)?).collect(),
             ("Fn::Select", [index, items]) => list(items)?
                 .get(known(index)?.parse::<usize>().map_err(|_| malformed())?)
                 .cloned()
                 .ok_or_else(malformed)?,
             ("Fn::If", [condition, yes, no]) => {
-                self.value(if self.condition(&known(condition)?)? {
-                    yes
-                } else {
-                    no
-                })
+                let holds = self.condition(&known(condition)?)?;
+                self.value(if holds { yes } else { no })
             }
-            ("Fn::FindInMap", [map, first, second, ..]) => self.template["Mappings"][known(map)?]
-                [known(first)?]
-            .get(known(second)?)
-            .cloned()
-            .ok_or_else(malformed)?,
+            ("Fn::FindInMap", [map, first, second, ..]) => {
+                let entries = &self.template["Mappings"][known(map)?][known(first)?];
+                let found = entries.get(known(second)?).ok_or_else(malformed)?;
+                found.clone().into()
+            }
             ("Fn::ImportValue", _) => {
-                return Err(hole::unresolved(
+                return Err(Hole::unresolved(
                     "Fn::ImportValue takes its value from another stack",
                 ));
             }
@@ -225,165 +229,180 @@ impl<'a> Evaluator<'a> {
                 | "Fn::If" | "Fn::FindInMap",
                 _,
             ) => return Err(malformed()),
-            _ => return Err(hole::unsupported(&format!("iamready does not know {name}"))),
+            _ => return Err(Hole::unsupported(&format!("iamready does not know {name}"))),
         };
-        if result.as_str().is_some_and(|text| text.len() > MAX_TEXT) {
-            Err(too_long())
-        } else {
-            Ok(result)
+        if let Some(text) = result.as_text() {
+            require_short(text.size())?;
         }
+        Ok(result)
     }
 
-    fn test(&self, condition: &Value) -> Outcome<bool> {
+    fn test(&self, condition: &Value) -> OrHole<bool> {
         self.counted(|| {
             let (name, argument) = condition
                 .as_object()
                 .and_then(|only| only.iter().next())
-                .ok_or_else(|| hole::unsupported("a condition is not defined"))?;
+                .ok_or_else(|| Hole::unsupported("a condition is not defined"))?;
             match (name.as_str(), listed(argument)) {
                 ("Condition", [Value::String(other)]) => self.condition(other),
                 ("Fn::Not", [inner]) => self.test(inner).map(|holds| !holds),
                 ("Fn::Equals", [one, other]) => {
                     let (one, other) = (self.value(one), self.value(other));
-                    hole::carried(&format!("{one}{other}")).map_or(Ok(one == other), Err)
-                }
-                ("Fn::And" | "Fn::Or", parts) => {
-                    let outcomes: Vec<Outcome<bool>> =
-                        parts.iter().map(|part| self.test(part)).collect();
-                    let truths = outcomes.iter().map(|outcome| {
-                        outcome
-                            .as_ref()
-                            .map_or(Truth::Unknown, |holds| (*holds).into())
-                    });
-                    match if name == "Fn::And" {
-                        Truth::all(truths)
-                    } else {
-                        Truth::any(truths)
-                    } {
-                        Truth::Unknown => outcomes
-                            .into_iter()
-                            .find(Result::is_err)
-                            .unwrap_or(Ok(false)),
-                        truth => Ok(truth == Truth::True),
+                    match one.first_hole().or(other.first_hole()) {
+                        Some(hole) => Err(hole.derived()),
+                        None => Ok(one == other),
                     }
                 }
-                _ => Err(hole::unsupported(&format!(
+                ("Fn::And", parts) => self.any_is(false, parts).map(|one_fails| !one_fails),
+                ("Fn::Or", parts) => self.any_is(true, parts),
+                _ => Err(Hole::unsupported(&format!(
                     "iamready does not know {name} in a condition"
                 ))),
             }
         })
     }
 
-    fn substituted(&self, pattern: &str, variables: &Value) -> Outcome<String> {
-        let mut parts = pattern.split("${");
-        let mut whole = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let (name, rest) = part
-                .split_once('}')
-                .ok_or_else(|| hole::unsupported("a ${ in Fn::Sub is never closed"))?;
-            let value = match (
-                name.strip_prefix('!'),
-                variables.get(name),
-                name.split_once('.'),
-            ) {
-                (Some(literal), ..) => format!("${{{literal}}}").into(),
-                (_, Some(own), _) => self.value(own),
-                (_, _, Some((id, attribute))) => self.attribute(id, attribute).into(),
-                _ => self.reference(name.trim()),
-            };
-            whole.extend([value.as_str().unwrap_or_default(), rest]);
-            if whole.len() > MAX_TEXT {
-                return Err(too_long());
+    /// One condition that comes out as `wanted` settles it, whatever the unknown ones are.
+    fn any_is(&self, wanted: bool, conditions: &[Value]) -> OrHole<bool> {
+        let outcomes = Vec::from_iter(conditions.iter().map(|condition| self.test(condition)));
+        if outcomes.contains(&Ok(wanted)) {
+            return Ok(true);
+        }
+        outcomes
+            .into_iter()
+            .find(Result::is_err)
+            .unwrap_or(Ok(false))
+    }
+
+    fn substituted(&self, pattern: &PartialText, variables: &Value) -> OrHole<PartialText> {
+        let unclosed = || match pattern.first_hole() {
+            Some(hole) => hole.derived(),
+            None => Hole::unsupported("a ${ in Fn::Sub is never closed"),
+        };
+        let (mut whole, mut size) = (PartialText::default(), 0);
+        for (hole, known) in pattern.pieces() {
+            if let Some(hole) = hole {
+                whole.push(hole.clone());
+            }
+            let mut parts = known.split("${");
+            whole.push(parts.next().unwrap_or_default());
+            for part in parts {
+                let (name, rest) = part.split_once('}').ok_or_else(unclosed)?;
+                let more = self.variable(name, variables).then(rest);
+                size += more.size();
+                require_short(size)?;
+                whole.push(more);
             }
         }
         Ok(whole)
     }
 
-    fn parameter(&self, name: &str) -> Value {
+    /// What `${name}` stands for in `Fn::Sub`.
+    fn variable(&self, name: &str, variables: &Value) -> PartialText {
+        if let Some(literal) = name.strip_prefix('!') {
+            return format!("${{{literal}}}").into();
+        }
+        let value = match (variables.get(name), name.split_once('.')) {
+            (Some(own), _) => self.value(own),
+            (None, Some((id, attribute))) => return self.attribute(id, attribute),
+            (None, None) => self.reference(name.trim()),
+        };
+        value.as_text().cloned().unwrap_or_default()
+    }
+
+    fn parameter(&self, name: &str) -> PartialJson {
         let declared = &self.template["Parameters"][name];
         let kind = declared["Type"].as_str().unwrap_or_default();
         // The default of such a parameter is the name under which its value is kept.
-        let default = declared["Default"]
-            .as_str()
-            .filter(|_| !kind.starts_with("AWS::SSM::Parameter::Value"));
-        match self
-            .parameters
-            .get(name)
-            .map(|values| values.join(","))
-            .as_deref()
-            .or(default)
-        {
-            None => hole::unresolved(&format!(
-                "the parameter {name} has no value; pass --var {name}=VALUE"
-            ))
-            .into(),
-            Some(items) if kind == "CommaDelimitedList" || kind.starts_with("List<") => {
-                items.split(',').map(str::trim).collect()
+        let is_in_ssm = kind.starts_with("AWS::SSM::Parameter::Value");
+        let value = match (self.parameters.get(name), declared["Default"].as_str()) {
+            (Some(given), _) => given.join(","),
+            (None, Some(default)) if !is_in_ssm => default.to_owned(),
+            (None, _) => {
+                let why = format!("the parameter {name} has no value; pass --var {name}=VALUE");
+                return Hole::unresolved(&why).into();
             }
-            Some(value) => value.into(),
+        };
+        if kind == "CommaDelimitedList" || kind.starts_with("List<") {
+            value.split(',').map(str::trim).collect()
+        } else {
+            value.as_str().into()
         }
     }
 
-    fn property(&self, id: &str, key: &str) -> Option<String> {
-        self.value(&self.template["Resources"][id]["Properties"][key])
-            .as_str()
-            .map(str::to_owned)
+    fn type_of(&self, id: &str) -> &str {
+        let kind = &self.template["Resources"][id]["Type"];
+        kind.as_str().unwrap_or_default()
     }
 
-    /// What `Ref` gives for the types whose name is a property. A queue's is its URL.
-    fn name_of(&self, id: &str) -> String {
-        self.own_name(id)
-            .filter(|_| self.template["Resources"][id]["Type"] != "AWS::SQS::Queue")
-            .unwrap_or_else(|| generated(id))
+    fn property(&self, id: &str, key: &str) -> Option<PartialText> {
+        let value = self.value(&self.template["Resources"][id]["Properties"][key]);
+        value.as_text().cloned()
     }
 
-    fn own_name(&self, id: &str) -> Option<String> {
-        let noun = self.template["Resources"][id]["Type"]
-            .as_str()?
-            .rsplit("::")
-            .next()?;
+    /// The name of an `AWS::IAM::Role` is its `RoleName`, and so on.
+    fn name_of(&self, id: &str) -> PartialText {
+        let noun = self.type_of(id).rsplit("::").next().unwrap_or_default();
         self.property(id, &format!("{noun}Name"))
+            .unwrap_or_else(|| generated_name(id).into())
     }
 
-    fn attribute(&self, id: &str, attribute: &str) -> String {
-        let name = || self.own_name(id).unwrap_or_else(|| generated(id));
-        let [region, account] = ["AWS::Region", "AWS::AccountId"]
-            .map(|name| self.reference(name).as_str().unwrap_or_default().to_owned());
+    fn attribute(&self, id: &str, attribute: &str) -> PartialText {
+        let arn = PartialText::from(format!("arn:{}:", self.place.partition));
         let in_iam = |noun: &str| {
-            format!(
-                "iam::{account}:{noun}{}{}",
-                self.property(id, "Path").unwrap_or_else(|| "/".to_owned()),
-                name()
-            )
+            let path = self.property(id, "Path").unwrap_or_else(|| "/".into());
+            PartialText::from("iam::")
+                .then(self.account())
+                .then(":")
+                .then(noun)
+                .then(path)
         };
-        let rest = match (
-            self.template["Resources"][id]["Type"]
-                .as_str()
-                .unwrap_or_default(),
-            attribute,
-        ) {
+        let before_name = match (self.type_of(id), attribute) {
             ("AWS::IAM::Role", "Arn") => in_iam("role"),
             ("AWS::IAM::User", "Arn") => in_iam("user"),
             ("AWS::IAM::InstanceProfile", "Arn") => in_iam("instance-profile"),
             ("AWS::IAM::ManagedPolicy", "PolicyArn") => in_iam("policy"),
-            ("AWS::SQS::Queue", "Arn") => format!("sqs:{region}:{account}:{}", name()),
-            ("AWS::S3::Bucket", "Arn") => format!("s3:::{}", name()),
+            ("AWS::SQS::Queue", "Arn") => PartialText::from("sqs:")
+                .then(self.region())
+                .then(":")
+                .then(self.account())
+                .then(":"),
+            ("AWS::S3::Bucket", "Arn") => "s3:::".into(),
             _ => {
-                return hole::unresolved(&format!(
-                    "{id}.{attribute} is known only when the stack is made"
-                ));
+                let why = format!("{id}.{attribute} is known only when the stack is made");
+                return Hole::unresolved(&why).into();
             }
         };
-        format!("arn:{}:{rest}", self.place.partition)
+        arn.then(before_name).then(self.name_of(id))
     }
 }
 
-fn generated(id: &str) -> String {
-    hole::unresolved(&format!(
+fn is_function(name: &str) -> bool {
+    name == "Ref" || name.starts_with("Fn::")
+}
+
+fn joined(items: &[&PartialText], between: &PartialText) -> OrHole<PartialText> {
+    let separators = between.size().saturating_mul(items.len().saturating_sub(1));
+    require_short(separators)?;
+    let mut whole = PartialText::default();
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            whole.push(between.clone());
+        }
+        whole.push((*item).clone());
+    }
+    Ok(whole)
+}
+
+fn generated_name(id: &str) -> Hole {
+    Hole::unresolved(&format!(
         "the name of {id} is known only when the stack is made"
     ))
 }
 
-fn too_long() -> String {
-    hole::unsupported("a text grows too long")
+fn require_short(size: usize) -> OrHole<()> {
+    if size > MAX_TEXT {
+        return Err(Hole::unsupported("a text grows too long"));
+    }
+    Ok(())
 }

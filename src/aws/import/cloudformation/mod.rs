@@ -2,26 +2,31 @@
 
 mod functions;
 
-use serde_json::Value;
-
-use self::functions::Evaluator;
-pub use self::functions::{Parameters, Template};
-use super::declared::{Declared, Entity, Has, Link, Managed, Owner};
+use self::functions::TemplateEvaluator;
+pub use self::functions::{Parameters, StackTemplate};
+use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
+use super::declared_policies::DeclaredPolicy;
+use super::links::{IdentityKind, Link, Linked};
 use crate::aws::arn::Place;
-use crate::aws::eks::Association;
-use crate::aws::policy::{Draft, listed};
-use crate::input::hole;
+use crate::aws::policy::Draft;
+use crate::input::{PartialJson, PartialText};
 use crate::model::{Fact, Unread};
 
-const OWNERS: [(Owner, &str); 3] = [
-    (Owner::Role, "Role"),
-    (Owner::User, "User"),
-    (Owner::Group, "Group"),
+const NOUNS: [(IdentityKind, &str); 3] = [
+    (IdentityKind::Role, "Role"),
+    (IdentityKind::User, "User"),
+    (IdentityKind::Group, "Group"),
 ];
 
 impl Declared {
-    pub fn add_template(&mut self, template: &Template, parameters: &Parameters, place: &Place) {
-        let evaluator = Evaluator::new(template, parameters, place);
+    /// Takes in a template as it would be deployed with these parameters in this place.
+    pub fn add_template(
+        &mut self,
+        template: &StackTemplate,
+        parameters: &Parameters,
+        place: &Place,
+    ) {
+        let evaluator = TemplateEvaluator::new(template, parameters, place);
         for (id, resource) in template.resources() {
             let kind = resource["Type"].as_str().unwrap_or_default();
             if !kind.starts_with("AWS::IAM::") && kind != "AWS::EKS::PodIdentityAssociation" {
@@ -33,10 +38,10 @@ impl Declared {
             {
                 Ok(false) => continue,
                 Ok(true) => None,
-                Err(hole) => hole::first(&hole),
+                Err(hole) => Some(hole.why()),
             };
             let properties = evaluator.value(&resource["Properties"]);
-            Reader {
+            TemplateResource {
                 declared: self,
                 id,
                 own: text(&evaluator.reference(id)),
@@ -48,47 +53,48 @@ impl Declared {
     }
 }
 
-struct Reader<'a> {
+/// One resource of a template, on its way into `declared`.
+struct TemplateResource<'a> {
     declared: &'a mut Declared,
     id: &'a str,
     /// What `Ref` gives for it: a name, or a managed policy's ARN.
-    own: String,
-    properties: &'a Value,
+    own: PartialText,
+    properties: &'a PartialJson,
     /// Why the resource may not be created.
     doubt: Option<Unread>,
 }
 
-impl Reader<'_> {
+impl TemplateResource<'_> {
     fn read(mut self, kind: &str) {
         let (properties, kind) = (
             self.properties,
             kind.rsplit("::").next().unwrap_or_default(),
         );
         let draft = || Draft::new(properties["PolicyDocument"].clone());
-        let inline = |id: &str| Has::Inline(id.to_owned(), draft());
+        let inline = |id: &str| Linked::InlinePolicy(id.to_owned(), draft());
         match kind {
             "ManagedPolicy" => {
-                self.declared.policies.push(Managed {
+                self.declared.policies.add(DeclaredPolicy {
                     address: self.id.to_owned(),
                     arn: self.own.clone(),
                     draft: draft(),
                 });
-                self.give_to_listed(&Has::Policy(self.own.clone()));
+                self.give_to_listed(&Linked::ManagedPolicy(self.own.clone()));
             }
             "Policy" => self.give_to_listed(&inline(self.id)),
-            "InstanceProfile" => self.give_to_listed(&Has::InstanceProfile),
+            "InstanceProfile" => self.give_to_listed(&Linked::InstanceProfile),
             "UserToGroupAddition" => {
-                self.give_to_listed(&Has::Group(text(&properties["GroupName"])))
+                self.give_to_listed(&Linked::Group(text(&properties["GroupName"])))
             }
             "PodIdentityAssociation" => self.association(),
             _ => {
-                for (owner, noun) in OWNERS {
+                for (identity, noun) in NOUNS {
                     if kind == noun {
-                        self.entity(owner);
+                        self.entity(identity);
                     } else if kind.strip_suffix("Policy") == Some(noun) {
                         self.give(
-                            owner,
-                            &text(&properties[format!("{noun}Name")]),
+                            identity,
+                            text(&properties[&*format!("{noun}Name")]),
                             inline(self.id),
                         );
                     }
@@ -97,56 +103,42 @@ impl Reader<'_> {
         }
     }
 
-    fn entity(&mut self, owner: Owner) {
+    fn entity(&mut self, kind: IdentityKind) {
         let properties = self.properties;
-        let managed = listed(&properties["ManagedPolicyArns"])
-            .iter()
-            .map(|arn| Has::Policy(text(arn)));
-        let groups = listed(&properties["Groups"])
-            .iter()
-            .map(|group| Has::Group(text(group)));
-        let inline = listed(&properties["Policies"]).iter().map(|policy| {
-            let name = format!(
-                "{} (inline in {})",
-                hole::widened(&text(&policy["PolicyName"])),
-                self.id
-            );
-            Has::Inline(
-                name,
-                Draft::new(policy.get("PolicyDocument").unwrap_or(policy).clone()),
-            )
-        });
-        let link = |has| Link {
-            owner,
-            name: Some(self.own.clone()),
-            has,
-            doubt: self.doubt.clone(),
-        };
-        self.declared.links.extend(
-            managed
-                .chain(groups)
-                .chain(inline)
-                .map(link)
-                .collect::<Vec<_>>(),
-        );
-        if owner == Owner::Group {
+        for arn in properties["ManagedPolicyArns"].items() {
+            self.give(kind, self.own.clone(), Linked::ManagedPolicy(text(arn)));
+        }
+        for group in properties["Groups"].items() {
+            self.give(kind, self.own.clone(), Linked::Group(text(group)));
+        }
+        for policy in properties["Policies"].items() {
+            let name = text(&policy["PolicyName"]).widened();
+            let name = format!("{name} (inline in {})", self.id);
+            let draft = Draft::new(policy.get("PolicyDocument").unwrap_or(policy).clone());
+            self.give(kind, self.own.clone(), Linked::InlinePolicy(name, draft));
+        }
+        if kind == IdentityKind::Group {
             return;
         }
-        let tags = listed(&properties["Tags"])
-            .iter()
-            .map(|tag| (text(&tag["Key"]), text(&tag["Value"])))
-            .collect();
+        let tags = match properties["Tags"].first_hole() {
+            Some(hole) => Fact::Unread(hole.why()),
+            None => {
+                let pair = |tag: &PartialJson| {
+                    (text(&tag["Key"]).widened(), text(&tag["Value"]).widened())
+                };
+                Fact::Present(properties["Tags"].items().iter().map(pair).collect())
+            }
+        };
         let given = |key: &str| Some(&properties[key]).filter(|value| !value.is_null());
-        self.declared.entities.push(Entity {
-            owner,
+        self.declared.add_entity(DeclaredEntity {
+            kind,
             address: self.id.to_owned(),
             name: self.own.clone(),
-            path: given("Path").map_or("/".to_owned(), text),
+            path: given("Path").map_or("/".into(), text),
             boundary: given("PermissionsBoundary")
                 .map(text)
-                .filter(|arn| !arn.is_empty()),
-            tags: hole::first(&properties["Tags"].to_string())
-                .map_or(Fact::Present(tags), Fact::Unread),
+                .filter(|arn| arn != ""),
+            tags,
             trust: given("AssumeRolePolicyDocument").map_or(Fact::NOT_COVERED, |trust| {
                 Fact::Present(Draft::new(trust.clone()))
             }),
@@ -156,32 +148,34 @@ impl Reader<'_> {
     fn association(&mut self) {
         let [namespace, service_account, role] =
             ["Namespace", "ServiceAccount", "RoleArn"].map(|key| text(&self.properties[key]));
-        self.declared.associations.push(Association {
-            namespace,
-            service_account,
-            role,
-        });
+        self.declared
+            .unsettled_associations
+            .push(DeclaredAssociation {
+                namespace,
+                service_account,
+                role,
+            });
     }
 
-    fn give_to_listed(&mut self, has: &Has) {
+    fn give_to_listed(&mut self, linked: &Linked) {
         let properties = self.properties;
-        for (owner, noun) in OWNERS {
-            listed(&properties[format!("{noun}s")])
-                .iter()
-                .for_each(|name| self.give(owner, &text(name), has.clone()));
+        for (kind, noun) in NOUNS {
+            for name in properties[&*format!("{noun}s")].items() {
+                self.give(kind, text(name), linked.clone());
+            }
         }
     }
 
-    fn give(&mut self, owner: Owner, name: &str, has: Has) {
-        self.declared.links.push(Link {
-            owner,
-            name: Some(name.to_owned()),
-            has,
+    fn give(&mut self, kind: IdentityKind, name: PartialText, to: Linked) {
+        self.declared.links.add(Link {
+            kind,
+            name: Some(name),
+            to,
             doubt: self.doubt.clone(),
         });
     }
 }
 
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
+fn text(value: &PartialJson) -> PartialText {
+    value.as_text().cloned().unwrap_or_default()
 }

@@ -1,36 +1,52 @@
 //! The AWS provider's resources in a Terraform plan or state.
 
+mod attributes;
 mod cluster;
 mod document;
+mod separate;
 
 pub use cluster::PlannedAccess;
 use serde_json::Value;
 
+use self::attributes::{arn_in_own_account, hole, own, role_named};
 use self::document::draft;
-use super::declared::{Declared, Entity, Has, Link, Managed, Owner};
+use self::separate::SeparatePolicies;
+use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
+use super::declared_policies::DeclaredPolicy;
+use super::links::{IdentityKind, Link, Linked};
+use super::listed::listed;
 use crate::aws::arn::{Arn, Home, is_account_id};
-use crate::aws::eks::Association;
-use crate::aws::policy::{Draft, listed};
-use crate::input::hole;
+use crate::aws::policy::Draft;
+use crate::input::PartialText;
 use crate::model::{Fact, Unread};
-use crate::terraform::{Found, Later, Plan, Resource};
+use crate::terraform::{Found, Later, Plan, ResourceInstance};
 
-const OWNERS: [(Owner, &str); 3] = [
-    (Owner::Role, "role"),
-    (Owner::User, "user"),
-    (Owner::Group, "group"),
+const NOUNS: [(IdentityKind, &str); 3] = [
+    (IdentityKind::Role, "role"),
+    (IdentityKind::User, "user"),
+    (IdentityKind::Group, "group"),
 ];
 
-/// One thing that an attribute may name: its name or ARN, and why it may not be the one. `None` may be anything.
-type Candidate = (Option<String>, Option<Unread>);
+/// One thing that an attribute may name.
+enum Candidate {
+    /// Its name or ARN, and why it may not be the one.
+    One(PartialText, Option<Unread>),
+    /// Something that the plan does not show.
+    Anything,
+    /// A list that is unknown as a whole hides its known items too.
+    HiddenItems,
+}
 
 impl Declared {
+    /// Takes in the resources as they will be after apply.
     pub fn add_plan(&mut self, plan: &Plan) {
         self.home = self.home.take().or_else(|| home(plan));
+        let separate = SeparatePolicies::new(plan);
         for resource in &plan.resources {
-            Reader {
+            PlannedResource {
                 declared: self,
                 plan,
+                separate: &separate,
                 resource,
             }
             .read();
@@ -38,6 +54,7 @@ impl Declared {
     }
 }
 
+/// Whether any of its resources is the AWS provider's.
 pub fn holds_aws(plan: &Plan) -> bool {
     plan.resources
         .iter()
@@ -61,77 +78,64 @@ fn home(plan: &Plan) -> Option<Home> {
         })
 }
 
-/// An attribute that is a resource's own, such as its name: its text, or a hole that stands for it alone.
-fn own(resource: &Resource, attribute: &str) -> String {
-    resource.text(attribute).map_or_else(
-        || hole::unresolved(&resource.unresolved(attribute)),
-        str::to_owned,
-    )
-}
-
-/// A role as `--principal` would name it.
-fn role_named(plan: &Plan, resource: &Resource, attribute: &str) -> String {
-    match plan.follow(resource, attribute) {
-        Found::Later(later)
-            if later.only().is_some_and(|only| {
-                matches!(only.resource.kind.as_str(), "aws_iam_role" | "aws_iam_user")
-            }) =>
-        {
-            later
-                .references
-                .iter()
-                .map(|only| only.resource.address.clone())
-                .collect()
-        }
-        _ => own(resource, attribute),
-    }
-}
-
-struct Reader<'a> {
+/// One resource of a plan, on its way into `declared`.
+struct PlannedResource<'a> {
     declared: &'a mut Declared,
     plan: &'a Plan,
-    resource: &'a Resource,
+    separate: &'a SeparatePolicies<'a>,
+    resource: &'a ResourceInstance,
 }
 
-impl Reader<'_> {
+impl PlannedResource<'_> {
     fn read(mut self) {
         let (plan, resource) = (self.plan, self.resource);
         let kind = resource.kind.strip_prefix("aws_").unwrap_or_default();
-        let inline = || Has::Inline(resource.address.clone(), draft(plan, resource, "policy"));
+        let inline =
+            || Linked::InlinePolicy(resource.address.clone(), draft(plan, resource, "policy"));
         match kind {
             "iam_policy" => self.managed(),
             _ if resource.is_data => {}
-            "iam_policy_attachment" => OWNERS.into_iter().for_each(|(owner, noun)| {
-                self.link(owner, &format!("{noun}s"), self.policies("policy_arn"))
-            }),
-            "iam_instance_profile" => {
-                self.link(Owner::Role, "role", vec![(Has::InstanceProfile, None)])
+            "iam_policy_attachment" => {
+                for (identity, noun) in NOUNS {
+                    self.link(identity, &format!("{noun}s"), self.policies("policy_arn"));
+                }
             }
-            "iam_user_group_membership" => self.link(Owner::User, "user", self.groups("groups")),
-            "iam_group_membership" => self.link(Owner::User, "users", self.groups("group")),
+            "iam_instance_profile" => self.link(
+                IdentityKind::Role,
+                "role",
+                vec![(Linked::InstanceProfile, None)],
+            ),
+            "iam_user_group_membership" => {
+                self.link(IdentityKind::User, "user", self.groups("groups"))
+            }
+            "iam_group_membership" => self.link(IdentityKind::User, "users", self.groups("group")),
             "eks_pod_identity_association" => {
                 let [namespace, service_account] =
                     ["namespace", "service_account"].map(|key| own(resource, key));
-                self.declared.associations.push(Association {
-                    namespace,
-                    service_account,
-                    role: role_named(plan, resource, "role_arn"),
-                });
+                self.declared
+                    .unsettled_associations
+                    .push(DeclaredAssociation {
+                        namespace,
+                        service_account,
+                        role: role_named(plan, resource, "role_arn"),
+                    });
             }
             _ => {
-                for (owner, noun) in OWNERS {
+                for (identity, noun) in NOUNS {
                     match kind
                         .strip_prefix("iam_")
                         .and_then(|kind| kind.strip_prefix(noun))
                     {
-                        Some("") if owner != Owner::Group => self.entity(owner),
-                        Some("_policy") => self.link(owner, noun, vec![(inline(), None)]),
+                        Some("") if identity != IdentityKind::Group => self.entity(identity),
+                        Some("_policy") => self.link(identity, noun, vec![(inline(), None)]),
                         Some("_policy_attachment") => {
-                            self.link(owner, noun, self.policies("policy_arn"))
+                            self.link(identity, noun, self.policies("policy_arn"))
                         }
-                        Some("_policy_attachments_exclusive") => {
-                            self.link(owner, &format!("{noun}_name"), self.policies("policy_arns"))
-                        }
+                        Some("_policy_attachments_exclusive") => self.link(
+                            identity,
+                            &format!("{noun}_name"),
+                            self.policies("policy_arns"),
+                        ),
                         _ => {}
                     }
                 }
@@ -142,19 +146,16 @@ impl Reader<'_> {
     fn managed(&mut self) {
         let resource = self.resource;
         let draft = draft(self.plan, resource, "policy");
+        let mut arns = vec![own(resource, "arn")];
         // Others may name a new policy by the ARN that it is going to have.
-        let foreseen = resource
-            .text("name")
-            .filter(|_| resource.is_unknown("arn"))
-            .map(|name| {
-                let anywhere = hole::own_place("the account is not known");
-                format!(
-                    "arn:{anywhere}:iam::{anywhere}:policy{}{name}",
-                    resource.text("path").unwrap_or("/")
-                )
-            });
-        for arn in [own(resource, "arn")].into_iter().chain(foreseen) {
-            self.declared.policies.push(Managed {
+        if let Some(name) = resource.text("name")
+            && resource.is_unknown("arn")
+        {
+            let path = resource.text("path").unwrap_or("/");
+            arns.push(arn_in_own_account(&format!("policy{path}{name}")));
+        }
+        for arn in arns {
+            self.declared.policies.add(DeclaredPolicy {
                 address: resource.address.clone(),
                 arn,
                 draft: draft.clone(),
@@ -162,27 +163,24 @@ impl Reader<'_> {
         }
     }
 
-    fn entity(&mut self, owner: Owner) {
+    fn entity(&mut self, kind: IdentityKind) {
         let (plan, resource) = (self.plan, self.resource);
         let name = own(resource, "name");
-        let link = |(has, doubt)| Link {
-            owner,
-            name: Some(name.clone()),
-            has,
-            doubt,
-        };
-        self.declared.links.extend(
-            self.own_policies()
-                .into_iter()
-                .map(link)
-                .collect::<Vec<_>>(),
-        );
+        for (to, doubt) in self.own_policies() {
+            let name = Some(name.clone());
+            self.declared.links.add(Link {
+                kind,
+                name,
+                to,
+                doubt,
+            });
+        }
         let boundary = match self
             .candidates("permissions_boundary", "aws_iam_policy", "arn")
             .as_slice()
         {
             [] => None,
-            [(Some(arn), None)] => Some(arn.clone()),
+            [Candidate::One(arn, None)] => Some(arn.clone()),
             _ => Some(own(resource, "permissions_boundary")),
         };
         let tags = ["tags", "tags_all"]
@@ -192,19 +190,20 @@ impl Reader<'_> {
         let tags: Option<_> = tags
             .map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
             .collect();
-        self.declared.entities.push(Entity {
-            owner,
+        self.declared.add_entity(DeclaredEntity {
+            kind,
             address: resource.address.clone(),
             name,
             path: if resource.is_unknown("path") {
                 own(resource, "path")
             } else {
-                resource.text("path").unwrap_or("/").to_owned()
+                resource.text("path").unwrap_or("/").into()
             },
             boundary,
-            tags: tags
-                .filter(|_| !resource.is_unknown("tags"))
-                .map_or(Fact::NOT_COVERED, Fact::Present),
+            tags: match tags {
+                Some(tags) if !resource.is_unknown("tags") => Fact::Present(tags),
+                _ => Fact::NOT_COVERED,
+            },
             trust: match plan.follow(resource, "assume_role_policy") {
                 Found::Absent => Fact::NOT_COVERED,
                 _ => Fact::Present(draft(plan, resource, "assume_role_policy")),
@@ -212,50 +211,29 @@ impl Reader<'_> {
         });
     }
 
-    /// Unless the code sets them, a role's own lists are read back from AWS, and still hold what the plan takes away.
-    fn own_policies(&self) -> Vec<(Has, Option<Unread>)> {
+    /// What the role's own lists give it, apart from what other resources do.
+    fn own_policies(&self) -> Vec<(Linked, Option<Unread>)> {
         let (plan, resource) = (self.plan, self.resource);
         let role = resource.value("name");
-        let was_separate = |kind: &str, key: &str, value: &Value| {
-            let present = plan
-                .resources
-                .iter()
-                .filter(|other| other.kind == kind)
-                .any(|other| other.value("role") == role && other.value(key) == value);
-            present
-                || plan.former.iter().any(|(own, before)| {
-                    own == kind
-                        && before[key] == *value
-                        && (before["role"] == *role || listed(&before["roles"]).contains(role))
-                })
-        };
         let mut held = Vec::new();
         if plan.sets(resource, "managed_policy_arns") {
             held = self.policies("managed_policy_arns");
         } else {
-            let is_detached = |arn: &Value| {
-                [
-                    "aws_iam_role_policy_attachment",
-                    "aws_iam_policy_attachment",
-                ]
-                .iter()
-                .any(|kind| was_separate(kind, "policy_arn", arn))
-            };
-            let arns = listed(resource.value("managed_policy_arns"))
-                .iter()
-                .filter(|arn| !is_detached(arn));
-            held.extend(
-                arns.filter_map(Value::as_str)
-                    .map(|arn| (Has::Policy(arn.to_owned()), None)),
-            );
+            for arn in listed(resource.value("managed_policy_arns")) {
+                if let Some(text) = arn.as_str()
+                    && !self.separate.attaches(role, arn)
+                {
+                    held.push((Linked::ManagedPolicy(text.into()), None));
+                }
+            }
         }
         for (index, policy) in listed(resource.value("inline_policy")).iter().enumerate() {
             let path = format!("inline_policy.{index}.policy");
-            if !was_separate("aws_iam_role_policy", "name", &policy["name"])
+            if !self.separate.has_inline(role, &policy["name"])
                 && !matches!(plan.follow(resource, &path), Found::Absent)
             {
                 held.push((
-                    Has::Inline(
+                    Linked::InlinePolicy(
                         format!("{}.inline_policy[{index}]", resource.address),
                         draft(plan, resource, &path),
                     ),
@@ -265,9 +243,9 @@ impl Reader<'_> {
         }
         if plan.sets(resource, "inline_policy") && resource.is_unknown("inline_policy") {
             held.push((
-                Has::Inline(
+                Linked::InlinePolicy(
                     resource.address.clone(),
-                    Draft::new(own(resource, "inline_policy").into()),
+                    Draft::new(own(resource, "inline_policy")),
                 ),
                 None,
             ));
@@ -275,50 +253,61 @@ impl Reader<'_> {
         held
     }
 
-    fn policies(&self, attribute: &str) -> Vec<(Has, Option<Unread>)> {
-        let unknown = || hole::unresolved(&self.resource.unresolved(attribute));
-        let candidates = self
-            .candidates(attribute, "aws_iam_policy", "arn")
-            .into_iter();
-        candidates
-            .map(|candidate| match candidate {
-                (Some(arn), doubt) => (Has::Policy(arn), doubt),
-                // A list that is unknown as a whole hides its known items too.
-                (None, None) => (
-                    Has::Inline(self.resource.address.clone(), Draft::may_allow(&unknown())),
+    fn policies(&self, attribute: &str) -> Vec<(Linked, Option<Unread>)> {
+        let unknown = || hole(self.resource, attribute);
+        let linked = |candidate| match candidate {
+            Candidate::One(arn, doubt) => (Linked::ManagedPolicy(arn), doubt),
+            Candidate::Anything => (Linked::ManagedPolicy(unknown().into()), None),
+            Candidate::HiddenItems => {
+                let address = self.resource.address.clone();
+                (
+                    Linked::InlinePolicy(address, Draft::may_allow(unknown())),
                     None,
-                ),
-                (None, Some(_)) => (Has::Policy(unknown()), None),
-            })
-            .collect()
+                )
+            }
+        };
+        let candidates = self.candidates(attribute, "aws_iam_policy", "arn");
+        candidates.into_iter().map(linked).collect()
     }
 
-    fn groups(&self, attribute: &str) -> Vec<(Has, Option<Unread>)> {
-        let unknown = || Has::Policy(hole::unresolved(&self.resource.unresolved(attribute)));
-        self.candidates(attribute, "aws_iam_group", "name")
-            .into_iter()
-            .map(|(name, doubt)| (name.map_or_else(unknown, Has::Group), doubt))
-            .collect()
+    fn groups(&self, attribute: &str) -> Vec<(Linked, Option<Unread>)> {
+        let linked = |candidate| match candidate {
+            Candidate::One(name, doubt) => (Linked::Group(name), doubt),
+            // A group that is not known may hold any policy.
+            Candidate::Anything | Candidate::HiddenItems => (
+                Linked::ManagedPolicy(hole(self.resource, attribute).into()),
+                Some(self.doubt(attribute)),
+            ),
+        };
+        let candidates = self.candidates(attribute, "aws_iam_group", "name");
+        candidates.into_iter().map(linked).collect()
     }
 
-    fn link(&mut self, owner: Owner, attribute: &str, held: Vec<(Has, Option<Unread>)>) {
-        let noun = OWNERS
-            .iter()
-            .find(|(own, _)| *own == owner)
-            .map_or("", |(_, noun)| noun);
-        for (name, doubt) in self.candidates(attribute, &format!("aws_iam_{noun}"), "name") {
-            let doubt = doubt.or_else(|| {
-                name.is_none()
-                    .then(|| Unread::Unresolved(self.resource.unresolved(attribute)))
-            });
-            let links = held.iter().map(|(has, own)| Link {
-                owner,
-                name: name.clone(),
-                has: has.clone(),
-                doubt: own.clone().or(doubt.clone()),
-            });
-            self.declared.links.extend(links);
+    /// Gives `held` to whomever the attribute names.
+    fn link(&mut self, kind: IdentityKind, attribute: &str, held: Vec<(Linked, Option<Unread>)>) {
+        let resource_type = match kind {
+            IdentityKind::Role => "aws_iam_role",
+            IdentityKind::User => "aws_iam_user",
+            IdentityKind::Group => "aws_iam_group",
+        };
+        for candidate in self.candidates(attribute, resource_type, "name") {
+            let (name, doubt) = match candidate {
+                Candidate::One(name, doubt) => (Some(name), doubt),
+                Candidate::Anything | Candidate::HiddenItems => (None, Some(self.doubt(attribute))),
+            };
+            for (to, own_doubt) in &held {
+                self.declared.links.add(Link {
+                    kind,
+                    name: name.clone(),
+                    to: to.clone(),
+                    doubt: own_doubt.clone().or(doubt.clone()),
+                });
+            }
         }
+    }
+
+    fn doubt(&self, attribute: &str) -> Unread {
+        Unread::Unresolved(self.resource.unresolved(attribute))
     }
 
     /// What an attribute, or each item of it, names among the resources of one type. `by` is what they are named by.
@@ -329,7 +318,7 @@ impl Reader<'_> {
             .iter()
             .filter_map(Value::as_str)
             .filter(|text| !text.is_empty())
-            .map(|text| (Some(text.to_owned()), None))
+            .map(|text| Candidate::One(text.into(), None))
             .collect();
         let is_list = attribute.ends_with('s');
         let open: Vec<String> = (0..items.len())
@@ -347,7 +336,7 @@ impl Reader<'_> {
             },
             Found::Later(later) => later,
         };
-        let fitting: Vec<&Resource> = later
+        let fitting: Vec<&ResourceInstance> = later
             .references
             .iter()
             .map(|reference| reference.resource)
@@ -361,14 +350,15 @@ impl Reader<'_> {
             } else {
                 fitting.len() == open.len().max(1)
             };
-        let doubt = || Some(Unread::Unresolved(resource.unresolved(attribute)));
-        found.extend(
-            fitting
-                .iter()
-                .map(|other| (Some(own(other, by)), doubt().filter(|_| !is_certain))),
-        );
-        found.extend((!all_fit).then(|| (None, doubt())));
-        found.extend((all_fit && is_whole_list && by == "arn").then_some((None, None)));
+        for other in fitting {
+            let doubt = (!is_certain).then(|| self.doubt(attribute));
+            found.push(Candidate::One(own(other, by), doubt));
+        }
+        if !all_fit {
+            found.push(Candidate::Anything);
+        } else if is_whole_list && by == "arn" {
+            found.push(Candidate::HiddenItems);
+        }
         found
     }
 }

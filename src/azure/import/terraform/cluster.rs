@@ -2,16 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::names::{IDENTITIES, Names, own_id, part};
-use crate::azure::cluster::{Cluster, Part};
-use crate::azure::import::{Fields, aks};
+use super::names::{IDENTITIES, PlannedIds, own_id, part};
+use crate::azure::cluster::{Cluster, ClusterComponent};
+use crate::azure::import::aks;
 use crate::azure::{Id, Scope};
-use crate::input::Source;
+use crate::input::{KeyMatch, Source};
 use crate::model::{Error, Result};
-use crate::terraform::{Found, Resource};
+use crate::terraform::{Found, ResourceInstance};
 
 /// Each identity that the cluster will have, with the attribute that holds its object id.
-pub fn identities(resource: &Resource) -> impl Iterator<Item = (Part, &'static str)> {
+pub fn identities(
+    resource: &ResourceInstance,
+) -> impl Iterator<Item = (ClusterComponent, &'static str)> {
     let is_on = |block: &str| resource.count(block) > 0 && resource.count("identity") > 0;
     IDENTITIES
         .into_iter()
@@ -19,27 +21,24 @@ pub fn identities(resource: &Resource) -> impl Iterator<Item = (Part, &'static s
         .filter_map(|(name, _, attribute)| Some((part(name)?, attribute)))
 }
 
-pub fn cluster(names: &Names<'_>, resource: &Resource) -> Result<Cluster> {
+pub fn cluster(names: &PlannedIds<'_>, resource: &ResourceInstance) -> Result<Cluster> {
     let described = Source::new(
         &names.plan.origin.file,
-        Describer { names, resource }.json().to_string(),
+        PlannedCluster { names, resource }.json().to_string(),
     );
     let documents = described.documents()?;
     let document = documents
         .first()
         .ok_or_else(|| Error::new("a cluster is empty").at(&names.plan.origin))?;
-    aks::cluster(Fields {
-        node: &document.root,
-        file: &document.origin,
-    })
+    aks::cluster(document.fields(KeyMatch::Arm))
 }
 
-struct Describer<'a> {
-    names: &'a Names<'a>,
-    resource: &'a Resource,
+struct PlannedCluster<'a> {
+    names: &'a PlannedIds<'a>,
+    resource: &'a ResourceInstance,
 }
 
-impl Describer<'_> {
+impl PlannedCluster<'_> {
     fn json(&self) -> Value {
         let Self { names, resource } = *self;
         let mut cluster = json!({
@@ -58,19 +57,19 @@ impl Describer<'_> {
         for (part, attribute) in identities(resource) {
             let own = json!({ "objectId": own_id(resource, attribute) });
             match part {
-                Part::ControlPlane => {
+                ClusterComponent::ControlPlane => {
                     cluster["identity"] = self.brought("identity.0.identity_ids.0").map_or(
                         own,
                         |(scope, id)| json!({ "userAssignedIdentities": { scope.to_string(): { "principalId": id } } }),
                     )
                 }
-                Part::Kubelet => {
+                ClusterComponent::Kubelet => {
                     let brought = self
                         .brought("kubelet_identity.0.user_assigned_identity_id")
                         .map(|(scope, id)| json!({ "resourceId": scope, "objectId": id }));
                     cluster["identityProfile"] = json!({ "kubeletidentity": brought.unwrap_or(own) });
                 }
-                Part::AddOn(name) => cluster["addonProfiles"][name]["identity"] = own,
+                ClusterComponent::AddOn(name) => cluster["addonProfiles"][name]["identity"] = own,
             }
         }
         cluster
@@ -78,13 +77,10 @@ impl Describer<'_> {
 
     /// An id that the provider may fill in by itself, in which case it is nothing of the user's.
     fn optional(&self, attribute: &str, kind: &str) -> Option<Scope> {
-        let is_computed = matches!(
-            self.names.plan.follow(self.resource, attribute),
-            Found::Computed
-        );
-        self.names
-            .used(self.resource, attribute, kind)
-            .filter(|_| !is_computed)
+        match self.names.plan.follow(self.resource, attribute) {
+            Found::Computed => None,
+            _ => self.names.used(self.resource, attribute, kind),
+        }
     }
 
     /// A user-assigned identity that the cluster is given: its id and its principal's.
@@ -93,9 +89,7 @@ impl Describer<'_> {
         let mut all = self
             .names
             .plan
-            .resources
-            .iter()
-            .filter(|other| other.kind == "azurerm_user_assigned_identity");
+            .of_kinds(&["azurerm_user_assigned_identity"]);
         let identity = all.find(|other| self.names.id(other).as_ref() == Some(&scope));
         let id = identity.map_or_else(
             || Id::new(&format!("the principal of {}", scope.name())),
@@ -113,7 +107,7 @@ impl Describer<'_> {
 
     fn pools(&self) -> Vec<Value> {
         let names = self.names;
-        let is_own = |pool: &&Resource| {
+        let is_own = |pool: &&ResourceInstance| {
             names.used(pool, "kubernetes_cluster_id", "kubernetes_cluster")
                 == names.id(self.resource)
         };

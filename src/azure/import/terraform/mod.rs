@@ -3,18 +3,20 @@
 mod cluster;
 mod names;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use self::names::{CLUSTER, Names, own_id};
+use self::names::{CLUSTER, PlannedIds, own_id};
 use super::Importer;
 use crate::azure::access::Access;
 use crate::azure::cluster::{Cluster, Subnet};
 use crate::azure::rbac::{
-    Assignment, Condition, Member, OperationPattern, Permission, PrincipalKind, Role,
+    Assignment, Condition, Holder, OperationPattern, Permission, Role, SecurityPrincipal,
 };
 use crate::azure::{Id, Scope, roles};
 use crate::model::{Fact, Result, Unread};
-use crate::terraform::{Found, Plan, Reference, Resource};
+use crate::terraform::{Found, Plan, Reference, ResourceInstance};
 
 const ASSIGNMENT: &str = "azurerm_role_assignment";
 const DEFINITION: &str = "azurerm_role_definition";
@@ -50,7 +52,8 @@ impl Importer {
         let subscription = stated
             .or(subscription.or(access.only_subscription()).cloned())
             .unwrap_or_else(|| Id::new(&"0".repeat(32)));
-        let names = Names { plan, subscription };
+        let unresolved = std::mem::take(&mut access.planned.unresolved_names);
+        let names = PlannedIds::new(plan, subscription, unresolved);
         forget_former(plan, access);
         access
             .exported
@@ -69,9 +72,9 @@ impl Importer {
             .exported
             .above
             .extend(groups.map(|row| (row.scope.clone(), names.subscription.clone())));
-        plan.resources
-            .iter()
-            .for_each(|resource| note(&names, resource, access));
+        for resource in &plan.resources {
+            note(&names, resource, access);
+        }
         for resource in plan.managed(&[CLUSTER]) {
             let mut cluster = cluster::cluster(&names, resource)?;
             note_registries(&mut cluster, &rows);
@@ -86,51 +89,52 @@ impl Importer {
             .assignments
             .get_or_insert_default()
             .extend(rows);
+        access.planned.unresolved_names = names.unresolved.into_inner();
         Ok(())
     }
 }
 
 /// Takes the assignments that the plan deletes out of the other files.
 fn forget_former(plan: &Plan, access: &mut Access) {
-    let gone: Vec<&str> = plan
+    let gone: HashSet<String> = plan
         .former
         .iter()
         .filter(|(kind, _)| kind == ASSIGNMENT)
-        .filter_map(|(_, before)| before["name"].as_str())
+        .filter_map(|(_, before)| Some(before["name"].as_str()?.to_ascii_lowercase()))
         .collect();
-    let listed = access
-        .answers
-        .scopes
-        .values_mut()
-        .flat_map(|at| at.principals.values_mut());
-    let listed = listed.filter_map(|own| {
-        if let Fact::Present(rows) = &mut own.assignments {
-            Some(rows)
-        } else {
-            None
+    let stays = |row: &Assignment| {
+        let name = row.name.as_ref();
+        name.is_none_or(|name| !gone.contains(&name.to_ascii_lowercase()))
+    };
+    for at in access.answers.scopes.values_mut() {
+        for own in at.principals.values_mut() {
+            if let Fact::Present(rows) = &mut own.assignments {
+                rows.retain(stays);
+            }
         }
-    });
-    for rows in listed.chain(&mut access.exported.assignments) {
-        rows.retain(|row| {
-            !row.name
-                .as_ref()
-                .is_some_and(|name| gone.iter().any(|gone| gone.eq_ignore_ascii_case(name)))
-        });
+    }
+    if let Some(rows) = &mut access.exported.assignments {
+        rows.retain(stays);
     }
 }
 
 /// One row for each principal and scope that it could turn out to have.
-fn assignments(names: &Names<'_>, resource: &Resource, access: &mut Access) -> Vec<Assignment> {
-    let (mut principals, mut scopes) = (
+fn assignments(
+    names: &PlannedIds<'_>,
+    resource: &ResourceInstance,
+    access: &mut Access,
+) -> Vec<Assignment> {
+    let (principals, mut scopes) = (
         names.principals(resource, "principal_id"),
         names.scopes(resource, "scope"),
     );
-    principals.known.extend(principals.is_open.then(|| Member {
-        id: Access::anyone(),
-        kind: Some(PrincipalKind::Unstated),
-        name: None,
-    }));
-    scopes.known.extend(scopes.is_open.then(Scope::root));
+    let mut holders = Vec::from_iter(principals.known.into_iter().map(Holder::from));
+    if principals.is_open {
+        holders.push(Holder::Unresolved);
+    }
+    if scopes.is_open {
+        scopes.known.push(Scope::root());
+    }
     let open = [
         ("principal_id", !principals.is_certain),
         ("scope", !scopes.is_certain),
@@ -150,29 +154,27 @@ fn assignments(names: &Names<'_>, resource: &Resource, access: &mut Access) -> V
         );
         id
     });
-    let row = |principal: &Member, scope: &Scope| Assignment {
+    let row = |holder: &Holder, scope: &Scope| Assignment {
         name: Some(resource.address.clone()),
-        principal: principal.clone(),
+        holder: holder.clone(),
         role: role.clone(),
         role_name: resource.text("role_definition_name").map(str::to_owned),
         scope: scope.clone(),
         condition: resource.text("condition").map(Condition::new),
         unresolved: unresolved.clone(),
     };
-    principals
-        .known
+    holders
         .iter()
-        .flat_map(|principal| scopes.known.iter().map(move |scope| row(principal, scope)))
+        .flat_map(|holder| scopes.known.iter().map(move |scope| row(holder, scope)))
         .collect()
 }
 
-fn role_of(names: &Names<'_>, assignment: &Resource) -> Option<Id> {
+fn role_of(names: &PlannedIds<'_>, assignment: &ResourceInstance) -> Option<Id> {
     let defined = |name: &str| {
-        names.plan.resources.iter().find(|other| {
-            other.kind == DEFINITION
-                && other
-                    .text("name")
-                    .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        names.plan.of_kinds(&[DEFINITION]).find(|other| {
+            other
+                .text("name")
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
         })
     };
     let by_name = |name: &str| {
@@ -201,16 +203,14 @@ fn role_of(names: &Names<'_>, assignment: &Resource) -> Option<Id> {
         .or_else(|| {
             let definition =
                 referred("role_definition_id").or_else(|| referred("role_definition_name"))?;
-            Some(
-                definition
-                    .text("name")
-                    .filter(|_| definition.is_data)
-                    .map_or_else(|| role_id(definition), by_name),
-            )
+            Some(match definition.text("name") {
+                Some(name) if definition.is_data => by_name(name),
+                _ => role_id(definition),
+            })
         })
 }
 
-fn role_id(definition: &Resource) -> Id {
+fn role_id(definition: &ResourceInstance) -> Id {
     Id::ending(
         definition
             .text("role_definition_id")
@@ -218,18 +218,19 @@ fn role_id(definition: &Resource) -> Id {
     )
 }
 
-fn role(definition: &Resource) -> Fact<Role> {
+fn role(definition: &ResourceInstance) -> Fact<Role> {
     let block = |index: usize| {
         let patterns = |key: &str| {
             let path = format!("permissions.{index}.{key}");
+            if definition.is_unknown(&path) {
+                return None;
+            }
             let listed = (0..definition.count(&path)).map(|index| {
                 definition
                     .text(&format!("{path}.{index}"))
                     .map(OperationPattern::new)
             });
-            listed
-                .collect::<Option<Vec<_>>>()
-                .filter(|_| !definition.is_unknown(&path))
+            listed.collect::<Option<Vec<_>>>()
         };
         Some(Permission {
             actions: patterns("actions")?,
@@ -246,15 +247,16 @@ fn role(definition: &Resource) -> Fact<Role> {
         .text("name")
         .unwrap_or(&definition.address)
         .to_owned();
-    let known = permissions.filter(|_| !definition.is_unknown("permissions"));
-    known.map_or_else(
-        || Fact::Unread(Unread::Unresolved(definition.unresolved("permissions"))),
-        |permissions| Fact::Present(Role { name, permissions }),
-    )
+    match permissions {
+        Some(permissions) if !definition.is_unknown("permissions") => {
+            Fact::Present(Role { name, permissions })
+        }
+        _ => Fact::Unread(Unread::Unresolved(definition.unresolved("permissions"))),
+    }
 }
 
 /// Takes from a resource what the check, or its advice, will want to know.
-fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
+fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access) {
     let Access {
         answers,
         exported,
@@ -263,7 +265,7 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
     let mut principal = |id: Id, attribute: &str| {
         planned
             .principal_references
-            .insert(id, format!("{}.{attribute}", resource.address))
+            .insert(id, format!("{}.{attribute}", resource.address));
     };
     let member = || {
         names.principal(&Reference {
@@ -271,8 +273,12 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
             attribute: String::new(),
         })
     };
-    let mut join = |groups: Vec<Member>, members: names::Candidates<Member>| {
-        for member in members.known.into_iter().filter(|_| members.is_certain) {
+    let mut join = |groups: Vec<SecurityPrincipal>,
+                    members: names::Candidates<SecurityPrincipal>| {
+        if !members.is_certain {
+            return;
+        }
+        for member in members.known {
             exported
                 .groups
                 .entry(member.id)
@@ -281,9 +287,14 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
         }
     };
     match resource.kind.as_str() {
-        DEFINITION => drop(answers.roles.insert(role_id(resource), role(resource))),
-        CLUSTER if !resource.is_data => cluster::identities(resource)
-            .for_each(|(_, attribute)| drop(principal(own_id(resource, attribute), attribute))),
+        DEFINITION => {
+            answers.roles.insert(role_id(resource), role(resource));
+        }
+        CLUSTER if !resource.is_data => {
+            for (_, attribute) in cluster::identities(resource) {
+                principal(own_id(resource, attribute), attribute);
+            }
+        }
         "azurerm_subnet" => answers.subnets.extend(subnet(names, resource)),
         "azurerm_user_assigned_identity" | "azuread_service_principal" => {
             let attribute = if resource.kind.starts_with("azuread") {
@@ -291,20 +302,21 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
             } else {
                 "principal_id"
             };
-            member()
-                .into_iter()
-                .filter(|_| !resource.is_data)
-                .for_each(|member| drop(principal(member.id, attribute)));
-            planned
-                .addresses
-                .extend(member().map(|member| (resource.address.clone(), member.id)));
+            if let Some(SecurityPrincipal { id, .. }) = member() {
+                if !resource.is_data {
+                    principal(id.clone(), attribute);
+                }
+                planned.addresses.insert(resource.address.clone(), id);
+            }
         }
-        "azuread_group" => (0..resource.count("members").max(1)).for_each(|index| {
-            join(
-                Vec::from_iter(member()),
-                names.principals(resource, &format!("members.{index}")),
-            )
-        }),
+        "azuread_group" => {
+            for index in 0..resource.count("members").max(1) {
+                join(
+                    Vec::from_iter(member()),
+                    names.principals(resource, &format!("members.{index}")),
+                );
+            }
+        }
         "azuread_group_member" => {
             let groups = names.principals(resource, "group_object_id");
             join(
@@ -325,10 +337,11 @@ fn note(names: &Names<'_>, resource: &Resource, access: &mut Access) {
     );
 }
 
-fn subnet(names: &Names<'_>, resource: &Resource) -> Option<(Scope, Subnet)> {
-    let id = names
-        .id(resource)
-        .filter(|_| !resource.is_data && !resource.is_unknown("delegation"))?;
+fn subnet(names: &PlannedIds<'_>, resource: &ResourceInstance) -> Option<(Scope, Subnet)> {
+    if resource.is_data || resource.is_unknown("delegation") {
+        return None;
+    }
+    let id = names.id(resource)?;
     let delegations = resource
         .value("delegation")
         .as_array()
@@ -357,7 +370,7 @@ fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
     let is_for_cluster = |row: &&Assignment| {
         cluster
             .identities()
-            .any(|(_, identity)| identity.object_id == row.principal.id)
+            .any(|(_, identity)| row.holder.id() == Some(&identity.object_id))
     };
     let pulls = rows.iter().filter(|row| {
         row.scope.is_a("registries")
@@ -367,7 +380,7 @@ fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
         .filter(is_for_cluster)
         .map(|row| row.scope.to_string())
         .collect();
-    cluster
-        .variables
-        .extend((!registries.is_empty()).then(|| ("acr".to_owned(), registries)));
+    if !registries.is_empty() {
+        cluster.variables.insert("acr".to_owned(), registries);
+    }
 }

@@ -1,9 +1,13 @@
 //! The ids that a plan's resources are going to have. What is not known yet gets a stand-in that equals only itself.
 
-use crate::azure::cluster::Part;
-use crate::azure::rbac::{Member, PrincipalKind};
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use crate::azure::cluster::ClusterComponent;
+use crate::azure::rbac::{PrincipalKind, SecurityPrincipal};
+use crate::azure::unresolved::UnresolvedNames;
 use crate::azure::{Id, Scope};
-use crate::terraform::{Found, Plan, Reference, Resource};
+use crate::terraform::{Found, Plan, Reference, ResourceInstance};
 
 /// Names may be taken from other names, also in a circle.
 const MAX_HOPS: usize = 8;
@@ -64,9 +68,14 @@ pub const IDENTITIES: [(&str, &str, &str); 5] = [
     ),
 ];
 
-pub struct Names<'a> {
+/// Works out the ids in one plan.
+pub struct PlannedIds<'a> {
     pub plan: &'a Plan,
     pub subscription: Id,
+    /// Grows as names turn out to be unresolved.
+    pub unresolved: RefCell<UnresolvedNames>,
+    /// The azuread provider's users, groups and service principals, by object id.
+    directory: HashMap<&'a str, &'a ResourceInstance>,
 }
 
 /// What an attribute may turn out to be.
@@ -77,9 +86,26 @@ pub struct Candidates<T> {
     pub is_certain: bool,
 }
 
-impl Names<'_> {
+impl<'a> PlannedIds<'a> {
+    pub fn new(plan: &'a Plan, subscription: Id, unresolved: UnresolvedNames) -> Self {
+        let mut directory = HashMap::new();
+        for resource in &plan.resources {
+            if let Some(id) = resource.text("object_id")
+                && resource.kind.starts_with("azuread_")
+            {
+                directory.entry(id).or_insert(resource);
+            }
+        }
+        Self {
+            plan,
+            subscription,
+            unresolved: RefCell::new(unresolved),
+            directory,
+        }
+    }
+
     /// A name, followed to the resource that it is the name of.
-    pub fn name(&self, resource: &Resource, attribute: &str) -> String {
+    pub fn name(&self, resource: &ResourceInstance, attribute: &str) -> String {
         let (mut resource, mut path) = (resource, attribute.to_owned());
         for _ in 0..MAX_HOPS {
             let later = match self.plan.follow(resource, &path) {
@@ -103,10 +129,11 @@ impl Names<'_> {
                 None => break,
             }
         }
-        Scope::unresolved_segment(&label(resource, &path))
+        self.unresolved.borrow_mut().label(&label(resource, &path))
     }
 
-    pub fn id(&self, resource: &Resource) -> Option<Scope> {
+    /// The resource id that it has, or is going to have.
+    pub fn id(&self, resource: &ResourceInstance) -> Option<Scope> {
         if let Some(id) = resource.text("id").filter(|id| id.starts_with('/')) {
             return Some(Scope::new(id));
         }
@@ -140,7 +167,7 @@ impl Names<'_> {
     }
 
     /// A text built around an id may be any scope below it, so only a lone reference is certain.
-    pub fn scopes(&self, resource: &Resource, attribute: &str) -> Candidates<Scope> {
+    pub fn scopes(&self, resource: &ResourceInstance, attribute: &str) -> Candidates<Scope> {
         let scope = |reference: &Reference<'_>| match reference.attribute.as_str() {
             "node_resource_group_id" => Some(
                 Scope::of_subscription(&self.subscription)
@@ -157,7 +184,7 @@ impl Names<'_> {
     }
 
     /// The id of something that a resource uses, of the given type.
-    pub fn used(&self, resource: &Resource, attribute: &str, kind: &str) -> Option<Scope> {
+    pub fn used(&self, resource: &ResourceInstance, attribute: &str, kind: &str) -> Option<Scope> {
         let Candidates {
             known,
             is_open,
@@ -168,7 +195,10 @@ impl Names<'_> {
         {
             return known.into_iter().next();
         }
-        let open = Scope::unresolved_segment(&label(resource, attribute));
+        let open = self
+            .unresolved
+            .borrow_mut()
+            .label(&label(resource, attribute));
         Some(within(
             &Scope::of_subscription(&self.subscription)
                 .join("resourceGroups")
@@ -179,14 +209,17 @@ impl Names<'_> {
         ))
     }
 
-    pub fn principals(&self, resource: &Resource, attribute: &str) -> Candidates<Member> {
+    /// Whom an attribute that holds an object id may name.
+    pub fn principals(
+        &self,
+        resource: &ResourceInstance,
+        attribute: &str,
+    ) -> Candidates<SecurityPrincipal> {
         let kind = |text: &str| crate::azure::import::rows::principal_kind(Some(text));
         let stated = resource.text("principal_type").and_then(kind);
         let known = |id: &str| {
-            let holder = self.plan.resources.iter().find(|other| {
-                other.kind.starts_with("azuread_") && other.text("object_id") == Some(id)
-            });
-            Member {
+            let holder = self.directory.get(id).copied();
+            SecurityPrincipal {
                 id: Id::new(id),
                 kind: stated
                     .or(holder.map(kind_of))
@@ -206,9 +239,9 @@ impl Names<'_> {
             resource,
             attribute,
         }: &Reference<'_>,
-    ) -> Option<Member> {
+    ) -> Option<SecurityPrincipal> {
         let member = |id| {
-            Some(Member {
+            Some(SecurityPrincipal {
                 id,
                 kind: Some(kind_of(resource)),
                 name: None,
@@ -217,6 +250,7 @@ impl Names<'_> {
         let is_own_id = ["", "id", "object_id", "principal_id"].contains(&attribute.as_str());
         let clusters = || self.plan.managed(&[CLUSTER]);
         match (resource.kind.as_str(), resource.is_data) {
+            (CLUSTER, _) if attribute.is_empty() => None,
             (CLUSTER, _) => {
                 let cluster = clusters().find(|cluster| self.id(cluster) == self.id(resource))?;
                 let named = IDENTITIES
@@ -226,7 +260,6 @@ impl Names<'_> {
                     cluster,
                     named.map_or(attribute.as_str(), |(.., own)| own),
                 ))
-                .filter(|_| !attribute.is_empty())
             }
             ("azurerm_user_assigned_identity" | "azuread_service_principal", true)
                 if is_own_id && resource.is_unknown("id") =>
@@ -257,7 +290,7 @@ impl Names<'_> {
 
     fn candidates<T>(
         &self,
-        resource: &Resource,
+        resource: &ResourceInstance,
         attribute: &str,
         known: impl Fn(&str) -> T,
         later: impl Fn(&Reference<'_>) -> Option<T>,
@@ -292,7 +325,7 @@ impl Names<'_> {
 }
 
 /// An id that is an attribute of a resource: its value, else the reference to it.
-pub fn own_id(resource: &Resource, attribute: &str) -> Id {
+pub fn own_id(resource: &ResourceInstance, attribute: &str) -> Id {
     let path = Reference {
         resource,
         attribute: attribute.to_owned(),
@@ -304,12 +337,13 @@ pub fn own_id(resource: &Resource, attribute: &str) -> Id {
     ))
 }
 
-pub fn part(name: &str) -> Option<Part> {
-    Part::parse(&format!("aks/{name}"))
+/// The component that has one of the names in [`IDENTITIES`].
+pub fn part(name: &str) -> Option<ClusterComponent> {
+    ClusterComponent::parse(&format!("aks/{name}"))
 }
 
 /// AKS names the identities that it makes after the cluster.
-fn made_by(cluster: &Resource, identity: &str) -> Option<Id> {
+fn made_by(cluster: &ResourceInstance, identity: &str) -> Option<Id> {
     let name = cluster.text("name")?;
     let is_it = |part: &str| match part.strip_prefix("add-on/") {
         Some(add_on) => identity.eq_ignore_ascii_case(&format!("{add_on}-{name}")),
@@ -321,7 +355,7 @@ fn made_by(cluster: &Resource, identity: &str) -> Option<Id> {
         .map(|(.., attribute)| own_id(cluster, attribute))
 }
 
-fn kind_of(resource: &Resource) -> PrincipalKind {
+fn kind_of(resource: &ResourceInstance) -> PrincipalKind {
     match resource.kind.as_str() {
         "azuread_group" => PrincipalKind::Group,
         "azuread_user" => PrincipalKind::User,
@@ -353,7 +387,7 @@ fn plural(kind: &str) -> &str {
 }
 
 /// An attribute's address, in characters that a scope's segment may hold.
-fn label(resource: &Resource, path: &str) -> String {
+fn label(resource: &ResourceInstance, path: &str) -> String {
     format!("{}.{path}", resource.address)
         .replace('"', "")
         .replace(

@@ -1,4 +1,4 @@
-//! Comparison operators, such as `ForAnyOfAllValues:GuidNotEquals`.
+//! ConditionOperator operators, such as `ForAnyOfAllValues:GuidNotEquals`.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -8,22 +8,23 @@ use jiff::Timestamp;
 use crate::azure::Id;
 use crate::model::{Glob, GlobBuilder, Truth};
 
+/// An operator such as `ForAnyOfAnyValues:GuidEquals`, taken apart.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Comparison {
+pub struct ConditionOperator {
     /// Over the left values, then the right.
-    quantifiers: (Quantifier, Quantifier),
+    quantifiers: (SetQuantifier, SetQuantifier),
     negated: bool,
-    test: Test,
+    test: ValueTest,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Quantifier {
+enum SetQuantifier {
     Any,
     All,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Test {
+enum ValueTest {
     Text { how: TextTest, ignore_case: bool },
     Bool,
     Guid,
@@ -38,9 +39,9 @@ enum TextTest {
     Like,
 }
 
-impl Comparison {
+impl ConditionOperator {
     pub fn named(name: &str) -> Option<Self> {
-        use Quantifier::{All, Any};
+        use SetQuantifier::{All, Any};
         let name = name.to_ascii_lowercase();
         let (prefix, operator) = name
             .split_once(':')
@@ -53,10 +54,10 @@ impl Comparison {
             .map_or((false, rest), |rest| (true, rest));
         let test = match (kind, rest) {
             ("string", _) => text_test(rest)?,
-            ("bool", "equals") => Test::Bool,
-            ("guid", "equals") => Test::Guid,
-            ("numeric", _) => Test::Number(orderings(rest)?),
-            ("datetime", _) => Test::Time(orderings(rest)?),
+            ("bool", "equals") => ValueTest::Bool,
+            ("guid", "equals") => ValueTest::Guid,
+            ("numeric", _) => ValueTest::Number(orderings(rest)?),
+            ("datetime", _) => ValueTest::Time(orderings(rest)?),
             _ => return None,
         };
         let quantifiers = match prefix {
@@ -98,14 +99,14 @@ impl Comparison {
     /// Every GUID differs from at least one of two. Real Owners carry this slip for `ForAnyOfAllValues`.
     pub fn holds_for_any_guid(&self, right: &[String]) -> bool {
         let distinct: BTreeSet<Id> = right.iter().filter_map(|value| Id::guid(value)).collect();
-        self.test == Test::Guid
+        self.test == ValueTest::Guid
             && self.negated
-            && self.quantifiers.1 == Quantifier::Any
+            && self.quantifiers.1 == SetQuantifier::Any
             && distinct.len() > 1
     }
 }
 
-fn text_test(name: &str) -> Option<Test> {
+fn text_test(name: &str) -> Option<ValueTest> {
     let (ignore_case, name) = name
         .strip_suffix("ignorecase")
         .map_or((false, name), |name| (true, name));
@@ -115,7 +116,7 @@ fn text_test(name: &str) -> Option<Test> {
         "like" => TextTest::Like,
         _ => return None,
     };
-    Some(Test::Text { how, ignore_case })
+    Some(ValueTest::Text { how, ignore_case })
 }
 
 fn orderings(name: &str) -> Option<&'static [Ordering]> {
@@ -130,7 +131,7 @@ fn orderings(name: &str) -> Option<&'static [Ordering]> {
     })
 }
 
-impl Quantifier {
+impl SetQuantifier {
     fn over(self, truths: impl Iterator<Item = Truth>) -> Truth {
         match self {
             Self::Any => Truth::any(truths),
@@ -139,7 +140,7 @@ impl Quantifier {
     }
 }
 
-impl Test {
+impl ValueTest {
     /// `None` when a value is not of the operator's type.
     fn holds(self, left: &str, right: &str) -> Option<bool> {
         let boolean = |text: &str| text.to_ascii_lowercase().parse::<bool>().ok();

@@ -1,15 +1,18 @@
 //! ABAC conditions, on assignments, deny assignments and the blocks of a role.
 
 mod compare;
+mod expression;
 mod parse;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use self::compare::Comparison;
-use super::{OperationPattern, Permission, Plane, Request};
-use crate::model::{Cause, ContextValue, Judgement, Truth, text};
+use self::compare::ConditionOperator;
+use self::expression::{Expression, Operand};
+use super::{OperationPattern, Plane, Request};
+use crate::model::reason::{RbacReason, RbacRow};
+use crate::model::{Cause, ContextValue, Judgement, Reason, Truth};
 
 /// The context key that answers `SubOperationMatches`.
 const SUB_OPERATION: &str = "@Request[subOperation]";
@@ -22,28 +25,9 @@ pub struct Condition {
     expression: Expression,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-enum Expression {
-    All(Vec<Expression>),
-    Any(Vec<Expression>),
-    Not(Box<Expression>),
-    ActionMatches(OperationPattern),
-    SubOperationMatches(String),
-    Exists(String),
-    Compare(Operand, Comparison, Operand),
-    /// Holds why it cannot be judged.
-    Opaque(String),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-enum Operand {
-    Attribute(String),
-    Values(Vec<String>),
-}
-
 /// A truth, and while it is unknown, what it waits on.
 #[derive(Debug, Clone)]
-pub struct Outcome {
+pub struct ConditionOutcome {
     pub truth: Truth,
     missing: BTreeSet<String>,
     opaque: Option<String>,
@@ -87,23 +71,21 @@ impl Condition {
     }
 }
 
-/// Whether the condition of some block that names the operation holds; `None` if no block names it.
-pub fn of_blocks(blocks: &[Permission], request: &Request<'_>) -> Option<Outcome> {
-    let naming = blocks.iter().filter(|block| block.names(request.operation));
-    naming
-        .map(|block| Outcome::of(block.condition.as_ref(), request))
-        .reduce(Outcome::or)
-}
-
 impl Expression {
-    fn outcome(&self, request: &Request<'_>) -> Outcome {
+    fn outcome(&self, request: &Request<'_>) -> ConditionOutcome {
         let outcome = |part: &Self| part.outcome(request);
         match self {
-            Self::All(parts) => parts.iter().map(outcome).fold(true.into(), Outcome::and),
-            Self::Any(parts) => parts.iter().map(outcome).fold(false.into(), Outcome::or),
+            Self::All(parts) => parts
+                .iter()
+                .map(outcome)
+                .fold(true.into(), ConditionOutcome::and),
+            Self::Any(parts) => parts
+                .iter()
+                .map(outcome)
+                .fold(false.into(), ConditionOutcome::or),
             Self::Not(inner) => {
                 let inner = outcome(inner);
-                Outcome {
+                ConditionOutcome {
                     truth: !inner.truth,
                     ..inner
                 }
@@ -117,33 +99,33 @@ impl Expression {
                     .iter()
                     .any(|given| given.eq_ignore_ascii_case(name))
                     .into(),
-                None => Outcome::waiting_on([SUB_OPERATION]),
+                None => ConditionOutcome::waiting_on([SUB_OPERATION]),
             },
             Self::Exists(name) => match attribute(name, request) {
                 Some(value) => (*value != ContextValue::Absent).into(),
-                None => Outcome::waiting_on([name.as_str()]),
+                None => ConditionOutcome::waiting_on([name.as_str()]),
             },
             Self::Compare(left, comparison, right) => compared(left, comparison, right, request),
-            Self::Opaque(why) => Outcome::opaque(why),
+            Self::Opaque(why) => ConditionOutcome::opaque(why),
         }
     }
 }
 
 fn compared(
     left: &Operand,
-    comparison: &Comparison,
+    comparison: &ConditionOperator,
     right: &Operand,
     request: &Request<'_>,
-) -> Outcome {
+) -> ConditionOutcome {
     match (left.values(request), right.values(request)) {
         (Ok(left), Ok(right)) => match comparison.holds(left, right) {
-            Truth::Unknown => {
-                Outcome::opaque("a value is absent or not of the type that its operator takes")
-            }
+            Truth::Unknown => ConditionOutcome::opaque(
+                "a value is absent or not of the type that its operator takes",
+            ),
             truth => (truth == Truth::True).into(),
         },
         (Err(_), Ok(right)) if comparison.holds_for_any_guid(right) => true.into(),
-        (left, right) => Outcome::waiting_on(left.err().into_iter().chain(right.err())),
+        (left, right) => ConditionOutcome::waiting_on(left.err().into_iter().chain(right.err())),
     }
 }
 
@@ -182,7 +164,7 @@ fn values<'a>(name: &str, request: &Request<'a>) -> Option<&'a [String]> {
     }
 }
 
-impl Outcome {
+impl ConditionOutcome {
     pub fn of(condition: Option<&Condition>, request: &Request<'_>) -> Self {
         condition.map_or(true.into(), |condition| {
             condition.expression.outcome(request)
@@ -209,7 +191,7 @@ impl Outcome {
         self.joined(other, truth)
     }
 
-    fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         let truth = self.truth.max(other.truth);
         self.joined(other, truth)
     }
@@ -226,23 +208,23 @@ impl Outcome {
         }
     }
 
-    /// The verdict of an unknown outcome. `owner` is the subject of a sentence.
-    pub fn undecided(self, owner: &str) -> Judgement {
+    /// The verdict where the condition on this row has an unknown outcome.
+    pub fn undecided(self, row: RbacRow) -> Judgement {
         if let Some(why) = self.opaque {
             return Judgement::unknown(
                 Cause::Unsupported,
-                format!("{owner} has a condition that cannot be judged: {why}"),
+                Reason::Rbac(RbacReason::UnsupportedCondition { row, why }),
             );
         }
-        let detail = format!(
-            "{owner} has a condition that turns on {}",
-            text::join(&self.missing, ", ")
-        );
-        Judgement::unknown(Cause::Condition, detail).turning_on(self.missing)
+        let reason = RbacReason::TurnsOn {
+            row,
+            attributes: self.missing.clone(),
+        };
+        Judgement::unknown(Cause::Condition, Reason::Rbac(reason)).turning_on(self.missing)
     }
 }
 
-impl From<bool> for Outcome {
+impl From<bool> for ConditionOutcome {
     fn from(holds: bool) -> Self {
         Self {
             truth: holds.into(),

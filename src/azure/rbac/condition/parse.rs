@@ -8,7 +8,8 @@ use winnow::error::{ContextError, ErrMode};
 use winnow::token::{any, none_of, one_of, take_till, take_while};
 use winnow::{ModalResult, Parser};
 
-use super::{Comparison, Expression, Operand};
+use super::compare::ConditionOperator;
+use super::expression::{Expression, Operand};
 use crate::azure::rbac::OperationPattern;
 
 const MAX_NESTING: usize = 48;
@@ -70,10 +71,10 @@ fn function<'a>(name: &'static str) -> impl Parser<&'a str, String, ErrMode<Cont
     )
 }
 
-fn comparison(input: &mut &str) -> ModalResult<Comparison> {
+fn comparison(input: &mut &str) -> ModalResult<ConditionOperator> {
     token(
         take_while(1.., |c: char| c.is_ascii_alphabetic() || c == ':')
-            .verify_map(Comparison::named),
+            .verify_map(ConditionOperator::named),
     )
     .parse_next(input)
 }

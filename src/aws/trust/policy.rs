@@ -1,0 +1,190 @@
+//! A trust policy, judged by the ordinary evaluator with each `Principal` standing as a resource.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pod::is_claim;
+use crate::aws::judge::{decider, doubted};
+use crate::aws::policy::{Draft, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Policy};
+use crate::model::reason::{TrustReason, Trustee};
+use crate::model::{Cause, ContextValue, Judgement, NeedContext, Reason, Unread, Verdict};
+
+const NAME: &str = "its trust policy";
+pub const ASSUME_ROLE: &str = "sts:AssumeRole";
+
+pub struct Trust {
+    pub(super) policy: Policy,
+}
+
+/// How a trust policy lets another principal in.
+pub enum Admission {
+    /// It names the principal, which within one account is all that it takes.
+    ByName,
+    /// It names the principal's account, so the principal's own policies have to agree.
+    ByAccount,
+    Not(Judgement),
+}
+
+/// The keys of a request to assume a role, in lower case.
+#[derive(Clone, Default)]
+pub struct TrustKeys {
+    pub(super) values: BTreeMap<String, ContextValue>,
+    /// Whether keys that are not listed are absent, rather than unknown.
+    pub others_absent: bool,
+}
+
+impl Trust {
+    pub fn new(draft: &Draft) -> Result<Self, Unread> {
+        Ok(Self {
+            policy: draft.trust_policy()?,
+        })
+    }
+
+    /// A service needs every one of `actions`. In China, EC2 goes by two names.
+    pub fn admits_service(&self, service: &str, actions: &[&str], keys: &TrustKeys) -> Judgement {
+        let who = Trustee::Named(service.to_owned());
+        let judge = |action: &&str| {
+            let by_name = [service.to_owned(), format!("{service}.cn")]
+                .map(|name| self.judge(action, &format!("Service:{name}"), &who, keys));
+            by_name.into_iter().rev().max_by_key(Judgement::verdict)
+        };
+        actions
+            .iter()
+            .filter_map(judge)
+            .min_by_key(Judgement::verdict)
+            .unwrap_or_else(|| Judgement::allowed(Reason::Trust(TrustReason::Trusts(who.clone()))))
+    }
+
+    pub fn admits_principal(&self, arn: &str, keys: &dyn Keys) -> Admission {
+        let account = arn.split(':').nth(4).unwrap_or_default();
+        let who = Trustee::Named(arn.to_owned());
+        let [by_name, by_account] =
+            [arn, account].map(|name| self.judge(ASSUME_ROLE, &format!("AWS:{name}"), &who, keys));
+        let is_refused = |judgement: &Judgement| {
+            matches!(
+                judgement.reasons[..],
+                [Reason::Trust(TrustReason::Deny { .. })]
+            )
+        };
+        let account_fails_a_test = matches!(
+            by_account.reasons[..],
+            [Reason::Trust(TrustReason::FailedTest { .. })]
+        );
+        // `"Principal": "*"` covers both spellings, and counts as naming it.
+        match (by_name.verdict(), by_account.verdict()) {
+            _ if is_refused(&by_name) => Admission::Not(by_name),
+            _ if is_refused(&by_account) => Admission::Not(by_account),
+            (Verdict::Allowed, _) => Admission::ByName,
+            (_, Verdict::Allowed) => Admission::ByAccount,
+            (Verdict::Denied, Verdict::Denied) if account_fails_a_test => {
+                Admission::Not(by_account)
+            }
+            (_, Verdict::Unknown) => Admission::Not(by_account),
+            _ => Admission::Not(by_name),
+        }
+    }
+
+    /// The ARNs of the OIDC providers that it names.
+    pub(super) fn providers(&self) -> impl Iterator<Item = &str> {
+        let patterns = self
+            .policy
+            .statements
+            .iter()
+            .flat_map(|statement| &statement.resources.patterns);
+        patterns.filter_map(|pattern| pattern.plain()?.strip_prefix("Federated:"))
+    }
+
+    pub(super) fn decide(&self, action: &str, principal: &str, keys: &dyn Keys) -> Evaluation<'_> {
+        Layers(vec![(Layer::Identity, vec![(NAME, &self.policy)])])
+            .rules_for(action)
+            .decide(principal, keys)
+    }
+
+    /// Only a Deny is given as the decider of a denial.
+    pub(super) fn judge(
+        &self,
+        action: &str,
+        principal: &str,
+        who: &Trustee,
+        keys: &dyn Keys,
+    ) -> Judgement {
+        let denied = |reason| Judgement::denied(Cause::Trust, Reason::Trust(reason));
+        let evaluation = self.decide(action, principal, keys);
+        let (who, action) = (who.clone(), action.to_owned());
+        match evaluation {
+            Evaluation::Allowed(_) => Judgement::allowed(Reason::Trust(TrustReason::Trusts(who))),
+            Evaluation::Unknown { keys, undecided } => {
+                doubted(&undecided).unwrap_or_else(|| waiting_on(keys, who))
+            }
+            Evaluation::Denied(blocks) => match blocks.first().map(|block| &block.obstacle) {
+                Some(Obstacle::Deny(by)) => {
+                    let statement = by.statement.label.clone();
+                    denied(TrustReason::Deny {
+                        statement,
+                        who,
+                        action,
+                    })
+                    .decided_by(decider(*by))
+                }
+                Some(Obstacle::Condition(by, test)) => denied(TrustReason::FailedTest {
+                    statement: by.statement.label.clone(),
+                    who,
+                    action,
+                    operator: test.operator_name.clone(),
+                    key: test.spelled_key.clone(),
+                }),
+                Some(Obstacle::NoAllow | Obstacle::Reserved) | None => {
+                    denied(TrustReason::NoAllow { who, action })
+                }
+            },
+        }
+    }
+}
+
+fn waiting_on(keys: BTreeSet<String>, who: Trustee) -> Judgement {
+    if keys.is_empty() {
+        return Judgement::unknown(
+            Cause::Unsupported,
+            Reason::Trust(TrustReason::UnsupportedCondition),
+        );
+    }
+    let reason = TrustReason::TurnsOn {
+        who,
+        keys: keys.clone(),
+    };
+    Judgement::unknown(Cause::Condition, Reason::Trust(reason)).turning_on(keys)
+}
+
+impl TrustKeys {
+    pub fn set(&mut self, key: &str, value: Option<&str>) {
+        self.values
+            .extend(value.map(|value| (key.to_lowercase(), ContextValue::One(value.to_owned()))));
+    }
+
+    #[must_use]
+    pub fn with(mut self, given: &NeedContext) -> Self {
+        self.values.extend(
+            given
+                .iter()
+                .map(|(key, value)| (key.to_lowercase(), value.clone())),
+        );
+        self
+    }
+}
+
+impl Keys for TrustKeys {
+    fn get(&self, key: &str) -> KeyState<'_> {
+        match self.values.get(key) {
+            Some(ContextValue::One(value)) => KeyState::One(value),
+            Some(ContextValue::Many(values)) => KeyState::Many(values),
+            Some(ContextValue::Unset { .. }) => KeyState::Present,
+            Some(ContextValue::Absent) => KeyState::Absent,
+            // A token carries its own issuer's claims and no other's.
+            None if self.others_absent || is_claim(key) => KeyState::Absent,
+            None => KeyState::Unknown,
+        }
+    }
+
+    fn is_list(&self, _: &str) -> bool {
+        false
+    }
+}

@@ -1,0 +1,81 @@
+//! When a need applies: tests of features and of a manifest's fields.
+
+use std::fmt;
+
+use super::field_test::FieldTest;
+use crate::input::Fields;
+use crate::model::text;
+
+/// Open when every test holds.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Guard(Vec<Test>);
+
+/// Holds when "one of `any` is so" comes out as `wanted`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Test {
+    tested: Tested,
+    any: Vec<String>,
+    wanted: bool,
+}
+
+/// What a test names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tested {
+    Feature,
+    Field,
+}
+
+/// What field tests are asked of.
+#[derive(Clone, Copy)]
+pub enum Manifest<'a> {
+    Of(Fields<'a>),
+    /// An object with nothing set.
+    None,
+    /// Any object at all, so every field test can hold.
+    Any,
+}
+
+impl Guard {
+    pub(super) fn require(&mut self, tested: Tested, any: Vec<String>, wanted: bool) {
+        self.0.push(Test {
+            tested,
+            any,
+            wanted,
+        });
+    }
+
+    pub(super) fn is_open(
+        &self,
+        feature_is_on: &dyn Fn(&str) -> bool,
+        fields: Manifest<'_>,
+    ) -> bool {
+        self.0.iter().all(|test| match (test.tested, fields) {
+            (Tested::Feature, _) => test.any.iter().any(|name| feature_is_on(name)) == test.wanted,
+            (Tested::Field, Manifest::Of(object)) => {
+                test.any
+                    .iter()
+                    .any(|field| FieldTest::new(field).holds(object))
+                    == test.wanted
+            }
+            (Tested::Field, Manifest::None) => !test.wanted,
+            (Tested::Field, Manifest::Any) => true,
+        })
+    }
+
+    /// Each test in words, as in "with bastion".
+    pub fn describe(&self) -> Vec<String> {
+        self.0.iter().map(Test::to_string).collect()
+    }
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = match (self.tested, self.wanted) {
+            (Tested::Feature, true) => "with",
+            (Tested::Feature, false) => "without",
+            (Tested::Field, true) => "if",
+            (Tested::Field, false) => "unless",
+        };
+        write!(f, "{word} {}", text::join(&self.any, " or "))
+    }
+}

@@ -1,0 +1,77 @@
+//! Every name in a workload's field rules has to be one of its own.
+
+use crate::catalog::field_rules::{AKS_CLUSTER, INSTALL_CONFIG, TKG_CONFIG};
+use crate::catalog::format::Loaded;
+use crate::catalog::workload::Workload;
+use crate::model::{Error, Result};
+
+pub fn verify(loaded: &Loaded, workload: &Workload) -> Result<()> {
+    for (kind, rules) in &loaded.file.documents {
+        verify_kind(kind).map_err(|error| error.at(&loaded.at(rules)))?;
+        let by_condition = rules
+            .features
+            .iter()
+            .map(|(name, rule)| (name, loaded.at(rule)));
+        for (name, origin) in by_condition.chain(
+            rules
+                .switches
+                .iter()
+                .map(|(name, rule)| (name, loaded.at(rule))),
+        ) {
+            require("feature", name, workload.feature_names())
+                .map_err(|error| error.at(&origin))?;
+        }
+        for (name, rule) in &rules.variables {
+            require("variable", name, workload.variable_names())
+                .map_err(|error| error.at(&loaded.at(rule)))?;
+        }
+        for (key, rule) in &rules.context {
+            verify_key(key, workload).map_err(|error| error.at(&loaded.at(rule)))?;
+        }
+    }
+    Ok(())
+}
+
+fn verify_kind(kind: &str) -> Result<()> {
+    let is_of_kubernetes = kind
+        .rsplit('/')
+        .next()
+        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_uppercase()))
+        && kind.matches('/').count() <= 1;
+    if is_of_kubernetes || [TKG_CONFIG, INSTALL_CONFIG, AKS_CLUSTER].contains(&kind) {
+        return Ok(());
+    }
+    Err(
+        Error::new(format!("`{kind}` is not a kind of document")).cure(format!(
+            "write GROUP/Kind with no version, {TKG_CONFIG}, {INSTALL_CONFIG} or {AKS_CLUSTER}"
+        )),
+    )
+}
+
+fn verify_key(text: &str, workload: &Workload) -> Result<()> {
+    let (identity, key) = crate::model::split_identity(text);
+    if !key.contains(':') {
+        return Err(Error::new(format!("`{text}` is not a condition key"))
+            .cure("write it like ec2:InstanceType"));
+    }
+    match identity {
+        Some(name) => require(
+            "identity",
+            name,
+            workload
+                .identities
+                .iter()
+                .map(|identity| identity.name.as_str()),
+        ),
+        None => Ok(()),
+    }
+}
+
+fn require<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<()> {
+    let known: Vec<&str> = known.collect();
+    if known.contains(&name) {
+        Ok(())
+    } else {
+        Err(Error::unknown(what, name, known))
+    }
+}

@@ -1,0 +1,55 @@
+//! What every command that runs checks starts with: the checks, and how to show what comes of them.
+
+use indicatif::ProgressBar;
+
+use crate::model::{Report, Result};
+use crate::report::ReportView;
+use crate::report::wording::{Invocation, Redactor};
+use crate::run::{Check, CheckSpec, LoadedChecks};
+
+/// The checks of one command.
+pub struct Prepared {
+    pub checks: Vec<Check>,
+    pub redactor: Redactor,
+    invocation: Invocation,
+}
+
+impl Prepared {
+    /// Reads the files of a project's checks, or with none those of the flags.
+    pub fn open(
+        in_project: &[CheckSpec],
+        flags: &CheckSpec,
+        progress: &ProgressBar,
+    ) -> Result<Self> {
+        let loaded = LoadedChecks::read(in_project, flags)?;
+        let mut invocation = Invocation {
+            flags: flags.clone(),
+            checks: Vec::new(),
+        };
+        let redactor = Redactor::new(
+            loaded.secrets(),
+            invocation.typed_values().chain(loaded.names()),
+        )?;
+        let checks = loaded
+            .settle(progress)
+            .map_err(|error| redactor.show_error(error))?;
+        invocation.checks = checks
+            .iter()
+            .map(|check| (check.spec.label(), check.spec.as_typed()))
+            .collect();
+        Ok(Self {
+            checks,
+            redactor,
+            invocation,
+        })
+    }
+
+    /// Does the work, and hides what is sensitive in its error.
+    pub fn attempt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        work().map_err(|error| self.redactor.show_error(error))
+    }
+
+    pub fn view(&self, report: Report) -> ReportView {
+        ReportView::new(report, &self.invocation, &self.redactor)
+    }
+}

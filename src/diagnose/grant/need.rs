@@ -1,0 +1,35 @@
+//! A denial in the terms from which each cloud's grants are made.
+
+use crate::diagnose::attribution::AttributedDenial;
+use crate::model::{Cloud, Need, NeedContext, Pattern, Phase};
+
+/// A need's reason becomes the `Sid` of its statement.
+const UNKNOWN_REASON: &str = "Denied in the log";
+
+/// The denied action as a need. It has no context: a condition from a wrongly guessed workload would void the grant.
+pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need {
+    let action = Vec::from_iter(attributed.denial().action.clone());
+    let (actions, data_actions) = if attributed.denial().data_action {
+        (Vec::new(), action)
+    } else {
+        (action, Vec::new())
+    };
+    let reason = match attributed.reason() {
+        Some(reason) if attributed.recognised().is_some() => reason,
+        _ => UNKNOWN_REASON,
+    };
+    Need {
+        reason: reason.to_owned(),
+        actions,
+        data_actions,
+        resources,
+        context: NeedContext::new(),
+        region: None,
+        phases: Phase::all(),
+        source: None,
+        inferred: attributed.denial().inferred,
+        granted_by_platform: false,
+        verbatim: attributed.denial().cloud == Cloud::Azure,
+        origin: None,
+    }
+}

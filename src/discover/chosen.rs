@@ -1,0 +1,130 @@
+//! The workloads of a run, while their documents are still being read.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+
+use super::deployment::Deployment;
+use crate::catalog::{Catalog, Object, Selection, Workload};
+use crate::model::{Error, Origin, Result};
+
+/// By name, in the order in which they were asked for. A run has one version of each.
+#[derive(Default)]
+pub struct ChosenWorkloads(IndexMap<String, ChosenWorkload>);
+
+pub struct ChosenWorkload {
+    pub workload: Arc<Workload>,
+    /// Those that documents describe. With none, the workload is deployed once, with its defaults.
+    pub deployments: Vec<Deployment>,
+    /// Nothing ties an object to one copy of its controller, so every deployment gets them all.
+    pub objects: Vec<Object>,
+}
+
+impl ChosenWorkloads {
+    /// Adds `NAME` or `NAME@VERSION`.
+    pub fn add_named(&mut self, reference: &str, catalog: &Catalog) -> Result<()> {
+        let workload = catalog.workload(reference).map_err(|error| {
+            if error.origin.is_none() && looks_like_a_path(reference) {
+                error.cure("pass files and folders with -f")
+            } else {
+                error
+            }
+        })?;
+        let known = self.0.get(&workload.name);
+        if known.is_none_or(|known| known.workload.version != workload.version) {
+            self.add(workload.into())?;
+        }
+        Ok(())
+    }
+
+    /// Adds a workload whose name is not yet taken.
+    pub fn add(&mut self, workload: Arc<Workload>) -> Result<&mut ChosenWorkload> {
+        match self.0.entry(workload.name.clone()) {
+            Entry::Occupied(taken) => {
+                Err(Error::new(format!("`{}` is asked for twice", taken.key()))
+                    .cure("check each in a run of its own"))
+            }
+            Entry::Vacant(free) => Ok(free.insert(ChosenWorkload::new(workload))),
+        }
+    }
+
+    /// Adds a workload that documents spell out themselves, as a policy does.
+    pub fn add_written(&mut self, selection: Selection) -> Result<()> {
+        let chosen = self.add(selection.workload.clone())?;
+        chosen.deployments.push(Deployment {
+            origin: Some(chosen.workload.origin.clone()),
+            ..Deployment::new(selection)
+        });
+        Ok(())
+    }
+
+    /// A workload at the version that the command line named, else the catalog's newest.
+    pub fn choose(&mut self, name: &str, catalog: &Catalog) -> Result<&mut ChosenWorkload> {
+        Ok(match self.0.entry(name.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(free) => free.insert(ChosenWorkload::new(catalog.workload(name)?.into())),
+        })
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn workloads(&self) -> impl Iterator<Item = &Workload> {
+        self.0.values().map(|chosen| &*chosen.workload)
+    }
+
+    pub fn into_deployments(self) -> Vec<Deployment> {
+        let mut all = Vec::new();
+        for mut chosen in self.0.into_values() {
+            let mut deployments = chosen.take_deployments();
+            if let Some((last, others)) = deployments.split_last_mut() {
+                for deployment in others {
+                    deployment.selection.objects = chosen.objects.clone();
+                }
+                last.selection.objects = chosen.objects;
+            }
+            all.extend(deployments);
+        }
+        all
+    }
+}
+
+impl ChosenWorkload {
+    fn new(workload: Arc<Workload>) -> Self {
+        Self {
+            workload,
+            deployments: Vec::new(),
+            objects: Vec::new(),
+        }
+    }
+
+    /// A deployment with the workload's defaults, for the document at `origin` to fill in.
+    pub fn blank_deployment(&self, origin: &Origin) -> Deployment {
+        Deployment {
+            origin: Some(origin.clone()),
+            ..Deployment::new(Selection::new(self.workload.clone()))
+        }
+    }
+
+    /// Its deployments so far, of which there is at least one.
+    pub fn take_deployments(&mut self) -> Vec<Deployment> {
+        if self.deployments.is_empty() {
+            vec![Deployment::new(Selection::new(self.workload.clone()))]
+        } else {
+            std::mem::take(&mut self.deployments)
+        }
+    }
+}
+
+fn looks_like_a_path(reference: &str) -> bool {
+    reference.contains('/')
+        || [".yaml", ".yml", ".json"]
+            .iter()
+            .any(|ending| reference.ends_with(ending))
+}

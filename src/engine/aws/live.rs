@@ -1,0 +1,240 @@
+//! Reading an account live: the principals, then their policies and the simulator's answers side by side.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::future::{join_all, try_join_all};
+
+use super::access::{AwsAccess, AwsBound};
+use super::bind::{asked_about, bind, elsewhere, principals};
+use super::inquiry::Inquiry;
+use super::login::AwsLogin;
+use super::trust;
+use crate::aws::access::{Organization, Principal};
+use crate::aws::account::{Account, PrincipalRecord};
+use crate::aws::arn::PrincipalName;
+use crate::aws::judge::{Judge, Sight};
+use crate::aws::live::{Packing, Profile, Session, Wanted};
+use crate::aws::simulation::{Answer, Query, Refusal};
+use crate::catalog::RunsOn;
+use crate::engine::provider::Purpose;
+use crate::engine::roster::Roster;
+use crate::engine::subject::Subject;
+use crate::model::{Fact, Result, Unread, Verdict};
+
+/// What the subjects that are one principal ask of it.
+#[derive(Default)]
+struct Demand<'a> {
+    inquiries: Vec<&'a Inquiry>,
+    is_on_ec2: bool,
+}
+
+pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result<AwsAccess> {
+    let mut access = AwsAccess::unread();
+    // Binding once without an account finds a malformed name before any call is made.
+    bind(roster, &access, purpose)?;
+    let (session, signed_in) = login.open(roster).await?;
+    access.signed_in = signed_in;
+    access.account = Account {
+        region: session.region.clone(),
+        caller: Some(session.caller.clone()),
+        ..Account::at(Some(session.home.clone()))
+    };
+
+    let subjects: Vec<Subject> = asked_about(roster, false).collect();
+    let names: BTreeSet<&str> = subjects.iter().filter_map(trust::cluster_name).collect();
+    let wanted = Wanted {
+        associations: true,
+        access_entries: false,
+    };
+    let clusters = names
+        .into_iter()
+        .map(async |name| (name.to_owned(), session.cluster(name, wanted).await));
+    access.account.clusters = join_all(clusters).await.into_iter().collect();
+
+    let bound = bind(roster, &access, purpose)?;
+    read_principals(&session, &bound, &mut access).await?;
+    Ok(access)
+}
+
+async fn read_principals(
+    session: &Session,
+    bound: &[AwsBound],
+    access: &mut AwsAccess,
+) -> Result<()> {
+    let found = principals(bound)
+        .into_iter()
+        .map(|(who, is_chosen)| find(session, who, is_chosen, &access.account));
+    let (found, organization) = futures::join!(try_join_all(found), session.organization());
+    let profiles: Vec<Option<Profile>>;
+    (access.account.records, profiles) = found?.into_iter().unzip();
+    access.account.organization = organization;
+
+    let inquiries = Inquiry::all(bound, access)?;
+    let mut demands = BTreeMap::<&PrincipalName, Demand<'_>>::new();
+    for (bound, inquiry) in bound.iter().zip(&inquiries) {
+        if let Some(who) = bound.principal() {
+            let demand = demands.entry(who).or_default();
+            demand.inquiries.push(inquiry);
+            demand.is_on_ec2 |= bound.subject.declared_runs_on() == Some(&RunsOn::Ec2);
+        }
+    }
+
+    let account = &mut access.account;
+    let issuers: BTreeSet<String> = bound
+        .iter()
+        .filter_map(|bound| trust::pod(&bound.subject, account).issuer)
+        .collect();
+    let providers = join_all(
+        issuers
+            .into_iter()
+            .map(async |issuer| (issuer.clone(), session.oidc_provider(&issuer).await)),
+    );
+    let records = account
+        .records
+        .iter_mut()
+        .zip(&profiles)
+        .filter_map(|(record, profile)| {
+            Some(read_record(
+                session,
+                demands.get(&record.asked_as)?,
+                profile.as_ref()?,
+                record,
+            ))
+        });
+    let (_, organization, providers) = futures::join!(
+        join_all(records),
+        session.with_scps(&account.organization),
+        providers
+    );
+    account.organization = organization;
+    account.providers = providers.into_iter().collect();
+
+    let organization = &account.organization;
+    let records = account.records.iter_mut();
+    join_all(records.filter_map(|record| {
+        Some(ask_again(
+            session,
+            demands.get(&record.asked_as)?,
+            organization,
+            record,
+        ))
+    }))
+    .await;
+
+    let others = trust::counterparts(&inquiries, bound, account);
+    account
+        .records
+        .extend(join_all(others.into_iter().map(|who| counterpart(session, who))).await);
+    Ok(())
+}
+
+/// A role on the other side of an `sts:AssumeRole`, which is read and not simulated.
+async fn counterpart(session: &Session, who: PrincipalName) -> PrincipalRecord {
+    let principal = match session.profile(&who).await {
+        Ok(Fact::Present(profile)) => Fact::Present(session.with_policies(&profile).await),
+        Ok(other) => other.map(|profile| profile.principal),
+        Err(error) => Fact::Unread(Unread::Failed(error.cause)),
+    };
+    PrincipalRecord::new(who, principal)
+}
+
+/// The profile is there for a user or role, whose policies are still to be read.
+async fn find(
+    session: &Session,
+    who: &PrincipalName,
+    is_chosen: bool,
+    account: &Account,
+) -> Result<(PrincipalRecord, Option<Profile>)> {
+    if let Some(principal) = elsewhere(who, is_chosen, account)?
+        .map(Fact::Unread)
+        .or_else(|| Principal::outside_iam(who))
+    {
+        return Ok((PrincipalRecord::new(who.clone(), principal), None));
+    }
+    let profile = session.profile(who).await?;
+    let record = PrincipalRecord::new(
+        who.clone(),
+        profile.as_ref().map(|profile| profile.principal.clone()),
+    );
+    Ok(match profile {
+        Fact::Present(profile) => (record, Some(profile)),
+        Fact::Absent | Fact::Unread(_) => (record, None),
+    })
+}
+
+async fn read_record(
+    session: &Session,
+    demand: &Demand<'_>,
+    profile: &Profile,
+    record: &mut PrincipalRecord,
+) {
+    let requests = demand.inquiries.iter().flat_map(|inquiry| inquiry.each());
+    let queries = requests
+        .map(|(question, keys)| Query::new(question, &keys))
+        .collect();
+    let is_role = profile.principal.trust.present().is_some();
+    let instance_profile = async {
+        if demand.is_on_ec2 && is_role {
+            session.instance_profile(&profile.principal.who.name).await
+        } else {
+            Fact::NOT_COVERED
+        }
+    };
+    let (principal, answers, instance_profile) = futures::join!(
+        session.with_policies(profile),
+        session.simulate(&profile.principal.who, &queries, Packing::Full),
+        instance_profile
+    );
+    record.principal = match answers {
+        Some(_) => Fact::Present(Principal {
+            instance_profile,
+            ..principal
+        }),
+        None => Fact::Absent,
+    };
+    record.answers = answers.unwrap_or_default();
+}
+
+/// The simulator says that the organization refuses an action, not on which ARN. Where the policies that were read
+/// do not tell either, the pair is asked alone.
+async fn ask_again(
+    session: &Session,
+    demand: &Demand<'_>,
+    organization: &Organization,
+    record: &mut PrincipalRecord,
+) {
+    let is_vague =
+        |answer: &Answer| answer.organization_refuses() && answer.organization == Refusal::Perhaps;
+    let Some(principal) = record.principal.present() else {
+        return;
+    };
+    if !record.answers.values().flatten().any(is_vague) {
+        return;
+    }
+    let judge = Judge::new(principal, organization);
+    let mut unclear = BTreeSet::new();
+    for (question, keys) in demand.inquiries.iter().flat_map(|inquiry| inquiry.each()) {
+        let query = Query::new(question, &keys);
+        if record
+            .answers
+            .get(&query)
+            .is_some_and(|answer| answer.as_ref().is_ok_and(is_vague))
+        {
+            let local = judge.judge(question, &keys);
+            let tells = matches!(local.sight, Sight::Enough)
+                && (organization.scps_known() || local.judgement.verdict() == Verdict::Allowed);
+            if !tells {
+                unclear.insert(query);
+            }
+        }
+    }
+    let again = session
+        .simulate(&principal.who, &unclear, Packing::OneResource)
+        .await;
+    record.answers.extend(
+        again
+            .into_iter()
+            .flatten()
+            .filter(|(_, answer)| answer.is_ok()),
+    );
+}

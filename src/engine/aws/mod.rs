@@ -1,0 +1,18 @@
+//! AWS as a provider: `live` or `offline` fills in an account, `bind` says who each subject is, `assess` and `trust`
+//! decide, and `judge` and `grant` say what came out.
+
+mod access;
+mod assess;
+mod bind;
+mod cluster_access;
+mod grant;
+mod inquiry;
+mod judge;
+mod live;
+mod login;
+mod offline;
+mod provider;
+mod trust;
+
+pub use login::AwsLogin;
+pub use provider::Aws;

@@ -1,0 +1,343 @@
+//! Reading an account from files, and laying policy files, a boundary and SCPs over it.
+
+use std::collections::BTreeSet;
+
+use super::access::{AwsAccess, AwsBound};
+use super::bind::{asked_about, bind, elsewhere, principals};
+use super::inquiry::{Inquiry, place};
+use super::trust;
+use crate::aws::access::{Attached, Principal, policy_name};
+use crate::aws::account::{Account, PrincipalRecord};
+use crate::aws::arn::{Home, PrincipalName};
+use crate::aws::import::{Declared, Export, attach_policy_file, scp_level};
+use crate::aws::policy::Dialect;
+use crate::aws::simulation::Answer;
+use crate::catalog::Variables;
+use crate::engine::evidence::Evidence;
+use crate::engine::provider::Purpose;
+use crate::engine::roster::Roster;
+use crate::engine::subject::Subject;
+use crate::model::reason::Basis;
+use crate::model::{Assumption, Cloud, Error, Fact, Result, Unread, text};
+
+/// What says who exists and what they hold.
+enum Base<'a> {
+    Export(Export<'a>),
+    Snapshot(&'a Account),
+    /// There are only plans or templates.
+    Declarations,
+    /// There are only policy files.
+    Policies,
+}
+
+pub fn read(
+    roster: &Roster,
+    evidence: &Evidence,
+    parameters: &Variables,
+    purpose: Purpose,
+) -> Result<AwsAccess> {
+    let base = Base::new(evidence)?;
+    let mut account = match &base {
+        Base::Export(export) => Account::at(export.home.clone()),
+        Base::Snapshot(stored) => Account {
+            records: Default::default(),
+            ..(*stored).clone()
+        },
+        Base::Declarations | Base::Policies => Account::at(None),
+    };
+    let declared = declarations(roster, evidence, parameters, &account)?;
+    account.home = account.home.or(declared.home.clone());
+    account.region = account.region.or_else(|| {
+        evidence
+            .plans
+            .iter()
+            .find_map(|plan| Some(plan.provider_setting("aws", "region")?.to_owned()))
+    });
+    account.associations.clone_from(&declared.associations);
+    let has_only_policies = evidence.has_only_policies();
+    let mut access = AwsAccess {
+        account,
+        declared,
+        signed_in: Basis::TookSnapshot,
+        has_only_policies,
+        holder: has_only_policies
+            .then(|| holding_nothing(&PrincipalName::bare("the holder of the policy files"))),
+        assumptions: Vec::new(),
+    };
+
+    let bound = bind(roster, &access, purpose)?;
+    let mut records = Vec::new();
+    for (who, is_chosen) in principals(&bound) {
+        records.push(match elsewhere(who, is_chosen, &access.account)? {
+            Some(why) => PrincipalRecord::new(who.clone(), Fact::Unread(why)),
+            None => base.record(
+                who,
+                &access.declared,
+                is_chosen && !roster.choices().for_each_account,
+            )?,
+        });
+    }
+    access.account.records.extend(records);
+    overlay(evidence, &bound, &mut access)?;
+    if !evidence.policies.is_empty() {
+        access
+            .assumptions
+            .extend(whose_policy_files(roster, has_only_policies));
+    }
+
+    if !has_only_policies
+        && bound
+            .iter()
+            .any(|bound| trust::involves_another_role(&bound.subject))
+    {
+        for who in trust::counterparts(&Inquiry::all(&bound, &access)?, &bound, &access.account) {
+            access
+                .account
+                .records
+                .extend([base.record(&who, &access.declared, false)?]);
+        }
+    }
+    Ok(access)
+}
+
+/// What the plans and templates declare. A template is taken to be deployed where the first workload is.
+pub fn declarations(
+    roster: &Roster,
+    evidence: &Evidence,
+    parameters: &Variables,
+    account: &Account,
+) -> Result<Declared> {
+    let mut declared = Declared::default();
+    let Some(first) = asked_about(roster, evidence.has_only_policies()).next() else {
+        return Ok(declared);
+    };
+    let place = place(&first.target, None, account)?;
+    declared.home = place.account.clone().map(|account| Home {
+        partition: place.partition.clone(),
+        account,
+    });
+    for plan in &evidence.plans {
+        declared.add_plan(plan);
+    }
+    for template in &evidence.templates {
+        declared.add_template(template, parameters, &place);
+    }
+    declared.settle();
+    Ok(declared)
+}
+
+fn holding_nothing(who: &PrincipalName) -> PrincipalRecord {
+    PrincipalRecord::new(
+        who.clone(),
+        Fact::Present(Principal::holding(who.clone(), Vec::new())),
+    )
+}
+
+fn whose_policy_files(roster: &Roster, has_only_policies: bool) -> Option<Assumption> {
+    let (holders, others): (Vec<Subject>, Vec<Subject>) =
+        roster.all().partition(|subject| subject.is_lead);
+    let names = |subjects: Vec<Subject>| subjects.into_iter().map(|subject| subject.name).collect();
+    if !has_only_policies {
+        Some(Assumption::PolicyFilesAddedTo(names(holders)))
+    } else if !others.is_empty() && roster.choices().identities.is_empty() {
+        Some(Assumption::PolicyFilesAreOf {
+            holders: names(holders),
+            unchecked: names(others),
+        })
+    } else {
+        None
+    }
+}
+
+impl<'a> Base<'a> {
+    fn new(evidence: &'a Evidence) -> Result<Self> {
+        match (
+            evidence.aws_snapshots.as_slice(),
+            evidence.exports.as_slice(),
+        ) {
+            ([], []) if !evidence.speaks_of(Cloud::Aws) => {
+                Err(Error::new("the files of --against say nothing about AWS")
+                    .cure("add a snapshot, an account export or an IAM policy"))
+            }
+            ([], []) if evidence.declares_aws() => Ok(Self::Declarations),
+            ([], []) => Ok(Self::Policies),
+            ([], exports) => Ok(Self::Export(Export::parse(exports)?)),
+            ([(_, account)], []) => Ok(Self::Snapshot(account)),
+            ([.., (origin, _)], _) => Err(Error::new(
+                "another snapshot or export describes an AWS account too",
+            )
+            .cure("pass one of them, or a folder with a file for each account")
+            .at(origin)),
+        }
+    }
+
+    /// A principal with what is declared for it on top. With `insists`, it is the user's mistake if no file holds it.
+    fn record(
+        &self,
+        who: &PrincipalName,
+        declared: &Declared,
+        insists: bool,
+    ) -> Result<PrincipalRecord> {
+        let existing = self.existing(who)?;
+        let present = existing
+            .as_ref()
+            .and_then(|record| record.principal.present());
+        if let Some(principal) = declared.principal(who, present, &|arn| self.managed(arn)) {
+            return Ok(PrincipalRecord::new(who.clone(), Fact::Present(principal)));
+        }
+        let unread = |why: &str| Fact::Unread(Unread::Failed(why.to_owned()));
+        let (file, principal) = match (self, existing) {
+            (
+                Self::Export(_),
+                None
+                | Some(PrincipalRecord {
+                    principal: Fact::Absent,
+                    ..
+                }),
+            ) => ("export", Fact::Absent),
+            (_, Some(record)) => return Ok(record),
+            (Self::Snapshot(_), None) => (
+                "snapshot",
+                unread("the snapshot does not hold it; take one for this workload"),
+            ),
+            (Self::Declarations, None) => (
+                "plan or template",
+                unread(
+                    "the plan or template does not declare it; name it with --principal, or add a snapshot or an export",
+                ),
+            ),
+            (Self::Policies, None) => return Ok(holding_nothing(who)),
+        };
+        if insists {
+            let known = self.names().into_iter().chain(declared.names());
+            return Err(Error::new(format!("the {file} holds no `{who}`"))
+                .cure(text::suggestion(&who.name, known)));
+        }
+        Ok(PrincipalRecord::new(who.clone(), principal))
+    }
+
+    /// `None` where the files say nothing of it.
+    fn existing(&self, who: &PrincipalName) -> Result<Option<PrincipalRecord>> {
+        Ok(match (self, Principal::outside_iam(who)) {
+            (Self::Declarations | Self::Policies, _) => None,
+            (_, Some(principal)) => Some(PrincipalRecord::new(who.clone(), principal)),
+            (Self::Export(export), None) => {
+                Some(PrincipalRecord::new(who.clone(), export.principal(who)?))
+            }
+            (Self::Snapshot(stored), None) => {
+                stored_record(stored, who)?.map(|record| PrincipalRecord {
+                    asked_as: who.clone(),
+                    ..record.clone()
+                })
+            }
+        })
+    }
+
+    fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Export(export) => export.names().collect(),
+            Self::Snapshot(stored) => stored
+                .records
+                .iter()
+                .map(|record| record.who().name.as_str())
+                .collect(),
+            Self::Declarations | Self::Policies => Vec::new(),
+        }
+    }
+
+    /// A snapshot knows a managed policy by name, if one of its principals holds it.
+    fn managed(&self, arn: &str) -> Option<Attached> {
+        match self {
+            Self::Export(export) => Some(export.managed(arn)),
+            Self::Snapshot(stored) if !arn.contains(":aws:policy/") => {
+                let principals = stored
+                    .records
+                    .iter()
+                    .filter_map(|record| record.principal.present());
+                let mut held = principals.flat_map(|principal| {
+                    principal
+                        .policies
+                        .iter()
+                        .chain(principal.boundary.present())
+                });
+                held.find(|policy| policy.name == policy_name(arn)).cloned()
+            }
+            Self::Snapshot(_) | Self::Declarations | Self::Policies => None,
+        }
+    }
+}
+
+fn stored_record<'a>(
+    stored: &'a Account,
+    who: &PrincipalName,
+) -> Result<Option<&'a PrincipalRecord>> {
+    if let Some(record) = stored.record(who) {
+        return Ok(Some(record));
+    }
+    // That no role has a name does not show that no user has.
+    let fits =
+        |record: &&PrincipalRecord| who.kind.is_some() || record.principal.present().is_some();
+    match stored
+        .records
+        .that_could_be(who)
+        .filter(fits)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
+        [first, .., last] if first.who().kind != last.who().kind && who.kind.is_none() => {
+            Err(who.names_both())
+        }
+        found => Ok(found.first().copied()),
+    }
+}
+
+/// The policy files go to the leads alone; the boundary and the SCPs to everyone.
+fn overlay(evidence: &Evidence, bound: &[AwsBound], access: &mut AwsAccess) -> Result<()> {
+    let attach = |document| attach_policy_file(document, Dialect::Identity);
+    let policies = evidence
+        .policies
+        .iter()
+        .map(attach)
+        .collect::<Result<Vec<_>>>()?;
+    let boundary = evidence.boundary.as_ref().map(attach).transpose()?;
+    if !evidence.scps.is_empty() {
+        let (level, only_denies) = scp_level(&evidence.scps)?;
+        if only_denies {
+            access.assumptions.push(Assumption::FullAwsAccess);
+        }
+        access.account.organization.proposed = Some(level);
+    }
+
+    let leads = bound.iter().filter(|bound| bound.subject.is_lead);
+    let holders: BTreeSet<PrincipalName> = leads
+        .filter_map(|lead| Some(access.record(lead)?.who().clone()))
+        .collect();
+    for record in access.account.records.iter_mut().chain(&mut access.holder) {
+        let policies = if holders.contains(record.who()) {
+            policies.as_slice()
+        } else {
+            &[]
+        };
+        if policies.is_empty() && boundary.is_none() && evidence.scps.is_empty() {
+            continue;
+        }
+        // The simulator never saw these layers, so only what it said of the organization still holds.
+        record
+            .answers
+            .retain(|_, answer| answer.as_ref().is_ok_and(Answer::organization_refuses));
+        let Fact::Present(principal) = &mut record.principal else {
+            continue;
+        };
+        principal.policies.extend_from_slice(policies);
+        if let Some(boundary) = &boundary
+            && let Fact::Present(old) =
+                std::mem::replace(&mut principal.boundary, Fact::Present(boundary.clone()))
+        {
+            access.assumptions.push(Assumption::BoundaryReplaced {
+                boundary: old.name,
+                principal: principal.who.to_string(),
+            });
+        }
+    }
+    Ok(())
+}

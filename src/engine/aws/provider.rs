@@ -1,0 +1,114 @@
+//! The steps of [`Provider`] on AWS.
+
+use std::sync::Arc;
+
+use super::access::{AwsAccess, AwsBound};
+use super::login::AwsLogin;
+use super::{bind, cluster_access, grant, judge, live, offline, trust};
+use crate::aws::arn::PrincipalName;
+use crate::catalog::Variables;
+use crate::engine::evidence::Evidence;
+use crate::engine::grant::{Extent, GrantFormat, Remedy};
+use crate::engine::provider::{AccessSource, Assessment, Bindings, Provider, Purpose};
+use crate::engine::roster::Roster;
+use crate::engine::runtime::block_on;
+use crate::model::{Assumption, Cloud, Report, Result};
+
+pub struct Aws {
+    pub source: AccessSource<AwsLogin>,
+    /// The values for templates' parameters.
+    pub parameters: Arc<Variables>,
+}
+
+impl Aws {
+    /// Who gets into each EKS cluster that the files speak of.
+    pub(in crate::engine) fn check_cluster_access(&self, roster: &Roster) -> Result<Report> {
+        cluster_access::check(roster, &self.source)
+    }
+}
+
+impl Provider for Aws {
+    type Access = AwsAccess;
+    type Principal = PrincipalName;
+    type Details = ();
+
+    fn parts(&self, roster: &Roster) -> Vec<Roster> {
+        match &self.source {
+            AccessSource::Files(_) => vec![roster.clone()],
+            AccessSource::Live(_) => roster.grouped_by(Cloud::Aws, AwsLogin::session_of),
+        }
+    }
+
+    fn read(&self, roster: &Roster, purpose: Purpose) -> Result<AwsAccess> {
+        match &self.source {
+            AccessSource::Files(evidence) => {
+                offline::read(roster, evidence, &self.parameters, purpose)
+            }
+            AccessSource::Live(login) => block_on(live::read(roster, login, purpose)),
+        }
+    }
+
+    fn presume(&self, roster: &Roster, extent: Extent) -> Result<Option<AwsAccess>> {
+        let evidence = self.source.evidence();
+        let needs_more = match extent {
+            Extent::Everything => false,
+            Extent::Missing => true,
+            Extent::Trust => {
+                evidence.is_some()
+                    || roster
+                        .all()
+                        .any(|subject| trust::needs_issuer_of_cluster(&subject))
+            }
+        };
+        if needs_more {
+            return Ok(None);
+        }
+        let mut access = AwsAccess::unread();
+        access.has_only_policies = evidence.is_some_and(Evidence::has_only_policies);
+        if let Some(evidence) = evidence {
+            access.declared =
+                offline::declarations(roster, evidence, &self.parameters, &access.account)?;
+        }
+        Ok(Some(access))
+    }
+
+    fn bind(
+        &self,
+        roster: &Roster,
+        access: &AwsAccess,
+        purpose: Purpose,
+    ) -> Result<Bindings<PrincipalName, ()>> {
+        let bound = bind::bind(roster, access, purpose)?;
+        Ok(Bindings {
+            left_out: bind::left_out(roster, &bound),
+            bound,
+        })
+    }
+
+    fn judge(
+        &self,
+        bound: &AwsBound,
+        access: &AwsAccess,
+        assessment: &mut Assessment,
+    ) -> Result<()> {
+        judge::judge(bound, access, assessment)
+    }
+
+    fn assumptions(&self, access: &AwsAccess) -> Vec<Assumption> {
+        access.assumptions.clone()
+    }
+
+    fn grant(
+        &self,
+        bound: &[AwsBound],
+        access: &AwsAccess,
+        extent: Extent,
+        _: GrantFormat,
+    ) -> Result<Remedy> {
+        match extent {
+            Extent::Everything => grant::everything(bound, access),
+            Extent::Missing => grant::missing(bound, access),
+            Extent::Trust => trust::right_policy(bound, &access.account),
+        }
+    }
+}

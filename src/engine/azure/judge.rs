@@ -1,0 +1,141 @@
+//! One subject's findings on Azure, with what was not seen and what to do next.
+
+use super::advice::advice;
+use super::assess::{Decided, assess};
+use super::bind::AzureBound;
+use crate::azure::access::Access;
+use crate::azure::{Id, roles};
+use crate::engine::provider::Assessment;
+use crate::model::{Assumption, Evaluator, Fact, Finding, Standing, Unread, Unseen, Verdict};
+
+pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
+    let all = assess(bound, access);
+    let (site, checked) = (&bound.details.site, &mut found.checked);
+    checked.id.account = site
+        .subscription
+        .as_ref()
+        .filter(|id| !id.is_zero())
+        .map(Id::to_string);
+    checked.principal = bound.principal().map(Id::to_string);
+    if bound.has_access() && was_nothing_read(bound, &all) {
+        checked.standing = Standing::Unreadable;
+    } else if bound.has_access() {
+        checked.judged_by.push(Evaluator::Local);
+    } else if bound.is_future() && (site.cluster.is_some() || were_providers_read(access)) {
+        checked.judged_by.push(Evaluator::Discovery);
+    }
+    for Decided {
+        question, decision, ..
+    } in &all
+    {
+        let (operation, scope) = (question.operation.name(), question.scope.to_string());
+        checked.findings.push(Finding::of_action(
+            decision.judgement.clone(),
+            &question.need,
+            operation,
+            &scope,
+        ));
+    }
+    found.advice = advice(bound, &all, access);
+    found.unseen = unseen(bound, &all, access);
+    found.assumptions = assumptions(bound, &all, access);
+}
+
+fn was_nothing_read(bound: &AzureBound, all: &[Decided<'_>]) -> bool {
+    let mut asked = all
+        .iter()
+        .filter(|decided| {
+            decided.question.scope.known().is_some() && !bound.assumes(decided.question)
+        })
+        .peekable();
+    asked.peek().is_some()
+        && asked.all(|decided| {
+            decided.are_assignments_unread && decided.decision.grant != Verdict::Allowed
+        })
+}
+
+fn were_providers_read(access: &Access) -> bool {
+    access
+        .answers
+        .providers
+        .values()
+        .flat_map(|providers| providers.values())
+        .any(|state| state.present().is_some())
+}
+
+fn unseen(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<Unseen> {
+    let mut unseen = vec![Unseen::AzurePolicy, Unseen::Lighthouse];
+    if access.answers.group_locks_only {
+        unseen.push(Unseen::SubscriptionLocks);
+    }
+    for Decided {
+        question,
+        unseen: layers,
+        ..
+    } in all
+    {
+        unseen.extend_from_slice(layers);
+        let operation = &question.operation;
+        if operation.needs_registration()
+            && access.provider(operation, bound.subscription(question).as_ref())
+                == Fact::Unread(Unread::NotCovered)
+        {
+            unseen.push(Unseen::ProviderRegistration);
+        }
+    }
+    unseen
+}
+
+fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<Assumption> {
+    let site = &bound.details.site;
+    let mut assumptions = site.assumptions.clone();
+    if all.iter().any(|decided| bound.assumes(decided.question)) {
+        assumptions.push(Assumption::PlatformGrants(bound.subject.name.clone()));
+    }
+    if access.exported.bare {
+        assumptions.push(Assumption::RolesAssignedEverywhere);
+    } else if !access.planned.scope_references.is_empty() {
+        assumptions.push(Assumption::PlanHoldsAllAssignments);
+        if site.subscription.as_ref().is_some_and(Id::is_zero) {
+            assumptions.push(Assumption::SubscriptionUnnamed);
+        }
+    } else if access.exported.assignments.is_some() {
+        assumptions.push(Assumption::FilesListAllAssignments);
+    }
+    if !access.exported.bare && rests_on_copied_role(all, access) {
+        assumptions.push(Assumption::BuiltInRolesUnchanged);
+    }
+    for scope in all
+        .iter()
+        .filter_map(|decided| decided.question.scope.known())
+    {
+        if access
+            .answers
+            .scopes
+            .get(scope)
+            .is_some_and(|at| !at.exists)
+        {
+            assumptions.push(Assumption::ScopeWillInherit(scope.to_string()));
+        }
+    }
+    assumptions
+}
+
+/// Whether a verdict comes from this release's copy of a built-in role.
+fn rests_on_copied_role(all: &[Decided<'_>], access: &Access) -> bool {
+    let decides = |name: &String| {
+        all.iter()
+            .any(|decided| decided.decision.judgement.decider.policy.as_ref() == Some(name))
+    };
+    let was_read = |id| {
+        access
+            .answers
+            .roles
+            .get(id)
+            .and_then(Fact::present)
+            .is_some()
+    };
+    roles::all()
+        .iter()
+        .any(|built_in| !was_read(&built_in.id) && decides(&built_in.role.name))
+}

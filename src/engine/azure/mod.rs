@@ -1,0 +1,16 @@
+//! Azure as a provider: `read` gathers the access, `site` learns a deployment from its cluster, `bind` says who each
+//! subject is, `assess` decides, and `judge`, `advice` and `grant` say what came out.
+
+mod advice;
+mod assess;
+mod bind;
+mod clusters;
+mod grant;
+mod judge;
+mod provider;
+mod read;
+mod site;
+mod spec;
+
+pub use clusters::{address_or_id, one_for_each_cluster};
+pub use spec::{Azure, AzureLogin, AzureSpec};

@@ -1,0 +1,277 @@
+//! What is granted on Azure, from files or from Resource Manager.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::assess::assess;
+use super::bind::{self, AzureBound, installer};
+use super::site::Site;
+use super::spec::{Azure, AzureLogin, AzureSpec};
+use crate::azure::access::{Access, ArmAnswers};
+use crate::azure::cluster::ClusterDescription;
+use crate::azure::live::{AzureCloud, Live, Options, SignedIn, Wanted};
+use crate::azure::question::Question;
+use crate::azure::{Id, Scope};
+use crate::engine::provider::Purpose;
+use crate::engine::roster::Roster;
+use crate::engine::runtime::block_on;
+use crate::engine::target::Target;
+use crate::input::KeyMatch;
+use crate::model::{Error, Fact, Result, Verdict, text};
+
+const AMBIENT_SUBSCRIPTION: &str = "AZURE_SUBSCRIPTION_ID";
+
+/// What targets have to agree on to share a sign-in: the client, the cloud and the subscription.
+pub fn session_of(target: &Target) -> (Option<Id>, Option<AzureCloud>, Option<String>) {
+    let installer = installer(target);
+    let of_cluster = target
+        .aks_cluster
+        .as_ref()
+        .and_then(Scope::subscription)
+        .map(|id| id.to_string());
+    (
+        installer.and_then(|installer| installer.client_id.clone()),
+        installer.and_then(|installer| installer.cloud),
+        of_cluster.or_else(|| target.variable("subscription").map(str::to_lowercase)),
+    )
+}
+
+/// What the files, the flags and the environment say.
+pub fn without_network(azure: &Azure, roster: &Roster) -> Result<Access> {
+    let mut access = azure
+        .source
+        .evidence()
+        .map(|evidence| evidence.azure.clone())
+        .unwrap_or_default();
+    apply_field_rules(azure, &mut access.answers)?;
+    if Site::all(azure, roster, &access)?
+        .iter()
+        .any(|site| site.subscription.is_none())
+    {
+        access.answers.subscription = ambient_subscription()?;
+    }
+    if azure.spec.member_of.is_empty() {
+        return Ok(access);
+    }
+    let all = bind::all(azure, roster, &access)?;
+    for flag in &azure.spec.member_of {
+        let group = group(&flag.who.to_string(), &access)?;
+        for bound in all.iter().filter(|bound| bound.has_access()) {
+            let (subject, id) = (&bound.subject, &bound.subject.id);
+            if flag.identity.as_ref().map_or(subject.is_lead, |name| {
+                name.names(&id.workload, &id.identity)
+            }) {
+                access.exported.add_group(bound.principal(), group.clone());
+            }
+        }
+    }
+    Ok(access)
+}
+
+/// A snapshot may serve another workload than it was taken for, so each cluster gets what any workload's rules say.
+fn apply_field_rules(azure: &Azure, answers: &mut ArmAnswers) -> Result<()> {
+    for cluster in answers.clusters.values_mut() {
+        let Fact::Present(cluster) = cluster else {
+            continue;
+        };
+        let Some(ClusterDescription(document)) = cluster.description.take() else {
+            continue;
+        };
+        for rules in azure.cluster_rules.iter() {
+            let settings = rules.apply(document.fields(KeyMatch::Arm))?;
+            cluster.learn(settings.variables);
+            cluster.features.extend(
+                settings
+                    .features
+                    .into_iter()
+                    .filter(|(_, is_on)| *is_on)
+                    .map(|(name, _)| name),
+            );
+        }
+    }
+    Ok(())
+}
+
+fn ambient_subscription() -> Result<Option<Id>> {
+    let Some(text) = std::env::var(AMBIENT_SUBSCRIPTION)
+        .ok()
+        .filter(|text| !text.is_empty())
+    else {
+        return Ok(None);
+    };
+    Id::subscription(&text).map(Some).map_err(|error| Error {
+        cause: format!("{AMBIENT_SUBSCRIPTION}: {}", error.cause),
+        ..error
+    })
+}
+
+/// A group by its object id, or by the name that `az` printed for it.
+fn group(text: &str, access: &Access) -> Result<Id> {
+    let rows = access.listed_assignments().chain(
+        access
+            .exported
+            .assignments
+            .iter()
+            .flat_map(|rows| rows.iter()),
+    );
+    let of_denies = access
+        .exported
+        .denies
+        .iter()
+        .flatten()
+        .flat_map(|deny| deny.principals.iter().chain(&deny.excluded));
+    let principals = rows
+        .filter_map(|row| row.holder.principal())
+        .chain(of_denies);
+    let named = principals
+        .filter(|principal| principal.may_be_group() && principal.name.as_deref() == Some(text));
+    let ids: BTreeSet<&Id> = named.map(|group| &group.id).collect();
+    match ids.first() {
+        Some(&only) if ids.len() == 1 => Ok(only.clone()),
+        _ => Id::object(text).map_err(|error| {
+            error.cure("give what `az ad group show --group NAME --query id` prints")
+        }),
+    }
+}
+
+/// Each read can change who and what is asked about: the clusters, then their subnets, then the grants.
+pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<Access> {
+    if !azure.spec.member_of.is_empty() {
+        return Err(
+            Error::new("--member-of is for files; live, Azure resolves groups")
+                .cure("leave it out"),
+        );
+    }
+    let checked = |access: &Access| {
+        bind::bind(azure, roster, access, Purpose::Check).map(|bindings| bindings.bound)
+    };
+    let mut access = without_network(azure, roster)?;
+    // Binding once with nothing read finds a mistake in the flags before any call is made.
+    checked(&access)?;
+
+    let sites = Site::all(azure, roster, &access)?;
+    let options = login.options(
+        &azure.spec,
+        roster,
+        sites.iter().find_map(|site| site.subscription.clone()),
+    );
+    let signed_in = match &login.shared {
+        Some(signed_in) => signed_in.clone(),
+        None => Arc::new(Live::sign_in(&options).await?),
+    };
+    let live = Live::connect(&options, &signed_in, &mut access.answers)?;
+    login.limits.progress.inc(1);
+    for (id, _) in sites.iter().filter_map(|site| site.cluster.as_ref()) {
+        live.read_cluster(id, &mut access.answers).await?;
+    }
+    apply_field_rules(azure, &mut access.answers)?;
+
+    let sites = Site::all(azure, roster, &access)?;
+    if sites.iter().any(|site| site.subscription.is_none())
+        && needs_subscription(&checked(&access)?)
+    {
+        access.answers.subscription = Some(only_subscription(&live).await?);
+    }
+    let subnets: Vec<Scope> = sites.iter().flat_map(Site::subnets).collect();
+    live.read_subnets(&subnets, &mut access.answers).await?;
+
+    let subjects = checked(&access)?;
+    let (mut wanted, mut providers) = (Wanted::new(), BTreeSet::new());
+    for bound in &subjects {
+        for question in &bound.details.questions {
+            want(&mut wanted, bound, question);
+            if question.operation.needs_registration()
+                && let Some(subscription) = bound.subscription(question)
+            {
+                providers.insert((subscription, question.operation.namespace().to_owned()));
+            }
+        }
+    }
+    live.read(&wanted, &providers, &mut access.answers).await?;
+    login.limits.progress.inc(1);
+
+    let mut gaps = Wanted::new();
+    for bound in &subjects {
+        for decided in assess(bound, &access) {
+            if decided.decision.grant == Verdict::Denied {
+                want(&mut gaps, bound, decided.question);
+            }
+        }
+    }
+    live.explain(&gaps, &mut access.answers).await?;
+    Ok(access)
+}
+
+impl AzureLogin {
+    /// Signs in, and gives these subscriptions, or all that can be seen, each with whether it is enabled.
+    pub fn list_subscriptions(
+        &self,
+        spec: &AzureSpec,
+        roster: &Roster,
+        named: Vec<Id>,
+        wants_all: bool,
+    ) -> Result<(Arc<SignedIn>, BTreeMap<Id, bool>)> {
+        let options = self.options(spec, roster, None);
+        block_on(async {
+            let signed_in = Live::sign_in(&options).await?;
+            let mut chosen: BTreeMap<Id, bool> = named.into_iter().map(|id| (id, true)).collect();
+            if wants_all {
+                match Live::connect(&options, &signed_in, &mut ArmAnswers::default())?
+                    .subscriptions()
+                    .await?
+                {
+                    Fact::Present(listed) => chosen.extend(listed),
+                    Fact::Absent => {}
+                    Fact::Unread(why) => {
+                        return Err(Error::new(format!("cannot list the subscriptions: {why}"))
+                            .cure("give their ids"));
+                    }
+                }
+            }
+            Ok((Arc::new(signed_in), chosen))
+        })
+    }
+
+    fn options(&self, spec: &AzureSpec, roster: &Roster, subscription: Option<Id>) -> Options {
+        let installer = roster.targets().iter().find_map(|target| installer(target));
+        Options {
+            cloud: spec
+                .azure_cloud
+                .or(installer.and_then(|installer| installer.cloud)),
+            endpoint: spec.azure_endpoint.clone(),
+            auth: spec.azure_auth,
+            client_secret: installer.and_then(|installer| installer.client_secret.clone()),
+            subscription,
+            timeout: self.limits.timeout,
+            concurrency: self.limits.concurrency,
+        }
+    }
+}
+
+/// Notes that a subject's assignments are to be read at a question's scope.
+fn want(wanted: &mut Wanted, bound: &AzureBound, question: &Question) {
+    if let (Some(id), Some(scope)) = (bound.principal(), question.scope.known())
+        && !bound.assumes(question)
+    {
+        wanted.entry(scope.clone()).or_default().insert(id.clone());
+    }
+}
+
+fn needs_subscription(subjects: &[AzureBound]) -> bool {
+    let mut questions = subjects.iter().flat_map(|bound| &bound.details.questions);
+    questions.any(|question| question.scope.to_string().starts_with("/subscriptions/*"))
+}
+
+async fn only_subscription(live: &Live) -> Result<Id> {
+    let why = match live.subscriptions().await? {
+        Fact::Present(mut ids) if ids.len() == 1 => return Ok(ids.remove(0).0),
+        Fact::Present(ids) => format!(
+            "these credentials see {}",
+            text::count(ids.len(), "subscription")
+        ),
+        Fact::Absent => "Resource Manager lists none".to_owned(),
+        Fact::Unread(why) => why.to_string(),
+    };
+    Err(Error::new(format!("no subscription is named, and {why}"))
+        .cure("pass --subscription ID, or set AZURE_SUBSCRIPTION_ID"))
+}

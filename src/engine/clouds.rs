@@ -1,0 +1,93 @@
+//! Both providers, and which of them a roster goes to.
+
+use super::aws::Aws;
+use super::azure::Azure;
+use super::grant::{Extent, GrantFormat, Remedy};
+use super::roster::Roster;
+use super::{judge, remedy};
+use crate::aws::import::StoredAccount;
+use crate::azure::access::ArmAnswers;
+use crate::model::{Cloud, Error, Report, Result};
+
+pub struct Clouds {
+    pub aws: Aws,
+    pub azure: Azure,
+}
+
+/// What a live check read, as a snapshot keeps it.
+#[derive(Default)]
+pub struct Reads {
+    pub aws: Vec<StoredAccount>,
+    pub azure: Vec<ArmAnswers>,
+}
+
+impl Clouds {
+    /// The report on every identity of the roster.
+    pub fn check(&self, roster: &Roster) -> Result<Report> {
+        let mut report = self.judge(roster, None)?;
+        report.absorb(self.aws.check_cluster_access(roster)?);
+        report.assumptions.extend(judge::assumptions(roster));
+        judge::require_something_checked(&report)?;
+        Ok(report)
+    }
+
+    /// The access that a check reads, and its report.
+    pub fn snapshot(&self, roster: &Roster) -> Result<(Reads, Report)> {
+        let mut reads = Reads::default();
+        let report = self.judge(roster, Some(&mut reads))?;
+        judge::require_something_checked(&report)?;
+        Ok((reads, report))
+    }
+
+    /// One grant, for one cloud and one deployment.
+    pub fn remedy(&self, roster: &Roster, extent: Extent, format: GrantFormat) -> Result<Remedy> {
+        remedy::of_first_deployment(roster, |roster| match cloud_of_grant(roster, format)? {
+            Cloud::Aws => remedy::remedy(&self.aws, roster, extent, format),
+            Cloud::Azure => remedy::remedy(&self.azure, roster, extent, format),
+        })
+    }
+
+    fn judge(&self, roster: &Roster, mut reads: Option<&mut Reads>) -> Result<Report> {
+        let mut report = Report::default();
+        if roster.involves(Cloud::Aws) {
+            report.absorb(judge::check(&self.aws, roster, |access| {
+                if let Some(reads) = &mut reads {
+                    reads.aws.extend(StoredAccount::new(&access.account));
+                }
+            })?);
+        }
+        if roster.involves(Cloud::Azure) {
+            report.absorb(judge::check(&self.azure, roster, |access| {
+                if let Some(reads) = &mut reads {
+                    reads.azure.push(access.answers);
+                }
+            })?);
+        }
+        roster.require_named(report.identities.iter().map(|checked| &checked.id))?;
+        Ok(report)
+    }
+}
+
+fn cloud_of_grant(roster: &Roster, format: GrantFormat) -> Result<Cloud> {
+    let cloud = match (roster.involves(Cloud::Aws), roster.involves(Cloud::Azure)) {
+        (true, true) => {
+            return Err(
+                Error::new("a policy is for one cloud, and these workloads are on both")
+                    .cure("name those of one cloud, or choose with --identity"),
+            );
+        }
+        (false, true) => Cloud::Azure,
+        (_, false) => Cloud::Aws,
+    };
+    match (format.cloud(), cloud) {
+        (Some(Cloud::Aws), Cloud::Azure) => {
+            Err(Error::new("--format cloudformation is for AWS").cure("use json, az or terraform"))
+        }
+        (Some(Cloud::Azure), Cloud::Aws) => {
+            Err(Error::new("--format az is for Azure").cure("leave it out"))
+        }
+        (None, _) | (Some(Cloud::Aws), Cloud::Aws) | (Some(Cloud::Azure), Cloud::Azure) => {
+            Ok(cloud)
+        }
+    }
+}

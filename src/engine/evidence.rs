@@ -1,0 +1,85 @@
+//! What files say is granted, sorted by kind.
+
+use crate::aws::account::Account;
+use crate::aws::import::Export;
+use crate::aws::import::cloudformation::StackTemplate;
+use crate::aws::import::terraform::holds_aws;
+use crate::azure::access::Access;
+use crate::input::{Document, Source};
+use crate::model::{Cloud, Origin, Unseen};
+use crate::terraform::Plan;
+
+/// What an offline check has in place of a cloud.
+#[derive(Default)]
+pub struct Evidence {
+    /// As JSON text, because they can be large.
+    pub exports: Vec<Source>,
+    pub aws_snapshots: Vec<(Origin, Account)>,
+    pub policies: Vec<Document>,
+    pub boundary: Option<Document>,
+    pub scps: Vec<Document>,
+    pub azure: Access,
+    pub plans: Vec<Plan>,
+    pub templates: Vec<StackTemplate>,
+}
+
+impl Evidence {
+    /// Whether there is a snapshot or an export among the files.
+    pub fn holds_an_account(&self) -> bool {
+        !self.exports.is_empty()
+            || !self.aws_snapshots.is_empty()
+            || self.azure.answers.subscription.is_some()
+    }
+
+    /// The account or subscription that the snapshot or export is of.
+    pub fn account(&self, cloud: Cloud) -> Option<String> {
+        match (cloud, self.aws_snapshots.first()) {
+            (Cloud::Aws, Some((_, snapshot))) => snapshot.home.clone().map(|home| home.account),
+            (Cloud::Aws, None) => Export::parse(&self.exports)
+                .ok()?
+                .home
+                .map(|home| home.account),
+            (Cloud::Azure, _) => self.azure.only_subscription().map(ToString::to_string),
+        }
+    }
+
+    pub fn speaks_of(&self, cloud: Cloud) -> bool {
+        match cloud {
+            Cloud::Aws => self.names_aws_principals() || !self.policies.is_empty(),
+            Cloud::Azure => {
+                self.azure.exported.assignments.is_some() || !self.azure.answers.scopes.is_empty()
+            }
+        }
+    }
+
+    /// The values that plans mark as sensitive.
+    pub fn secrets(&self) -> impl Iterator<Item = &String> {
+        self.plans.iter().flat_map(|plan| &plan.secrets)
+    }
+
+    /// What the plans and templates hold that is not checked.
+    pub fn unseen(&self) -> Vec<Unseen> {
+        let of_templates = self.templates.iter().filter_map(StackTemplate::unseen);
+        let mut unseen: Vec<Unseen> = of_templates
+            .map(|what| Unseen::OfTemplate(what.to_owned()))
+            .collect();
+        if !self.plans.is_empty() {
+            unseen.push(Unseen::TerraformDeployer);
+        }
+        unseen
+    }
+
+    /// Whether a plan or a template declares something on AWS.
+    pub(super) fn declares_aws(&self) -> bool {
+        !self.templates.is_empty() || self.plans.iter().any(holds_aws)
+    }
+
+    /// Whether it holds IAM policies, and nobody for them to belong to.
+    pub(super) fn has_only_policies(&self) -> bool {
+        !self.policies.is_empty() && !self.names_aws_principals()
+    }
+
+    fn names_aws_principals(&self) -> bool {
+        !self.exports.is_empty() || !self.aws_snapshots.is_empty() || self.declares_aws()
+    }
+}

@@ -1,0 +1,115 @@
+//! What to do next, as data. `report::wording` puts it into words and commands.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::reason::{PolicyLayer, RoleOnScope};
+use super::{Cloud, IdentityName, SubjectName};
+
+/// Equal advice for several identities is given once.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Advice {
+    CreatePrincipal {
+        principal: String,
+        rerun: Option<Rerun>,
+    },
+    AttachPolicy {
+        to: SubjectName,
+        policy: serde_json::Value,
+        rerun: Option<Rerun>,
+    },
+    CorrectTrust {
+        of: SubjectName,
+        rerun: Option<Rerun>,
+    },
+    /// No Allow lifts a denial in this layer. `policy` is the one that denies, where it is known.
+    ChangePolicy {
+        layer: PolicyLayer,
+        policy: Option<String>,
+    },
+    /// iamready's own credentials were refused a read.
+    AllowReading(Cloud),
+    /// What a workload's file says to do once its gaps are closed.
+    AfterFix(Step),
+    RegisterProvider {
+        namespace: String,
+        command: String,
+    },
+    ActivateRole {
+        who: SubjectName,
+        role: RoleOnScope,
+    },
+    AssignRole {
+        to: SubjectName,
+        role: String,
+        when: Assignable,
+        command: String,
+    },
+    AssignRoleInTerraform {
+        to: SubjectName,
+        role: String,
+        scope: TerraformScope,
+        principal: String,
+    },
+    /// The role files lack operations or scopes.
+    WidenRole(Option<Rerun>),
+    /// No built-in role grants these operations.
+    MakeCustomRole {
+        operations: BTreeSet<String>,
+        rerun: Option<Rerun>,
+    },
+    WaitForAssignment,
+    ExcludeFromDenyAssignment(SubjectName),
+    RemoveLock,
+    NamePrincipal(SubjectName),
+    StateAttributes(BTreeSet<String>),
+    NarrowToResourceGroup,
+    UseAccessEntries,
+    PatchAwsAuth,
+    /// Make these resources wait for the aws-auth ConfigMap with this address.
+    CreateAwsAuthFirst {
+        config_map: String,
+        before: Vec<String>,
+    },
+}
+
+/// A step in a workload author's own words.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step {
+    pub about: String,
+    pub command: Option<String>,
+}
+
+/// When an Azure role can be assigned.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Assignable {
+    Now,
+    OnceScopeExists,
+    OnceIdentityExists,
+    /// Once this part of a cluster exists; `query` then finds its object id.
+    OncePartExists {
+        part: String,
+        query: String,
+    },
+}
+
+/// How Terraform code would write a scope.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum TerraformScope {
+    Reference(String),
+    /// The same expression as this attribute has.
+    SameAs(String),
+    Literal(String),
+}
+
+/// How to run a check again for one identity alone.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Rerun {
+    /// Its check's name, where a project file has several.
+    pub check: Option<String>,
+    pub subject: SubjectName,
+    /// The identities that a principal with no identity was meant for, where this is not one of them.
+    pub main_identities: Option<Arc<[IdentityName]>>,
+    /// The run is over many accounts, and each has a result of its own.
+    pub for_each_account: bool,
+}

@@ -1,0 +1,101 @@
+//! What a deployment is called, and what reading its files leaves to be said.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::need::Cloud;
+use super::origin::Origin;
+
+/// The name of a deployment's cluster or object. Two deployments may share one.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DeploymentId {
+    namespace: Option<String>,
+    name: String,
+}
+
+impl DeploymentId {
+    pub fn new(name: &str) -> Self {
+        Self::namespaced(None, name)
+    }
+
+    /// The id of a Kubernetes object, shown as `NAMESPACE/NAME`.
+    pub fn namespaced(namespace: Option<&str>, name: &str) -> Self {
+        Self {
+            namespace: namespace.map(str::to_owned),
+            name: name.to_owned(),
+        }
+    }
+
+    /// The name without its namespace.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether a user means this id by `text`, which may leave the namespace out.
+    pub fn is_named(&self, text: &str) -> bool {
+        text == self.name || text == self.to_string()
+    }
+}
+
+impl fmt::Display for DeploymentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(namespace) = &self.namespace {
+            write!(f, "{namespace}/")?;
+        }
+        f.write_str(&self.name)
+    }
+}
+
+impl Serialize for DeploymentId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// What was taken to be so where the user's files do not say.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ConfigAssumption {
+    /// A workload file states it, in its own words.
+    Stated(String),
+    /// This many documents need no cloud permission.
+    SkippedDocuments(usize),
+    /// An object whose region annotation is a placeholder is in the run's region.
+    PlaceholderRegion,
+    /// An adopted object has no settings beyond those in its manifest.
+    AdoptedAsWritten,
+    /// What stands here makes the controller assume another role, which is taken to be the one checked.
+    ControllerAssumesRole(Origin),
+    /// The CredentialsRequests of one cloud were left out.
+    OtherCloudLeftOut {
+        checked: BTreeSet<Cloud>,
+        going_by: CloudClue,
+        left_out: Cloud,
+        requests: usize,
+    },
+}
+
+/// What tells which cloud a cluster runs on, when its manifests serve several.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CloudClue {
+    AccessGiven,
+    OtherWorkloads,
+}
+
+/// Something that a deployment depends on and that its needs do not cover.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ConfigUnseen {
+    /// A workload file states it, in its own words.
+    Stated(String),
+    /// A controller is checked without any of its manifests.
+    ManifestFields,
+    /// The fields of this `GROUP/Kind` that the catalog does not map.
+    UnmappedFields(String),
+    /// A section of an eksctl config that the catalog does not cover.
+    EksctlSection(String),
+    /// What EKS Auto Mode needs of the cluster's and its nodes' roles.
+    AutoModeRoles,
+    /// The operations that an Azure wildcard covers besides read, write and delete.
+    WildcardOperations(String),
+}

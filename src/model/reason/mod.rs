@@ -1,0 +1,112 @@
+//! Why a verdict is what it is, as data. `report::wording` puts it into words.
+//!
+//! No reason names the action that was asked, so that one statement that blocks forty gives forty equal reasons.
+
+mod binding;
+mod mapping;
+mod policy;
+mod rbac;
+mod trust;
+
+use std::collections::BTreeSet;
+
+pub use binding::{Basis, Unbound};
+pub use mapping::{MappingFlaw, MappingReason};
+pub use policy::{
+    Blocker, Blocking, PartialDeny, PolicyLayer, PolicyReason, Setting, StatementRef,
+};
+pub use rbac::{Doubt, Hint, ProviderState, RbacReason, RbacRow, RoleOnScope, Unapplied};
+pub use trust::{TrustReason, TrustSlip, Trustee};
+
+use super::{IdentityName, Origin, Unread};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Reason {
+    /// What IAM's policies say, as iamready evaluates them.
+    Policy(PolicyReason),
+    /// What AWS's simulator says.
+    Simulator(SimulatorReason),
+    /// What the identity's own trust policy says.
+    Trust(TrustReason),
+    /// What the trust policy says of a role that the identity assumes.
+    AssumedRoleTrust(TrustReason),
+    /// What aws-auth and access entries say.
+    Mapping(MappingReason),
+    /// What Azure's assignments, locks and providers say.
+    Rbac(RbacReason),
+    /// How an Azure role may have come to be missing.
+    Hint(Hint),
+    Unbound(Unbound),
+    /// The principal does not exist.
+    Missing(IdentityName),
+    Unread {
+        what: Reading,
+        why: Unread,
+    },
+    /// No workload maps this kind, or AWS's table has no such action. Holds the error of the lookup.
+    Unsupported {
+        cause: String,
+        cure: Option<String>,
+    },
+    /// The error that kept a whole account from being checked.
+    AccountFailed {
+        origin: Option<Origin>,
+        cause: String,
+        reasons: Vec<Reason>,
+        cure: Option<String>,
+    },
+}
+
+/// Something that a check set out to read.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Reading {
+    /// A principal or a policy.
+    Named(String),
+    Boundary,
+    /// Whether a service control policy blocks the request.
+    ScpVerdict,
+    TrustPolicy,
+    /// Anything else on which assuming the role turns.
+    TrustInputs,
+    Cluster,
+    RoleAssignments,
+    RoleDefinition {
+        scope: String,
+        name: Option<String>,
+        id: String,
+    },
+    DenyAssignments,
+    Locks,
+    /// Whether the resource provider with this namespace is registered.
+    Registration(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SimulatorReason {
+    Allows,
+    /// A Deny in one of these policies applies; the simulator may name none.
+    ExplicitDeny(BTreeSet<String>),
+    Boundary,
+    NoAllow,
+    Scp,
+    /// A service control policy refuses what the policies that were read allow.
+    ScpAlone,
+    /// A service control policy refuses what the policies that were read refuse too.
+    ScpBesides,
+    /// The organization refuses it, perhaps only for want of a key that is not among those sent.
+    ScpProbably {
+        sent: Vec<String>,
+    },
+    /// It refused on another resource or in another context, and was not asked about this one.
+    ScpElsewhere,
+    /// It denies for want of these keys.
+    LacksKeys(BTreeSet<String>),
+    /// It denies, but was sent a stand-in for a key's value.
+    SentStandIn,
+    NoAnswer(Unread),
+    /// It contradicts `local`. `denial` is empty where the simulator is the one that allows.
+    Disagrees {
+        denial: Vec<Reason>,
+        local: Vec<Reason>,
+    },
+}

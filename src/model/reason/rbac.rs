@@ -1,0 +1,115 @@
+//! Reasons that come from Azure's role assignments, deny assignments, locks and providers.
+
+use std::collections::BTreeSet;
+
+use crate::model::IdentityName;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoleOnScope {
+    pub role: String,
+    /// `None` for a role that is not assigned anywhere yet.
+    pub scope: Option<String>,
+}
+
+/// Something that can carry a condition.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RbacRow {
+    Assignment(RoleOnScope),
+    Deny { name: String, scope: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RbacReason {
+    GrantedBy(RoleOnScope),
+    /// The platform makes the grant when it creates the identity.
+    GrantedByPlatform,
+    NoAssignment,
+    ConditionNotMet(RoleOnScope),
+    GrantedOnlyIf {
+        by: RoleOnScope,
+        doubt: Doubt,
+    },
+    /// A plan's assignment of this role may turn out to be the one.
+    MayBeGranted {
+        role: String,
+        why: Unapplied,
+    },
+    TurnsOn {
+        row: RbacRow,
+        attributes: BTreeSet<String>,
+    },
+    UnsupportedCondition {
+        row: RbacRow,
+        why: String,
+    },
+    DenyAssignment {
+        name: String,
+        scope: String,
+        doubt: Option<Doubt>,
+    },
+    /// With `only_if_changed`, the operation joins the locked resource and may leave it as it is.
+    Lock {
+        level: &'static str,
+        name: String,
+        scope: String,
+        only_if_changed: bool,
+    },
+    Provider {
+        namespace: String,
+        state: ProviderState,
+    },
+    /// The scope waits on these variables.
+    ScopeNotKnown(BTreeSet<String>),
+    IdentityNotCreated,
+}
+
+/// What has to be so for an assignment to reach a principal at a scope.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Doubt {
+    /// The role is a group's. `identity` is who would have to be in it, unless that is the main one.
+    HolderIsGroup {
+        group: String,
+        id: String,
+        identity: Option<IdentityName>,
+    },
+    ManagementGroupAbove(String),
+    InDeniedGroup(String),
+    NotInExcludedGroup(String),
+}
+
+/// What a plan leaves open about an assignment.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Unapplied {
+    /// The part of its scope with this address.
+    Scope(String),
+    /// What the plan's reader said of it.
+    Assignment(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ProviderState {
+    Registering,
+    NotRegistered,
+    Unknown,
+}
+
+/// How a gap may have come about.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Hint {
+    /// The id that was checked is the client id of this part of a cluster.
+    ClientIdOf {
+        part: String,
+        object_id: String,
+    },
+    /// The id has no assignment at all. Holds the command that turns a client id into an object id.
+    PerhapsClientId {
+        lookup: String,
+    },
+    Eligible(RoleOnScope),
+    OnlyFurtherDown {
+        role: String,
+        scope: String,
+    },
+    /// Roles that would do, each with who holds it.
+    HeldByOthers(Vec<(RoleOnScope, String)>),
+}

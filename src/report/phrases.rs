@@ -1,0 +1,221 @@
+//! The headline, labels and sentences that several formats share.
+
+use indexmap::IndexSet;
+
+use super::view::{FindingView, Fixed, ReportView, SubjectView};
+use crate::model::{Cause, Readiness, Summary, Verdict, text};
+
+pub struct Headline {
+    pub verdict: Verdict,
+    /// Such as "tkg-aws is not ready".
+    pub outcome: String,
+    /// Such as "1 denied, 404 allowed".
+    pub counts: String,
+}
+
+pub fn headline(report: &ReportView) -> Headline {
+    let (summary, workloads) = (report.summary, workloads(report));
+    let (is, has) = if workloads.len() > 1 {
+        ("are", "have")
+    } else {
+        ("is", "has")
+    };
+    let (verdict, state, answer) = match report.readiness {
+        Readiness::Ready if summary.baseline > 0 => (
+            Verdict::Allowed,
+            format!("{has} no new gaps"),
+            "No new gaps",
+        ),
+        Readiness::Ready => (Verdict::Allowed, format!("{is} ready"), "Yes"),
+        Readiness::Denied => (Verdict::Denied, format!("{is} not ready"), "No"),
+        Readiness::Unknown => (
+            Verdict::Unknown,
+            "may not be ready".to_owned(),
+            "Cannot tell",
+        ),
+    };
+    let outcome = if workloads.iter().eq(&["can"]) {
+        answer.to_owned()
+    } else {
+        format!("{} {state}", text::some_of(workloads))
+    };
+    let outcome = outcome + &reach(report, verdict);
+    Headline {
+        verdict,
+        outcome,
+        counts: counts(summary),
+    }
+}
+
+/// In how many accounts the outcome holds.
+fn reach(report: &ReportView, verdict: Verdict) -> String {
+    if report.survey.is_none() {
+        return String::new();
+    }
+    let accounts = &report.accounts;
+    let with = |verdict| accounts.values().filter(|worst| **worst == verdict).count();
+    let share = if with(verdict) == accounts.len() {
+        String::new()
+    } else {
+        format!("{} of ", with(verdict))
+    };
+    let open = with(Verdict::Unknown);
+    let besides = if verdict == Verdict::Denied && open > 0 {
+        format!(", and unknown in {open}")
+    } else {
+        String::new()
+    };
+    let partial = if report.is_partial() {
+        " (partial: the run was interrupted)"
+    } else {
+        ""
+    };
+    format!(
+        " in {share}{}{besides}{partial}",
+        text::count(accounts.len(), "account")
+    )
+}
+
+pub fn counts(summary: Summary) -> String {
+    let counts = [
+        (summary.denied, "denied"),
+        (summary.unknown, "unknown"),
+        (summary.waived, "waived"),
+        (summary.baseline, "in the baseline"),
+        (summary.allowed, "allowed"),
+    ];
+    text::join(
+        counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, word)| format!("{count} {word}")),
+        ", ",
+    )
+}
+
+fn workloads(report: &ReportView) -> IndexSet<&str> {
+    report
+        .identities
+        .iter()
+        .map(|checked| &*checked.subject.workload)
+        .collect()
+}
+
+/// Names identities as briefly as tells them apart within one report.
+pub struct Labels {
+    with_workload: bool,
+    with_account: bool,
+}
+
+impl Labels {
+    pub fn new(report: &ReportView) -> Self {
+        Self {
+            with_workload: workloads(report).len() > 1,
+            with_account: report.survey.is_some(),
+        }
+    }
+
+    pub fn of(&self, subject: &SubjectView) -> String {
+        match &subject.account {
+            Some(id) if self.with_account => format!("{} in {id}", self.in_any_account(subject)),
+            _ => self.in_any_account(subject),
+        }
+    }
+
+    pub fn in_any_account(&self, subject: &SubjectView) -> String {
+        let workload = if self.with_workload {
+            format!("{}/", subject.workload)
+        } else {
+            String::new()
+        };
+        let check = subject
+            .check
+            .as_ref()
+            .map(|name| format!(" in check {name}"))
+            .unwrap_or_default();
+        format!(
+            "{workload}{}{}{check}",
+            subject.identity,
+            of_deployment(subject)
+        )
+    }
+
+    pub fn fixed(&self, Fixed { subject, topic }: &Fixed) -> String {
+        format!(
+            "{}: {}",
+            self.of(subject),
+            action_on_resource(
+                topic.action.as_deref(),
+                topic.resource.as_deref(),
+                topic.cause
+            )
+        )
+    }
+}
+
+/// What a finding is about: "ACTION on RESOURCE", or its cause where it is about the whole identity.
+pub fn topic(finding: &FindingView) -> String {
+    action_on_resource(
+        finding.action.as_deref(),
+        finding.resource.as_deref(),
+        finding.cause,
+    )
+}
+
+fn action_on_resource(
+    action: Option<&str>,
+    resource: Option<&str>,
+    cause: Option<Cause>,
+) -> String {
+    let what = action
+        .map(str::to_owned)
+        .or(cause.map(|cause| cause.to_string()))
+        .unwrap_or_default();
+    match resource {
+        Some(resource) => format!("{what} on {resource}"),
+        None => what,
+    }
+}
+
+fn of_deployment(subject: &SubjectView) -> String {
+    subject
+        .one_of_several
+        .as_ref()
+        .map(|name| format!(" of {name}"))
+        .unwrap_or_default()
+}
+
+/// One gap in full, for formats that show each alone.
+pub fn sentence(finding: &FindingView) -> String {
+    let (subject, detail) = (&finding.subject, &finding.detail.text);
+    let mut who = format!(
+        "{}/{}{}",
+        subject.workload,
+        subject.identity,
+        of_deployment(subject)
+    );
+    if let Some(principal) = &finding.principal {
+        who += &format!(" ({principal})");
+    }
+    if finding.action.is_some() {
+        let state = if finding.verdict == Verdict::Denied {
+            "is denied"
+        } else {
+            "may be denied"
+        };
+        return format!(
+            "{who} {state} {}. Needed to: {}. {detail}.",
+            topic(finding),
+            finding.purpose
+        );
+    }
+    if let Some(id) = subject.account.as_deref()
+        && !finding
+            .principal
+            .as_ref()
+            .is_some_and(|principal| principal.contains(id))
+    {
+        who += &format!(" in {id}");
+    }
+    format!("{who}: {detail}.")
+}

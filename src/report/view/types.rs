@@ -1,0 +1,250 @@
+//! The parts of a report in words.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{Cause, Evaluator, Origin, Phases, Readiness, Standing, Summary, Verdict};
+use crate::report::wording::{Shown, ShownJson};
+
+/// A whole report.
+pub struct ReportView {
+    pub readiness: Readiness,
+    pub summary: Summary,
+    pub identities: Vec<IdentityView>,
+    /// The worst verdict in each that nothing excuses.
+    pub accounts: BTreeMap<Shown, Verdict>,
+    pub unseen: BTreeSet<Shown>,
+    pub assumptions: BTreeSet<Shown>,
+    pub warnings: BTreeSet<Shown>,
+    /// In the order in which to do them.
+    pub fixes: Vec<Fix>,
+    pub fixed: Vec<Fixed>,
+    /// The command that runs this check again.
+    pub command: Shown,
+    /// `None` unless the run was over many accounts.
+    pub survey: Option<SurveyView>,
+}
+
+/// What a run over many accounts left out.
+pub struct SurveyView {
+    pub skipped: BTreeSet<Shown>,
+    pub is_partial: bool,
+}
+
+/// One identity of one deployment in one account.
+#[derive(Clone, Serialize)]
+pub struct SubjectView {
+    pub workload: Shown,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deployment: Option<Shown>,
+    /// Its file or address, where another deployment has the same id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deployment_source: Option<Shown>,
+    pub identity: Shown,
+    pub account: Option<Shown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Shown>,
+    /// Its deployment's name for people, who need it only where there are several.
+    #[serde(skip)]
+    pub one_of_several: Option<Shown>,
+}
+
+/// Who was checked as an identity, why, and what was found.
+#[derive(Serialize)]
+pub struct IdentityView {
+    #[serde(flatten)]
+    pub subject: Arc<SubjectView>,
+    pub version: Option<Shown>,
+    pub about: Shown,
+    pub principal: Option<Shown>,
+    /// How the principal was chosen.
+    pub binding: Option<Shown>,
+    pub standing: Standing,
+    pub judged_by: Vec<Evaluator>,
+    /// Whom its role was found to trust.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trust: Option<Shown>,
+    #[serde(skip)]
+    pub origin: Option<OriginView>,
+    #[serde(skip)]
+    pub summary: Summary,
+    #[serde(skip)]
+    pub findings: Vec<FindingView>,
+    /// Its places among the report's fixes.
+    #[serde(skip)]
+    pub fixes: Vec<usize>,
+}
+
+/// The answer for one action, resource and context, or for a whole identity.
+#[derive(Serialize)]
+pub struct FindingView {
+    #[serde(flatten)]
+    pub subject: Arc<SubjectView>,
+    pub principal: Option<Shown>,
+    pub action: Option<Shown>,
+    pub resource: Option<Shown>,
+    pub verdict: Verdict,
+    pub cause: Option<Cause>,
+    pub detail: Detail,
+    pub policy: Option<Shown>,
+    pub statement: Option<Shown>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub missing_keys: BTreeSet<Shown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Shown>,
+    #[serde(rename = "reason")]
+    pub purpose: Shown,
+    pub context: BTreeMap<Shown, ShownJson>,
+    pub phases: Phases,
+    pub source: Option<Shown>,
+    pub inferred: bool,
+    pub origin: Option<OriginView>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub other_origins: BTreeSet<OriginView>,
+    #[serde(flatten)]
+    pub excuse: Option<ExcuseView>,
+}
+
+/// A finding's reasons in words. Two are equal only if their reasons are.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(transparent)]
+pub struct Detail {
+    pub text: Shown,
+    /// Numbers the report's distinct lists of reasons.
+    #[serde(skip)]
+    pub(super) reasons: usize,
+}
+
+/// A place in the user's files.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct OriginView {
+    pub file: Shown,
+    pub line: Option<usize>,
+}
+
+/// Why a gap does not fail the run.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExcuseView {
+    Waiver {
+        reason: Shown,
+        expires: Option<Shown>,
+        origin: OriginView,
+        #[serde(skip)]
+        sentence: Shown,
+    },
+    Baseline {
+        file: Shown,
+        #[serde(skip)]
+        sentence: Shown,
+    },
+    Accepted {
+        by: &'static str,
+        #[serde(skip)]
+        sentence: Shown,
+    },
+}
+
+/// One thing to do next.
+#[derive(Serialize)]
+pub struct Fix {
+    pub about: Shown,
+    /// Quoted for a POSIX shell.
+    pub command: Option<Shown>,
+    /// The command repeats the run's flags, and so is the same in every account.
+    #[serde(skip)]
+    pub is_rerun: bool,
+    /// The policy that closes the gaps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant: Option<ShownJson>,
+    /// The identities that it helps.
+    #[serde(rename = "for", skip_serializing_if = "Vec::is_empty")]
+    pub subjects: Vec<Arc<SubjectView>>,
+    /// The principal of the first of them.
+    #[serde(skip)]
+    pub holder: Option<Shown>,
+}
+
+/// A gap of the baseline that is gone.
+#[derive(Serialize)]
+pub struct Fixed {
+    #[serde(flatten)]
+    pub subject: SubjectView,
+    #[serde(flatten)]
+    pub topic: TopicView,
+}
+
+/// What tells a finding from its identity's others.
+#[derive(Serialize)]
+pub struct TopicView {
+    pub action: Option<Shown>,
+    pub resource: Option<Shown>,
+    pub context: BTreeMap<Shown, ShownJson>,
+    pub cause: Option<Cause>,
+}
+
+impl ReportView {
+    pub fn findings(&self) -> impl Iterator<Item = &FindingView> {
+        self.identities
+            .iter()
+            .flat_map(|identity| &identity.findings)
+    }
+
+    /// Whether Ctrl-C left accounts unchecked.
+    pub fn is_partial(&self) -> bool {
+        self.survey.as_ref().is_some_and(|survey| survey.is_partial)
+    }
+}
+
+impl IdentityView {
+    /// Its findings that are denied or unknown, excused or not.
+    pub fn gaps(&self) -> impl Iterator<Item = &FindingView> {
+        self.findings
+            .iter()
+            .filter(|finding| finding.verdict != Verdict::Allowed)
+    }
+}
+
+impl FindingView {
+    pub fn topic(&self) -> TopicView {
+        TopicView {
+            action: self.action.clone(),
+            resource: self.resource.clone(),
+            context: self.context.clone(),
+            cause: if self.action.is_none() {
+                self.cause
+            } else {
+                None
+            },
+        }
+    }
+}
+
+impl OriginView {
+    /// The file's path without a leading `./`, unless it is standard input.
+    pub fn path(&self) -> Option<&str> {
+        Some(self.file.trim_start_matches("./")).filter(|path| *path != Origin::STDIN)
+    }
+}
+
+impl fmt::Display for OriginView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Origin {
+            file: (*self.file).into(),
+            line: self.line,
+        }
+        .fmt(f)
+    }
+}
+
+impl fmt::Display for ExcuseView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Waiver { sentence, .. }
+        | Self::Baseline { sentence, .. }
+        | Self::Accepted { sentence, .. }) = self;
+        sentence.fmt(f)
+    }
+}

@@ -1,0 +1,107 @@
+//! What to do next, with the command that does it.
+
+use super::command::{Invocation, PolicyFlag};
+use super::rbac;
+use crate::model::reason::PolicyLayer;
+use crate::model::{Advice, Assignable, Cloud, Rerun, TerraformScope, text};
+
+/// A piece of advice in words.
+pub struct Instruction {
+    pub about: String,
+    pub command: Option<Suggested>,
+}
+
+/// Quoted for a POSIX shell.
+pub enum Suggested {
+    /// This run again, with its flags as they were typed.
+    Rerun(String),
+    Other(String),
+}
+
+pub fn advice(advice: &Advice, invocation: &Invocation) -> Instruction {
+    let policy = |rerun: &Option<Rerun>, flag| {
+        Some(Suggested::Rerun(invocation.policy(rerun.as_ref()?, flag)?))
+    };
+    let command = match advice {
+        Advice::CreatePrincipal { rerun, .. }
+        | Advice::AttachPolicy { rerun, .. }
+        | Advice::WidenRole(rerun)
+        | Advice::MakeCustomRole { rerun, .. } => policy(rerun, PolicyFlag::Missing),
+        Advice::CorrectTrust { rerun, .. } => policy(rerun, PolicyFlag::Trust),
+        Advice::AllowReading(cloud) => Some(Suggested::Other(format!(
+            "iamready policy iamready-{cloud}"
+        ))),
+        Advice::AfterFix(step) => step.command.clone().map(Suggested::Other),
+        Advice::RegisterProvider { command, .. } | Advice::AssignRole { command, .. } => {
+            Some(Suggested::Other(command.clone()))
+        }
+        _ => None,
+    };
+    Instruction {
+        about: about(advice),
+        command,
+    }
+}
+
+fn about(advice: &Advice) -> String {
+    match advice {
+        Advice::CreatePrincipal { principal, .. } => format!("Create {principal} with this policy"),
+        Advice::AttachPolicy { to, .. } => format!("Grant {to} what it lacks"),
+        Advice::CorrectTrust { of, .. } => format!("Print the trust policy that {of} needs"),
+        Advice::ChangePolicy { layer, policy } => {
+            let (kind, unnamed) = match layer {
+                PolicyLayer::Scp => ("the service control policy", "that blocks it"),
+                PolicyLayer::Boundary => ("the permissions boundary", "that blocks it"),
+                PolicyLayer::Identity => ("the Deny in", "its policies"),
+            };
+            format!("No grant can fix this: ask whoever owns {kind} {} to change it", policy.as_deref().unwrap_or(unnamed))
+        }
+        Advice::AllowReading(Cloud::Aws) => "Let these credentials read or simulate policies".into(),
+        Advice::AllowReading(Cloud::Azure) => "Let iamready read what it was refused; Reader will do, or this role".into(),
+        Advice::AfterFix(step) => step.about.clone(),
+        Advice::RegisterProvider { namespace, .. } => format!("Register {namespace}"),
+        Advice::ActivateRole { who, role } => format!("{who} is eligible for {}: activate it in Privileged Identity Management", rbac::role(role)),
+        Advice::AssignRole { to, role, when, .. } => match when {
+            Assignable::Now => format!("Give {to} {role}"),
+            Assignable::OnceScopeExists => format!("Create the scope and give {to} {role} on it, or give the role further up"),
+            Assignable::OnceIdentityExists => format!("Once it exists, give {to} {role}"),
+            Assignable::OncePartExists { part, query } => {
+                format!("Once it exists, give {part} {role}; `az aks show --query {}` prints its OBJECT_ID", text::shell_word(query))
+            }
+        },
+        Advice::AssignRoleInTerraform { to, role, scope, principal } => {
+            let scope = match scope {
+                TerraformScope::Reference(reference) => reference.clone(),
+                TerraformScope::SameAs(attribute) => format!("what you give {attribute}"),
+                TerraformScope::Literal(scope) => format!("\"{scope}\""),
+            };
+            format!("Give {to} an azurerm_role_assignment with role_definition_name = \"{role}\", scope = {scope}, principal_id = {principal}")
+        }
+        Advice::WidenRole(_) => "Add the missing operations to the role, and the scopes to its AssignableScopes".into(),
+        Advice::MakeCustomRole { operations, .. } => {
+            format!("No built-in role that iamready knows grants {}: make a custom role", text::some_of(operations))
+        }
+        Advice::WaitForAssignment => "A new assignment can take 10 minutes to take effect, and up to an hour in AKS".into(),
+        Advice::ExcludeFromDenyAssignment(name) => format!("No role overrides a deny assignment: have whatever made it exclude {name}"),
+        Advice::RemoveLock => "No role overrides a lock: remove it for the time being, or leave out the phase that it blocks with --phase".into(),
+        Advice::NamePrincipal(name) => match &name.deployment {
+            Some(deployment) => format!(
+                "Say who {name} is with --deployment {} --principal {}=OBJECT_ID",
+                text::shell_word(&deployment.selector()),
+                name.identity
+            ),
+            None => format!("Say who {name} is with --principal {name}=OBJECT_ID"),
+        },
+        Advice::StateAttributes(keys) => {
+            let flags = keys.iter().map(|key| format!("--context {}", text::shell_word(&format!("{key}=VALUE"))));
+            format!("Say what the request carries with {}", text::some_of(flags))
+        }
+        Advice::NarrowToResourceGroup => "To check and grant less than the whole subscription, pass --var resource-group=NAME".into(),
+        Advice::UseAccessEntries => "Use access entries (aws_eks_access_entry) in place of aws-auth".into(),
+        Advice::PatchAwsAuth => "Or change the ConfigMap that EKS makes, with kubernetes_config_map_v1_data and force = true".into(),
+        Advice::CreateAwsAuthFirst { config_map, before } => format!(
+            "Or, in a new cluster, give {} depends_on = [{config_map}]; in an existing one, import it",
+            text::some_of(before)
+        ),
+    }
+}

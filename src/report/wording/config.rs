@@ -1,0 +1,64 @@
+//! The sentences for what reading a deployment's files assumed, or could not see.
+
+use std::fmt;
+
+use crate::model::{CloudClue, ConfigAssumption, ConfigUnseen, text};
+
+impl fmt::Display for ConfigAssumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stated(sentence) => f.write_str(sentence),
+            Self::SkippedDocuments(count) => write!(
+                f,
+                "Skipped {} of kinds that need no cloud permission that iamready knows of",
+                text::count(*count, "document")
+            ),
+            Self::PlaceholderRegion => f.write_str(
+                "Objects whose region annotation is a placeholder are in this run's region",
+            ),
+            Self::AdoptedAsWritten => f.write_str(
+                "Adopted objects have no settings in AWS beyond those in their manifests",
+            ),
+            Self::ControllerAssumesRole(origin) => write!(
+                f,
+                "The principal checked is the role that the controller assumes because of {origin}"
+            ),
+            Self::OtherCloudLeftOut {
+                checked,
+                going_by,
+                left_out,
+                requests,
+            } => {
+                let clue = match going_by {
+                    CloudClue::AccessGiven => "the access given",
+                    CloudClue::OtherWorkloads => "the other workloads",
+                };
+                write!(
+                    f,
+                    "The cloud is {}, going by {clue}; left out {} for {left_out}",
+                    text::join(checked, " and "),
+                    text::count(*requests, "CredentialsRequest")
+                )
+            }
+        }
+    }
+}
+
+impl fmt::Display for ConfigUnseen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stated(sentence) => f.write_str(sentence),
+            Self::ManifestFields => {
+                f.write_str("needs implied by manifests' fields (pass them with -f)")
+            }
+            Self::UnmappedFields(kind) => write!(f, "needs implied by other fields of {kind}"),
+            Self::EksctlSection(section) => write!(f, "what eksctl needs for `{section}`"),
+            Self::AutoModeRoles => {
+                f.write_str("what Auto Mode needs of the cluster's and its nodes' roles")
+            }
+            Self::WildcardOperations(pattern) => {
+                write!(f, "further operations that {pattern} covers")
+            }
+        }
+    }
+}

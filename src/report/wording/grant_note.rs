@@ -1,0 +1,99 @@
+//! What `iamready policy` says beside the grant.
+
+use super::reason::{self, reasons};
+use crate::aws::fix::MAX_POLICY_SIZE;
+use crate::engine::GrantNote;
+use crate::model::{Cloud, Step, text};
+
+pub fn grant_note(note: &GrantNote) -> String {
+    match note {
+        GrantNote::Covers { covered, others } if others.is_empty() => {
+            format!("This covers {}.", text::join(covered, " and "))
+        }
+        GrantNote::Covers { covered, others } => format!(
+            "This covers {}. Not covered: {}; choose with --identity.",
+            text::join(covered, " and "),
+            text::join(others, ", ")
+        ),
+        GrantNote::DeploymentsNotCovered(names) => format!(
+            "Deployments not covered: {}; choose with --deployment.",
+            text::some_of(names)
+        ),
+        GrantNote::ChecksNotCovered(names) => format!(
+            "Checks not covered: {}; choose with --only.",
+            names.join(", ")
+        ),
+        GrantNote::OfCheck(name, note) => format!("Check {name}: {}", grant_note(note)),
+        GrantNote::ManifestNotCovered(why) => format!("Not covered: {}.", reason::error(why)),
+        GrantNote::NotBound(name) => {
+            format!("{name} could not be bound, so its gaps are not here.")
+        }
+        GrantNote::NothingMissing(Cloud::Aws) => "No Allow is missing.".into(),
+        GrantNote::NothingMissing(Cloud::Azure) => "No role is known to be missing.".into(),
+        GrantNote::StillBlocked {
+            cloud,
+            actions,
+            why,
+        } => {
+            let grant = match cloud {
+                Cloud::Aws => "grant",
+                Cloud::Azure => "role",
+            };
+            format!(
+                "No {grant} can fix {}. {}.",
+                text::some_of(actions),
+                reasons(why)
+            )
+        }
+        GrantNote::StillUnknown { actions, why } => format!(
+            "Still unknown: {}. {}.",
+            text::some_of(actions),
+            reasons(why)
+        ),
+        GrantNote::LeftAsWildcard(names) => format!(
+            "Left as *: {}. Narrow with --var NAME=VALUE, or in the manifest.",
+            text::join(names, ", ")
+        ),
+        GrantNote::TooLarge(size) => format!(
+            "It has {size} characters, and IAM takes at most {MAX_POLICY_SIZE} in one policy: split it with --out DIR."
+        ),
+        GrantNote::AttachTo(who) => format!("Attach it to {who}."),
+        GrantNote::CreateAndAttach(who) => {
+            format!("{who} does not exist: create it, and attach this.")
+        }
+        GrantNote::AddToPermissionSet(set) => format!(
+            "Add it to the permission set {set} in IAM Identity Center; its role cannot be changed in IAM."
+        ),
+        GrantNote::AfterAttaching(next) => format!("Then: {}", step(next)),
+        GrantNote::TrustPolicyOf(name) => format!(
+            "This is for {name}. `aws iam update-assume-role-policy` replaces a role's whole trust policy, so keep what else is in it."
+        ),
+        GrantNote::PlatformGrantsLeftOut => "Left out: what the platform grants by itself.".into(),
+        GrantNote::NotSet(names) => format!(
+            "Not set: {}. Set with --var NAME=VALUE.",
+            text::join(names, ", ")
+        ),
+        GrantNote::ReplaceSubscription => {
+            "Replace SUBSCRIPTION_ID in AssignableScopes, or pass --subscription.".into()
+        }
+        GrantNote::ReplaceObjectId(name) => {
+            format!("Replace OBJECT_ID, or pass --principal {name}=OBJECT_ID.")
+        }
+        GrantNote::CreateRole { scopes } => {
+            let place = if scopes.is_empty() {
+                String::new()
+            } else {
+                format!(", and assign it on {}", text::join(scopes, " and "))
+            };
+            format!("Create it with `az role definition create --role-definition @FILE`{place}.")
+        }
+        GrantNote::AfterAssigning(next) => step(next),
+    }
+}
+
+fn step(step: &Step) -> String {
+    match &step.command {
+        Some(command) => format!("{}: {command}", step.about),
+        None => step.about.clone(),
+    }
+}

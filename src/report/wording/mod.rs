@@ -1,0 +1,23 @@
+//! The sentences and commands for the reasons, advice and remarks that the other stages hold as data.
+
+mod advice;
+mod cause;
+mod cluster_access;
+mod command;
+mod config;
+pub mod diagnosis;
+mod grant_note;
+mod iam;
+mod rbac;
+mod reason;
+mod redaction;
+mod remarks;
+
+pub use advice::{Instruction, Suggested, advice};
+pub use cause::explained;
+pub use command::{Invocation, command};
+pub use grant_note::grant_note;
+pub use iam::partial_deny;
+pub use reason::{basis, error, error_and_cure, reasons};
+pub use redaction::{Redactor, Shown, ShownJson};
+pub use remarks::{ALLOW_UNKNOWN, assumption, excuse, unseen, warning};

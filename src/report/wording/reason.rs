@@ -1,0 +1,173 @@
+//! Why a verdict is what it is.
+
+use super::iam::{self, TrustOwner};
+use super::{cluster_access, rbac};
+use crate::model::reason::{Basis, Reading, SimulatorReason, Unbound};
+use crate::model::{Error, Origin, Reason};
+
+/// One sentence for each, without the last full stop.
+pub fn reasons(reasons: &[Reason]) -> String {
+    let mut text = String::new();
+    for (index, one) in reasons.iter().enumerate() {
+        match one {
+            _ if index == 0 => {}
+            Reason::Simulator(SimulatorReason::ScpBesides) => text += "; ",
+            _ => text += ". ",
+        }
+        text += &reason(one);
+    }
+    text
+}
+
+/// Its place and its cause, with what bears it out, but not its cure.
+pub fn error(error: &Error) -> String {
+    failure(error.origin.as_ref(), &error.cause, &error.reasons)
+}
+
+/// The same on one line with its cure.
+pub fn error_and_cure(problem: &Error) -> String {
+    with_cure(error(problem), problem.cure.as_deref())
+}
+
+fn failure(origin: Option<&Origin>, cause: &str, because: &[Reason]) -> String {
+    let mut text = match origin {
+        Some(origin) => format!("{origin}: {cause}"),
+        None => cause.to_owned(),
+    };
+    if !because.is_empty() {
+        text += &format!(": {}", reasons(because));
+    }
+    text
+}
+
+fn with_cure(text: String, cure: Option<&str>) -> String {
+    match cure {
+        Some(cure) => format!("{text}; {cure}"),
+        None => text,
+    }
+}
+
+fn reason(reason: &Reason) -> String {
+    match reason {
+        Reason::Policy(reason) => iam::policy(reason),
+        Reason::Simulator(reason) => iam::simulator(reason, reasons),
+        Reason::Trust(reason) => iam::trust(reason, TrustOwner::Identity),
+        Reason::AssumedRoleTrust(reason) => iam::trust(reason, TrustOwner::AssumedRole),
+        Reason::Mapping(reason) => cluster_access::mapping(reason),
+        Reason::Rbac(reason) => rbac::reason(reason),
+        Reason::Hint(hint) => rbac::hint(hint),
+        Reason::Unbound(why) => unbound(why),
+        Reason::Missing(name) => {
+            format!("It does not exist; create it, or name another with --principal {name}=WHO")
+        }
+        Reason::Unread { what, why } => format!("Could not read {}: {why}", reading(what)),
+        Reason::Unsupported { cause, cure } => with_cure(cause.clone(), cure.as_deref()),
+        Reason::AccountFailed {
+            origin,
+            cause,
+            reasons,
+            cure,
+        } => {
+            let failure = failure(origin.as_ref(), cause, reasons);
+            format!("Not checked: {}", with_cure(failure, cure.as_deref()))
+        }
+    }
+}
+
+fn reading(what: &Reading) -> String {
+    match what {
+        Reading::Named(name) => name.clone(),
+        Reading::Boundary => "its permissions boundary".into(),
+        Reading::ScpVerdict => "whether a service control policy blocks it".into(),
+        Reading::TrustPolicy => "its trust policy".into(),
+        Reading::TrustInputs => "whether it can be assumed".into(),
+        Reading::Cluster => "the cluster".into(),
+        Reading::RoleAssignments => "its role assignments".into(),
+        Reading::RoleDefinition {
+            scope,
+            name: Some(name),
+            id,
+        } => format!("the definition of a role assigned on {scope} ({name}, {id})"),
+        Reading::RoleDefinition {
+            scope,
+            name: None,
+            id,
+        } => format!("the definition of a role assigned on {scope} ({id})"),
+        Reading::DenyAssignments => "the deny assignments".into(),
+        Reading::Locks => "the locks".into(),
+        Reading::Registration(namespace) => format!("whether {namespace} is registered"),
+    }
+}
+
+fn unbound(why: &Unbound) -> String {
+    match why {
+        Unbound::NoDefault(name) => {
+            format!("It has no default principal; name one with --principal {name}=WHO")
+        }
+        Unbound::DefaultNotFilled {
+            identity,
+            template,
+            variables,
+        } => format!(
+            "Its default name, {template}, needs one value for {}; give it with --var, or use --principal {identity}=WHO",
+            variables.join(" and ")
+        ),
+        Unbound::NoAwsCaller(name) => format!(
+            "The files do not say who would be signed in; name them with --principal {name}=WHO"
+        ),
+        Unbound::NoAzureCaller => {
+            "It is whoever is signed in, and no token or snapshot says who that is".into()
+        }
+        Unbound::NotNamedByWorkload => "The workload does not say who it is".into(),
+        Unbound::NotOneObjectId(template) => {
+            format!("The workload calls it {template}, which does not come to one object id")
+        }
+        Unbound::OnlyClientId {
+            identity,
+            client_id,
+            config,
+            lookup,
+        } => {
+            let why = match config {
+                Some(file) => {
+                    format!("{file} gives its client id, and only an object id holds roles")
+                }
+                None => format!(
+                    "The cluster runs as the service principal with client id {client_id}, and only its object id holds roles"
+                ),
+            };
+            format!("{why}. Pass --principal {identity}=\"$({lookup})\"")
+        }
+        Unbound::ClusterNotInFiles => {
+            "No file shows the cluster; add the output of `az aks show`".into()
+        }
+        Unbound::ClusterNotNamed(part) => format!(
+            "It is {part}; name the cluster with --var cluster=ID, or add the output of `az aks show`"
+        ),
+        Unbound::PartNotShown(part) => format!("The cluster does not show {part} yet"),
+    }
+}
+
+/// How a principal was chosen, as a phrase.
+pub fn basis(basis: &Basis) -> String {
+    match basis {
+        Basis::Flag => "named by --principal".into(),
+        Basis::NamedByFile(file) => format!("named by {file}"),
+        Basis::NamedInFile(file) => format!("named in {file}"),
+        Basis::DefaultName => "its default name".into(),
+        Basis::NamedByWorkload => "named by the workload".into(),
+        Basis::PodIdentityAssociation => "its Pod Identity association".into(),
+        Basis::Credentials => "the credentials in use".into(),
+        Basis::Profile(profile) => format!("signed in by the profile {profile}"),
+        Basis::InstallerConfig(file) => format!("signed in as {file} says"),
+        Basis::ServicePrincipalIn(file) => format!("the service principal in {file}"),
+        Basis::EnteredAccount => "who entered the account".into(),
+        Basis::TookSnapshot => "whose credentials took the snapshot".into(),
+        Basis::PolicyFiles => "the policy files".into(),
+        Basis::RoleFiles => "given the roles in the files".into(),
+        Basis::ClusterPart(part) => part.clone(),
+        Basis::ClusterNotCreated => "the cluster does not exist yet".into(),
+        Basis::NoClusterNamed => "no cluster is named".into(),
+        Basis::AddOnOff => "the cluster's add-on is off".into(),
+    }
+}

@@ -1,0 +1,86 @@
+//! The reports of a check's accounts → one.
+
+use super::each::{ByAccount, each};
+use crate::engine::{Focus, is_interrupted};
+use crate::model::{Cause, Error, Finding, Judgement, Reason, Report, Result, SubjectId, Survey};
+use crate::run::check::Check;
+
+/// What becomes of the allowed findings of many accounts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Allowed {
+    Listed,
+    /// So that a thousand accounts fit in memory.
+    Counted,
+}
+
+/// The report on every account that the check covers, be that one.
+pub fn report(check: &Check, focus: Option<&Focus>, allowed: Allowed) -> Result<Report> {
+    if !check.spans_accounts() {
+        return check.inspection(focus.cloned()).report();
+    }
+    let ByAccount { results, skipped } = each(check, focus, |inspection| {
+        let mut report = inspection.report()?;
+        if allowed == Allowed::Counted {
+            report.only_count_allowed();
+        }
+        Ok(report)
+    })?;
+    let mut whole = Report {
+        survey: Some(Survey {
+            skipped,
+            is_partial: is_interrupted(),
+        }),
+        ..Report::default()
+    };
+    for (id, result) in results {
+        let mut report = result.unwrap_or_else(|error| unchecked(check, error));
+        place_in(&id, &mut report);
+        whole.absorb(report);
+    }
+    Ok(whole)
+}
+
+/// Every identity of an account that could not be entered or read is unknown.
+fn unchecked(check: &Check, error: Error) -> Report {
+    let Error {
+        origin,
+        cause,
+        reasons,
+        cure,
+    } = error;
+    let judgement = Judgement::unknown(
+        Cause::Unreadable,
+        Reason::AccountFailed {
+            origin,
+            cause,
+            reasons,
+            cure,
+        },
+    );
+    let mut identities = check.roster.unreadable();
+    for checked in &mut identities {
+        checked
+            .findings
+            .push(Finding::of_identity(judgement.clone()));
+    }
+    Report {
+        identities,
+        ..Report::default()
+    }
+}
+
+/// What tells one account's identities from another's must not hang on what each could find out.
+fn place_in(account: &str, report: &mut Report) {
+    for checked in &mut report.identities {
+        checked.id.account = Some(account.to_owned());
+    }
+    for subjects in report.advice.values_mut() {
+        *subjects = subjects
+            .drain(..)
+            .map(|id| SubjectId {
+                account: Some(account.to_owned()),
+                ..id
+            })
+            .collect();
+    }
+}

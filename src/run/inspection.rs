@@ -1,0 +1,45 @@
+//! One check in one account: who is asked about, and where their access is read.
+
+use std::collections::BTreeSet;
+
+use super::snapshot::Snapshot;
+use crate::engine::{Clouds, Extent, GrantFormat, Remedy, Roster};
+use crate::model::{Assumption, Report, Result, Unseen};
+
+/// All that the engine is given.
+pub struct Inspection {
+    pub(super) roster: Roster,
+    pub(super) clouds: Clouds,
+    /// What reading the files assumed or left out, whatever is found.
+    pub(super) assumptions: BTreeSet<Assumption>,
+    pub(super) unseen: Vec<Unseen>,
+}
+
+impl Inspection {
+    pub fn report(&self) -> Result<Report> {
+        let mut report = self.clouds.check(&self.roster)?;
+        report.assumptions.extend(self.assumptions.iter().cloned());
+        report.unseen.extend(self.unseen.iter().cloned());
+        Ok(report)
+    }
+
+    pub fn remedy(&self, extent: Extent, format: GrantFormat) -> Result<Remedy> {
+        self.clouds.remedy(&self.roster, extent, format)
+    }
+}
+
+/// The live access that some checks read, and their report.
+pub fn take_snapshot(inspections: &[Inspection]) -> Result<(Snapshot, Report)> {
+    let (mut snapshot, mut all) = (Snapshot::default(), Report::default());
+    for inspection in inspections {
+        let (reads, report) = inspection.clouds.snapshot(&inspection.roster)?;
+        for account in reads.aws {
+            snapshot.add_aws(account)?;
+        }
+        for answers in reads.azure {
+            snapshot.azure.get_or_insert_default().absorb(answers);
+        }
+        all.absorb(report);
+    }
+    Ok((snapshot, all))
+}

@@ -1,0 +1,27 @@
+//! Checks as people ask for them: from files and flags, over many accounts, again until ready, and behind a gate.
+//!
+//! A [`CheckSpec`] is read into [`LoadedChecks`], which settle into a [`Check`] each. A check has one [`Inspection`]
+//! for each of its accounts, and that is all that the engine is given.
+
+pub mod accounts;
+mod check;
+mod evidence;
+mod folder;
+mod gate;
+mod inputs;
+mod inspection;
+mod project;
+mod remedy;
+mod snapshot;
+mod spec;
+mod verify;
+mod wait;
+
+pub use check::Check;
+pub use gate::{Baseline, BaselineFile, Gate, Waiver, WrittenWaiver};
+pub use inspection::{Inspection, take_snapshot};
+pub use project::LoadedChecks;
+pub use remedy::remedy;
+pub use snapshot::Snapshot;
+pub use spec::{AccountsSpec, CheckSpec, InProject};
+pub use wait::check_again;
