@@ -44,6 +44,7 @@ runs:
         if [ -n "$INPUT_BASELINE" ]; then args+=("--baseline=$INPUT_BASELINE"); fi
         if [ -n "$INPUT_SARIF" ]; then args+=("--output=sarif=$INPUT_SARIF"); fi
         if [ -n "$INPUT_WAIT" ]; then args+=("--wait=$INPUT_WAIT"); fi
+        case "${GITHUB_EVENT_NAME:-}" in pull_request*) args+=(--untrusted) ;; esac
         while IFS= read -r line; do
           if [ -n "$line" ]; then args+=("$line"); fi
         done <<<"$INPUT_ARGS"

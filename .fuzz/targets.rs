@@ -65,7 +65,12 @@ fn judge_declared(mut declared: Declared) {
     });
     named
         .filter_map(|who| declared.principal(&who, None, &|_| None))
-        .for_each(|principal| judge(&principal, "*"));
+        .for_each(|principal| {
+            principal
+                .present()
+                .into_iter()
+                .for_each(|principal| judge(principal, "*"))
+        });
 }
 
 fn arn(bytes: &[u8]) -> Option<()> {

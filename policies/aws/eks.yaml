@@ -58,6 +58,12 @@ features:
 documents:
   eksctl.io/ClusterConfig:
     id: metadata.name
+    sections: [
+      accessConfig, addons, addonsConfig, apiVersion, autoModeConfig, availabilityZones, cloudWatch,
+      controlPlaneScalingConfig, fargateProfiles, iam, iamIdentityMappings, identityProviders, kind,
+      kubernetesNetworkConfig, localZones, managedNodeGroups, metadata, nodeGroups, privateCluster, secretsEncryption,
+      upgradePolicy, vpc, zonalShiftConfig,
+      ]
     variables:
       cluster: { from: metadata.name }
       region: { from: metadata.region }

@@ -232,6 +232,9 @@ identities:
     runs_on: ec2
     principal: role/control-plane.tkg.cloud.vmware.com
     created_when: [stack]
+    if_missing: &stack
+      about: TKG's CloudFormation stack makes its roles. Pass --with stack if the installer will create it, or create it first
+      command: tanzu management-cluster permissions aws set
     needs:
       - use: controllers
       - use: cloud-provider
@@ -255,6 +258,7 @@ identities:
     about: The stack's role for controllers that run elsewhere
     principal: role/controllers.tkg.cloud.vmware.com
     created_when: [stack]
+    if_missing: *stack
     needs:
       - use: controllers
   nodes:
@@ -262,6 +266,7 @@ identities:
     runs_on: ec2
     principal: role/nodes.tkg.cloud.vmware.com
     created_when: [stack]
+    if_missing: *stack
     needs:
       - use: machine
       - use: mission-control

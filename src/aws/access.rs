@@ -26,6 +26,8 @@ pub struct Principal {
     pub id: Option<String>,
     pub tags: Fact<BTreeMap<String, String>>,
     pub policies: Vec<Attached>,
+    /// A user's groups, each with the names of the policies that it gives.
+    pub groups: Fact<Vec<(String, Vec<String>)>>,
     pub boundary: Fact<Attached>,
     /// A role's trust policy.
     pub trust: Fact<Draft>,
@@ -158,6 +160,11 @@ pub fn inline_name(policy: &str, owner_kind: &str, owner: &str) -> String {
     format!("{policy} (inline in {owner_kind} {owner})")
 }
 
+/// What [`inline_name`] was given: the policy's name, and its owner's kind and name. `None` for a managed policy.
+pub fn inline_parts(name: &str) -> Option<(&str, &str)> {
+    name.strip_suffix(')')?.split_once(" (inline in ")
+}
+
 impl Organization {
     pub const NOT_COVERED: Self = Self::new(Fact::NOT_COVERED, Fact::NOT_COVERED);
 
@@ -199,6 +206,7 @@ impl Principal {
             id: None,
             tags: Fact::NOT_COVERED,
             policies,
+            groups: Fact::NOT_COVERED,
             boundary: Fact::NOT_COVERED,
             trust: Fact::NOT_COVERED,
             instance_profile: Fact::NOT_COVERED,

@@ -32,6 +32,8 @@ pub struct PrincipalRecord {
     pub asked_as: PrincipalName,
     pub principal: Fact<Principal>,
     pub answers: Answers,
+    /// Files have changed its policies since the simulator answered.
+    pub is_changed: bool,
 }
 
 /// The principals that were looked for, in order and by name.
@@ -77,6 +79,7 @@ impl PrincipalRecord {
             asked_as,
             principal,
             answers: Answers::new(),
+            is_changed: false,
         }
     }
 

@@ -52,7 +52,19 @@ const COMMERCIAL: Partition = Partition {
     global_region: "us-east-1",
     dns_suffix: "amazonaws.com",
 };
-const OTHER_PARTITIONS: [Partition; 5] = [
+const OTHER_PARTITIONS: [Partition; 7] = [
+    Partition {
+        name: "aws-iso-e",
+        region_prefix: "eu-isoe-",
+        global_region: "eu-isoe-west-1",
+        dns_suffix: "cloud.adc-e.uk",
+    },
+    Partition {
+        name: "aws-iso-f",
+        region_prefix: "us-isof-",
+        global_region: "us-isof-south-1",
+        dns_suffix: "csp.hci.ic.gov",
+    },
     Partition {
         name: "aws-cn",
         region_prefix: "cn-",
@@ -130,6 +142,26 @@ impl Place {
             .iter()
             .find(|known| known.name == self.partition)
             .unwrap_or(&COMMERCIAL)
+    }
+}
+
+/// Whether the AWS SDK that this release is built with lists the region.
+pub fn is_familiar_region(region: &str) -> bool {
+    include_str!("../../data/aws-regions.txt")
+        .lines()
+        .any(|known| known == region)
+}
+
+pub fn check_partition(name: &str) -> Result<()> {
+    let names = || {
+        [COMMERCIAL.name]
+            .into_iter()
+            .chain(OTHER_PARTITIONS.iter().map(|known| known.name))
+    };
+    if names().any(|known| known == name) {
+        Ok(())
+    } else {
+        Err(Error::unknown("partition", name, names()))
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use super::access::{Organization, Principal};
 use super::arn::{EntityKind, Place};
 use super::policy::{KeyState, Keys};
-use super::question::Question;
+use super::question::{Owner, Question};
 use super::table::{self, KeyType};
 use crate::model::{ContextValue, Fact, NeedContext};
 
@@ -48,6 +50,13 @@ impl KeyMap {
 pub struct Circumstances {
     given: KeyMap,
     knowable: KeyMap,
+    /// Knowable too, but a snapshot of an earlier release was asked without them.
+    newer: KeyMap,
+    /// No query holds these, or no two runs would ask the same.
+    clock: KeyMap,
+    /// The principal's account, and its organization if that is known.
+    account: Option<String>,
+    organization: Option<ContextValue>,
     /// Any principal tag that is not listed is absent.
     tags_known: bool,
     pub missing: MissingContext,
@@ -71,7 +80,27 @@ impl Circumstances {
                 .knowable
                 .set_text("aws:PrincipalAccount", account);
         }
+        circumstances.account.clone_from(&place.account);
         circumstances
+    }
+
+    /// With the time at which its requests are made.
+    #[must_use]
+    pub fn at(mut self, now: Timestamp) -> Self {
+        self.clock.set_text("aws:CurrentTime", &format!("{now:.0}"));
+        self.clock
+            .set_text("aws:EpochTime", &now.as_second().to_string());
+        self
+    }
+
+    /// With the tags of its session, which replace the role's own of the same name.
+    #[must_use]
+    pub fn with_session_tags(mut self, tags: &[(&str, ContextValue)]) -> Self {
+        for (tag, value) in tags {
+            self.newer
+                .set(&format!("aws:PrincipalTag/{tag}"), value.clone());
+        }
+        self
     }
 
     /// Adds the keys that follow from who makes the request.
@@ -113,6 +142,7 @@ impl Circumstances {
             Fact::Absent => keys.set("aws:PrincipalOrgID", ContextValue::Absent),
             Fact::Unread(_) => {}
         }
+        self.organization = keys.0.get("aws:principalorgid").map(|(_, id)| id.clone());
         if long_term_keys {
             for key in [
                 "aws:MultiFactorAuthPresent",
@@ -151,7 +181,46 @@ impl Circumstances {
             circumstances: self,
             question,
             own,
+            newer: Some(self.newer_keys_for(question)),
         }
+    }
+
+    fn newer_keys_for(&self, question: &Question) -> KeyMap {
+        let mut keys = self.newer.clone();
+        let names_a_service = |key: &String| {
+            key.eq_ignore_ascii_case("kms:ViaService")
+                || key.to_lowercase().starts_with("aws:calledvia")
+        };
+        let states = question
+            .context
+            .iter()
+            .chain(self.given.0.iter().map(|(key, (_, value))| (key, value)));
+        let is_via_service = states
+            .into_iter()
+            .any(|(key, value)| names_a_service(key) && *value != ContextValue::Absent);
+        keys.set_text("aws:ViaAWSService", &is_via_service.to_string());
+        if !question.action.takes_tags() {
+            keys.set("aws:TagKeys", ContextValue::Absent);
+        }
+        let stated = self
+            .given
+            .0
+            .get("aws:resourceaccount")
+            .map(|(_, value)| value.clone());
+        let owner = match (stated, question.owner()) {
+            (Some(ContextValue::One(id)), _) | (None, Owner::Account(id)) => Some(id),
+            (None, Owner::Caller) => self.account.clone(),
+            (Some(_), _) | (None, Owner::Anyone) => return keys,
+        };
+        if let Some(id) = &owner {
+            keys.set_text("aws:ResourceAccount", id);
+        }
+        if let Some(organization) = &self.organization
+            && owner == self.account
+        {
+            keys.set("aws:ResourceOrgID", organization.clone());
+        }
+        keys
     }
 }
 
@@ -160,14 +229,30 @@ pub struct RequestKeys<'a> {
     circumstances: &'a Circumstances,
     question: &'a Question,
     own: KeyMap,
+    newer: Option<KeyMap>,
 }
 
 impl RequestKeys<'_> {
+    /// The same as an earlier release knew them.
+    #[must_use]
+    pub fn older(&self) -> Self {
+        Self {
+            circumstances: self.circumstances,
+            question: self.question,
+            own: self.own.clone(),
+            newer: None,
+        }
+    }
+
+    /// Whether an earlier release did not know this lower-case key.
+    pub fn is_newer(&self, key: &str) -> bool {
+        self.get(key) != self.older().get(key)
+    }
+
     /// Every key that somebody gave or that was knowable, as spelled, with its state.
     pub fn stated(&self) -> impl Iterator<Item = (&str, KeyState<'_>)> {
         let spellings: BTreeMap<&String, &String> = self
             .sources()
-            .into_iter()
             .rev()
             .flat_map(|map| &map.0)
             .map(|(key, (spelled, _))| (key, spelled))
@@ -178,12 +263,11 @@ impl RequestKeys<'_> {
     }
 
     /// Strongest first.
-    fn sources(&self) -> [&KeyMap; 3] {
-        [
-            &self.circumstances.given,
-            &self.own,
-            &self.circumstances.knowable,
-        ]
+    fn sources(&self) -> impl DoubleEndedIterator<Item = &KeyMap> {
+        [&self.circumstances.given, &self.own]
+            .into_iter()
+            .chain(&self.newer)
+            .chain([&self.circumstances.knowable])
     }
 
     fn is_ruled_out(&self, key: &str) -> bool {
@@ -209,7 +293,7 @@ impl Keys for RequestKeys<'_> {
         }
         match self
             .sources()
-            .into_iter()
+            .chain(self.newer.as_ref().map(|_| &self.circumstances.clock))
             .find_map(|map| map.0.get(key))
             .map(|(_, value)| value)
         {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::arn::{Arn, Place};
+use super::arn::{Arn, Place, is_account_id};
 use super::shape::{Sample, Shape};
 use super::table::{self, Action, ResourceType};
 use super::witness::{self, Fit};
@@ -30,6 +30,34 @@ pub struct Question {
     pub(super) shape: Shape,
 }
 
+/// Whose a question's resource is.
+pub enum Owner {
+    Account(String),
+    /// The call names no resource, or one that can only be in the caller's account.
+    Caller,
+    /// Its ARN does not say.
+    Anyone,
+}
+
+impl Question {
+    pub fn owner(&self) -> Owner {
+        let Some(arn) = Arn::parse(&self.witness) else {
+            return Owner::Caller;
+        };
+        match arn.account {
+            _ if self.resource.unset.contains("account") => Owner::Anyone,
+            id if is_account_id(id) => Owner::Account(id.to_owned()),
+            // Buckets, images and snapshots are shared between accounts; hosted zones and APIs are not.
+            "" if matches!(arn.service, "route53" | "apigateway")
+                || self.action.name == "s3:CreateBucket" =>
+            {
+                Owner::Caller
+            }
+            _ => Owner::Anyone,
+        }
+    }
+}
+
 /// All that one identity's needs come to.
 #[derive(Default)]
 pub struct Questions {
@@ -37,12 +65,14 @@ pub struct Questions {
     pub asked: Vec<Question>,
     /// Names that the action table lacks. They would pass for an administrator, typo or not.
     pub unknown_actions: BTreeMap<String, Arc<Need>>,
+    /// Actions of a vendor's policy that take none of the resources that it pairs them with.
+    pub misfits: Vec<(&'static Action, Arc<Need>)>,
 }
 
 impl Questions {
     pub fn new(needs: Vec<Need>, place: &Place) -> Self {
         let (mut asked, mut unknown_actions) = (Vec::new(), BTreeMap::new());
-        let mut to_complete = Vec::new();
+        let (mut to_complete, mut misfits) = (Vec::new(), BTreeMap::new());
         for need in needs.into_iter().map(Arc::new) {
             let place = Place {
                 region: need.region.clone().or_else(|| place.region.clone()),
@@ -60,7 +90,13 @@ impl Questions {
                     action,
                     place: place.clone(),
                 };
-                asked.extend(asker.as_listed());
+                let listed = asker.as_listed();
+                if listed.is_empty() && need.verbatim {
+                    misfits
+                        .entry((&action.name, need.resources.clone()))
+                        .or_insert_with(|| (action, need.clone()));
+                }
+                asked.extend(listed);
                 if !need.verbatim {
                     to_complete.push(asker);
                 }
@@ -84,6 +120,7 @@ impl Questions {
         Self {
             asked: merged(asked),
             unknown_actions,
+            misfits: misfits.into_values().collect(),
         }
     }
 
@@ -140,7 +177,7 @@ impl Asker {
             .iter()
             .flat_map(|pattern| self.on_pattern(pattern))
             .collect();
-        // A vendor's policy pairs actions with resources that they do not take; such a grant asks for nothing.
+        // A vendor's policy pairs actions with resources that they do not take; those are misfits.
         if !asked.is_empty() || (self.need.verbatim && !resources.is_empty()) {
             asked
         } else if self.action.types.is_empty() {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::assignments::Assignments;
 use super::cluster::{Cluster, Subnet};
 use super::rbac::{
-    Assignment, Deny, Lock, Operation, PrincipalKind, Registration, Role, SecurityPrincipal,
+    Assignment, Deny, Lock, Operation, Plane, PrincipalKind, Registration, Role, SecurityPrincipal,
 };
 use super::unresolved::UnresolvedNames;
 use super::{Id, Scope, roles};
@@ -51,6 +51,12 @@ pub struct ArmAnswers {
     pub subnets: BTreeMap<Scope, Subnet>,
     /// For principals with a gap, their assignments anywhere in the subscriptions that were asked about.
     pub anywhere: BTreeMap<Id, Vec<Assignment>>,
+    /// What providers say of the operations that `can` asks about, by lower-case name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub planes: BTreeMap<String, Plane>,
+    /// Other credentials than the caller's read the assignments.
+    #[serde(skip)]
+    pub were_read_by_another: bool,
 }
 
 /// Whose token read the answers.
@@ -253,6 +259,7 @@ impl ArmAnswers {
         }
         self.group_locks_only |= other.group_locks_only;
         self.roles.extend(other.roles);
+        self.planes.extend(other.planes);
         self.clusters.extend(other.clusters);
         self.subnets.extend(other.subnets);
         self.anywhere.extend(other.anywhere);

@@ -1,8 +1,8 @@
 //! Mistakes in an Azure need. No list of Azure's operations is complete, so only their form is checked.
 
+use super::planes;
 use super::question::NeededScope;
 use super::rbac::{Operation, Plane};
-use super::roles;
 use crate::model::{Error, Pattern};
 
 const ATTRIBUTE_SOURCES: [&str; 4] = ["@request[", "@resource[", "@principal[", "@environment["];
@@ -22,7 +22,7 @@ pub fn mistakes(
         .filter_map(|name| Operation::parse(name, Plane::Control).err());
     let misplaced = actions
         .iter()
-        .filter(|name| roles::plane_of(name) == Plane::Data);
+        .filter(|name| planes::plane_of(name) == Plane::Data);
     let misplaced = misplaced.map(|name| {
         Error::new(format!("`{name}` is on the data plane")).cure("move it to `data_actions`")
     });

@@ -10,6 +10,7 @@ pub mod hints;
 pub mod import;
 pub mod lint;
 pub mod live;
+pub mod planes;
 pub mod question;
 pub mod rbac;
 pub mod roles;

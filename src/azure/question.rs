@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::rbac::{Operation, Plane};
-use super::{Id, Scope, roles};
+use super::{Id, Scope, planes};
 use crate::model::{Error, Need, Pattern, Result};
 
 /// One operation at one scope, asked for a need.
@@ -13,6 +13,21 @@ pub struct Question {
     pub need: Need,
     pub operation: Operation,
     pub scope: NeededScope,
+    /// The operation may be on the other plane.
+    pub is_plane_unsure: bool,
+}
+
+impl Question {
+    /// For an operation that was asked by its name alone. `listed` holds what providers said of their operations.
+    pub fn settle_plane(&mut self, listed: &BTreeMap<String, Plane>) {
+        let name = self.operation.name();
+        let plane = listed
+            .get(&name.to_ascii_lowercase())
+            .copied()
+            .or_else(|| planes::known_plane(name));
+        (self.operation.plane, self.is_plane_unsure) =
+            (plane.unwrap_or(Plane::Control), plane.is_none());
+    }
 }
 
 /// Where an operation is needed.
@@ -92,6 +107,7 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
                         need: need.clone(),
                         operation: operation.clone(),
                         scope: scope.clone(),
+                        is_plane_unsure: false,
                     }),
                 }
             }
@@ -104,7 +120,7 @@ fn operations(need: &Need) -> Result<Vec<Operation>> {
     // A bare question does not say which plane it means.
     let plane = |name: &str| {
         if need.verbatim {
-            roles::plane_of(name)
+            planes::plane_of(name)
         } else {
             Plane::Control
         }

@@ -6,14 +6,13 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::Id;
-use super::rbac::{Operation, OperationPattern, Permission, Plane, Role};
+use super::rbac::{Permission, Role};
 use crate::input::Source;
 
 #[derive(Default, Deserialize)]
 struct RolesFile {
     roles: Vec<WrittenRole>,
     conditioned: BTreeSet<Id>,
-    data_operations: Vec<OperationPattern>,
 }
 
 #[derive(Deserialize)]
@@ -34,7 +33,6 @@ pub struct BuiltInRole {
 struct RoleTable {
     roles: Vec<BuiltInRole>,
     conditioned: BTreeSet<Id>,
-    data_operations: Vec<OperationPattern>,
 }
 
 static TABLE: LazyLock<RoleTable> = LazyLock::new(|| {
@@ -60,7 +58,6 @@ static TABLE: LazyLock<RoleTable> = LazyLock::new(|| {
     RoleTable {
         roles: roles.collect(),
         conditioned: file.conditioned,
-        data_operations: file.data_operations,
     }
 });
 
@@ -80,19 +77,4 @@ pub fn by_id(id: &Id) -> Option<&'static Role> {
 /// Whether Azure limits the roles that this built-in role may assign. The stable API leaves that condition out.
 pub fn is_conditioned(id: &Id) -> bool {
     TABLE.conditioned.contains(id)
-}
-
-/// An operation's name does not give its plane. This knows the data plane of storage, registries, vaults and AKS.
-pub fn plane_of(name: &str) -> Plane {
-    let is_data = |operation: Operation| {
-        TABLE
-            .data_operations
-            .iter()
-            .any(|pattern| pattern.matches(&operation))
-    };
-    if Operation::parse(name, Plane::Data).is_ok_and(is_data) {
-        Plane::Data
-    } else {
-        Plane::Control
-    }
 }

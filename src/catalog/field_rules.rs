@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::field_test::FieldTest;
+use super::field_test::{FieldTest, verify_path};
 use crate::input::{Fields, Spanned};
-use crate::model::Result;
+use crate::model::{Origin, Result};
 
 /// The kind of a TKG cluster config.
 pub const TKG_CONFIG: &str = "tkg-config";
@@ -39,6 +39,8 @@ pub struct FieldRules {
     /// Condition keys that the deployment's requests carry, by [IDENTITY/]KEY.
     #[serde(default)]
     pub context: IndexMap<String, Spanned<FieldValue>>,
+    /// The top-level keys that the needs cover. If given, any other is reported as unchecked.
+    pub sections: Option<Vec<String>>,
     /// What no check can see, by the field that calls for it.
     #[serde(default)]
     unseen: IndexMap<String, String>,
@@ -114,6 +116,45 @@ impl FieldRules {
                 .insert(name.clone(), any_holds(conditions, document)?);
         }
         Ok(settings)
+    }
+
+    /// Finds a path or test that is not well formed. `rules` is where these rules start.
+    pub fn verify_syntax(&self, rules: &Origin) -> Result<()> {
+        let tests = |lists: [&Vec<String>; 2]| {
+            lists
+                .into_iter()
+                .flatten()
+                .try_for_each(|test| FieldTest::verify(test))
+        };
+        let conditions = |all: &[FieldCondition]| {
+            all.iter()
+                .try_for_each(|one| tests([&one.if_field, &one.unless_field]))
+        };
+        for rule in self.features.values() {
+            conditions(rule).map_err(|error| error.at(&rules.on_line(rule.line)))?;
+        }
+        for path in self.switches.values() {
+            verify_path(path).map_err(|error| error.at(&rules.on_line(path.line)))?;
+        }
+        for rule in self.variables.values().chain(self.context.values()) {
+            let paths = rule
+                .from
+                .iter()
+                .chain(&rule.or)
+                .try_for_each(|path| verify_path(path));
+            paths
+                .and(tests([&rule.if_field, &rule.unless_field]))
+                .map_err(|error| error.at(&rules.on_line(rule.line)))?;
+        }
+        let remarks = self
+            .unseen
+            .keys()
+            .chain(self.assumed.keys())
+            .try_for_each(|test| FieldTest::verify(test));
+        conditions(&self.select)
+            .and(remarks)
+            .and(self.id.as_deref().map_or(Ok(()), verify_path))
+            .map_err(|error| error.at(rules))
     }
 
     /// Every field that it reads.

@@ -1,7 +1,7 @@
 //! One test of a document's field: `PATH`, `PATH.*` or `PATH=GLOB`.
 
 use crate::input::{Fields, Value};
-use crate::model::{Glob, Result};
+use crate::model::{Error, Glob, Result};
 
 /// As `if_field` and `unless_field` list them.
 pub enum FieldTest<'a> {
@@ -25,6 +25,21 @@ impl<'a> FieldTest<'a> {
     pub fn path(&self) -> &'a str {
         let (Self::IsSet(path) | Self::HasKeys(path) | Self::Matches { path, .. }) = self;
         path
+    }
+
+    /// A test that is written as for jq or JSONPath would never hold, and leave its feature off without a word.
+    pub fn verify(text: &str) -> Result<()> {
+        let test = FieldTest::new(text);
+        if let FieldTest::Matches { path, glob } = test
+            && (path.ends_with('!') || glob.starts_with(['=', '~', ' ']))
+        {
+            return Err(
+                Error::new(format!("`{text}` is not a test of a field")).cure(
+                    "write PATH=GLOB with no spaces; for the opposite, put it under `unless_field`",
+                ),
+            );
+        }
+        verify_path(test.path())
     }
 
     pub fn holds(&self, document: Fields<'_>) -> bool {
@@ -64,4 +79,15 @@ impl<'a> FieldTest<'a> {
         }
         Ok(holds)
     }
+}
+
+pub fn verify_path(path: &str) -> Result<()> {
+    let is_key = |key: &str| {
+        !key.chars().all(|c| c.is_ascii_digit())
+            && !key.contains(|c: char| c.is_whitespace() || "[]*=$\"'".contains(c))
+    };
+    if path.split('.').all(is_key) {
+        return Ok(());
+    }
+    Err(Error::new(format!("`{path}` is not the path of a field")).cure("write its keys with dots between them, as in spec.volumes.size; lists are walked without an index"))
 }

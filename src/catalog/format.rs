@@ -84,7 +84,7 @@ pub struct Feature {
     pub default_since: Option<Spanned<String>>,
 }
 
-/// A last step once the grant is made.
+/// A step for the user to take.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AfterFix {
@@ -103,6 +103,8 @@ pub struct Identity {
     pub runs_on: Option<Spanned<String>>,
     /// Features with which this deployment creates the principal; an empty list means always.
     pub created_when: Option<Names>,
+    /// What to do if its principal does not exist, in place of creating it by hand.
+    pub if_missing: Option<AfterFix>,
     #[serde(default)]
     pub when: Names,
     #[serde(default)]

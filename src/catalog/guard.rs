@@ -62,6 +62,37 @@ impl Guard {
         })
     }
 
+    /// The features that would have to be switched on to open it. `None` if that would not do, or would be a choice.
+    pub(super) fn lacks(&self, is_on: &dyn Fn(&str) -> bool) -> Option<Vec<&str>> {
+        let mut lacking = Vec::new();
+        for test in self.0.iter().filter(|test| test.tested == Tested::Feature) {
+            match test.any.as_slice() {
+                any if any.iter().any(|name| is_on(name)) == test.wanted => {}
+                [only] if test.wanted => lacking.push(only.as_str()),
+                _ => return None,
+            }
+        }
+        Some(lacking)
+    }
+
+    /// Whether switching this feature on closes it.
+    pub(super) fn is_closed_by(&self, feature: &str) -> bool {
+        self.0.iter().any(|test| {
+            test.tested == Tested::Feature
+                && !test.wanted
+                && test.any.iter().any(|name| name == feature)
+        })
+    }
+
+    /// The paths of the fields that it tests.
+    pub(super) fn fields(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|test| test.tested == Tested::Field)
+            .flat_map(|test| &test.any)
+            .map(|test| FieldTest::new(test).path())
+    }
+
     /// Each test in words, as in "with bastion".
     pub fn describe(&self) -> Vec<String> {
         self.0.iter().map(Test::to_string).collect()

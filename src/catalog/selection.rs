@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::guard::Manifest;
 use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload, placeholder};
 use crate::input::{Document, KeyMatch, Node};
+use crate::model::reason::Unchecked;
 use crate::model::{
     ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phase, Phases, Result,
 };
@@ -31,6 +32,10 @@ pub struct Selection {
     pub objects: Vec<Object>,
     /// The condition keys that its requests carry, by `[IDENTITY/]KEY`.
     pub context: Variables,
+    /// The identities whose principals the user names. They take part whatever the features say.
+    pub named_identities: BTreeSet<String>,
+    /// The sections of its config that its needs do not cover.
+    pub unchecked: Vec<(Unchecked, Origin)>,
     /// Its identities are equals, so what goes to a main identity goes to each.
     pub has_no_main_identity: bool,
     /// What its files call for and no need covers, beyond what holds for the workload as such.
@@ -84,6 +89,8 @@ impl Selection {
             principals,
             objects,
             context: Variables::new(),
+            named_identities: BTreeSet::new(),
+            unchecked: Vec::new(),
             has_no_main_identity: false,
             unseen: Vec::new(),
         }
@@ -101,10 +108,10 @@ impl Selection {
 
     /// The identities that take part, the main one first.
     pub fn identities(&self) -> impl Iterator<Item = &Identity> {
-        self.workload
-            .identities
-            .iter()
-            .filter(|identity| self.is_open(&identity.guard, Manifest::None))
+        self.workload.identities.iter().filter(|identity| {
+            self.named_identities.contains(&identity.name)
+                || self.is_open(&identity.guard, Manifest::None)
+        })
     }
 
     pub fn creates(&self, identity: &Identity) -> bool {

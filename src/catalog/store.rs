@@ -76,6 +76,27 @@ impl Catalog {
         self.names(Schema::Workload)
     }
 
+    /// Whether the binary has a workload or a shared set of this name.
+    pub fn is_built_in(name: &str) -> bool {
+        BUILT_IN.iter().any(|file| file.name == name)
+    }
+
+    /// Whether a text holds the API group of a kind that one of the user's workloads maps.
+    pub fn is_mapped_by_user(&self, text: &str) -> bool {
+        let files = self.users.iter().map(|user| &user.file);
+        let mut kinds = files.flat_map(|file| {
+            file.documents.keys().chain(
+                file.identities
+                    .values()
+                    .flat_map(|identity| identity.kinds.keys()),
+            )
+        });
+        kinds.any(|kind| {
+            kind.split_once('/')
+                .is_some_and(|(group, _)| text.contains(&format!("{group}/")))
+        })
+    }
+
     /// Resolves `NAME` or `NAME@VERSION`.
     pub fn workload(&self, reference: &str) -> Result<Workload> {
         let (name, version) = split_version(reference);

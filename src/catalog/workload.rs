@@ -55,6 +55,7 @@ pub struct Identity {
     pub runs_on: Option<RunsOn>,
     /// Open when this deployment creates the principal.
     pub created: Option<Guard>,
+    pub if_missing: Option<Step>,
     pub guard: Guard,
     pub rules: Vec<Rule>,
     /// By `GROUP/Kind`.

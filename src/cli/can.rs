@@ -15,6 +15,9 @@ pub struct Args {
     /// An ARN, ARN pattern or Azure scope [default: any resource that the action takes, or the subscription]
     #[arg(long = "resource", value_name = "RESOURCE")]
     resources: Vec<String>,
+    /// Set a template's parameter, the account or partition, or what describes a pod for the trust check
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    variables: Vec<String>,
     #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
@@ -29,7 +32,7 @@ pub fn run(args: Args) -> Result<Exit> {
     run_spec(
         CheckSpec {
             question,
-            ..flags::spec(NeedFlags::default(), args.access)?
+            ..flags::spec(NeedFlags::of_variables(args.variables), args.access)?
         },
         &args.report,
     )

@@ -10,10 +10,12 @@ use super::output;
 use super::prepared::Prepared;
 use super::project::Agenda;
 use crate::engine::{is_interrupted, pause};
-use crate::model::{Cause, Error, Report, Result, Verdict, text};
+use crate::model::{Cause, Error, Report, Result, Verdict, Warning, text};
 use crate::report::{Format, wording};
 use crate::run::accounts::{self, Allowed};
-use crate::run::{Baseline, BaselineFile, CheckSpec, Gate, check_again};
+use crate::run::{
+    Baseline, BaselineFile, CheckSpec, Gate, check_again, confine, idle_flags, idle_principals,
+};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -60,22 +62,19 @@ pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
         allow_unknown: flags.allow_unknown.clone(),
         ..spec
     })?;
-    let baseline = flags
-        .baseline
-        .as_deref()
-        .or(agenda.baseline.as_deref())
-        .map(BaselineFile::read)
-        .transpose()?;
+    let baseline_path = flags.baseline.as_deref().or(agenda.baseline.as_deref());
+    if agenda.flags.is_untrusted {
+        baseline_path.map(confine).transpose()?;
+    }
+    let baseline = baseline_path.map(BaselineFile::read).transpose()?;
     let progress = output::progress();
     let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
-    let destinations = Destinations::open(flags.format, &flags.outputs, &prepared.checks)?;
+    let mut destinations = Destinations::open(flags.format, &flags.outputs, &prepared.checks)?;
     let hide = |text: &str| prepared.redactor.hide_all(text);
     let gate = Gate {
         waivers: agenda.waivers,
         baseline: baseline.map(|file| Baseline::new(file, &hide)),
-        today: jiff::Timestamp::now()
-            .to_zoned(jiff::tz::TimeZone::UTC)
-            .date(),
+        today: agenda.flags.now.to_zoned(jiff::tz::TimeZone::UTC).date(),
         hide: &hide,
     };
 
@@ -93,7 +92,22 @@ pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
     if let Some(survey) = &mut report.survey {
         survey.is_partial |= is_interrupted();
     }
-    gate.review(&mut report, &agenda.flags.phases);
+    gate.review(&mut report, &agenda.flags.phases)?;
+    report
+        .warnings
+        .extend(idle_flags(&agenda.flags, &prepared.checks));
+    report
+        .warnings
+        .extend(idle_principals(&agenda.flags, &report));
+    // The next run would take the new gaps for known ones, and pass.
+    if let Some(path) = baseline_path
+        && report.worst() != Verdict::Allowed
+        && destinations.spare(path)
+    {
+        report
+            .warnings
+            .insert(Warning::BaselineKept(path.display().to_string()));
+    }
 
     let exit = match report.worst() {
         Verdict::Allowed => Exit::Ready,

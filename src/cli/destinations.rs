@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::output::{self, Readers, Staged, Writable};
 use crate::model::{Error, Origin, Result, text};
-use crate::report::{self, Format, ReportView};
+use crate::report::{self, Format, ReportView, Repository};
 use crate::run::Check;
 
 /// GitHub drops a step's summary if it is over 1 MiB.
@@ -26,6 +26,7 @@ pub struct Destinations {
     stdout: Format,
     files: Vec<(Format, Writable)>,
     step_summary: Option<(PathBuf, File)>,
+    repository: Repository,
 }
 
 impl FromStr for Output {
@@ -79,13 +80,23 @@ impl Destinations {
             || outputs.iter().any(|output| output.format == Format::Github);
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
             .filter(|path| is_for_github && !path.is_empty());
+        let project = specs().find_map(|spec| spec.project.as_ref()?.origin.path());
         Ok(Self {
+            repository: super::repository::find(project),
             stdout,
             files,
             step_summary: summary
                 .map(|path| to_append_to(Path::new(&path)))
                 .transpose()?,
         })
+    }
+
+    /// Writes nothing to this file after all. False if it was no output.
+    pub fn spare(&mut self, path: &Path) -> bool {
+        let (before, spared) = (self.files.len(), output::resolved(path));
+        self.files
+            .retain(|(_, file)| output::resolved(file.path()) != spared);
+        self.files.len() < before
     }
 
     /// Whether some format names each allowed finding.
@@ -99,7 +110,7 @@ impl Destinations {
 
     pub fn write(self, report: &ReportView, verbose: bool) -> Result<()> {
         let written = self.files.into_iter().map(|(format, file)| {
-            let page = report::render(report, format, verbose);
+            let page = report::render(report, format, verbose, &self.repository);
             file.write(&if format == Format::Text {
                 anstream::adapter::strip_str(&page).to_string()
             } else {
@@ -111,10 +122,15 @@ impl Destinations {
             .into_iter()
             .try_for_each(Staged::commit)?;
         if let Some((path, mut file)) = self.step_summary {
-            file.write_all(step_summary(report).as_bytes())
+            file.write_all(step_summary(report, &self.repository).as_bytes())
                 .map_err(|error| output::unwritable(&path, &error))?;
         }
-        output::print(&report::render(report, self.stdout, verbose))
+        output::print(&report::render(
+            report,
+            self.stdout,
+            verbose,
+            &self.repository,
+        ))
     }
 }
 
@@ -127,8 +143,8 @@ fn to_append_to(path: &Path) -> Result<(PathBuf, File)> {
     Ok((path.to_owned(), file))
 }
 
-fn step_summary(report: &ReportView) -> String {
-    let page = report::render(report, Format::Markdown, false);
+fn step_summary(report: &ReportView, repository: &Repository) -> String {
+    let page = report::render(report, Format::Markdown, false, repository);
     if page.len() <= LONGEST_SUMMARY {
         return page;
     }

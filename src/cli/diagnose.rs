@@ -78,7 +78,15 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Text => {
             output::print(&report::diagnosis::text(&diagnosis, &next_steps))?;
             let render = |report: &ReportView| {
-                format!("\n{}", report::render(report, report::Format::Text, false))
+                format!(
+                    "\n{}",
+                    report::render(
+                        report,
+                        report::Format::Text,
+                        false,
+                        &super::repository::find(None)
+                    )
+                )
             };
             output::print(&reports().iter().map(render).collect::<String>())?;
         }

@@ -21,6 +21,9 @@ pub struct NeedFlags {
     /// A file, folder or - that says what is needed: a workload file, a cluster config, manifests, an IAM policy or a Terraform plan
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
+    /// Leave out what matches in the folders of -f; written as a line of .gitignore
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
     /// Switch a feature on
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     with: Vec<String>,
@@ -30,7 +33,7 @@ pub struct NeedFlags {
     /// Set a variable; repeat it for several values
     #[arg(long = "var", value_name = "NAME=VALUE")]
     variables: Vec<String>,
-    /// Only this deployment: its cluster's or object's name, or its file where two have the same
+    /// Only this deployment: its cluster's or object's name, or its file
     #[arg(long = "deployment", value_name = "ID")]
     deployments: Vec<String>,
     /// Only this identity
@@ -52,6 +55,9 @@ pub struct NeedFlags {
     /// Only this check of the project file, by its name or number
     #[arg(long, value_name = "CHECK", conflicts_with_all = ["workloads", "files"])]
     only: Vec<String>,
+    /// The files may be a stranger's, as in a pull request: refuse a project file's azure_endpoint, and its paths and any links that leave the working directory
+    #[arg(long, overrides_with = "untrusted")]
+    untrusted: bool,
 }
 
 #[derive(clap::Args)]
@@ -93,14 +99,27 @@ pub struct AccessFlags {
     accounts: AccountsSpec,
 }
 
+impl NeedFlags {
+    /// For a command that takes only `--var` of these.
+    pub fn of_variables(variables: Vec<String>) -> Self {
+        Self {
+            variables,
+            ..Self::default()
+        }
+    }
+}
+
 pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
     access.region.as_deref().map(check_region).transpose()?;
     let mut spec = CheckSpec {
+        now: jiff::Timestamp::now(),
         workloads: needs.workloads,
         files: needs.files,
+        exclude: needs.exclude,
         catalogs: needs.catalogs,
         config: needs.config,
         only: needs.only,
+        is_untrusted: needs.untrusted,
         deployments: needs.deployments,
         features: features(needs.with, needs.without)?,
         identities: needs

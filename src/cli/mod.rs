@@ -12,6 +12,7 @@ mod output;
 mod policy;
 mod prepared;
 mod project;
+mod repository;
 mod snapshot;
 
 use std::path::PathBuf;

@@ -94,6 +94,10 @@ pub struct Staged {
 }
 
 impl Writable {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn new(path: &Path, readers: Readers) -> Result<Self> {
         // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {

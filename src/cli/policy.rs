@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let progress = output::progress();
     let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
+    prepared.warn();
     if prepared.checks.iter().any(Check::spans_accounts) && extent != Extent::Everything {
         return for_each_account(
             &prepared,

@@ -2,10 +2,11 @@
 
 use indicatif::ProgressBar;
 
+use super::output;
 use crate::model::{Report, Result};
 use crate::report::ReportView;
-use crate::report::wording::{Invocation, Redactor};
-use crate::run::{Check, CheckSpec, LoadedChecks};
+use crate::report::wording::{self, Invocation, Redactor};
+use crate::run::{Check, CheckSpec, LoadedChecks, idle_flags};
 
 /// The checks of one command.
 pub struct Prepared {
@@ -47,6 +48,14 @@ impl Prepared {
     /// Does the work, and hides what is sensitive in its error.
     pub fn attempt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         work().map_err(|error| self.redactor.show_error(error))
+    }
+
+    /// For a command that prints no report.
+    pub fn warn(&self) {
+        let idle = idle_flags(&self.invocation.flags, &self.checks);
+        for warning in self.checks.iter().flat_map(Check::warnings).chain(&idle) {
+            output::warning(&self.redactor.show(wording::warning(warning)));
+        }
     }
 
     pub fn view(&self, report: Report) -> ReportView {

@@ -45,6 +45,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let progress = output::progress();
     let prepared = Prepared::open(&agenda.checks, &agenda.flags, &progress)?;
+    prepared.warn();
     if prepared.checks.iter().any(Check::spans_accounts) {
         let no_folder =
             || Error::new("each account has a snapshot of its own").cure("pass --out DIR");

@@ -67,6 +67,23 @@ impl ChosenWorkloads {
         })
     }
 
+    /// A deployment with a workload's defaults, for the document at `origin` to fill in. The workload is not chosen yet.
+    pub fn blank_deployment(
+        &self,
+        name: &str,
+        catalog: &Catalog,
+        origin: &Origin,
+    ) -> Result<Deployment> {
+        let workload = match self.0.get(name) {
+            Some(known) => known.workload.clone(),
+            None => catalog.workload(name)?.into(),
+        };
+        Ok(Deployment {
+            origin: Some(origin.clone()),
+            ..Deployment::new(Selection::new(workload))
+        })
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.0.contains_key(name)
     }
@@ -101,14 +118,6 @@ impl ChosenWorkload {
             workload,
             deployments: Vec::new(),
             objects: Vec::new(),
-        }
-    }
-
-    /// A deployment with the workload's defaults, for the document at `origin` to fill in.
-    pub fn blank_deployment(&self, origin: &Origin) -> Deployment {
-        Deployment {
-            origin: Some(origin.clone()),
-            ..Deployment::new(Selection::new(self.workload.clone()))
         }
     }
 

@@ -7,6 +7,7 @@ use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
 use crate::catalog::{Catalog, FieldRules};
 use crate::input::Fields;
+use crate::model::reason::Unchecked;
 use crate::model::{ConfigAssumption, ConfigUnseen, DeploymentId, Origin, Result};
 
 /// Applies the catalog's field rules.
@@ -44,11 +45,13 @@ impl<'a> Describer<'a> {
         let mut is_selected = false;
         for (name, rules) in self.rules(kind)?.iter() {
             if rules.selects(document)? {
-                let workload = chosen.choose(name, self.catalog)?;
-                let mut deployment = workload.blank_deployment(origin);
+                let mut deployment = chosen.blank_deployment(name, self.catalog, origin)?;
                 describe(&mut deployment, rules, document)?;
                 finish(&mut deployment)?;
-                workload.deployments.push(deployment);
+                chosen
+                    .choose(name, self.catalog)?
+                    .deployments
+                    .push(deployment);
                 is_selected = true;
             }
         }
@@ -58,9 +61,13 @@ impl<'a> Describer<'a> {
 
 fn describe(deployment: &mut Deployment, rules: &FieldRules, document: Fields<'_>) -> Result<()> {
     deployment.id = match &rules.id {
-        Some(path) => document.text(path).map(DeploymentId::new),
+        Some(path) => document
+            .text(path)
+            .filter(|name| is_final(name))
+            .map(DeploymentId::new),
         None => document
             .text("metadata.name")
+            .filter(|name| is_final(name))
             .map(|name| DeploymentId::namespaced(document.text("metadata.namespace"), name)),
     };
     let mut settings = rules.apply(document)?;
@@ -68,6 +75,15 @@ fn describe(deployment: &mut Deployment, rules: &FieldRules, document: Fields<'_
         by_name.retain(|_, values| values.iter().all(|value| is_final(value)));
     }
     let selection = &mut deployment.selection;
+    if let Some(covered) = &rules.sections {
+        for (section, value) in document.entries() {
+            if !value.node.is_null() && !covered.iter().any(|name| name == section) {
+                selection
+                    .unchecked
+                    .push((Unchecked::Section(section.to_owned()), value.origin()));
+            }
+        }
+    }
     selection.features.extend(settings.features);
     selection.variables.extend(settings.variables);
     selection.context.extend(settings.context);

@@ -1,4 +1,4 @@
-//! Hands each document to its reader, and gathers the deployments.
+//! Hands each document to its reader, and gathers the deployments. Every document ends in exactly one state.
 
 use std::collections::BTreeSet;
 
@@ -9,11 +9,14 @@ use super::described::Describer;
 use super::inventory::Inventory;
 use super::resource::Resource;
 use super::service_account::{self, ServiceAccount};
-use super::{ack, aws_auth, eksctl, install_config, policy, tkg};
+use super::surroundings::Surroundings;
+use super::{ack, aws_auth, eksctl, install_config, policy, tkg, unmapped};
 use crate::aws::eks::aws_auth::AwsAuth;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, CloudObjects};
 use crate::input::{KeyMatch, Kind};
-use crate::model::{Cloud, ConfigAssumption, Error, Origin, Result};
+use crate::model::{
+    Bystander, Cloud, ConfigAssumption, InputRecord, InputState, Origin, Result, Warning,
+};
 
 /// What the names and files of one check add up to.
 pub struct Discovery {
@@ -23,6 +26,9 @@ pub struct Discovery {
     pub aws_auth: Vec<(Origin, AwsAuth)>,
     /// Those that belong to no one deployment.
     pub assumptions: BTreeSet<ConfigAssumption>,
+    pub warnings: Vec<Warning>,
+    /// One for each document, and for each file that has none.
+    pub records: Vec<InputRecord>,
 }
 
 /// A [`Discovery`] that still waits to hear which clouds the run was given access to.
@@ -32,45 +38,100 @@ pub struct Discovered {
     requests: Requests,
     aws_auth: Vec<(Origin, AwsAuth)>,
     assumptions: BTreeSet<ConfigAssumption>,
+    warnings: Vec<Warning>,
+    records: Vec<InputRecord>,
+}
+
+/// What reads the documents.
+struct Readers<'a> {
+    describer: Describer<'a>,
+    objects: ack::ObjectReader<'a>,
+    cloud_objects: &'a CloudObjects,
+    surroundings: &'a Surroundings,
+    /// The folders that hold something that is deployed, and so are no list of policies.
+    mixed_folders: BTreeSet<usize>,
 }
 
 /// Finds the deployments of the workloads that are `named`, and of those that the files call for.
 ///
-/// The catalog must hold the inventory's own workloads: see [`Inventory::define_workloads`].
-pub fn discover(named: &[String], inventory: &Inventory, catalog: &Catalog) -> Result<Discovered> {
-    let mut found = Discovered::default();
+/// The workload files among the documents are added to the catalog.
+pub fn discover(
+    named: &[String],
+    inventory: &Inventory,
+    catalog: &mut Catalog,
+    cloud_objects: &CloudObjects,
+    surroundings: &Surroundings,
+) -> Result<Discovered> {
+    let mut found = Discovered {
+        records: inventory.unparsed.clone(),
+        ..Discovered::default()
+    };
+    let (definitions, others): (Vec<_>, Vec<_>) = inventory
+        .resources()
+        .iter()
+        .partition(|resource| resource.is_definition());
+    let added: Vec<Result<String>> = definitions
+        .iter()
+        .map(|resource| catalog.add(&resource.document))
+        .collect();
+    let catalog = &*catalog;
+    for (resource, added) in definitions.iter().zip(&added) {
+        if let (Err(error), None) = (added, resource.found_in) {
+            return Err(error.clone());
+        }
+    }
     for reference in named {
         found.chosen.add_named(reference, catalog)?;
     }
-    for name in inventory.defined_workloads() {
-        found.chosen.choose(name, catalog)?;
+    for (resource, added) in definitions.into_iter().zip(added) {
+        let state = added.and_then(|name| found.define(resource, name, catalog));
+        found.record(resource, state)?;
     }
 
-    let mut objects = ack::ObjectReader::new(inventory, catalog);
-    let mut describer = Describer::new(catalog);
+    let is_deployed = |resource: &&Resource| {
+        matches!(
+            resource.format,
+            Some(
+                Kind::KubernetesObject
+                    | Kind::TkgConfig
+                    | Kind::InstallConfig
+                    | Kind::Workload
+                    | Kind::CloudFormation
+            )
+        )
+    };
+    let mut readers = Readers {
+        describer: Describer::new(catalog),
+        objects: ack::ObjectReader::new(inventory, catalog),
+        cloud_objects,
+        surroundings,
+        mixed_folders: inventory
+            .resources()
+            .iter()
+            .filter(is_deployed)
+            .filter_map(|resource| resource.found_in)
+            .collect(),
+    };
     let mut accounts = Vec::new();
-    let mut skipped = 0;
-    for resource in inventory.resources() {
-        if resource.is_definition() {
-            continue;
-        }
-        let located = |error: Error| error.at(&resource.document.origin);
-        let is_described = found.describe(resource, &mut describer).map_err(located)?;
-        if let Some(account) = ServiceAccount::read(resource) {
-            accounts.push(account);
-            continue;
-        }
-        if objects.read(resource, &mut found.chosen, &mut found.assumptions)? {
-            continue;
-        }
-        if !is_described && !found.read(resource).map_err(located)? {
-            skipped += 1;
+    for resource in others {
+        match ServiceAccount::read(resource) {
+            Some(account) => accounts.push(account),
+            None => {
+                let state = found.read(resource, &mut readers);
+                found.record(resource, state)?;
+            }
         }
     }
-    skipped += service_account::bind_all(&accounts, &mut found.chosen, catalog)?;
-    if skipped > 0 {
-        let assumption = ConfigAssumption::SkippedDocuments(skipped);
-        found.assumptions.insert(assumption);
+    let bound = service_account::bind_all(&accounts, &mut found.chosen, catalog)?;
+    for (account, is_bound) in accounts.iter().zip(bound) {
+        let state = is_bound.and_then(|is_bound| {
+            if is_bound {
+                Ok(InputState::Checked)
+            } else {
+                found.read(account.resource, &mut readers)
+            }
+        });
+        found.record(account.resource, state)?;
     }
     Ok(found)
 }
@@ -88,16 +149,96 @@ impl Discovered {
             deployments: self.chosen.into_deployments(),
             aws_auth: self.aws_auth,
             assumptions: self.assumptions,
+            warnings: self.warnings,
+            records: self.records,
         })
     }
 
+    /// A mistake in a file that was only found makes it unchecked, and does not stop the run.
+    fn record(&mut self, resource: &Resource, state: Result<InputState>) -> Result<()> {
+        let origin = &resource.document.origin;
+        self.records.push(match state {
+            Ok(state) => InputRecord {
+                origin: origin.clone(),
+                state,
+            },
+            Err(error) if resource.found_in.is_some() => InputRecord::unreadable(error, origin),
+            Err(error) => return Err(error.at(origin)),
+        });
+        Ok(())
+    }
+
+    fn define(
+        &mut self,
+        resource: &Resource,
+        name: String,
+        catalog: &Catalog,
+    ) -> Result<InputState> {
+        if resource.format == Some(Kind::Workload) {
+            self.chosen.choose(&name, catalog)?;
+        }
+        if resource.found_in.is_some() && Catalog::is_built_in(&name) {
+            self.warnings.push(Warning::ReplacesBuiltIn {
+                name,
+                file: resource.document.origin.clone(),
+            });
+        }
+        Ok(InputState::Checked)
+    }
+
+    fn read(&mut self, resource: &Resource, readers: &mut Readers<'_>) -> Result<InputState> {
+        let is_described = self.describe(resource, readers)?;
+        if readers
+            .objects
+            .read(resource, &mut self.chosen, &mut self.assumptions)?
+            || is_described
+        {
+            return Ok(InputState::Checked);
+        }
+        let document = &resource.document;
+        match resource.format {
+            Some(Kind::IamPolicy) if resource.found_in.is_none() => {
+                self.chosen.add_written(policy::selection(document)?)?
+            }
+            Some(Kind::IamPolicy)
+                if resource
+                    .found_in
+                    .is_some_and(|folder| !readers.mixed_folders.contains(&folder))
+                    && policy::lists_needs(document) =>
+            {
+                self.chosen.add_written(policy::selection(document)?)?;
+            }
+            Some(Kind::KubernetesObject) if credentials_request::is_request(resource) => {
+                if !self.requests.add(document)? {
+                    return Ok(InputState::Ignored(Bystander::OtherPlatform));
+                }
+            }
+            Some(Kind::KubernetesObject) if aws_auth::is_aws_auth(resource) => self
+                .aws_auth
+                .push((document.origin.clone(), aws_auth::read(document)?)),
+            _ => return unmapped::state(resource, readers.cloud_objects),
+        }
+        Ok(InputState::Checked)
+    }
+
     /// Whether the document describes a deployment.
-    fn describe(&mut self, resource: &Resource, describer: &mut Describer<'_>) -> Result<bool> {
+    fn describe(&mut self, resource: &Resource, readers: &mut Readers<'_>) -> Result<bool> {
+        let Readers {
+            describer,
+            surroundings,
+            ..
+        } = readers;
         let (document, chosen) = (&resource.document, &mut self.chosen);
         match (resource.format, resource.group_and_kind()) {
-            (Some(Kind::TkgConfig), _) => tkg::read(document, chosen, describer).map(|()| true),
+            (Some(Kind::TkgConfig), _) => tkg::read(
+                document,
+                chosen,
+                describer,
+                surroundings,
+                &mut self.warnings,
+            ),
             (Some(Kind::InstallConfig), _) => {
-                install_config::read(document, chosen, describer).map(|()| true)
+                install_config::read(document, chosen, describer, surroundings)
             }
             (Some(Kind::KubernetesObject), Some(kind)) if kind == eksctl::KIND => {
                 eksctl::read(document, chosen, describer)
@@ -110,40 +251,5 @@ impl Discovered {
             ),
             _ => Ok(false),
         }
-    }
-
-    /// False for a document that is skipped.
-    fn read(&mut self, resource: &Resource) -> Result<bool> {
-        let document = &resource.document;
-        match resource.format {
-            Some(Kind::IamPolicy) => self.chosen.add_written(policy::selection(document)?)?,
-
-            Some(Kind::KubernetesObject) if credentials_request::is_request(resource) => {
-                return self.requests.add(document);
-            }
-            Some(Kind::KubernetesObject) if aws_auth::is_aws_auth(resource) => {
-                let config_map = aws_auth::read(document)?;
-                self.aws_auth.push((document.origin.clone(), config_map));
-            }
-            Some(Kind::KubernetesObject) => return Ok(false),
-            _ if resource.is_named => return Err(of_no_use(resource)),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-}
-
-/// Why a file that the user named says nothing about what is needed.
-fn of_no_use(resource: &Resource) -> Error {
-    match resource.format {
-        Some(Kind::Project) => Error::new("this is a project file").cure("pass it with --config"),
-        Some(kind) => Error::new(format!("this is {kind}, which says what is granted"))
-            .cure("pass it with --against"),
-        None if crate::azure::import::is_azure(&resource.document) => {
-            Error::new("this is Azure's JSON, which says what is granted")
-                .cure("pass it with --against")
-        }
-        None => Error::new("cannot tell what kind of file this is")
-            .cure("pass a workload file, a cluster config, Kubernetes manifests or an IAM policy"),
     }
 }

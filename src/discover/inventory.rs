@@ -4,16 +4,18 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use super::files::Signs;
 use super::list;
 use super::resource::Resource;
-use crate::catalog::Catalog;
-use crate::input::{Kind, Source};
-use crate::model::{Error, Result};
+use crate::input::{Document, Source};
+use crate::model::{Error, InputRecord, Result};
 
 /// The documents in the order of their files, with Kubernetes objects indexed by kind, namespace and name.
 #[derive(Default)]
 pub struct Inventory {
     resources: Vec<Resource>,
+    /// The found files that hold no document, or none that can be parsed.
+    pub(super) unparsed: Vec<InputRecord>,
     /// Places in `resources`. Overlays and clusters repeat names, so a key may have several.
     index: HashMap<ObjectKey, Vec<usize>>,
 }
@@ -37,26 +39,28 @@ impl ObjectKey {
 
 impl Inventory {
     /// Parses the files. One that is given twice, by name or through its folder, counts once.
-    pub fn read(sources: &[Source]) -> Result<Self> {
+    pub fn read(sources: &[(Source, Option<usize>)], signs: Signs<'_>) -> Result<Self> {
         let mut files = IndexMap::new();
-        for source in sources {
-            let (_, is_named) = files
+        for (source, folder) in sources {
+            let (_, found_in) = files
                 .entry((source.origin.path(), &source.text))
-                .or_insert((source, false));
-            *is_named |= !source.from_folder;
+                .or_insert((source, *folder));
+            *found_in = found_in.and_then(|first| folder.and(Some(first)));
         }
         let mut inventory = Self::default();
-        for (source, is_named) in files.into_values() {
-            let documents = source.documents()?;
-            if documents.is_empty() && is_named {
-                return Err(Error::new("the file is empty")
-                    .cure("check the command that wrote it")
-                    .at(&source.origin));
-            }
-            for document in documents {
-                for item in list::items(document)? {
-                    inventory.add(Resource::new(item, is_named));
+        for (source, found_in) in files.into_values() {
+            match documents(source) {
+                Ok(documents) => {
+                    for document in documents {
+                        inventory.add(Resource::new(document, found_in));
+                    }
                 }
+                Err(error) if found_in.is_some() => {
+                    inventory
+                        .unparsed
+                        .push(signs.of_broken(error, &source.text, &source.origin))
+                }
+                Err(error) => return Err(error),
             }
         }
         Ok(inventory)
@@ -88,22 +92,18 @@ impl Inventory {
             .flatten()
             .filter_map(|place| self.resources.get(*place))
     }
+}
 
-    /// Adds the workload files and shared sets among the documents to the catalog.
-    pub fn define_workloads(&self, catalog: &mut Catalog) -> Result<()> {
-        for resource in &self.resources {
-            if resource.is_definition() {
-                catalog.add(&resource.document)?;
-            }
-        }
-        Ok(())
+/// Each object of a list is one.
+fn documents(source: &Source) -> Result<Vec<Document>> {
+    let (documents, mut items) = (source.documents()?, Vec::new());
+    if documents.is_empty() {
+        return Err(Error::new("the file is empty")
+            .cure("check the command that wrote it")
+            .at(&source.origin));
     }
-
-    /// The names of the workloads that the documents define.
-    pub(super) fn defined_workloads(&self) -> impl Iterator<Item = &str> {
-        self.resources
-            .iter()
-            .filter(|resource| resource.format == Some(Kind::Workload))
-            .filter_map(|resource| resource.document.root.text_at("name"))
+    for document in documents {
+        items.extend(list::items(document)?);
     }
+    Ok(items)
 }

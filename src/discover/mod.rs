@@ -1,6 +1,6 @@
 //! A user's files → deployments: which workloads, with which features, variables and objects.
 //!
-//! [`Inventory::read`] parses every document once. [`discover`] hands each to its reader, and
+//! [`Files::read`] walks the paths, and [`Inventory::read`] parses every document once. [`discover`] hands each to its reader, and
 //! [`Discovered::settle`] decides what has to wait until the run's clouds are known.
 
 mod ack;
@@ -11,15 +11,20 @@ mod deployment;
 mod described;
 mod discovery;
 mod eksctl;
+mod files;
 mod install_config;
 mod inventory;
 mod list;
 mod policy;
 mod resource;
 mod service_account;
+mod surroundings;
 mod tkg;
+mod unmapped;
 
 pub use deployment::{AwsInstaller, AzureInstaller, Deployment, Installer};
 pub use discovery::{Discovered, Discovery, discover};
+pub use files::{Files, Signs};
 pub use inventory::Inventory;
 pub use resource::Resource;
+pub use surroundings::Surroundings;

@@ -6,6 +6,7 @@ use crate::aws::import::policy_file;
 use crate::aws::policy::{
     Comparison, Condition, Dialect, Effect, Policy, PolicyText, Quantifier, Statement,
 };
+use crate::aws::question::takes;
 use crate::aws::table;
 use crate::catalog::{
     DefaultPrincipal, Identity, Rule, Selection, Template, ValueTemplate, Workload,
@@ -17,6 +18,21 @@ use crate::model::{Cloud, Error, Origin, Result};
 const MAX_CONTEXTS: usize = 1_000;
 
 type Context = Vec<(Template, ValueTemplate)>;
+
+/// False for a trust or resource policy, one that only denies, and what merely has a policy's keys.
+pub(super) fn lists_needs(document: &Document) -> bool {
+    match policy_file(document, Dialect::Identity) {
+        Ok(policy) => policy
+            .statements
+            .iter()
+            .any(|statement| statement.effect == Effect::Allow),
+        Err(_) => document.root.get("Statement").is_some_and(|all| {
+            all.items()
+                .iter()
+                .all(|one| one.get("Principal").or(one.get("NotPrincipal")).is_none())
+        }),
+    }
+}
 
 pub(super) fn selection(document: &Document) -> Result<Selection> {
     let identity = Identity {
@@ -82,10 +98,24 @@ pub(super) fn rules(policy: &Policy, file: &Origin, called: &str) -> Result<Vec<
 
 /// A name or wildcard that matches no action is kept, to be reported as unknown.
 fn actions(statement: &Statement) -> Vec<String> {
+    let resources: Vec<String> = statement
+        .resources
+        .patterns
+        .iter()
+        .map(|pattern| pattern.to_glob(|_| "*".to_owned()))
+        .collect();
+    let fits = |action: &&table::Action| {
+        resources
+            .iter()
+            .any(|resource| resource == "*" || takes(action, resource))
+    };
+    // A wildcard means those of its actions that can act on these resources, if any can.
     let names = |pattern: &str| {
-        table::actions_matching(pattern)
-            .into_iter()
-            .map(|action| action.name.clone())
+        let mut matching = table::actions_matching(pattern);
+        if matching.iter().any(fits) {
+            matching.retain(fits);
+        }
+        matching.into_iter().map(|action| action.name.clone())
     };
     if statement.actions.negated {
         return names("*")

@@ -8,23 +8,50 @@ pub struct Resource {
     pub document: Document,
     /// What sort of document it is, if that can be told.
     pub format: Option<Kind>,
-    /// The user named its file, and not just a folder that holds it.
-    pub is_named: bool,
+    /// The place among the paths of the folder that it was found in. `None` if the user named its file.
+    pub found_in: Option<usize>,
 }
 
+/// Keys that only a TKG config has.
+const TKG_KEYS: [&str; 8] = [
+    "INFRASTRUCTURE_PROVIDER",
+    "CLUSTER_PLAN",
+    "CONTROL_PLANE_MACHINE_TYPE",
+    "AZURE_CONTROL_PLANE_MACHINE_TYPE",
+    "AZURE_NODE_MACHINE_TYPE",
+    "AWS_NODE_AZ",
+    "BASTION_HOST_ENABLED",
+    "DISABLE_TMC_CLOUD_PERMISSIONS",
+];
+
 impl Resource {
-    pub fn new(document: Document, is_named: bool) -> Self {
+    pub fn new(document: Document, found_in: Option<usize>) -> Self {
+        let has = |key| document.root.get(key).is_some();
+        // What the user names gets the benefit of the doubt. In a folder, Helm's values may hold any one key.
+        let is_certain = |format: &Kind| match format {
+            Kind::TkgConfig => TKG_KEYS.into_iter().any(has),
+            Kind::InstallConfig => has("apiVersion") || has("pullSecret"),
+            Kind::Workload => has("schema"),
+            _ => true,
+        };
+        let format = document
+            .kind()
+            .filter(|format| found_in.is_none() || is_certain(format));
         Self {
-            format: document.kind(),
             document,
-            is_named,
+            format,
+            found_in,
         }
     }
 
     /// The group in `apiVersion`. Kubernetes' core kinds have none.
     pub fn api_group(&self) -> Option<&str> {
-        let (group, _version) = self.document.root.text_at("apiVersion")?.split_once('/')?;
-        Some(group)
+        let version = self.document.root.text_at("apiVersion")?;
+        // A group that lacks its version is still that group.
+        version
+            .split_once('/')
+            .map(|(group, _)| group)
+            .or(version.contains('.').then_some(version))
     }
 
     pub fn kind(&self) -> Option<&str> {

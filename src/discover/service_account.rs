@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::chosen::{ChosenWorkload, ChosenWorkloads};
 use super::deployment::Deployment;
 use super::resource::Resource;
+use crate::aws::arn::PrincipalName;
 use crate::catalog::{Catalog, NamedPrincipal, RunsOn, Workload};
 use crate::model::{DeploymentId, Error, Result};
 
@@ -14,7 +15,7 @@ const ROLE: &str = "eks.amazonaws.com/role-arn";
 const AUDIENCE: &str = "eks.amazonaws.com/audience";
 
 pub struct ServiceAccount<'a> {
-    resource: &'a Resource,
+    pub resource: &'a Resource,
     name: &'a str,
     role: &'a str,
     audience: Option<&'a str>,
@@ -40,16 +41,19 @@ impl<'a> ServiceAccount<'a> {
         self.name.contains("controller")
     }
 
-    /// The deployment as it runs under this account.
-    fn bind(&self, mut deployment: Deployment) -> Result<Deployment> {
-        let origin = &self.resource.document.origin;
-        if !self.role.starts_with("arn:")
-            || crate::aws::arn::PrincipalName::parse(self.role).is_err()
-        {
-            return Err(Error::new(format!("`{ROLE}` is not a role's ARN"))
-                .cure("write the whole ARN, and fill in any placeholder")
-                .at(origin));
+    fn verify(&self) -> Result<()> {
+        if self.role.starts_with("arn:") && PrincipalName::parse(self.role).is_ok() {
+            return Ok(());
         }
+        Err(Error::new(format!("`{ROLE}` is not a role's ARN"))
+            .cure("write the whole ARN, and fill in any placeholder")
+            .at(&self.resource.document.origin))
+    }
+
+    /// The deployment as it runs under this account.
+    fn bind(&self, mut deployment: Deployment) -> Deployment {
+        let origin = &self.resource.document.origin;
+
         let namespace = self.resource.namespace();
         let selection = &mut deployment.selection;
         if let Some(identity) = pod_identity(&selection.workload) {
@@ -70,33 +74,42 @@ impl<'a> ServiceAccount<'a> {
             }
         }
         deployment.origin.get_or_insert_with(|| origin.clone());
-        Ok(deployment)
+        deployment
     }
 }
 
-/// Makes each account a deployment of the workload whose name is in its own. Gives back how many are left over.
+/// Makes each account a deployment of the workload whose name is in its own. Says of each whether it became one.
 pub fn bind_all(
     accounts: &[ServiceAccount<'_>],
     chosen: &mut ChosenWorkloads,
     catalog: &Catalog,
-) -> Result<usize> {
-    let mut left_over = accounts.len();
+) -> Result<Vec<Result<bool>>> {
+    let mut outcomes = vec![Ok(false); accounts.len()];
     for (workload, mut own) in by_workload(accounts, chosen, catalog) {
         // Charts make accounts for webhooks and node agents too.
-        if own.iter().any(|account| account.is_a_controllers()) {
-            own.retain(|account| account.is_a_controllers());
+        if own.iter().any(|(_, account)| account.is_a_controllers()) {
+            own.retain(|(_, account)| account.is_a_controllers());
         }
-        left_over -= own.len();
-        deploy(&own, chosen.choose(&workload, catalog)?)?;
+        let mut sound = Vec::new();
+        for (place, account) in own {
+            let outcome = account.verify().map(|()| true);
+            if outcome.is_ok() {
+                sound.push(account);
+            }
+            outcomes.splice(place..=place, [outcome]);
+        }
+        if !sound.is_empty() {
+            deploy(&sound, chosen.choose(&workload, catalog)?);
+        }
     }
-    Ok(left_over)
+    Ok(outcomes)
 }
 
 /// Nothing ties an account to one of several configs, so each config is checked with each account.
-fn deploy(accounts: &[&ServiceAccount<'_>], workload: &mut ChosenWorkload) -> Result<()> {
+fn deploy(accounts: &[&ServiceAccount<'_>], workload: &mut ChosenWorkload) {
     for deployment in workload.take_deployments() {
         for account in accounts {
-            let mut bound = account.bind(deployment.clone())?;
+            let mut bound = account.bind(deployment.clone());
             if bound.id.is_none() || accounts.len() > 1 {
                 bound.id = Some(DeploymentId::namespaced(
                     account.resource.namespace(),
@@ -106,7 +119,6 @@ fn deploy(accounts: &[&ServiceAccount<'_>], workload: &mut ChosenWorkload) -> Re
             workload.deployments.push(bound);
         }
     }
-    Ok(())
 }
 
 /// Where the run already has workloads, accounts add no others.
@@ -114,7 +126,7 @@ fn by_workload<'a>(
     accounts: &'a [ServiceAccount<'a>],
     chosen: &ChosenWorkloads,
     catalog: &Catalog,
-) -> IndexMap<String, Vec<&'a ServiceAccount<'a>>> {
+) -> IndexMap<String, Vec<(usize, &'a ServiceAccount<'a>)>> {
     let chosen_pods: BTreeSet<&str> = chosen
         .workloads()
         .filter(|workload| pod_identity(workload).is_some())
@@ -131,7 +143,7 @@ fn by_workload<'a>(
     };
 
     let mut owned: IndexMap<String, Vec<_>> = IndexMap::new();
-    for account in accounts {
+    for (place, account) in accounts.iter().enumerate() {
         let words = format!("-{}-", account.name);
         let longest_fit = names
             .iter()
@@ -139,14 +151,17 @@ fn by_workload<'a>(
             .filter(|name| words.contains(&format!("-{name}-")) && runs_in_a_pod(*name))
             .max_by_key(|name| name.len());
         let is_only_pair =
-            account.resource.is_named && accounts.len() == 1 && chosen_pods.len() == 1;
+            account.resource.found_in.is_none() && accounts.len() == 1 && chosen_pods.len() == 1;
         let owner = match longest_fit {
             Some(name) if chosen_pods.contains(name) || chosen.is_empty() => Some(name),
             None if is_only_pair => chosen_pods.first().copied(),
             _ => None,
         };
         if let Some(owner) = owner {
-            owned.entry(owner.to_owned()).or_default().push(account);
+            owned
+                .entry(owner.to_owned())
+                .or_default()
+                .push((place, account));
         }
     }
     owned

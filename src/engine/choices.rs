@@ -22,6 +22,8 @@ pub struct Choices {
     pub project: Option<ProjectChoices>,
     pub context: Vec<ContextFlag>,
     pub missing_context: MissingContext,
+    /// When the requests are made.
+    pub now: jiff::Timestamp,
     /// None means all.
     pub phases: Phases,
     /// The check's name, where a project file has several.

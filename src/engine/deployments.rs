@@ -8,7 +8,7 @@ use super::azure;
 use super::evidence::Evidence;
 use super::target::Target;
 use crate::discover::Installer;
-use crate::model::{Cloud, DeploymentId, DeploymentName, Error, Result, text};
+use crate::model::{Cloud, DeploymentId, DeploymentName, Error, Origin, Result, text};
 
 /// The targets, with one for each AKS cluster that a deployment may mean, and each with its name and installer.
 pub fn named(targets: &[Target], evidence: Option<&Evidence>) -> Result<Vec<Target>> {
@@ -74,6 +74,11 @@ fn name_each(
             target.name = Some(DeploymentName {
                 id: id.clone(),
                 source,
+                file: target
+                    .origin
+                    .as_ref()
+                    .and_then(Origin::path)
+                    .map(str::to_owned),
                 is_one_of_several,
             });
         }

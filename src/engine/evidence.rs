@@ -18,6 +18,8 @@ pub struct Evidence {
     pub policies: Vec<Document>,
     pub boundary: Option<Document>,
     pub scps: Vec<Document>,
+    /// Those that lie among the grants, as `aws organizations describe-policy` prints them.
+    pub saved_scps: Vec<Document>,
     pub azure: Access,
     pub plans: Vec<Plan>,
     pub templates: Vec<StackTemplate>,

@@ -8,7 +8,9 @@ use crate::aws::arn::PrincipalName;
 use crate::aws::fix::PolicyDocument;
 use crate::azure::fix::CustomRole;
 use crate::azure::{Id, Scope};
-use crate::model::{Cloud, DeploymentName, Error, IdentityName, Reason, Step, SubjectName};
+use crate::model::{
+    Cloud, DeploymentName, Error, Finding, IdentityName, Origin, Reason, Step, SubjectName,
+};
 
 /// Which grant is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +76,10 @@ pub enum GrantNote {
     /// A note on the project's check with this name.
     OfCheck(String, Box<GrantNote>),
     ManifestNotCovered(Error),
+    /// What was not checked, each with its place.
+    InputsNotCovered(Vec<(String, Origin)>),
+    /// These actions take none of the resources that a policy pairs them with.
+    MisfitsLeftOut(BTreeSet<String>),
     NotBound(SubjectName),
     NothingMissing(Cloud),
     StillBlocked {
@@ -127,6 +133,15 @@ impl GrantFormat {
 }
 
 impl GrantNote {
+    /// One note for these findings on unchecked inputs, if there are any.
+    pub fn on_unchecked<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Option<Self> {
+        let places: Vec<_> = findings
+            .into_iter()
+            .filter_map(|finding| finding.resource.clone().zip(finding.origin.clone()))
+            .collect();
+        (!places.is_empty()).then_some(Self::InputsNotCovered(places))
+    }
+
     /// One note for all the actions that remain for the same reasons.
     pub(super) fn on_remaining<'a>(
         cloud: Cloud,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::focus::Asked;
 use super::provider::{Assessment, Binding, Bound, Provider, Purpose};
 use super::roster::Roster;
 use super::target::Target;
@@ -56,6 +57,23 @@ pub fn judge<P: Provider>(
                     resource: Some(object.kind.clone()),
                     ..Finding::of_identity(judgement)
                 });
+            }
+
+            found
+                .checked
+                .findings
+                .extend(bound.subject.unchecked_sections());
+            if found.checked.standing == Standing::Checked
+                && found.checked.findings.is_empty()
+                && bound.subject.asked == Asked::Everything
+            {
+                found
+                    .checked
+                    .findings
+                    .push(Finding::of_identity(Judgement::unknown(
+                        Cause::Unsupported,
+                        Reason::NothingAsked,
+                    )));
             }
 
             let id = &found.checked.id;
@@ -146,7 +164,7 @@ pub fn require_something_checked(report: &Report) -> Result<()> {
         Standing::Checked | Standing::Missing => true,
         // Before a cluster exists, its providers and what it will be granted can still be looked at.
         Standing::WillBeCreated => !checked.judged_by.is_empty(),
-        Standing::Unbound | Standing::Unreadable => false,
+        Standing::Unbound | Standing::Unreadable | Standing::Unchecked => false,
     };
     if report.identities.iter().any(was_checked) {
         return Ok(());

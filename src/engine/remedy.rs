@@ -10,7 +10,7 @@ use super::judge::{judge, nothing_to_check, require_something_checked};
 use super::provider::{Bindings, Provider, Purpose};
 use super::roster::Roster;
 use super::target::Target;
-use crate::model::{DeploymentName, Error, Report, Result, Standing, SubjectName, text};
+use crate::model::{DeploymentName, Error, Finding, Report, Result, Standing, SubjectName, text};
 
 /// One grant covers one deployment: the first that has something to grant. The others are named.
 pub fn of_first_deployment(
@@ -35,16 +35,32 @@ pub fn of_first_deployment(
     if deployments.is_empty() {
         return make(&roster.of(unnamed));
     }
-    let mut all = Remedy::default();
+    let (mut all, mut of_the_whole) = (Remedy::default(), Vec::new());
     let mut deployments = deployments.into_iter();
     for (_, targets) in deployments.by_ref() {
         // A workload that is named beside the configs goes with the first of them.
         let remedy = make(&roster.of([targets, std::mem::take(&mut unnamed)].concat()))?;
-        all.notes.extend(remedy.notes);
+        let is_whole = remedy.grant.is_none()
+            && remedy.notes.iter().all(|note| {
+                matches!(
+                    note,
+                    GrantNote::Covers { .. } | GrantNote::NothingMissing(_)
+                )
+            });
+        if is_whole {
+            &mut of_the_whole
+        } else {
+            &mut all.notes
+        }
+        .extend(remedy.notes);
         all.grant = remedy.grant;
         if all.grant.is_some() {
             break;
         }
+    }
+    // Beside a grant, that another deployment lacks nothing would read as said of this one.
+    if all.grant.is_none() {
+        all.notes.splice(0..0, of_the_whole);
     }
     let others: Vec<DeploymentName> = deployments.map(|(name, _)| name.clone()).collect();
     if !others.is_empty() {
@@ -81,6 +97,11 @@ pub fn remedy<P: Provider>(
     }
     let mut remedy = provider.grant(&bound, &access, extent, format)?;
     if extent != Extent::Trust {
+        let sections: Vec<Finding> = bound
+            .iter()
+            .flat_map(|bound| bound.subject.unchecked_sections())
+            .collect();
+        remedy.notes.extend(GrantNote::on_unchecked(&sections));
         remedy.notes.insert(
             0,
             GrantNote::Covers {

@@ -57,6 +57,11 @@ impl Roster {
         }
     }
 
+    /// Whether there is nothing to check.
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
+
     /// Whether an identity is to be checked on this cloud. On Azure, discovery may yet switch one on.
     pub fn involves(&self, cloud: Cloud) -> bool {
         self.targets

@@ -9,8 +9,9 @@ use crate::aws::keys::MissingContext;
 use crate::catalog::{DefaultPrincipal, Identity, Object, RunsOn, Selection, Template, Variables};
 use crate::model::reason::Basis;
 use crate::model::{
-    CheckedIdentity, Cloud, ContextValue, IdentityName, Need, NeedContext, Origin, Pattern, Phase,
-    PrincipalArg, Rerun, Result, Standing, Step, SubjectId, SubjectName, split_identity,
+    CheckedIdentity, Cloud, ContextValue, Finding, IdentityName, Need, NeedContext, Origin,
+    Pattern, Phase, PrincipalArg, Rerun, Result, Standing, Step, SubjectId, SubjectName,
+    split_identity,
 };
 
 /// What is bound to a principal and judged.
@@ -160,6 +161,34 @@ impl Subject {
         self.in_workload()
             .into_iter()
             .flat_map(|(selection, identity)| selection.unsupported(identity))
+    }
+
+    /// A finding for each section of its config that its needs do not cover. They count against the main identity.
+    pub fn unchecked_sections(&self) -> Vec<Finding> {
+        match self.in_workload() {
+            Some((selection, identity))
+                if selection
+                    .identities()
+                    .next()
+                    .is_some_and(|main| main.name == identity.name) =>
+            {
+                selection
+                    .unchecked
+                    .iter()
+                    .map(|(why, origin)| Finding::of_unchecked(why, origin))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// How its workload says to create the principal, unless the user names another.
+    pub fn if_missing(&self) -> Option<Step> {
+        self.in_workload()
+            .filter(|_| !self.is_chosen())?
+            .1
+            .if_missing
+            .clone()
     }
 
     /// What its workload says to do once its gaps are closed.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cluster_access::ClusterAccess;
 use super::question::CanQuestion;
 use crate::azure::Scope;
-use crate::catalog::{AWS_VARIABLES, Selection, Variables};
+use crate::catalog::{AWS_VARIABLES, Selection, TRUST_VARIABLES, Variables};
 use crate::discover::{Deployment, Installer};
 use crate::model::{Cloud, ConfigAssumption, DeploymentId, DeploymentName, Need, Origin, Result};
 
@@ -109,6 +109,10 @@ impl Target {
         self.name.as_ref().is_some_and(|name| name.answers_to(text))
     }
 
+    pub fn is_question(&self) -> bool {
+        matches!(self.kind, TargetKind::Question { .. })
+    }
+
     pub fn is_cluster_access(&self) -> bool {
         matches!(self.kind, TargetKind::ClusterAccess { .. })
     }
@@ -129,7 +133,13 @@ impl Target {
     pub fn variable_names(&self) -> Vec<&str> {
         match &self.kind {
             TargetKind::Deployment(selection) => selection.workload.variable_names().collect(),
-            TargetKind::Question { .. } => Vec::new(),
+            TargetKind::Question {
+                cloud: Cloud::Aws, ..
+            } => [&AWS_VARIABLES[..], &TRUST_VARIABLES].concat(),
+            TargetKind::Question {
+                cloud: Cloud::Azure,
+                ..
+            } => Vec::new(),
             TargetKind::ClusterAccess { .. } => [
                 &[
                     ClusterAccess::MODE_VARIABLE,
@@ -151,6 +161,19 @@ impl Target {
             }
             TargetKind::Question { variables, .. }
             | TargetKind::ClusterAccess { variables, .. } => variables.extend(given),
+        }
+    }
+
+    /// The document that describes it.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
+    /// Its workload's settings; `None` unless it is a deployment.
+    pub fn selection_mut(&mut self) -> Option<&mut Selection> {
+        match &mut self.kind {
+            TargetKind::Deployment(selection) => Some(Arc::make_mut(selection)),
+            TargetKind::Question { .. } | TargetKind::ClusterAccess { .. } => None,
         }
     }
 
@@ -180,7 +203,7 @@ impl Target {
     }
 
     /// The first of [`Self::values`].
-    pub(super) fn variable(&self, name: &str) -> Option<&str> {
+    pub fn variable(&self, name: &str) -> Option<&str> {
         self.values(name)?.first().map(String::as_str)
     }
 

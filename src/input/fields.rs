@@ -91,6 +91,10 @@ impl Document {
 }
 
 impl<'a> Fields<'a> {
+    pub fn new(node: &'a Node, file: &'a Origin, keys: KeyMatch) -> Self {
+        Self { node, file, keys }
+    }
+
     /// The value at a dotted path, unless it is null.
     pub fn at(self, path: &str) -> Option<Self> {
         Some(self.part(self.keys.at(self.node, path)?))

@@ -13,6 +13,7 @@ mod saved;
 mod schema;
 mod source;
 mod unique;
+mod walk;
 mod yaml;
 
 pub use certificates::ca_bundle;
@@ -24,5 +25,6 @@ pub use partial_json::{PartialJson, PartialObject};
 pub use partial_text::{Hole, PartialText};
 pub use saved::as_utf8;
 pub use schema::json_schema;
-pub use source::{Source, files_below};
+pub use source::Source;
+pub use walk::{Exclusion, FolderEntry, entries_below, files_below, files_ending, link_leaving};
 pub use yaml::unrendered_template;

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use ignore::WalkBuilder;
 use serde::Deserialize;
 
 use super::unique::UniqueKeys;
+use super::walk::files_below;
 use super::{Document, json, saved, yaml};
 use crate::model::{Error, Origin, Result};
 
@@ -72,6 +72,16 @@ impl Source {
             text,
             from_folder: false,
         })
+    }
+
+    /// Whatever can be made out of a file that is not text, to tell whether it matters.
+    pub fn glimpse(path: &Path) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        saved::as_utf8(fs::File::open(path)?)
+            .take(MAX_FILE_BYTES)
+            .read_to_end(&mut bytes)?;
+        bytes.retain(|byte| *byte != 0);
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Every YAML document, or every JSON value, in the file. Empty documents are left out.
@@ -177,49 +187,4 @@ fn unreadable(error: &io::Error) -> Error {
         }
         _ => "check the path and its permissions",
     })
-}
-
-/// Every YAML and JSON file below a folder, in name order. Links are followed, and hidden names are left out.
-pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let walk = WalkBuilder::new(folder)
-        .standard_filters(false)
-        .hidden(true)
-        .follow_links(true)
-        .sort_by_file_name(Ord::cmp)
-        .build();
-    let mut files = Vec::new();
-    for entry in walk {
-        let path = match entry {
-            Ok(entry) => entry.into_path(),
-            // A broken link matters only if it is named like data, and then reading it says so.
-            Err(ignore::Error::WithPath { path, .. }) if path != folder && !path.is_dir() => path,
-            // A link back to a folder that is being walked.
-            Err(error) if error.io_error().is_none() => continue,
-            Err(error) => return Err(unwalkable(&error, folder)),
-        };
-        if is_yaml_or_json(&path) && !path.is_dir() {
-            files.push(path);
-        }
-    }
-    Ok(files)
-}
-
-fn is_yaml_or_json(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| {
-        ["yaml", "yml", "json"]
-            .iter()
-            .any(|known| ending.eq_ignore_ascii_case(known))
-    })
-}
-
-fn unwalkable(error: &ignore::Error, folder: &Path) -> Error {
-    let path = match error {
-        ignore::Error::WithPath { path, .. } => path,
-        _ => folder,
-    };
-    // The system's own error does not repeat the path.
-    let cause = error.io_error().and_then(std::error::Error::source);
-    Error::new(format!("cannot read it: {}", cause.unwrap_or(error)))
-        .cure("check the path and its permissions")
-        .at(&Origin::file(path.to_string_lossy()))
 }

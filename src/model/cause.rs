@@ -24,6 +24,7 @@ pub enum Cause {
     Scp,
     ExplicitDeny,
     Boundary,
+    SessionPolicy,
     DenyAssignment,
     Lock,
     ProviderNotRegistered,

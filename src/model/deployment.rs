@@ -59,8 +59,12 @@ impl Serialize for DeploymentId {
 pub enum ConfigAssumption {
     /// A workload file states it, in its own words.
     Stated(String),
-    /// This many documents need no cloud permission.
-    SkippedDocuments(usize),
+
+    /// The installer takes these keys from this file, or else from the environment, and not from its config.
+    TakenFrom {
+        keys: Vec<String>,
+        file: Option<String>,
+    },
     /// An object whose region annotation is a placeholder is in the run's region.
     PlaceholderRegion,
     /// An adopted object has no settings beyond those in its manifest.
@@ -92,8 +96,7 @@ pub enum ConfigUnseen {
     ManifestFields,
     /// The fields of this `GROUP/Kind` that the catalog does not map.
     UnmappedFields(String),
-    /// A section of an eksctl config that the catalog does not cover.
-    EksctlSection(String),
+
     /// What EKS Auto Mode needs of the cluster's and its nodes' roles.
     AutoModeRoles,
     /// The operations that an Azure wildcard covers besides read, write and delete.

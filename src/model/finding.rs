@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::reason::{PartialDeny, PolicyReason, Reading, Reason};
+use super::reason::{PartialDeny, PolicyReason, RbacReason, Reading, Reason, Unchecked};
 use super::{Cause, Need, NeedContext, Origin, Phases, Unread};
 
 /// Ordered from worst to best.
@@ -181,6 +181,23 @@ impl Finding {
         }
     }
 
+    /// One about an input that was not checked.
+    pub fn of_unchecked(why: &Unchecked, origin: &Origin) -> Self {
+        let (cause, what) = match why {
+            Unchecked::Kind(what)
+            | Unchecked::Nested(what)
+            | Unchecked::ServiceAccount(what)
+            | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
+            Unchecked::TerraformSource | Unchecked::Template => (Cause::Unsupported, &*origin.file),
+            Unchecked::Unreadable { .. } => (Cause::Unreadable, &*origin.file),
+        };
+        Self {
+            resource: Some(what.to_owned()),
+            origin: Some(origin.clone()),
+            ..Self::of_identity(Judgement::unknown(cause, Reason::Unchecked(why.clone())))
+        }
+    }
+
     /// One about an action of a need.
     pub fn of_action(judgement: Judgement, need: &Need, action: &str, resource: &str) -> Self {
         Self {
@@ -203,6 +220,15 @@ impl Finding {
     /// Whether it is denied or unknown, excused or not.
     pub fn is_gap(&self) -> bool {
         self.verdict() != Verdict::Allowed
+    }
+
+    /// Whether it is allowed only by a grant that is yet to be made.
+    pub fn is_assumed(&self) -> bool {
+        !self.is_gap()
+            && matches!(
+                self.judgement.reasons.first(),
+                Some(Reason::WillBeGranted | Reason::Rbac(RbacReason::GrantedByPlatform))
+            )
     }
 
     /// Whether it keeps the run from passing.

@@ -7,6 +7,7 @@ mod error;
 mod fact;
 mod finding;
 mod glob;
+mod input;
 mod names;
 mod need;
 mod origin;
@@ -23,12 +24,15 @@ pub use error::{Error, Result};
 pub use fact::{Fact, Unread};
 pub use finding::{Decider, Excuse, Finding, Judgement, Topic, Verdict};
 pub use glob::{Glob, GlobBuilder};
+pub use input::{Bystander, InputRecord, InputState, StateName};
 pub use names::{
     DeploymentName, IdentityName, PrincipalArg, SubjectId, SubjectName, split_identity,
 };
 pub use need::{Cloud, ContextValue, Need, NeedContext, Pattern, Phase, Phases};
-pub use origin::Origin;
+pub use origin::{Origin, is_same_file, without_dots};
 pub use reason::Reason;
-pub use remarks::{Assumption, Unseen, Warning};
-pub use report::{CheckedIdentity, Evaluator, Readiness, Report, Standing, Summary, Survey};
+pub use remarks::{Assumption, IdleFlag, Unseen, Warning};
+pub use report::{
+    CheckedIdentity, Evaluator, Narrowing, Readiness, Report, Standing, Summary, Survey,
+};
 pub use truth::Truth;

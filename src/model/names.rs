@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::DeploymentId;
+use super::{DeploymentId, is_same_file};
 
 /// `[WORKLOAD/]IDENTITY`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +27,8 @@ pub struct DeploymentName {
     pub id: DeploymentId,
     /// Its file or address, where another deployment of its workload has the same id.
     pub source: Option<String>,
+    /// The file that describes it.
+    pub file: Option<String>,
     /// Some workload of the run has several deployments, so people need to be told which this is.
     pub is_one_of_several: bool,
 }
@@ -74,7 +76,14 @@ impl DeploymentName {
 
     /// Whether a person who writes `text` means this one.
     pub fn answers_to(&self, text: &str) -> bool {
-        self.id.is_named(text) || self.source.as_deref() == Some(text)
+        // Azure's ids ignore case.
+        let is_source = |source: &String| {
+            is_same_file(source, text)
+                || (source.starts_with("/subscriptions/") && source.eq_ignore_ascii_case(text))
+        };
+        self.id.is_named(text)
+            || self.to_string() == text
+            || self.source.iter().chain(&self.file).any(is_source)
     }
 }
 

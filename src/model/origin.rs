@@ -1,6 +1,8 @@
 //! Where in the user's files something stands.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -42,4 +44,31 @@ impl fmt::Display for Origin {
             None => f.write_str(&self.file),
         }
     }
+}
+
+/// Whether two paths are one file, as far as their spelling tells. One may be whole, and the other start at some folder.
+pub fn is_same_file(one: &str, other: &str) -> bool {
+    let (one, other) = (Path::new(one), Path::new(other));
+    let (one, other) = (
+        one.strip_prefix(".").unwrap_or(one),
+        other.strip_prefix(".").unwrap_or(other),
+    );
+    match (one.is_absolute(), other.is_absolute()) {
+        (true, false) => one.ends_with(other),
+        (false, true) => other.ends_with(one),
+        _ => one == other,
+    }
+}
+
+/// An absolute path with each `..` taken as written, whatever links there are.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
 }

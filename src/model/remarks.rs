@@ -1,6 +1,8 @@
 //! What a report says besides its findings, as data. `report::wording` puts it into words.
 
-use super::{Cause, ConfigAssumption, ConfigUnseen, Origin, SubjectName, Unread};
+use super::{
+    Cause, Cloud, ConfigAssumption, ConfigUnseen, IdentityName, Origin, SubjectName, Unread,
+};
 
 /// Something that could block the deployment and was not looked at.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +43,21 @@ pub enum Unseen {
     Lighthouse,
 }
 
+impl Unseen {
+    /// Whether no run on its cloud sees it, whatever it is given.
+    pub fn is_standing(&self) -> bool {
+        matches!(
+            self,
+            Self::Rcps
+                | Self::ResourcePolicies
+                | Self::SessionPolicies
+                | Self::EndpointPolicies
+                | Self::AzurePolicy
+                | Self::Lighthouse
+        )
+    }
+}
+
 /// Something that was taken to be so, on which verdicts rest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assumption {
@@ -76,6 +93,19 @@ pub enum Assumption {
     SubnetDelegated {
         unless: &'static str,
     },
+    /// The user gives this variable, which only this feature uses.
+    FeatureOfVariable {
+        feature: String,
+        variable: String,
+    },
+    /// This saved service control policy is attached above the account.
+    ScpApplies(Origin),
+    /// A template declares this principal. What else the account gives it is not the stack's.
+    OtherGrantsStay(String),
+    /// A project file names this address for Resource Manager.
+    AzureEndpoint(String),
+    /// The installer's principal was refused its own assignments.
+    ReadWithUsualCredentials,
     UnknownAccepted(Vec<Cause>),
     /// A later round of waiting asked only about what had failed.
     AllowedStaysAllowed,
@@ -84,6 +114,47 @@ pub enum Assumption {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Warning {
     RootUser,
-    WaiverExpired { origin: Origin, on: String },
+    /// A workload file that was found in a folder has a built-in workload's name.
+    ReplacesBuiltIn {
+        name: String,
+        file: Origin,
+    },
+    /// A plan that was found in a folder is checked in place of the cloud.
+    PlanMakesOffline(Origin),
+    NoEffect(IdleFlag),
+    UnfamiliarRegion(String),
+    RegionClash {
+        given: String,
+        in_file: String,
+        file: Origin,
+    },
+    WaiverExpired {
+        origin: Origin,
+        on: String,
+    },
     WaiverUnused(Origin),
+    /// The run failed, so its report did not replace the baseline in this file.
+    BaselineKept(String),
+    /// The installer would take these keys from the environment, and the check took this file as it is.
+    EnvironmentDiffers {
+        keys: Vec<String>,
+        file: Origin,
+    },
+}
+
+/// Something that the user said, and that changes nothing.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum IdleFlag {
+    /// This flag is for a live check, and the run is from files.
+    Offline(&'static str),
+    /// This flag is for a cloud that no workload of the run is on.
+    OtherCloud(&'static str, Cloud),
+    /// No need that uses this variable applies.
+    Variable(String),
+    /// This glob matches no file.
+    Exclude(String),
+    /// This identity was not checked.
+    Principal(IdentityName),
+    /// This policy file names a holder that was not checked.
+    PolicyOf { file: Origin, holder: String },
 }

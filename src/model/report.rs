@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::reason::{Basis, Reason};
 use super::{
-    Advice, Assumption, Excuse, Finding, Origin, SubjectId, Topic, Unseen, Verdict, Warning,
+    Advice, Assumption, Excuse, Finding, IdentityName, InputRecord, Origin, Phase, SubjectId,
+    Topic, Unseen, Verdict, Warning,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -21,8 +22,20 @@ pub struct Report {
     pub advice: IndexMap<Advice, IndexSet<SubjectId>>,
     /// The baseline's gaps that are gone.
     pub fixed: Vec<(SubjectId, Topic)>,
+    /// What became of each file and document.
+    pub inputs: Vec<InputRecord>,
+    /// What the user's choices left out.
+    pub narrowed: BTreeSet<Narrowing>,
     /// `None` unless the run was over many accounts.
     pub survey: Option<Survey>,
+}
+
+/// A run covers only these.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Narrowing {
+    Deployment(String),
+    Identity(IdentityName),
+    Phase(Phase),
 }
 
 /// What a run over many accounts left out.
@@ -63,6 +76,8 @@ pub enum Standing {
     Unreadable,
     Missing,
     WillBeCreated,
+    /// It is no identity, but stands for the inputs that were not checked.
+    Unchecked,
 }
 
 /// Who gave a verdict.
@@ -87,6 +102,9 @@ pub struct Summary {
     /// Gaps that the baseline has too.
     #[serde(skip_serializing_if = "is_zero")]
     pub baseline: usize,
+    /// Those of the allowed whose grant is yet to be made, by the deployment or the platform.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub assumed: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -103,6 +121,32 @@ pub enum Readiness {
 }
 
 impl CheckedIdentity {
+    /// The workload of [`Self::of_unchecked`].
+    pub const INPUTS: &str = "inputs";
+
+    /// The entry for the findings on inputs that were not checked. Waivers name it as `inputs` and `unchecked`.
+    pub fn of_unchecked(check: Option<String>, findings: Vec<Finding>) -> Self {
+        Self {
+            id: SubjectId {
+                workload: Self::INPUTS.to_owned(),
+                identity: "unchecked".to_owned(),
+                account: None,
+                check,
+                deployment: None,
+            },
+            version: None,
+            about: "Whoever acts on these files".to_owned(),
+            principal: None,
+            basis: None,
+            standing: Standing::Unchecked,
+            judged_by: Vec::new(),
+            trust: Vec::new(),
+            origin: None,
+            findings,
+            unlisted: 0,
+        }
+    }
+
     /// The worst verdict that nothing excuses.
     pub fn worst(&self) -> Verdict {
         let failing = self.findings.iter().filter(|finding| finding.fails());
@@ -119,6 +163,7 @@ impl Summary {
         for checked in identities {
             summary.allowed += checked.unlisted;
             for finding in &checked.findings {
+                summary.assumed += usize::from(finding.is_assumed());
                 match (finding.verdict(), &finding.excuse) {
                     (_, Some(Excuse::Waiver { .. })) => summary.waived += 1,
                     (_, Some(Excuse::Baseline { .. })) => summary.baseline += 1,
@@ -184,9 +229,9 @@ impl Report {
     pub fn only_count_allowed(&mut self) {
         for checked in &mut self.identities {
             let listed = checked.findings.len();
-            checked
-                .findings
-                .retain(|finding| finding.is_gap() || finding.judgement.partial_deny.is_some());
+            checked.findings.retain(|finding| {
+                finding.is_gap() || finding.is_assumed() || finding.judgement.partial_deny.is_some()
+            });
             checked.findings.shrink_to_fit();
             checked.unlisted += listed - checked.findings.len();
         }
@@ -203,6 +248,8 @@ impl Report {
     /// Appends the report of another cloud, check or account.
     pub fn absorb(&mut self, other: Self) {
         self.identities.extend(other.identities);
+        self.inputs.extend(other.inputs);
+        self.narrowed.extend(other.narrowed);
         self.unseen.extend(other.unseen);
         self.assumptions.extend(other.assumptions);
         self.warnings.extend(other.warnings);

@@ -91,9 +91,10 @@ pub fn shell_command<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Strin
 /// Spells out what a terminal would act on: escape sequences, line breaks and direction overrides.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_unprintable) {
-        return text.into();
+        return without_commands(text);
     }
-    text.chars()
+    without_commands(text)
+        .chars()
         .map(|c| {
             if is_unprintable(c) {
                 c.escape_default().to_string()
@@ -102,6 +103,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
             }
         })
         .collect()
+}
+
+/// Azure Pipelines obeys `##vso[` anywhere in a line, and both it and GitHub's runner obey `##[`.
+fn without_commands(text: &str) -> Cow<'_, str> {
+    if text.contains("##") {
+        text.replace("##vso[", "## vso[")
+            .replace("##[", "## [")
+            .into()
+    } else {
+        text.into()
+    }
 }
 
 pub fn is_unprintable(c: char) -> bool {

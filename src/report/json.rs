@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::view::{FindingView, Fix, Fixed, IdentityView, ReportView};
+use super::view::{FindingView, Fix, Fixed, IdentityView, InputView, ReportView};
 use super::wording::Shown;
 use crate::model::{Readiness, Summary, Verdict};
 
@@ -20,6 +20,7 @@ pub struct ReportJson<'a> {
     assumptions: &'a BTreeSet<Shown>,
     warnings: &'a BTreeSet<Shown>,
     fixes: &'a [Fix],
+    inputs: &'a [InputView],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     fixed: &'a [Fixed],
     #[serde(flatten)]
@@ -46,6 +47,7 @@ impl<'a> ReportJson<'a> {
             assumptions: &report.assumptions,
             warnings: &report.warnings,
             fixes: &report.fixes,
+            inputs: &report.inputs,
             fixed: &report.fixed,
             survey: report.survey.as_ref().map(|survey| SurveyJson {
                 partial: survey.is_partial,

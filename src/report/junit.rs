@@ -35,7 +35,7 @@ fn suite(checked: &IdentityView, report: &ReportView) -> TestSuite {
     );
     suite.add_property((
         "not seen".to_owned(),
-        xml(&text::join(&report.unseen, "; ")),
+        xml(&report.unseen_lines().join("; ")),
     ));
     for finding in &checked.findings {
         // A pipeline tells cases apart by name, and one action may be asked in several contexts.

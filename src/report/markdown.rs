@@ -92,11 +92,12 @@ pub fn render(report: &ReportView) -> String {
             .map(|assumption| format!("Assumed: {}", plain(assumption))),
     );
     let unseen = (!report.unseen.is_empty())
-        .then(|| format!("Not seen: {}", plain(&text::join(&report.unseen, "; "))));
+        .then(|| format!("Not seen: {}", plain(&report.unseen_lines().join("; "))));
+    let ignored = phrases::ignored(report).map(|counts| format!("Ignored: {}", plain(&counts)));
     add(
         &mut blocks,
         "About this check",
-        Vec::from_iter(bullets(clear.chain(caveats).chain(unseen))),
+        Vec::from_iter(bullets(clear.chain(caveats).chain(unseen).chain(ignored))),
     );
     blocks.join("\n\n") + "\n"
 }

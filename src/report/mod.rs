@@ -12,6 +12,7 @@ mod junit;
 mod markdown;
 mod phrases;
 mod pretty;
+mod repository;
 mod sarif;
 mod text;
 mod view;
@@ -19,6 +20,7 @@ pub mod wording;
 
 pub use causes::ANY_ACCOUNT;
 pub use pretty::pretty_json;
+pub use repository::Repository;
 pub use view::ReportView;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -39,14 +41,19 @@ pub enum Format {
 }
 
 /// Text comes with colours, for the writer to strip where they are not wanted.
-pub fn render(report: &ReportView, format: Format, verbose: bool) -> String {
+pub fn render(
+    report: &ReportView,
+    format: Format,
+    verbose: bool,
+    repository: &Repository,
+) -> String {
     match format {
         Format::Text if report.survey.is_some() => text::of_accounts(report, verbose),
         Format::Text => text::of_identities(report, verbose),
         Format::Json => pretty_json(&json::ReportJson::new(report)),
-        Format::Sarif => sarif::render(report),
+        Format::Sarif => sarif::render(report, repository),
         Format::Junit => junit::render(report),
-        Format::Github => github::render(report),
+        Format::Github => github::render(report, repository),
         Format::Markdown => markdown::render(report),
         Format::Html => html::render(report),
     }

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::view::{FindingView, Fixed, ReportView, SubjectView};
-use crate::model::{Cause, Readiness, Summary, Verdict, text};
+use super::view::{FindingView, Fixed, IdentityView, ReportView, SubjectView};
+use crate::model::{Cause, CheckedIdentity, Readiness, Standing, Summary, Verdict, text};
 
 pub struct Headline {
     pub verdict: Verdict,
@@ -34,16 +34,45 @@ pub fn headline(report: &ReportView) -> Headline {
             "Cannot tell",
         ),
     };
-    let outcome = if workloads.iter().eq(&["can"]) {
+    let outcome = if workloads.iter().eq(&["can"]) || workloads.is_empty() {
         answer.to_owned()
     } else {
         format!("{} {state}", text::some_of(workloads))
     };
-    let outcome = outcome + &reach(report, verdict);
+    let outcome = outcome + &reach(report, verdict) + &limits(report);
     Headline {
         verdict,
         outcome,
         counts: counts(summary),
+    }
+}
+
+/// What the outcome does not speak for: what the user left out, and whom a baseline or waiver lets go unchecked.
+fn limits(report: &ReportView) -> String {
+    let labels = Labels::new(report);
+    let passes_unchecked = |checked: &&IdentityView| {
+        matches!(
+            checked.standing,
+            Standing::Unbound | Standing::Unreadable | Standing::Missing
+        ) && checked.gaps().all(|finding| finding.excuse.is_some())
+    };
+    let unchecked: IndexSet<String> = report
+        .identities
+        .iter()
+        .filter(passes_unchecked)
+        .map(|checked| labels.in_any_account(&checked.subject))
+        .collect();
+    let mut limits = Vec::new();
+    if !report.narrowed.is_empty() {
+        limits.push(format!("only {}", text::some_of(&report.narrowed)));
+    }
+    if !unchecked.is_empty() {
+        limits.push(format!("{} not checked", text::some_of(unchecked)));
+    }
+    if limits.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", limits.join("; "))
     }
 }
 
@@ -82,7 +111,8 @@ pub fn counts(summary: Summary) -> String {
         (summary.unknown, "unknown"),
         (summary.waived, "waived"),
         (summary.baseline, "in the baseline"),
-        (summary.allowed, "allowed"),
+        (summary.allowed - summary.assumed, "allowed"),
+        (summary.assumed, "assumed"),
     ];
     text::join(
         counts
@@ -97,6 +127,7 @@ fn workloads(report: &ReportView) -> IndexSet<&str> {
     report
         .identities
         .iter()
+        .filter(|checked| checked.standing != Standing::Unchecked)
         .map(|checked| &*checked.subject.workload)
         .collect()
 }
@@ -123,7 +154,7 @@ impl Labels {
     }
 
     pub fn in_any_account(&self, subject: &SubjectView) -> String {
-        let workload = if self.with_workload {
+        let workload = if self.with_workload || *subject.workload == *CheckedIdentity::INPUTS {
             format!("{}/", subject.workload)
         } else {
             String::new()
@@ -218,4 +249,20 @@ pub fn sentence(finding: &FindingView) -> String {
         who += &format!(" in {id}");
     }
     format!("{who}: {detail}.")
+}
+
+/// How many inputs of each kind were ignored, the most first. `None` if none was.
+pub fn ignored(report: &ReportView) -> Option<String> {
+    let mut counts: Vec<_> = report
+        .ignored()
+        .into_iter()
+        .map(|(kind, places)| (places.len(), kind))
+        .collect();
+    counts.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    (!counts.is_empty()).then(|| {
+        text::join(
+            counts.iter().map(|(count, kind)| format!("{count} {kind}")),
+            ", ",
+        )
+    })
 }

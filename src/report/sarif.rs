@@ -5,8 +5,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::view::{ExcuseView, FindingView, IdentityView, OriginView, ReportView, SubjectView};
-use super::{phrases, wording};
+use super::view::{ExcuseView, FindingView, IdentityView, ReportView, SubjectView};
+use super::{Repository, phrases, wording};
 use crate::model::{Cause, Verdict, text};
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -15,11 +15,18 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_');
 
-pub fn render(report: &ReportView) -> String {
-    let results = report
-        .identities
-        .iter()
-        .flat_map(|checked| checked.gaps().map(move |finding| result(finding, checked)));
+pub fn render(report: &ReportView, repository: &Repository) -> String {
+    let (mut results, mut suppressed) = (Vec::new(), Vec::new());
+    for checked in &report.identities {
+        for finding in checked.gaps() {
+            // GitHub opens an alert for every result, suppressed or not.
+            let list = match finding.excuse {
+                Some(ExcuseView::Waiver { .. } | ExcuseView::Accepted { .. }) => &mut suppressed,
+                Some(ExcuseView::Baseline { .. }) | None => &mut results,
+            };
+            list.push(result(finding, checked, repository));
+        }
+    }
     let notices = report
         .warnings
         .iter()
@@ -34,8 +41,8 @@ pub fn render(report: &ReportView) -> String {
                 "rules": Cause::value_variants().iter().map(|cause| rule(*cause)).collect::<Vec<_>>(),
             } },
             "invocations": [{ "executionSuccessful": !report.is_partial(), "toolExecutionNotifications": notices.collect::<Vec<_>>() }],
-            "results": results.collect::<Vec<_>>(),
-            "properties": { "summary": report.summary, "unseen": report.unseen, "assumptions": report.assumptions, "fixed": report.fixed },
+            "results": results,
+            "properties": { "summary": report.summary, "unseen": report.unseen, "assumptions": report.assumptions, "fixed": report.fixed, "suppressed": suppressed },
         }],
     }))
 }
@@ -50,18 +57,23 @@ fn rule(cause: Cause) -> Value {
     })
 }
 
-fn result(finding: &FindingView, checked: &IdentityView) -> Value {
+fn result(finding: &FindingView, checked: &IdentityView, repository: &Repository) -> Value {
     let subject = &finding.subject;
     let name = json!([{ "name": subject.identity, "fullyQualifiedName": format!("{}/{}", subject.workload, subject.identity) }]);
-    let mut location = json!({ "logicalLocations": name });
-    if let Some(place) = finding
+    let place = finding
         .origin
         .iter()
         .chain(&checked.origin)
-        .find_map(physical)
-    {
-        location["physicalLocation"] = place;
-    }
+        .find_map(|origin| repository.place(origin));
+    // GitHub refuses the whole upload if one result has no file.
+    let (path, line) = place.unwrap_or_else(|| (repository.anchor.clone(), 1));
+    let location = json!({
+        "logicalLocations": name,
+        "physicalLocation": {
+            "artifactLocation": { "uri": utf8_percent_encode(&path, IN_PATH).to_string() },
+            "region": { "startLine": line },
+        },
+    });
     let level = match (finding.verdict, &finding.excuse) {
         (_, Some(_)) => "note",
         (Verdict::Denied, None) => "error",
@@ -97,15 +109,6 @@ fn message(text: &str) -> Value {
         .replace('{', "{{")
         .replace('}', "}}");
     json!({ "text": escaped })
-}
-
-fn physical(origin: &OriginView) -> Option<Value> {
-    let path = origin.path()?.replace('\\', "/");
-    let scheme = if path.starts_with('/') { "file://" } else { "" };
-    Some(json!({
-        "artifactLocation": { "uri": format!("{scheme}{}", utf8_percent_encode(&path, IN_PATH)) },
-        "region": { "startLine": origin.line.unwrap_or(1) },
-    }))
 }
 
 /// It holds no line and no wording, so a gap keeps it when its manifest moves.

@@ -7,6 +7,7 @@ use indicatif::ProgressBar;
 
 use super::inputs::Inputs;
 use super::inspection::Inspection;
+use super::settings::{self, Remarks};
 use super::spec::CheckSpec;
 use super::verify::KnownNames;
 use crate::aws::live::Hub;
@@ -16,7 +17,7 @@ use crate::engine::{
     self, AccessSource, Aws, AwsLogin, Azure, AzureLogin, Choices, Clouds, Evidence, Focus, Limits,
     ProjectChoices, Roster, Target,
 };
-use crate::model::{Assumption, Cloud, Error, Origin, Result};
+use crate::model::{Assumption, CheckedIdentity, Cloud, Error, Finding, Origin, Result, Warning};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const DEFAULT_CONCURRENCY: usize = 16;
@@ -25,6 +26,7 @@ const DEFAULT_CONCURRENCY: usize = 16;
 pub struct Check {
     pub spec: CheckSpec,
     pub(super) inputs: Inputs,
+    remarks: Remarks,
     /// As far as it is known without any one account's file.
     pub(super) roster: Roster,
     /// Counts calls to the clouds, or accounts.
@@ -42,12 +44,18 @@ pub(super) enum Entrance {
 impl Check {
     pub(super) fn new(spec: CheckSpec, mut inputs: Inputs, progress: ProgressBar) -> Result<Self> {
         KnownNames::of(&inputs).verify(&spec)?;
-        for target in &mut inputs.targets {
-            let mut variables = spec.variables.clone();
-            if let (Some(region), Cloud::Aws) = (&spec.region, target.cloud()) {
-                variables.insert("region".to_owned(), vec![region.clone()]);
-            }
-            target.set(&spec.features, variables);
+        let mut remarks = settings::apply(&spec, &mut inputs.targets)?;
+        remarks.warnings.extend(inputs.warnings.iter().cloned());
+        remarks
+            .assumptions
+            .extend(inputs.assumptions.iter().cloned().map(Assumption::OfConfig));
+        if spec.azure.is_endpoint_from_project && inputs.evidence.is_none() {
+            remarks.assumptions.extend(
+                spec.azure
+                    .azure_endpoint
+                    .clone()
+                    .map(Assumption::AzureEndpoint),
+            );
         }
         let mut targets = engine::named(&inputs.targets, inputs.evidence.as_deref())?;
         // In a folder of subscriptions, each file has clusters of its own.
@@ -63,12 +71,27 @@ impl Check {
         }
         let check = Self {
             spec,
+            remarks,
             inputs,
             roster,
             progress,
         };
         check.verify_accounts()?;
         Ok(check)
+    }
+
+    /// What the user should know of its files and flags, whatever is found.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.remarks.warnings.iter()
+    }
+
+    /// The entry that stands for the inputs that were not checked, if there are any.
+    fn unchecked(&self) -> Option<CheckedIdentity> {
+        let records = self.inputs.records.iter();
+        let findings: Vec<Finding> = records
+            .filter_map(|record| Some(Finding::of_unchecked(record.unchecked()?, &record.origin)))
+            .collect();
+        (!findings.is_empty()).then(|| CheckedIdentity::of_unchecked(self.spec.label(), findings))
     }
 
     pub fn is_live(&self) -> bool {
@@ -209,13 +232,8 @@ impl Check {
         Inspection {
             roster,
             clouds,
-            assumptions: self
-                .inputs
-                .assumptions
-                .iter()
-                .cloned()
-                .map(Assumption::OfConfig)
-                .collect(),
+            assumptions: self.remarks.assumptions.clone(),
+            unchecked: self.unchecked(),
             unseen: evidence.map(|files| files.unseen()).unwrap_or_default(),
         }
     }
@@ -294,6 +312,7 @@ fn choices(spec: &CheckSpec) -> Choices {
         project,
         context: spec.context.clone(),
         missing_context: spec.missing_context.unwrap_or_default(),
+        now: spec.now,
         phases: spec.phases.clone(),
         check: spec.label(),
         origin,

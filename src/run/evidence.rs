@@ -5,14 +5,19 @@ use std::path::PathBuf;
 use super::snapshot::Snapshot;
 use super::spec::CheckSpec;
 use crate::aws::import::cloudformation::StackTemplate;
-use crate::azure::import::{Importer, is_azure};
+use crate::azure::import::{Importer, is_azure, table};
 use crate::engine::Evidence;
-use crate::input::{Document, Kind, Source};
-use crate::model::{Error, Origin, Result};
+use crate::input::{Document, Kind, Source, files_ending};
+use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
 use crate::terraform::Plan;
 
 /// Sorts these files by kind, beside the spec's boundary and SCPs.
-pub fn read(spec: &CheckSpec, files: Vec<Source>) -> Result<Evidence> {
+pub fn read(
+    spec: &CheckSpec,
+    files: Vec<Source>,
+    plans: Vec<Plan>,
+    records: &mut Vec<InputRecord>,
+) -> Result<Evidence> {
     let mut evidence = Evidence {
         scps: policy_documents(&spec.scps)?,
         ..Evidence::default()
@@ -24,15 +29,75 @@ pub fn read(spec: &CheckSpec, files: Vec<Source>) -> Result<Evidence> {
             .cure("pass one policy")
             .at(&second.origin));
     }
-    let mut azure = Importer::default();
+    let mut azure = Importer::at(spec.now);
+    let given = evidence.scps.iter().chain(&evidence.boundary);
+    records.extend(given.map(|document| InputRecord {
+        origin: document.origin.clone(),
+        state: InputState::Grants,
+    }));
     for source in files {
-        add(source, &mut evidence, &mut azure)?;
+        let origin = source.origin.clone();
+        let state = if let Some(assignments) = table::assignments(&source) {
+            azure.add(&assignments?)?;
+            InputState::Grants
+        } else if source.from_folder && is_bystander(&source) {
+            InputState::Ignored(Bystander::Other)
+        } else {
+            add(source, &mut evidence, &mut azure)?;
+            InputState::Grants
+        };
+        records.push(InputRecord { origin, state });
+    }
+    // The same plan may come by both -f and --against.
+    for plan in plans {
+        if !evidence
+            .plans
+            .iter()
+            .any(|known| known.origin == plan.origin)
+        {
+            evidence.plans.push(plan);
+        }
     }
     for plan in &evidence.plans {
         azure.add_plan(plan, spec.azure.subscription.as_ref())?;
     }
     evidence.azure = azure.finish()?;
     Ok(evidence)
+}
+
+/// A found file that says nothing of access. One that does, and is broken, stops the run: it may hold a Deny.
+fn is_bystander(source: &Source) -> bool {
+    const SIGNS: [&str; 7] = [
+        "Statement",
+        "DetailList",
+        "Microsoft.",
+        "iamready.snapshot",
+        "Resources",
+        "planned_values",
+        "root_module",
+    ];
+    let has_sign = || SIGNS.iter().any(|sign| source.text.contains(sign));
+    match Kind::of_large_json(source) {
+        Some(Kind::Terraform) => !has_sign(),
+        Some(_) => false,
+        None => source.documents().map_or_else(
+            |_| !has_sign() && !source.looks_like_json(),
+            |all| !all.is_empty() && !all.iter().any(says_what_is_granted),
+        ),
+    }
+}
+
+fn says_what_is_granted(document: &Document) -> bool {
+    match document.kind() {
+        Some(Kind::IamPolicy) => !document
+            .root
+            .all_at("Statement")
+            .iter()
+            .any(|statement| statement.get("Principal").is_some()),
+        Some(Kind::CloudFormation | Kind::Snapshot | Kind::AwsExport | Kind::Terraform) => true,
+        Some(_) => false,
+        None => is_azure(document),
+    }
 }
 
 fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<()> {
@@ -85,7 +150,16 @@ fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<
 fn add_document(document: Document, evidence: &mut Evidence, azure: &mut Importer) -> Result<()> {
     let refuse = |cause: String, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
     match document.kind() {
-        Some(Kind::IamPolicy) => evidence.policies.push(document),
+        Some(Kind::IamPolicy) => match document.root.text_at("Policy.PolicySummary.Type") {
+            None => evidence.policies.push(document),
+            Some("SERVICE_CONTROL_POLICY") => evidence.saved_scps.push(document),
+            Some(other) => {
+                return refuse(
+                    format!("this is an organization's {other}, which grants nothing"),
+                    "leave it out",
+                );
+            }
+        },
         Some(Kind::CloudFormation) => evidence.templates.push(StackTemplate::new(&document)),
 
         Some(Kind::Snapshot) => {
@@ -115,7 +189,13 @@ fn add_document(document: Document, evidence: &mut Evidence, azure: &mut Importe
 pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for path in paths {
-        let found = Source::read_all(path)?;
+        let mut found = Source::read_all(path)?;
+        if path.is_dir() {
+            let tables = files_ending(path, &["csv"])?
+                .into_iter()
+                .filter_map(|file| Source::read(&file).ok());
+            found.extend(tables.filter(|source| table::assignments(source).is_some()));
+        }
         if found.is_empty() {
             return Err(Error::new("the folder holds no YAML or JSON file")
                 .cure("check the path")

@@ -1,7 +1,9 @@
 //! A folder of `--against` that holds one file for each account.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::aws::import::Export;
 use crate::input::{Kind, Source, files_below};
 use crate::model::Result;
 
@@ -33,19 +35,50 @@ impl Folders {
 }
 
 /// One account's file beside files of other kinds, such as its policies, is still a check of one account.
+/// So are the pages of one export.
 fn are_accounts(files: &[PathBuf]) -> bool {
-    let (mut accounts, mut others) = (0, 0);
-    for is_account in files.iter().filter_map(|path| is_account(path)) {
-        *(if is_account {
-            &mut accounts
-        } else {
-            &mut others
-        }) += 1;
-        if accounts > 1 {
-            return true;
+    let (mut accounts, mut others) = (Vec::new(), 0);
+    for path in files {
+        match is_account(path) {
+            Some(true) => {
+                accounts.push(path);
+                // Reading a thousand exports here would read each twice.
+                if accounts.len() == 2 && !are_pages(&accounts) {
+                    return true;
+                }
+            }
+            Some(false) => others += 1,
+            None => {}
         }
     }
-    accounts > others
+    match accounts.as_slice() {
+        [] => false,
+        [_] => others == 0,
+        several => !are_pages(several),
+    }
+}
+
+/// Whether these are exports that name at most one account between them, and do not repeat one another.
+fn are_pages(files: &[&PathBuf]) -> bool {
+    let (mut homes, mut names) = (BTreeSet::new(), BTreeSet::new());
+    files.iter().all(|path| {
+        let Some(source) = Source::read(path)
+            .ok()
+            .filter(|source| Kind::of_large_json(source) == Some(Kind::AwsExport))
+        else {
+            return false;
+        };
+        let sources = [source];
+        Export::parse(&sources).is_ok_and(|export| {
+            homes.extend(export.home.clone());
+            homes.len() <= 1
+                && export
+                    .names()
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .all(|name| names.insert(name.to_owned()))
+        })
+    })
 }
 
 /// `None` for a file that is broken, or that holds no data at all.

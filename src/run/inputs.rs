@@ -1,17 +1,21 @@
 //! A check's files, read. The names in its flags are not yet applied, and no cloud is called.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::evidence::{self, sources};
 use super::folder::Folders;
 use super::spec::CheckSpec;
 use crate::azure::cluster::ClusterComponent;
-use crate::catalog::{AKS_CLUSTER, Catalog, FieldRules, Selection};
-use crate::discover::{Deployment, Inventory, discover};
+use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection};
+use crate::discover::{Deployment, Files, Inventory, Signs, Surroundings, discover};
 use crate::engine::{ClusterAccess, Evidence, Target, nothing_to_check};
-use crate::input::{Kind, Source};
-use crate::model::{Cloud, ConfigAssumption, Error, Result};
+use crate::input::Exclusion;
+use crate::model::reason::Unchecked;
+use crate::model::{
+    Bystander, Cloud, ConfigAssumption, Error, InputRecord, InputState, Origin, Result, Warning,
+};
+use crate::terraform::Plan;
 
 /// What is deployed, and what files say is granted.
 pub struct Inputs {
@@ -22,19 +26,44 @@ pub struct Inputs {
     pub cluster_rules: Arc<[FieldRules]>,
     /// Those that belong to no one deployment.
     pub assumptions: BTreeSet<ConfigAssumption>,
+    pub warnings: Vec<Warning>,
+    /// What became of every file and document.
+    pub records: Vec<InputRecord>,
+    /// The globs of `--exclude` that left something out.
+    pub used_exclusions: BTreeSet<String>,
 }
 
 impl Inputs {
     pub fn read(spec: &CheckSpec) -> Result<Self> {
-        // A plan says both what is deployed and what is granted.
-        let (plans, files): (Vec<_>, Vec<_>) = sources(&spec.files)?
-            .into_iter()
-            .partition(|source| Kind::of_large_json(source) == Some(Kind::Terraform));
         let mut catalog = Catalog::open(&spec.catalogs)?;
-        let inventory = Inventory::read(&files)?;
-        inventory.define_workloads(&mut catalog)?;
-        let discovered = discover(&spec.workloads, &inventory, &catalog)?;
-        drop((inventory, files));
+        let objects = CloudObjects::load()?;
+        let exclusions = spec
+            .exclude
+            .iter()
+            .map(|glob| Exclusion::new(glob))
+            .collect::<Result<Vec<_>>>()?;
+        let signs = Signs {
+            objects: &objects,
+            catalog: &catalog,
+        };
+        let Files {
+            sources,
+            plans,
+            found_plan,
+            mut records,
+            used_exclusions,
+        } = Files::read(&spec.files, &exclusions, signs)?;
+        let inventory = Inventory::read(&sources, signs)?;
+        drop(sources);
+        let surroundings = Surroundings::of_process(spec.against.is_empty() && plans.is_empty());
+        let discovered = discover(
+            &spec.workloads,
+            &inventory,
+            &mut catalog,
+            &objects,
+            &surroundings,
+        )?;
+        drop(inventory);
         let question = spec
             .question
             .as_ref()
@@ -42,8 +71,15 @@ impl Inputs {
             .transpose()?;
 
         let folders = Folders::find(&spec.against)?;
-        let evidence = read_evidence(spec, &folders, plans)?;
-        let found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
+        let evidence = read_evidence(spec, &folders, plans, &mut records)?;
+        let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
+        records.append(&mut found.records);
+        settle_records(&mut records, evidence.as_ref());
+        if let Some(plan) = found_plan
+            && spec.against.is_empty()
+        {
+            found.warnings.push(Warning::PlanMakesOffline(plan));
+        }
         let mut targets: Vec<Target> = found
             .deployments
             .into_iter()
@@ -68,7 +104,7 @@ impl Inputs {
                 .into_iter()
                 .map(Target::of_cluster_access),
         );
-        if targets.is_empty() {
+        if targets.is_empty() && records.iter().all(|record| record.unchecked().is_none()) {
             return Err(nothing_to_check());
         }
         let mut cluster_rules = Vec::new();
@@ -86,6 +122,9 @@ impl Inputs {
             evidence: evidence.map(Arc::new),
             folders,
             assumptions: found.assumptions,
+            warnings: found.warnings,
+            records,
+            used_exclusions,
         })
     }
 }
@@ -93,7 +132,8 @@ impl Inputs {
 fn read_evidence(
     spec: &CheckSpec,
     folders: &Folders,
-    plans: Vec<Source>,
+    plans: Vec<Plan>,
+    records: &mut Vec<InputRecord>,
 ) -> Result<Option<Evidence>> {
     let has_accounts = !folders.files.is_empty();
     if let Some(plan) = plans.first()
@@ -103,16 +143,46 @@ fn read_evidence(
             .cure("pass it with --against")
             .at(&plan.origin));
     }
-    let mut grants = sources(&folders.common)?;
-    grants.extend(plans);
-    if has_accounts || !grants.is_empty() {
-        return evidence::read(spec, grants).map(Some);
+    let grants = sources(&folders.common)?;
+    if has_accounts || !grants.is_empty() || !plans.is_empty() {
+        let accounts = folders
+            .files
+            .iter()
+            .map(|path| Origin::file(path.to_string_lossy()));
+        records.extend(accounts.map(|origin| InputRecord {
+            origin,
+            state: InputState::Grants,
+        }));
+        return evidence::read(spec, grants, plans, records).map(Some);
     }
     if spec.boundary.is_some() || !spec.scps.is_empty() {
         return Err(Error::new("--boundary and --scp work on files, not live")
             .cure("save the access with `iamready snapshot`, and pass that with --against"));
     }
     Ok(None)
+}
+
+/// A plan speaks for Terraform's source, and what is among the grants is not also left out.
+fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
+    let path = |record: &InputRecord| record.origin.path().map(str::to_owned);
+    let granting: HashSet<_> = records
+        .iter()
+        .filter(|record| record.state == InputState::Grants)
+        .map(path)
+        .collect();
+    records.retain(|record| {
+        matches!(record.state, InputState::Grants | InputState::Checked)
+            || !granting.contains(&path(record))
+    });
+    if evidence.is_some_and(|evidence| !evidence.plans.is_empty()) {
+        for record in records
+            .iter_mut()
+            .filter(|record| record.unchecked() == Some(&Unchecked::TerraformSource))
+        {
+            record.state = InputState::Ignored(Bystander::PlannedSource);
+        }
+    }
+    records.sort_by(|one, other| one.origin.cmp(&other.origin));
 }
 
 /// The workloads of the clusters in a plan, for a check that names none.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::snapshot::Snapshot;
-use crate::engine::{Clouds, Extent, GrantFormat, Remedy, Roster};
-use crate::model::{Assumption, Report, Result, Unseen};
+use crate::engine::{Clouds, Extent, GrantFormat, GrantNote, Remedy, Roster};
+use crate::model::{Assumption, CheckedIdentity, Report, Result, Unseen};
 
 /// All that the engine is given.
 pub struct Inspection {
@@ -13,18 +13,27 @@ pub struct Inspection {
     /// What reading the files assumed or left out, whatever is found.
     pub(super) assumptions: BTreeSet<Assumption>,
     pub(super) unseen: Vec<Unseen>,
+    pub(super) unchecked: Option<CheckedIdentity>,
 }
 
 impl Inspection {
     pub fn report(&self) -> Result<Report> {
-        let mut report = self.clouds.check(&self.roster)?;
+        let mut report = if self.roster.is_empty() {
+            Report::default()
+        } else {
+            self.clouds.check(&self.roster)?
+        };
+        report.identities.extend(self.unchecked.clone());
         report.assumptions.extend(self.assumptions.iter().cloned());
         report.unseen.extend(self.unseen.iter().cloned());
         Ok(report)
     }
 
     pub fn remedy(&self, extent: Extent, format: GrantFormat) -> Result<Remedy> {
-        self.clouds.remedy(&self.roster, extent, format)
+        let mut remedy = self.clouds.remedy(&self.roster, extent, format)?;
+        let findings = self.unchecked.iter().flat_map(|entry| &entry.findings);
+        remedy.notes.extend(GrantNote::on_unchecked(findings));
+        Ok(remedy)
     }
 }
 

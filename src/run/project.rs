@@ -5,9 +5,10 @@ use indicatif::ProgressBar;
 use super::check::Check;
 use super::inputs::Inputs;
 use super::spec::CheckSpec;
+use super::untrusted;
 use super::verify::KnownNames;
 use crate::engine::{self, AzureSpec, PrincipalFlag};
-use crate::model::{IdentityName, Result};
+use crate::model::{Cloud, IdentityName, Result};
 
 /// Checks whose files are read, and whose flags are still to be verified.
 pub struct LoadedChecks {
@@ -19,14 +20,19 @@ pub struct LoadedChecks {
 impl LoadedChecks {
     /// With no checks of a project, the flags are the check.
     pub fn read(in_project: &[CheckSpec], flags: &CheckSpec) -> Result<Self> {
+        if flags.is_untrusted {
+            for spec in in_project.iter().chain([flags]) {
+                untrusted::verify(spec).map_err(|error| spec.locate(error))?;
+            }
+        }
         let mut checks = Vec::new();
         if in_project.is_empty() {
             checks.push((None, Inputs::read(flags)?));
         }
         for check in in_project {
-            let inputs =
-                Inputs::read(&overlaid(check, flags)).map_err(|error| check.locate(error))?;
-            checks.push((Some(check.clone()), inputs));
+            let (check, inputs) =
+                read_in_project(check, flags).map_err(|error| check.locate(error))?;
+            checks.push((Some(check), inputs));
         }
         Ok(Self {
             flags: flags.clone(),
@@ -83,6 +89,32 @@ impl LoadedChecks {
         }
         Ok(settled)
     }
+}
+
+/// Asking for accounts or subscriptions is asking for a live check of those on that cloud, whatever files the project names.
+fn read_in_project(check: &CheckSpec, flags: &CheckSpec) -> Result<(CheckSpec, Inputs)> {
+    if flags.accounts.is_given() && flags.against.is_empty() && !check.against.is_empty() {
+        let mut live = CheckSpec {
+            against: Vec::new(),
+            boundary: None,
+            scps: Vec::new(),
+            ..check.clone()
+        };
+        live.azure.member_of.clear();
+        let inputs = Inputs::read(&overlaid(&live, flags))?;
+        let is_asked_for = |cloud| match cloud {
+            Cloud::Aws => !flags.accounts.accounts.is_empty(),
+            Cloud::Azure => !flags.accounts.subscriptions.is_empty(),
+        };
+        if inputs
+            .targets
+            .iter()
+            .any(|target| is_asked_for(target.cloud()))
+        {
+            return Ok((live, inputs));
+        }
+    }
+    Ok((check.clone(), Inputs::read(&overlaid(check, flags))?))
 }
 
 /// The values of `--deployment` that are each check's own. One that no check has goes to all, to be refused.
@@ -173,6 +205,8 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
             .any(|flag| flag.key.eq_ignore_ascii_case(&own.key) && replaces(&flag.identity))
     });
     CheckSpec {
+        now: given.now,
+        exclude: [check.exclude, given.exclude].concat(),
         catalogs: [check.catalogs, given.catalogs].concat(),
         deployments: or(&given.deployments, check.deployments),
         identities: or(&given.identities, check.identities),
@@ -195,6 +229,8 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
             subscription: given.azure.subscription.or(check.azure.subscription),
             member_of: [check.azure.member_of, given.azure.member_of].concat(),
             azure_cloud: given.azure.azure_cloud.or(check.azure.azure_cloud),
+            is_endpoint_from_project: given.azure.azure_endpoint.is_none()
+                && check.azure.azure_endpoint.is_some(),
             azure_endpoint: given.azure.azure_endpoint.or(check.azure.azure_endpoint),
             azure_auth: given.azure.azure_auth.or(check.azure.azure_auth),
         },

@@ -14,6 +14,10 @@ use crate::model::{Cause, Error, IdentityName, Origin, Phases};
 pub struct CheckSpec {
     pub workloads: Vec<String>,
     pub files: Vec<PathBuf>,
+    /// Globs of what to leave out of the folders among `files`.
+    pub exclude: Vec<String>,
+    /// The files may come from a stranger.
+    pub is_untrusted: bool,
     /// The question of `iamready can`, in place of workloads and files.
     pub question: Option<CanQuestion>,
     pub catalogs: Vec<PathBuf>,
@@ -40,6 +44,8 @@ pub struct CheckSpec {
     pub azure: AzureSpec,
     pub accounts: AccountsSpec,
 
+    /// When the run started.
+    pub now: jiff::Timestamp,
     /// The causes of `unknown` that do not fail it.
     pub allow_unknown: Vec<Cause>,
     /// The project file, if it is not the usual one.

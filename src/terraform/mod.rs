@@ -25,13 +25,21 @@ pub struct Plan {
     pub origin: Origin,
     /// Those that remain, in address order.
     pub resources: Vec<ResourceInstance>,
-    /// The type and the old values of those that the plan deletes or changes.
-    pub former: Vec<(String, Value)>,
+    /// Those that the plan deletes, replaces or changes, as they are now.
+    pub former: Vec<Former>,
     /// Every text that is marked sensitive.
     pub secrets: BTreeSet<String>,
     variables: Value,
     configuration: Value,
     index: PlanIndex,
+}
+
+/// A resource before the plan.
+pub struct Former {
+    pub kind: String,
+    pub values: Value,
+    /// It is deleted or replaced, and not changed in place.
+    pub is_deleted: bool,
 }
 
 impl Plan {
@@ -44,6 +52,19 @@ impl Plan {
     /// The managed resources of these types.
     pub fn managed(&self, kinds: &[&str]) -> impl Iterator<Item = &ResourceInstance> + use<'_> {
         self.of_kinds(kinds).filter(|resource| !resource.is_data)
+    }
+
+    /// The key of the provider configuration that a resource uses, such as `aws.prod`.
+    pub fn provider_of(&self, resource: &ResourceInstance) -> Option<&str> {
+        self.block_of(resource)["provider_config_key"].as_str()
+    }
+
+    /// The role that a provider configuration assumes last, where it is written out.
+    pub fn assumed_role(&self, provider: &str) -> Option<&str> {
+        self.configuration["provider_config"][provider]["expressions"]["assume_role"]
+            .as_array()?
+            .last()?["role_arn"]["constant_value"]
+            .as_str()
     }
 
     /// A setting of a provider, where the plan shows it.

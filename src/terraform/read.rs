@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::address::{Referent, referent, steps};
 use super::config::items;
 use super::index::PlanIndex;
-use super::{Plan, ResourceInstance};
+use super::{Former, Plan, ResourceInstance};
 use crate::input::Source;
 use crate::model::{Error, Result};
 
@@ -89,7 +89,7 @@ fn whole(source: &Source) -> Result<Value> {
 #[derive(Default)]
 struct PlanParser {
     resources: BTreeMap<String, ResourceInstance>,
-    former: Vec<(String, Value)>,
+    former: Vec<Former>,
     secrets: BTreeSet<String>,
 }
 
@@ -116,10 +116,12 @@ impl PlanParser {
         let change = &entry["change"];
         let is = |action: &str| change["actions"] == serde_json::json!([action]);
         if !is("no-op") && !change["before"].is_null() && !is("forget") {
-            self.former.push((
-                entry["type"].as_str().unwrap_or_default().to_owned(),
-                change["before"].clone(),
-            ));
+            self.former.push(Former {
+                kind: entry["type"].as_str().unwrap_or_default().to_owned(),
+                values: change["before"].clone(),
+                is_deleted: entry["deposed"].is_null()
+                    && items(&change["actions"]).contains(&"delete".into()),
+            });
         }
         if let Some(moved) = entry["previous_address"].as_str() {
             self.resources.remove(moved);

@@ -2,7 +2,7 @@
 
 use iamready::aws::live::SignIn;
 use iamready::discover::{Deployment, Discovery, Installer};
-use iamready::model::{ConfigAssumption, ConfigUnseen};
+use iamready::model::reason::Unchecked;
 
 use super::discovery;
 
@@ -48,10 +48,10 @@ fn each_cluster_config_keeps_its_own_settings() {
     assert_eq!(heron.variables["region"], ["us-east-1"]);
     assert_eq!(wren.variables["region"], ["eu-west-1"]);
     assert_eq!(
-        heron.unseen,
-        [ConfigUnseen::EksctlSection("karpenter".to_owned())]
+        Vec::from_iter(heron.unchecked.iter().map(|(why, _)| why)),
+        [&Unchecked::Section("karpenter".to_owned())]
     );
-    assert!(wren.unseen.is_empty() && wren.principals.is_empty());
+    assert!(wren.unchecked.is_empty() && wren.principals.is_empty());
     assert_eq!(
         heron.workload.identities.len(),
         wren.workload.identities.len() + 1
@@ -123,8 +123,8 @@ fn every_copy_of_a_controller_gets_its_objects_and_a_webhook_is_no_copy() {
         .map(|it| it.selection.objects.len());
     assert_eq!(Vec::from_iter(objects), [1, 1]);
     assert_eq!(
-        found.assumptions,
-        [ConfigAssumption::SkippedDocuments(1)].into()
+        Vec::from_iter(found.records.iter().filter_map(|record| record.unchecked())),
+        [&Unchecked::ServiceAccount("ack-s3-webhook".to_owned())]
     );
 }
 

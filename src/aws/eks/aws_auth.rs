@@ -3,7 +3,7 @@
 //! It turns the caller's session into `role/NAME` and compares that, whole and without case, to each ARN as written.
 
 use crate::aws::arn::{Arn, EntityKind, PrincipalName};
-use crate::input::{Node, Source};
+use crate::input::{Node, Source, Value};
 use crate::model::reason::{MappingFlaw, MappingReason};
 use crate::model::{Cause, Error, Judgement, Origin, Reason, Result, Unread};
 
@@ -27,6 +27,8 @@ pub struct Mapping {
     key: &'static str,
     username: String,
     groups: Vec<String>,
+    /// The key whose value is not the list that the authenticator wants.
+    not_a_list: Option<&'static str>,
 }
 
 impl AwsAuth {
@@ -42,6 +44,23 @@ impl AwsAuth {
             ..error
         };
         let documents = Source::new(list, text).documents().map_err(within)?;
+        let key = if list == "mapRoles" {
+            "rolearn"
+        } else {
+            "userarn"
+        };
+        if let Some(root) = documents
+            .iter()
+            .map(|document| &document.root)
+            .find(|root| !is_list(root))
+        {
+            let not_a_list = LISTS.into_iter().find(|name| *name == list);
+            self.mappings.push(Mapping {
+                not_a_list,
+                ..Mapping::new(root, key, place(Some(root.line)))
+            });
+            return Ok(());
+        }
         for entry in documents.iter().flat_map(|document| document.root.items()) {
             let origin = place(Some(entry.line));
             match list {
@@ -51,15 +70,7 @@ impl AwsAuth {
                         .cure("write `- rolearn: ARN` or `- userarn: ARN`")
                         .at(&origin));
                 }
-                _ => self.mappings.push(Mapping::new(
-                    entry,
-                    if list == "mapRoles" {
-                        "rolearn"
-                    } else {
-                        "userarn"
-                    },
-                    origin,
-                )),
+                _ => self.mappings.push(Mapping::new(entry, key, origin)),
             }
         }
         Ok(())
@@ -137,6 +148,9 @@ impl Mapping {
             key,
             username: text("username"),
             groups: groups.collect(),
+            not_a_list: field("groups")
+                .filter(|groups| !groups.is_null() && !is_list(groups))
+                .map(|_| "groups"),
         }
     }
 
@@ -154,6 +168,9 @@ impl Mapping {
 
     /// `None` for an ARN that the authenticator can match.
     pub fn why_it_never_matches(&self) -> Option<MappingFlaw> {
+        if let Some(key) = self.not_a_list {
+            return Some(MappingFlaw::NotAList(key));
+        }
         let lower = self.arn.to_lowercase();
         let (Some(arn), true) = (Arn::parse(&lower), self.arn.trim() == self.arn) else {
             return Some(if self.arn.is_empty() {
@@ -215,4 +232,8 @@ impl Mapping {
             None
         }
     }
+}
+
+fn is_list(node: &Node) -> bool {
+    matches!(node.value, Value::List(_))
 }

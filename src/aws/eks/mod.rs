@@ -20,11 +20,26 @@ pub struct Cluster {
 }
 
 /// Pod Identity gives this role to the pods of one service account.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct Association {
     pub namespace: String,
     pub service_account: String,
     pub role: String,
+    /// The role that `role` goes on to assume for the pod.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_role: Option<String>,
+    /// A session policy, as JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub disables_session_tags: bool,
+}
+
+impl Association {
+    /// The role whose permissions the pod has.
+    pub fn pods_role(&self) -> &str {
+        self.target_role.as_ref().unwrap_or(&self.role)
+    }
 }
 
 /// Whether a cluster reads aws-auth, access entries or both.

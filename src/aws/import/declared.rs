@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::declared_policies::DeclaredPolicies;
-use super::links::{IdentityKind, Link, Linked, Links};
-use crate::aws::access::{Attached, Principal, policy_name};
+use super::links::{IdentityKind, Links, Site};
+use super::removals::{Removals, may_be_one};
 use crate::aws::arn::{EntityKind, Home, PrincipalName};
 use crate::aws::eks::Association;
 use crate::aws::policy::Draft;
-use crate::input::{Hole, PartialText};
-use crate::model::{Fact, Unread};
+use crate::input::PartialText;
+use crate::model::{Error, Fact, Result, text};
 
 /// The IAM resources of a check's plans and templates.
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub struct Declared {
     by_name: HashMap<String, Vec<usize>>,
     pub(super) policies: DeclaredPolicies,
     pub(super) links: Links,
+    pub(super) removals: Removals,
     pub(super) unsettled_associations: Vec<DeclaredAssociation>,
     /// Filled by [`Self::settle`]. Each names its role by ARN or by the name that it goes by.
     pub associations: Vec<Association>,
@@ -36,6 +37,9 @@ pub(super) struct DeclaredEntity {
     pub boundary: Option<PartialText>,
     pub tags: Fact<BTreeMap<String, String>>,
     pub trust: Fact<Draft>,
+    pub site: Site,
+    /// Nothing says what an earlier version of its template gave it.
+    pub is_of_template: bool,
 }
 
 /// A Pod Identity association as it is written.
@@ -44,10 +48,11 @@ pub(super) struct DeclaredAssociation {
     pub service_account: PartialText,
     /// An ARN or an address.
     pub role: PartialText,
+    pub target_role: Option<PartialText>,
+    /// A session policy, as JSON.
+    pub policy: Option<String>,
+    pub disables_session_tags: bool,
 }
-
-/// Finds a managed policy that is not declared, by its ARN.
-pub type PolicyLookup<'a> = &'a dyn Fn(&str) -> Option<Attached>;
 
 impl DeclaredEntity {
     /// One whose name is not known yet goes by its address.
@@ -62,10 +67,12 @@ impl Declared {
         self.by_address
             .entry(entity.address.clone())
             .or_insert(position);
-        self.by_name
-            .entry(entity.goes_by().to_ascii_lowercase())
-            .or_default()
-            .push(position);
+        for name in HashSet::from([entity.goes_by(), &entity.address]) {
+            self.by_name
+                .entry(name.to_ascii_lowercase())
+                .or_default()
+                .push(position);
+        }
         self.entities.push(entity);
     }
 
@@ -99,23 +106,39 @@ impl Declared {
                 by_name.entry(&entity.name).or_insert(position);
             }
         }
-        for association in std::mem::take(&mut self.unsettled_associations) {
-            let written = association.role.known().ok();
-            let endings =
-                std::iter::successors(association.role.after("/"), |rest| rest.after("/"));
-            let declared = endings
+        let name_of = |role: &PartialText| {
+            let written = role.known().ok();
+            let endings = std::iter::successors(role.after("/"), |rest| rest.after("/"));
+            let positions = endings
                 .filter_map(|name| by_name.get(&name))
-                .chain(written.and_then(|address| by_address.get(address)))
+                .chain(written.and_then(|address| by_address.get(address)));
+            let declared = positions
                 .min()
                 .and_then(|position| self.entities.get(*position));
-            if let Some(role) = declared.map(DeclaredEntity::goes_by).or(written)
+            // An ARN says which account's role is meant.
+            let arn = written.filter(|text| {
+                text.starts_with("arn:")
+                    && PrincipalName::parse(text)
+                        .is_ok_and(|who| !may_be_one(who.home.as_ref(), self.home.as_ref()))
+            });
+            arn.or(declared.map(DeclaredEntity::goes_by))
+                .or(written)
+                .map(str::to_owned)
+        };
+        for association in std::mem::take(&mut self.unsettled_associations) {
+            let target_role = association.target_role.as_ref().map(name_of);
+            if let Some(role) = name_of(&association.role)
+                && target_role != Some(None)
                 && let Ok(namespace) = association.namespace.known()
                 && let Ok(service_account) = association.service_account.known()
             {
                 self.associations.push(Association {
                     namespace: namespace.to_owned(),
                     service_account: service_account.to_owned(),
-                    role: role.to_owned(),
+                    role,
+                    target_role: target_role.flatten(),
+                    policy: association.policy,
+                    disables_session_tags: association.disables_session_tags,
                 });
             }
         }
@@ -142,69 +165,75 @@ impl Declared {
             .flatten()
     }
 
-    /// A declared identity replaces the `existing` one. One that is only granted to adds to it.
-    pub fn principal(
-        &self,
-        who: &PrincipalName,
-        existing: Option<&Principal>,
-        lookup: PolicyLookup<'_>,
-    ) -> Option<Principal> {
-        if let Some(entity) = self.entity(who) {
-            return Some(self.declared(entity, lookup));
+    /// Refuses a name that several accounts of a plan have.
+    pub fn require_one(&self, who: &PrincipalName) -> Result<()> {
+        let named = self
+            .by_name
+            .get(&who.name.to_ascii_lowercase())
+            .into_iter()
+            .flatten()
+            .filter_map(|position| self.entities.get(*position));
+        let fits: Vec<_> = named
+            .filter(|entity| {
+                entity.goes_by().eq_ignore_ascii_case(&who.name)
+                    && self.is_where(entity, who)
+                    && self
+                        .namesakes(entity)
+                        .any(|other| other.site != entity.site)
+            })
+            .collect();
+        if fits.len() < 2 {
+            return Ok(());
         }
-        let name = PartialText::from(who.name.as_str());
-        let kinds = match who.kind.or(existing.and_then(|existing| existing.who.kind)) {
-            None => [IdentityKind::Role, IdentityKind::User].as_slice(),
-            Some(EntityKind::Role) => &[IdentityKind::Role],
-            Some(EntityKind::User) => &[IdentityKind::User],
-            Some(EntityKind::Root | EntityKind::FederatedUser) => &[],
-        };
-        let granted = kinds.iter().find(|kind| {
-            let mut links = self.links.of(**kind, &name);
-            links.any(|link| link.name.is_some() || existing.is_some())
-        });
-        let Some(kind) = granted else {
-            let policies = self.policies.at(&who.name);
-            if policies.is_empty() || existing.is_some() {
-                return None;
-            }
-            let held = policies.iter().map(|policy| policy.attached(None));
-            return Some(Principal::holding(who.clone(), held.collect()));
-        };
-        let mut principal = existing.cloned().unwrap_or_else(|| made_elsewhere(who));
-        principal
-            .policies
-            .extend(self.policies_of(*kind, &name, None, lookup));
-        if self.has_profile(&name).present().is_some() {
-            principal.instance_profile = Fact::Present(());
-        }
-        Some(principal)
+        Err(
+            Error::new(format!("several accounts have a `{who}`")).cure(format!(
+                "use its ARN, or one of: {}",
+                text::some_of(fits.iter().map(|entity| &entity.address))
+            )),
+        )
     }
 
-    fn entity(&self, who: &PrincipalName) -> Option<&DeclaredEntity> {
+    pub(super) fn entity(&self, who: &PrincipalName) -> Option<&DeclaredEntity> {
         let positions = self.by_name.get(&who.name.to_ascii_lowercase())?;
         positions
             .iter()
             .filter_map(|position| self.entities.get(*position))
-            .find(|entity| self.name_of(entity).could_be(who))
+            .find(|entity| self.name_of(entity).could_be(who) && self.is_where(entity, who))
     }
 
-    fn declared(&self, entity: &DeclaredEntity, lookup: PolicyLookup<'_>) -> Principal {
-        let policies = self.policies_of(entity.kind, &entity.name, None, lookup);
-        Principal {
-            who: self.name_of(entity),
-            id: None,
-            tags: entity.tags.clone(),
-            policies: Attached::in_order(policies),
-            boundary: entity.boundary.as_ref().map_or(Fact::Absent, |arn| {
-                Fact::Present(self.managed(arn, None, lookup))
-            }),
-            trust: entity.trust.clone(),
-            instance_profile: self.has_profile(&entity.name),
-        }
+    /// A name with no account is one of the account that is checked.
+    fn is_where(&self, entity: &DeclaredEntity, who: &PrincipalName) -> bool {
+        may_be_one(
+            entity.site.home.as_ref(),
+            who.home.as_ref().or(self.home.as_ref()),
+        )
     }
 
-    fn name_of(&self, entity: &DeclaredEntity) -> PrincipalName {
+    /// The others of its kind and name.
+    fn namesakes<'a>(
+        &'a self,
+        entity: &'a DeclaredEntity,
+    ) -> impl Iterator<Item = &'a DeclaredEntity> {
+        self.named(entity.kind, entity.goes_by())
+            .filter(|other| other.address != entity.address)
+    }
+
+    pub(super) fn named(
+        &self,
+        kind: IdentityKind,
+        name: &str,
+    ) -> impl Iterator<Item = &DeclaredEntity> + use<'_> {
+        let positions = self
+            .by_name
+            .get(&name.to_ascii_lowercase())
+            .into_iter()
+            .flatten();
+        positions
+            .filter_map(|position| self.entities.get(*position))
+            .filter(move |entity| entity.kind == kind)
+    }
+
+    pub(super) fn name_of(&self, entity: &DeclaredEntity) -> PrincipalName {
         let kind = if entity.kind == IdentityKind::User {
             EntityKind::User
         } else {
@@ -212,89 +241,23 @@ impl Declared {
         };
         let mut who = PrincipalName {
             kind: Some(kind),
-            name: entity.goes_by().to_owned(),
-            home: None,
-            arn: None,
+            ..PrincipalName::bare(entity.goes_by())
         };
-        if let (Some(home), Ok(path), Ok(name)) =
-            (&self.home, entity.path.known(), entity.name.known())
+        if entity.site.home.is_none()
+            && self
+                .namesakes(entity)
+                .any(|other| other.site != entity.site)
         {
+            who.name.clone_from(&entity.address);
+        } else if let (Some(home), Ok(path), Ok(name)) = (
+            entity.site.home.as_ref().or(self.home.as_ref()),
+            entity.path.known(),
+            entity.name.known(),
+        ) {
             let Home { partition, account } = home;
             who.arn = Some(format!("arn:{partition}:iam::{account}:{kind}{path}{name}"));
             who.home = Some(home.clone());
         }
         who
     }
-
-    fn has_profile(&self, role: &PartialText) -> Fact<()> {
-        let links = self.links.of(IdentityKind::Role, role);
-        let profiles = links.filter(|link| matches!(link.to, Linked::InstanceProfile));
-        // A certain one sorts first.
-        let Some(surest) = profiles.min_by_key(|link| &link.doubt) else {
-            return Fact::Absent;
-        };
-        surest.doubt.clone().map_or(Fact::Present(()), Fact::Unread)
-    }
-
-    fn policies_of(
-        &self,
-        kind: IdentityKind,
-        name: &PartialText,
-        doubt: Option<&Unread>,
-        lookup: PolicyLookup<'_>,
-    ) -> Vec<Attached> {
-        let mut policies = Vec::new();
-        for Link { to, doubt: own, .. } in self.links.of(kind, name) {
-            let doubt = own.as_ref().or(doubt);
-            match to {
-                Linked::ManagedPolicy(arn) => policies.push(self.managed(arn, doubt, lookup)),
-                Linked::InlinePolicy(name, draft) => {
-                    policies.push(Attached::drafted(name, draft, doubt));
-                }
-                Linked::Group(group) if kind == IdentityKind::User => {
-                    policies.extend(self.policies_of(IdentityKind::Group, group, doubt, lookup));
-                }
-                Linked::Group(_) | Linked::InstanceProfile => {}
-            }
-        }
-        policies
-    }
-
-    fn managed(
-        &self,
-        arn: &PartialText,
-        doubt: Option<&Unread>,
-        lookup: PolicyLookup<'_>,
-    ) -> Attached {
-        if let Some(policy) = self.policies.with_arn(arn) {
-            return policy.attached(doubt);
-        }
-        let arn = match arn.known() {
-            Ok(arn) => arn,
-            Err(hole) => {
-                let draft = Draft::new(hole.derived());
-                return Attached::drafted("a policy that is not known yet", &draft, None);
-            }
-        };
-        let Some(found) = lookup(arn).or_else(|| Attached::managed(arn)) else {
-            let why = "no file holds its document; add an export of the account";
-            return Attached::unread(policy_name(arn), Unread::Failed(why.to_owned()));
-        };
-        match (&found.document, doubt) {
-            (Ok(policy), Some(_)) => Attached {
-                built_in: found.built_in,
-                ..Attached::drafted(&found.name, &Draft::new(policy.json.clone()), doubt)
-            },
-            _ => found,
-        }
-    }
-}
-
-/// One that is granted to but not declared may hold anything else besides.
-fn made_elsewhere(who: &PrincipalName) -> Principal {
-    let others = Draft::may_allow(Hole::unresolved(
-        "it is made elsewhere; add a snapshot or an export that holds it",
-    ));
-    let others = Attached::drafted("its other policies", &others, None);
-    Principal::holding(who.clone(), vec![others])
 }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::removals::may_be_one;
 use crate::aws::access::{Attached, policy_name};
+use crate::aws::arn::Home;
 use crate::aws::policy::Draft;
 use crate::input::PartialText;
 use crate::model::{Glob, Unread};
@@ -14,6 +16,8 @@ pub struct DeclaredPolicy {
     pub address: String,
     pub arn: PartialText,
     pub draft: Draft,
+    /// Its account, where that is known.
+    pub home: Option<Home>,
 }
 
 /// Where several policies fit, the one that was declared first counts.
@@ -22,6 +26,8 @@ pub struct DeclaredPolicies {
     policies: Vec<DeclaredPolicy>,
     by_address: HashMap<String, Vec<usize>>,
     by_arn: HashMap<PartialText, usize>,
+    /// By the lower-case name that each has in IAM.
+    by_name: HashMap<String, Vec<usize>>,
     /// The ARNs that lack at most the deployment's own place, as patterns, by what their names begin with.
     patterns: HashMap<String, Vec<(usize, Glob)>>,
 }
@@ -41,6 +47,12 @@ impl DeclaredPolicies {
         self.by_arn.entry(policy.arn.clone()).or_insert(position);
         if policy.arn.first_foreign_hole().is_none() {
             let pattern = policy.arn.widened();
+            if !pattern.contains(":aws:policy/") {
+                self.by_name
+                    .entry(policy_name(&pattern).to_ascii_lowercase())
+                    .or_default()
+                    .push(position);
+            }
             let start = policy_name(&pattern).split(WILDCARDS).next();
             let alike = self.patterns.entry(start.unwrap_or_default().to_owned());
             alike.or_default().push((position, Glob::new(&pattern)));
@@ -59,6 +71,15 @@ impl DeclaredPolicies {
         positions
             .filter_map(|position| self.policies.get(*position))
             .collect()
+    }
+
+    /// The one whose document replaces that of the account's policy with this name.
+    pub fn replacing(&self, name: &str, home: Option<&Home>) -> Option<&DeclaredPolicy> {
+        let positions = self.by_name.get(&name.to_ascii_lowercase())?;
+        positions
+            .iter()
+            .filter_map(|position| self.policies.get(*position))
+            .find(|policy| may_be_one(policy.home.as_ref(), home))
     }
 
     /// The one that has this ARN, or will have it.

@@ -248,14 +248,20 @@ impl<'a> Export<'a> {
 
     fn read(&self, kind: EntityKind, entity: &EntityDetail<'_>) -> Principal {
         let mut policies = self.policies_of(&kind.to_string(), entity);
+        let mut groups = Vec::new();
         for name in &entity.group_list {
-            match self.groups.named(name).next() {
-                Some(group) => policies.extend(self.policies_of("group", group)),
-                None => policies.push(Attached::unread(
+            let given = match self.groups.named(name).next() {
+                Some(group) => self.policies_of("group", group),
+                None => vec![Attached::unread(
                     format!("the group {name}"),
                     left_out("such group"),
-                )),
-            }
+                )],
+            };
+            groups.push((
+                name.to_string(),
+                given.iter().map(|policy| policy.name.clone()).collect(),
+            ));
+            policies.extend(given);
         }
         // An export that was made anonymous may have no real account id.
         let by_name = |_| PrincipalName {
@@ -275,6 +281,7 @@ impl<'a> Export<'a> {
                     .collect(),
             ),
             policies: Attached::in_order(policies),
+            groups: Fact::Present(groups),
             boundary: entity
                 .permissions_boundary
                 .as_ref()

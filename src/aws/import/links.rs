@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::aws::arn::Home;
 use crate::aws::policy::Draft;
 use crate::input::PartialText;
 use crate::model::Unread;
@@ -22,6 +23,15 @@ pub struct Link {
     pub to: Linked,
     /// Why it may be another's after all.
     pub doubt: Option<Unread>,
+    pub site: Site,
+}
+
+/// Where something is declared to be. One plan may span several accounts.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Site {
+    pub home: Option<Home>,
+    /// Its Terraform provider configuration. Two may be for one account.
+    pub provider: Option<String>,
 }
 
 /// The far end of a [`Link`].

@@ -6,11 +6,15 @@ mod declared_policies;
 mod export;
 mod links;
 mod listed;
+mod outcome;
 mod policy_file;
+mod removals;
 mod snapshot;
 pub mod terraform;
 
 pub use declared::Declared;
 pub use export::Export;
-pub use policy_file::{attach_policy_file, policy_file, scp_level};
+pub use policy_file::{
+    allows_everything, attach_policy_file, policy_file, policy_owner, scp_level,
+};
 pub use snapshot::StoredAccount;

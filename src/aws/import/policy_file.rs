@@ -1,7 +1,8 @@
 //! Policy files: a bare document, or one as the AWS CLI wraps it.
 
 use crate::aws::access::{Attached, ScpLevel, decoded};
-use crate::aws::policy::{Dialect, Effect, Policy};
+use crate::aws::arn::{EntityKind, PrincipalName};
+use crate::aws::policy::{Dialect, Effect, Policy, Statement};
 use crate::input::{Document, Source};
 use crate::model::{Error, Result};
 
@@ -66,4 +67,36 @@ pub fn scp_level(documents: &[Document]) -> Result<(ScpLevel, bool)> {
         },
         only_denies,
     ))
+}
+
+/// The role or user that `get-role-policy` or `get-user-policy` printed it for, and its name there.
+pub fn policy_owner(document: &Document) -> Option<(PrincipalName, &str)> {
+    let kinds = [
+        ("RoleName", EntityKind::Role),
+        ("UserName", EntityKind::User),
+    ];
+    let owner = kinds.into_iter().find_map(|(key, kind)| {
+        Some(PrincipalName {
+            kind: Some(kind),
+            ..PrincipalName::bare(document.root.text_at(key)?)
+        })
+    })?;
+    Some((
+        owner,
+        document.root.text_at("PolicyName").unwrap_or_default(),
+    ))
+}
+
+/// Whether an SCP limits nothing, as FullAWSAccess does.
+pub fn allows_everything(document: &Document) -> Result<bool> {
+    let is_total = |statement: &Statement| {
+        statement.effect == Effect::Allow
+            && statement.conditions.is_empty()
+            && !statement.actions.negated
+            && statement.actions.written == ["*"]
+    };
+    Ok(policy_file(document, Dialect::Scp)?
+        .statements
+        .iter()
+        .all(is_total))
 }

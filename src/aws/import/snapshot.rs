@@ -198,6 +198,7 @@ impl StoredRecord {
                 ..stored.arn
             },
             id: stored.id,
+            groups: Fact::NOT_COVERED,
             tags: stored.tags,
             policies: stored
                 .policies
@@ -231,6 +232,7 @@ impl StoredRecord {
             asked_as: self.name,
             principal,
             answers,
+            is_changed: false,
         }
     }
 }

@@ -104,13 +104,18 @@ impl Session {
                 .await;
             let answer =
                 answer.map_err(|failure| failure.unread("eks:DescribePodIdentityAssociation"))?;
+            let described = answer.association.as_ref();
+            let text = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(str::to_owned);
             Ok(Association {
                 namespace: summary.namespace.unwrap_or_default(),
                 service_account: summary.service_account.unwrap_or_default(),
-                role: answer
-                    .association
-                    .and_then(|association| association.role_arn)
+                role: described
+                    .and_then(|it| text(it.role_arn()))
                     .unwrap_or_default(),
+                target_role: described.and_then(|it| text(it.target_role_arn())),
+                policy: described.and_then(|it| text(it.policy())),
+                disables_session_tags: described.and_then(|it| it.disable_session_tags())
+                    == Some(true),
             })
         });
         let mut associations: Vec<Association> = try_join_all(described).await?;

@@ -29,6 +29,8 @@ pub struct Session {
     pub home: Home,
     /// As given, or as the environment or profile sets it.
     pub region: Option<String>,
+    /// The time that the simulator is told.
+    pub now: jiff::Timestamp,
     pub(super) iam: aws_sdk_iam::Client,
     pub(super) organizations: aws_sdk_organizations::Client,
     /// For the clients that few runs need.
@@ -122,6 +124,7 @@ impl Session {
             caller,
             home,
             region,
+            now: jiff::Timestamp::UNIX_EPOCH,
             iam: client!(aws_sdk_iam, &config),
             organizations: client!(aws_sdk_organizations, &config),
             config,

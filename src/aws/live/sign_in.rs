@@ -12,6 +12,7 @@ use aws_config::{
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
+use aws_types::os_shim_internal::{Env, Fs};
 use indicatif::ProgressBar;
 
 use super::failure::Failure;
@@ -44,13 +45,26 @@ pub enum SignIn {
     },
 }
 
+impl SignIn {
+    /// The profile that the SDK has to be told of. It reads `AWS_PROFILE` itself, but not the AWS CLI's older name for it.
+    fn profile(&self) -> Option<String> {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        match self {
+            Self::Profile(name) => Some(name.clone()),
+            Self::Usual | Self::Keys { .. } => {
+                variable("AWS_DEFAULT_PROFILE").filter(|_| variable("AWS_PROFILE").is_none())
+            }
+        }
+    }
+}
+
 /// The SDK's own chain would go on to ask the instance metadata service, which takes seconds where there is none.
 pub async fn default_region(settings: &Settings) -> Option<String> {
-    let profile = match &settings.sign_in {
-        SignIn::Profile(name) => ProfileFileRegionProvider::builder()
+    let profile = match settings.sign_in.profile() {
+        Some(name) => ProfileFileRegionProvider::builder()
             .profile_name(name)
             .build(),
-        SignIn::Usual | SignIn::Keys { .. } => ProfileFileRegionProvider::new(),
+        None => ProfileFileRegionProvider::new(),
     };
     let chain = RegionProviderChain::first_try(settings.region.clone().map(Region::new));
     let region = chain
@@ -74,18 +88,23 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
                 .operation_attempt_timeout(LONGEST_CALL)
                 .build(),
         );
-    let http = tls::client(if let SignIn::Profile(name) = sign_in {
-        Some(name)
-    } else {
-        None
-    })
-    .await?;
+    let profile = sign_in.profile();
+    let profiles = aws_config::profile::load(
+        &Fs::real(),
+        &Env::real(),
+        &Default::default(),
+        profile.clone().map(Into::into),
+    )
+    .await
+    .ok();
+    let setting = |name: &str| profiles.as_ref()?.get(name);
+    let http = tls::client(setting("ca_bundle"))?;
     let loader = http
         .clone()
         .into_iter()
         .fold(loader, ConfigLoader::http_client);
     let loader = match sign_in {
-        SignIn::Usual => loader,
+        SignIn::Usual => profile.into_iter().fold(loader, ConfigLoader::profile_name),
         // As in the AWS CLI, a profile that is asked for by name beats keys in the environment.
         SignIn::Profile(name) => {
             let settings = ProviderConfig::without_region().with_region(Some(region));
@@ -110,6 +129,11 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
         .ok_or_else(|| no_credentials(sign_in, "none were found"))?;
     // A provider's own error may quote what a credential process printed.
     let credentials = provider.provide_credentials().await.map_err(|error| {
+        if let Some(profiles) = &profiles
+            && setting("mfa_serial").is_some()
+        {
+            return needs_code(profiles.selected_profile());
+        }
         no_credentials(
             sign_in,
             if matches!(error, CredentialsError::CredentialsNotLoaded(_)) {
@@ -126,6 +150,24 @@ pub async fn configure(sign_in: &SignIn, region: Option<&str>) -> Result<(SdkCon
             .credentials_provider(SharedCredentialsProvider::new(credentials))
             .build(),
         long_term_keys,
+    ))
+}
+
+fn needs_code(profile: &str) -> Error {
+    let export = text::shell_command([
+        "aws",
+        "configure",
+        "export-credentials",
+        "--profile",
+        profile,
+        "--format",
+        "env",
+    ]);
+    Error::new(format!(
+        "the profile `{profile}` has an mfa_serial, and iamready cannot ask for a code"
+    ))
+    .cure(format!(
+        "run `eval \"$({export})\"`, and then this check without the profile"
     ))
 }
 

@@ -102,6 +102,24 @@ impl Session {
             .into_iter()
             .flat_map(|query| &query.context)
             .map(|(key, value)| entry(key, value));
+        let clock = [
+            ("aws:CurrentTime", format!("{:.0}", self.now)),
+            ("aws:EpochTime", self.now.as_second().to_string()),
+        ];
+        let is_given = |key: &str| {
+            batch.0.first().is_some_and(|query| {
+                query
+                    .context
+                    .keys()
+                    .any(|given| given.eq_ignore_ascii_case(key))
+            })
+        };
+        let context = context.chain(
+            clock
+                .into_iter()
+                .filter(|(key, _)| !is_given(key))
+                .map(|(key, value)| entry(key, &ContextValue::One(value))),
+        );
         let request = self
             .iam
             .simulate_principal_policy()
@@ -110,9 +128,7 @@ impl Session {
             .set_resource_arns(
                 Some(owned(batch.resources())).filter(|resources| *resources != ["*"]),
             )
-            .set_context_entries(
-                Some(context.collect::<Vec<_>>()).filter(|entries| !entries.is_empty()),
-            )
+            .set_context_entries(Some(context.collect()))
             .max_items(1000);
         let pages = self.pages(Lane::Simulator, async |marker| {
             let answer = request.clone().set_marker(marker).send().await;

@@ -5,7 +5,6 @@ use aws_smithy_http_client::proxy::ProxyConfig;
 use aws_smithy_http_client::tls::rustls_provider::CryptoMode;
 use aws_smithy_http_client::tls::{Provider, TlsContext, TrustStore};
 use aws_smithy_http_client::{Builder, Connector};
-use aws_types::os_shim_internal::{Env, Fs};
 
 use crate::input::ca_bundle;
 use crate::model::{Error, Result};
@@ -13,23 +12,14 @@ use crate::model::{Error, Result};
 const VARIABLE: &str = "AWS_CA_BUNDLE";
 
 /// `None` when the SDK's own client will do.
-pub async fn client(profile: Option<&str>) -> Result<Option<SharedHttpClient>> {
-    let pem = match std::env::var(VARIABLE).ok().filter(|path| !path.is_empty()) {
-        Some(path) => ca_bundle(&path, VARIABLE)?,
-        None => {
-            let profile = profile.map(|name| name.to_owned().into());
-            let profiles =
-                aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), profile)
-                    .await;
-            match profiles
-                .as_ref()
-                .ok()
-                .and_then(|profiles| profiles.get("ca_bundle"))
-            {
-                Some(path) => ca_bundle(path, "the profile's ca_bundle")?,
-                None => return Ok(None),
-            }
-        }
+pub fn client(of_profile: Option<&str>) -> Result<Option<SharedHttpClient>> {
+    let pem = match (
+        std::env::var(VARIABLE).ok().filter(|path| !path.is_empty()),
+        of_profile,
+    ) {
+        (Some(path), _) => ca_bundle(&path, VARIABLE)?,
+        (None, Some(path)) => ca_bundle(path, "the profile's ca_bundle")?,
+        (None, None) => return Ok(None),
     };
     let context = TlsContext::builder()
         .with_trust_store(TrustStore::empty().with_pem_certificate(pem))

@@ -58,6 +58,20 @@ impl Action {
             .any(|listed| is_key(listed, key))
     }
 
+    /// Whether a request for it can carry tags, on any of its types.
+    pub fn takes_tags(&self) -> bool {
+        let mut keys = self
+            .keys
+            .iter()
+            .chain(self.types.iter().flat_map(|kind| &kind.keys));
+        // The table lacks the keys of a few calls that tag, and their names give them away.
+        keys.any(|key| key.starts_with("aws:requesttag/") || &**key == "aws:tagkeys")
+            || (self.name.contains("Tag")
+                && ![":Get", ":List", ":Describe"]
+                    .iter()
+                    .any(|verb| self.name.contains(verb)))
+    }
+
     /// A key listed only for the action's other types is absent: a subnet has no request tags.
     pub fn lists_only_elsewhere(&self, key: &str, on: &ResourceType) -> bool {
         !on.corrected

@@ -54,3 +54,16 @@ fn global_key_type(name: &str) -> KeyType {
         _ => KeyType::Text,
     }
 }
+
+/// Whether a key is known to have one value in a request.
+pub fn is_single_valued(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    let is_listed = |prefix| {
+        service(prefix)
+            .is_some_and(|service| service.keys.iter().any(|(listed, _)| is_key(listed, &key)))
+    };
+    key_type(&key) != KeyType::List
+        && key
+            .split_once(':')
+            .is_some_and(|(prefix, _)| prefix == "aws" || is_listed(prefix))
+}

@@ -5,7 +5,7 @@ mod archive;
 mod keys;
 
 pub use actions::{Action, ResourceType, action, actions_matching, unknown_action};
-pub use keys::{KeyType, key_type};
+pub use keys::{KeyType, is_single_valued, key_type};
 
 use self::archive::Archive;
 use super::arn::Arn;

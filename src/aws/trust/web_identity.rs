@@ -20,14 +20,44 @@ impl Trust {
                 .filter_map(|arn| Some(arn.split_once(PROVIDER)?.1))
                 .collect(),
         };
-        let answers = issuers
-            .into_iter()
-            .map(|issuer| self.through(issuer, pod, place, keys));
+        let pods = self.in_each_namespace(pod);
+        let answers = issuers.into_iter().flat_map(|issuer| {
+            pods.iter()
+                .map(|pod| self.through(issuer, pod, place, keys))
+        });
         let no_provider = || self.through("ISSUER", pod, place, keys);
         let best = answers
             .max_by_key(Judgement::verdict)
             .unwrap_or_else(no_provider);
         (is_whole || best.verdict() == Verdict::Denied).then_some(best)
+    }
+
+    /// A service account whose namespace is not known could be in any that the policy names.
+    fn in_each_namespace(&self, pod: &Pod) -> Vec<Pod> {
+        let conditions = self
+            .policy
+            .statements
+            .iter()
+            .flat_map(|statement| &statement.conditions);
+        let subjects = conditions.flat_map(|condition| condition.plain_values());
+        let named: BTreeSet<&str> = subjects
+            .filter_map(|subject| {
+                subject
+                    .strip_prefix("system:serviceaccount:")?
+                    .split(':')
+                    .next()
+            })
+            .collect();
+        if pod.namespace.is_some() || pod.service_account.is_none() || named.is_empty() {
+            return vec![pod.clone()];
+        }
+        named
+            .into_iter()
+            .map(|namespace| Pod {
+                namespace: Some(namespace.to_owned()),
+                ..pod.clone()
+            })
+            .collect()
     }
 
     fn through(&self, issuer: &str, pod: &Pod, place: &Place, keys: &TrustKeys) -> Judgement {

@@ -3,9 +3,12 @@
 pub mod aks;
 mod row;
 pub mod rows;
+pub mod table;
 mod terraform;
 
 use std::collections::BTreeSet;
+
+use jiff::Timestamp;
 
 pub use self::row::ArmRow;
 use super::access::{Access, ArmAnswers};
@@ -18,6 +21,8 @@ use crate::model::{Error, Fact, Origin, Result};
 enum RowKind {
     Assignment,
     Eligibility,
+    /// A request for a role, which grants nothing until it has become a schedule.
+    Request,
     Role,
     Deny,
     Lock,
@@ -30,6 +35,12 @@ impl RowKind {
     fn of(row: Fields<'_>) -> Option<Self> {
         let id = Scope::new(row.text("id").unwrap_or_default());
         Some(match () {
+            () if row.has("requestType")
+                || id.is_a("roleEligibilityScheduleRequests")
+                || id.is_a("roleAssignmentScheduleRequests") =>
+            {
+                Self::Request
+            }
             () if row.has("roleEligibilityScheduleId")
                 || id.is_a("roleEligibilityScheduleInstances")
                 || id.is_a("roleEligibilitySchedules") =>
@@ -72,10 +83,22 @@ pub fn is_azure(document: &Document) -> bool {
 }
 
 fn entries(root: Fields<'_>) -> impl Iterator<Item = Fields<'_>> {
+    page(root).unwrap_or(root).items()
+}
+
+/// The rows of a page of Resource Manager's, or of `az graph query`.
+fn page(root: Fields<'_>) -> Option<Fields<'_>> {
+    let of_graph = || root.at("data").filter(|_| root.has("count"));
     root.at("value")
-        .filter(|page| matches!(page.node.value, Value::List(_)))
-        .unwrap_or(root)
-        .items()
+        .or_else(of_graph)
+        .filter(|rows| matches!(rows.node.value, Value::List(_)))
+}
+
+/// A page that has a next one.
+struct OpenPage {
+    origin: Origin,
+    /// `None` if it has no rows to tell by.
+    kind: Option<RowKind>,
 }
 
 /// Gathers snapshots, `az` output and plans into one [`Access`].
@@ -88,21 +111,34 @@ pub struct Importer {
     role_list: Option<Origin>,
     /// An empty list does not say what it is a list of.
     saw_empty_list: bool,
-    /// A page that has a next one, unless a later document has been that.
-    open_page: Option<Origin>,
+    /// Those whose next page has not come yet.
+    open_pages: Vec<OpenPage>,
+    now: Timestamp,
 }
 
 impl Importer {
+    /// Activations of roles count if they hold at this time.
+    pub fn at(now: Timestamp) -> Self {
+        Self {
+            now,
+            ..Self::default()
+        }
+    }
+
     pub fn add_snapshot(&mut self, answers: ArmAnswers) {
         self.access.answers.absorb(answers);
     }
 
     pub fn add(&mut self, document: &Document) -> Result<()> {
         let root = document.fields(KeyMatch::Arm);
-        if root.has("value") {
-            self.open_page = root.text("nextLink").map(|_| document.origin.clone());
-        }
         let rows: Vec<_> = entries(root).collect();
+        if page(root).is_some() {
+            self.turn_page(
+                root,
+                rows.first().and_then(|row| RowKind::of(*row)),
+                &document.origin,
+            )?;
+        }
         self.saw_empty_list |= rows.is_empty();
         let mut listed_roles = 0;
         for row in &rows {
@@ -119,11 +155,53 @@ impl Importer {
         Ok(())
     }
 
+    /// A page goes on from an open one of its own file, or with rows of the same kind.
+    fn turn_page(
+        &mut self,
+        root: Fields<'_>,
+        kind: Option<RowKind>,
+        origin: &Origin,
+    ) -> Result<()> {
+        let earlier = self.open_pages.iter().rposition(|open| {
+            if kind.is_some() && open.kind.is_some() {
+                kind == open.kind
+            } else {
+                open.origin.file == origin.file
+            }
+        });
+        let earlier = earlier.map(|position| self.open_pages.remove(position));
+        let number = |keys: &[&str]| {
+            keys.iter()
+                .find_map(|key| root.text(key)?.parse::<usize>().ok())
+        };
+        if ["nextLink", "skip_token", "skipToken", "$skipToken"]
+            .iter()
+            .any(|key| root.text(key).is_some())
+        {
+            self.open_pages.push(OpenPage {
+                origin: origin.clone(),
+                kind: kind.or(earlier.and_then(|open| open.kind)),
+            });
+        } else if earlier.is_none()
+            && number(&["count"]) < number(&["total_records", "totalRecords"])
+        {
+            return Err(Error::new("the query has more rows than the file holds")
+                .cure("run it with `--first 1000`, and keep `id` among its columns")
+                .at(origin));
+        }
+        Ok(())
+    }
+
     fn add_row(&mut self, kind: RowKind, row: Fields<'_>) -> Result<()> {
         let Access {
             answers, exported, ..
         } = &mut self.access;
         match kind {
+            RowKind::Request => {}
+            RowKind::Eligibility if !rows::is_in_force(row, self.now)? => {}
+            RowKind::Assignment if !rows::is_in_force(row, self.now)? => {
+                exported.assignments.get_or_insert_default();
+            }
             RowKind::Assignment => exported
                 .assignments
                 .get_or_insert_default()
@@ -228,10 +306,11 @@ impl Importer {
 
     /// Where no file lists assignments, the roles stand as the roles of whoever is checked.
     pub fn finish(mut self) -> Result<Access> {
-        if let Some(page) = &self.open_page {
-            let error = Error::new("this is one page of a longer listing")
-                .cure("pass the pages that `nextLink` leads to after it");
-            return Err(error.at(page));
+        if let Some(page) = self.open_pages.first() {
+            let error = Error::new("this is one page of a longer listing").cure(
+                "add the pages that its `nextLink` or skip token leads to, at the end of this file",
+            );
+            return Err(error.at(&page.origin));
         }
         let exported = &mut self.access.exported;
         if exported.assignments.is_some() || !self.access.answers.scopes.is_empty() {

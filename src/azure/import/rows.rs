@@ -1,5 +1,7 @@
 //! One JSON object → one row. Live answers and files are read alike.
 
+use jiff::Timestamp;
+
 use super::row::ArmRow;
 use crate::azure::rbac::{
     Assignment, Condition, Deny, Lock, LockLevel, OperationPattern, Permission, PrincipalKind,
@@ -11,12 +13,23 @@ use crate::model::Result;
 
 pub fn assignment(row: Fields<'_>) -> Result<Assignment> {
     let principal = SecurityPrincipal {
-        id: Id::new(row.required("principalId")?),
-        kind: principal_kind(row.text("principalType")),
-        name: row.text("principalName").map(str::to_owned),
+        id: Id::new(
+            row.text("objectId")
+                .map_or_else(|| row.required("principalId"), Ok)?,
+        ),
+        kind: principal_kind(row.text("principalType").or(row.text("objectType"))),
+        name: ["principalName", "signInName", "displayName"]
+            .into_iter()
+            .find_map(|key| row.text(key))
+            .map(str::to_owned),
     };
+    // PowerShell and the portal have names of their own for some fields.
+    let name = row
+        .text("name")
+        .or(row.text("roleAssignmentName"))
+        .or_else(|| row.text("roleAssignmentId")?.rsplit('/').next());
     Ok(Assignment {
-        name: row.text("name").map(str::to_owned),
+        name: name.map(str::to_owned),
         holder: principal.into(),
         role: Id::ending(row.required("roleDefinitionId")?),
         role_name: row.text("roleDefinitionName").map(str::to_owned),
@@ -57,8 +70,12 @@ pub fn deny(row: Fields<'_>) -> Result<Deny> {
         let member = |member: Fields<'_>| {
             let name = member.text("displayName").map(str::to_owned);
             Ok(SecurityPrincipal {
-                id: Id::new(member.required("id")?),
-                kind: principal_kind(member.text("type")),
+                id: Id::new(
+                    member
+                        .text("objectId")
+                        .map_or_else(|| member.required("id"), Ok)?,
+                ),
+                kind: principal_kind(member.text("type").or(member.text("objectType"))),
                 name,
             })
         };
@@ -78,7 +95,11 @@ pub fn deny(row: Fields<'_>) -> Result<Deny> {
         audit_only: row.is("denyAssignmentEffect", "audit"),
         principals: members("principals")?,
         excluded: members("excludePrincipals")?,
-        permissions: permissions(row)?,
+        permissions: if row.has("actions") || row.has("dataActions") {
+            vec![permission(row)?]
+        } else {
+            permissions(row)?
+        },
         condition: condition(row)?,
     })
 }
@@ -169,4 +190,23 @@ fn condition(row: Fields<'_>) -> Result<Option<Condition>> {
         }
         _ => Ok(row.text("condition").map(Condition::new)),
     }
+}
+
+/// Whether a schedule of Privileged Identity Management holds at this time. Any other row does.
+pub fn is_in_force(row: Fields<'_>, now: Timestamp) -> Result<bool> {
+    let time = |key| {
+        row.text(key)
+            .map(|text| {
+                text.parse::<Timestamp>()
+                    .map_err(|_| row.error(format!("this entry's `{key}` is not a time")))
+            })
+            .transpose()
+    };
+    let is_made = ["Provisioned", "Granted", "Accepted"]
+        .iter()
+        .any(|status| row.is("status", status))
+        || row.text("status").is_none();
+    Ok(is_made
+        && time("startDateTime")?.is_none_or(|start| start <= now)
+        && time("endDateTime")?.is_none_or(|end| now < end))
 }

@@ -1,5 +1,6 @@
 //! Resource Manager's calls. The authorization SDK is built on an older `azure_core`, and is bridged here.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use azure_core::http::Url;
@@ -12,7 +13,7 @@ use serde_json::Value;
 use super::transport::{ArmFailure, Transport};
 use crate::azure::cluster::{Cluster, Subnet};
 use crate::azure::import::{ArmRow, aks, rows};
-use crate::azure::rbac::{Assignment, Deny, Lock, Registration, Role};
+use crate::azure::rbac::{Assignment, Deny, Lock, Plane, Registration, Role};
 use crate::azure::{Id, Scope};
 use crate::input::{Fields, KeyMatch, Source};
 use crate::model::{Error, Fact, Result, Unread};
@@ -99,7 +100,9 @@ impl Arm {
         );
         url.query_pairs_mut().append_pair("$filter", filter);
         let mut pages = Box::pin(self.pages(url).peekable());
-        if let Some(Err(ArmFailure::Status(400, _))) = pages.as_mut().peek().await {
+        if let Some(Err(failure)) = pages.as_mut().peek().await
+            && (matches!(failure, ArmFailure::Status(400, _)) || lacks_version(failure))
+        {
             let stable = self
                 .sdk
                 .deny_assignments_client()
@@ -126,6 +129,41 @@ impl Arm {
             .await;
         ArmCall("Microsoft.Resources/subscriptions/providers/read", &scope)
             .one(answer, rows::registration)
+    }
+
+    /// The plane of each of a provider's operations, by lower-case name. One that is on both counts as control.
+    pub async fn planes(&self, namespace: &str) -> Result<Fact<BTreeMap<String, Plane>>> {
+        let mut url = self.url(
+            &Scope::root()
+                .join(AUTHORIZATION)
+                .join("providerOperations")
+                .join(namespace),
+            "2022-04-01",
+        );
+        url.query_pairs_mut()
+            .append_pair("$expand", "resourceTypes");
+        ArmCall(
+            "Microsoft.Authorization/providerOperations/read",
+            &Scope::root(),
+        )
+        .one(self.transport.get(&url).await, |provider| {
+            let mut planes = BTreeMap::new();
+            for operation in provider
+                .list("operations")
+                .chain(provider.all_at("resourceTypes.operations"))
+            {
+                let plane = if operation.is("isDataAction", "true") {
+                    Plane::Data
+                } else {
+                    Plane::Control
+                };
+                let known = planes
+                    .entry(operation.required("name")?.to_ascii_lowercase())
+                    .or_insert(plane);
+                *known = plane.min(*known);
+            }
+            Ok(planes)
+        })
     }
 
     pub async fn cluster(&self, id: &Scope) -> Result<Fact<Cluster>> {
@@ -257,11 +295,16 @@ impl ArmCall<'_> {
             ArmFailure::Status(401, code) => Err(Error::new(format!("Azure refused the sign-in ({code})"))
                 .cure("sign in again, with `az login` or new credentials, and check --azure-cloud")),
             ArmFailure::Status(403, _) => Ok(Fact::Unread(Unread::Refused(permission.to_owned()))),
-            ArmFailure::Status(404, _) => Ok(Fact::Absent),
+            ArmFailure::Status(404, _) if !lacks_version(failure) => Ok(Fact::Absent),
             ArmFailure::Status(429, _) => Ok(Fact::Unread(Unread::Throttled(permission.to_owned()))),
             other => Ok(Fact::Unread(Unread::Failed(other.to_string()))),
         }
     }
+}
+
+/// Resource Manager answers an api-version that it does not have with a 404, which says nothing of the scope.
+fn lacks_version(failure: &ArmFailure) -> bool {
+    matches!(failure, ArmFailure::Status(404, code) if code == "InvalidResourceType")
 }
 
 fn is_list(page: &Value) -> bool {

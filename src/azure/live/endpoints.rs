@@ -13,12 +13,24 @@ pub struct Endpoints {
     pub resource_manager: Url,
     /// What the token is asked for.
     pub token_scope: String,
+    /// The same for `az`. Once its federated token has expired, it has only the one for its own audience.
+    pub cli_token_scope: String,
 }
 
 impl AzureCloud {
     pub fn named(name: &str) -> Result<Self> {
         clap::ValueEnum::from_str(name, true)
             .map_err(|_| Error::unknown("Azure cloud", name, ["public", "usgov", "china", "bleu"]))
+    }
+
+    /// The audience that `az login` asks for.
+    fn cli_audience(self) -> &'static str {
+        match self {
+            Self::Public => "https://management.core.windows.net/",
+            Self::Usgov => "https://management.core.usgovcloudapi.net/",
+            Self::China => "https://management.core.chinacloudapi.cn/",
+            Self::Bleu => "https://management.sovcloud-api.fr/",
+        }
     }
 
     fn hosts(self) -> (&'static str, &'static str) {
@@ -37,17 +49,36 @@ impl Endpoints {
             variable("AZURE_ENVIRONMENT")
                 .map_or(Ok(AzureCloud::Public), |name| AzureCloud::named(&name))
         };
-        let (login, management) = options.cloud.map_or_else(from_environment, Ok)?.hosts();
+        let cloud = options.cloud.map_or_else(from_environment, Ok)?;
+        let (login, management) = cloud.hosts();
         let authority =
             variable("AZURE_AUTHORITY_HOST").unwrap_or_else(|| format!("https://{login}"));
         let resource_manager = options
             .endpoint
             .clone()
             .unwrap_or_else(|| format!("https://{management}"));
+        let resource_manager = origin(&resource_manager, "--azure-endpoint")?;
+        let is_of_a_cloud = |host| {
+            <AzureCloud as clap::ValueEnum>::value_variants()
+                .iter()
+                .any(|cloud| cloud.hosts().1 == host)
+        };
+        // A token for its own audience is of no use to a host that is not Resource Manager.
+        let is_foreign = options.is_endpoint_from_project
+            && !is_loopback(&resource_manager)
+            && !resource_manager.host_str().is_some_and(is_of_a_cloud);
+        let scope = |audience: &str| {
+            if is_foreign {
+                format!("{resource_manager}.default")
+            } else {
+                format!("{audience}/.default")
+            }
+        };
         Ok(Self {
             authority: origin(&authority, "AZURE_AUTHORITY_HOST")?,
-            resource_manager: origin(&resource_manager, "--azure-endpoint")?,
-            token_scope: format!("https://{management}/.default"),
+            token_scope: scope(&format!("https://{management}")),
+            cli_token_scope: scope(cloud.cli_audience()),
+            resource_manager,
         })
     }
 }

@@ -40,6 +40,7 @@ pub struct ClientSecret {
 pub struct Options {
     pub cloud: Option<AzureCloud>,
     pub endpoint: Option<String>,
+    pub is_endpoint_from_project: bool,
     pub auth: Option<AzureAuth>,
     /// From an installer's config file; it comes before the environment's.
     pub client_secret: Option<ClientSecret>,

@@ -11,7 +11,7 @@ use super::options::Options;
 use super::sign_in::{SignedIn, sign_in};
 use super::transport::Transport;
 use crate::azure::access::{ArmAnswers, AtScope, Reaching};
-use crate::azure::rbac::{Assignment, Lock, PrincipalKind, SecurityPrincipal};
+use crate::azure::rbac::{Assignment, Lock, Operation, PrincipalKind, SecurityPrincipal};
 use crate::azure::{Id, Scope, hints};
 use crate::model::{Fact, Result, Unread};
 
@@ -58,6 +58,36 @@ impl Live {
             answers
                 .clusters
                 .insert(id.clone(), self.arm.cluster(id).await?);
+        }
+        Ok(())
+    }
+
+    /// An operation that its provider does not list, or whose provider cannot be read, is left out.
+    pub async fn read_planes(
+        &self,
+        operations: &[&Operation],
+        answers: &mut ArmAnswers,
+    ) -> Result<()> {
+        let namespaces: BTreeSet<String> = operations
+            .iter()
+            .map(|operation| operation.namespace().to_ascii_lowercase())
+            .collect();
+        let providers = try_join_all(
+            namespaces
+                .iter()
+                .map(|namespace| self.arm.planes(namespace)),
+        )
+        .await?;
+        for name in operations
+            .iter()
+            .map(|operation| operation.name().to_ascii_lowercase())
+        {
+            if let Some(plane) = providers
+                .iter()
+                .find_map(|planes| planes.present()?.get(&name))
+            {
+                answers.planes.insert(name, *plane);
+            }
         }
         Ok(())
     }

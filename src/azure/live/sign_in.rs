@@ -112,8 +112,13 @@ pub async fn sign_in(options: &Options, endpoints: &Endpoints) -> Result<SignedI
                 identity::ManagedIdentityCredential::new(Some(options)).map(|it| it as _)
             }
         };
+    let scope = if method == AzureAuth::Cli {
+        &endpoints.cli_token_scope
+    } else {
+        &endpoints.token_scope
+    };
     let token = tokio::time::timeout(options.timeout, async {
-        credential?.get_token(&[&endpoints.token_scope], None).await
+        credential?.get_token(&[scope], None).await
     });
     let token = token
         .await

@@ -9,7 +9,8 @@ const MAX_OPTIONAL_SEGMENTS: usize = 4;
 const VERBS: [&str; 4] = ["read", "write", "delete", "action"];
 
 /// Whether a role grants an operation under `actions` or under `dataActions`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Plane {
     Control,
     Data,

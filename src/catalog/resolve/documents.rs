@@ -5,9 +5,23 @@ use crate::catalog::format::Loaded;
 use crate::catalog::workload::Workload;
 use crate::model::{Error, Result};
 
+/// Those that have no API group. Any other kind without one would match no document.
+const CORE_KINDS: [&str; 9] = [
+    "ConfigMap",
+    "Namespace",
+    "Node",
+    "PersistentVolume",
+    "PersistentVolumeClaim",
+    "Pod",
+    "Secret",
+    "Service",
+    "ServiceAccount",
+];
+
 pub fn verify(loaded: &Loaded, workload: &Workload) -> Result<()> {
     for (kind, rules) in &loaded.file.documents {
         verify_kind(kind).map_err(|error| error.at(&loaded.at(rules)))?;
+        rules.verify_syntax(&loaded.at(rules))?;
         let by_condition = rules
             .features
             .iter()
@@ -33,11 +47,12 @@ pub fn verify(loaded: &Loaded, workload: &Workload) -> Result<()> {
 }
 
 fn verify_kind(kind: &str) -> Result<()> {
-    let is_of_kubernetes = kind
-        .rsplit('/')
-        .next()
-        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_uppercase()))
-        && kind.matches('/').count() <= 1;
+    let is_of_kubernetes = match kind.split_once('/') {
+        Some((_, name)) => {
+            name.starts_with(|c: char| c.is_ascii_uppercase()) && !name.contains('/')
+        }
+        None => CORE_KINDS.contains(&kind),
+    };
     if is_of_kubernetes || [TKG_CONFIG, INSTALL_CONFIG, AKS_CLUSTER].contains(&kind) {
         return Ok(());
     }

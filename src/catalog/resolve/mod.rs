@@ -36,10 +36,7 @@ pub fn workload(find_set: FindSet<'_>, loaded: &Loaded, version: Option<&str>) -
         version: scope.version_name().map(str::to_owned),
         versions: file.versions.clone(),
         unseen: file.unseen.clone(),
-        after_fix: file.after_fix.as_ref().map(|fix| Step {
-            about: fix.about.clone(),
-            command: fix.command.clone(),
-        }),
+        after_fix: file.after_fix.as_ref().map(step),
         built_in: loaded.built_in,
         ..Workload::new(&file.name, file.cloud, identities, loaded.origin.clone())
     };
@@ -117,6 +114,7 @@ impl Resolver<'_> {
         Ok(Identity {
             name: name.to_owned(),
             about: identity.about.clone(),
+            if_missing: identity.if_missing.as_ref().map(step),
             principal,
             runs_on,
             created,
@@ -124,5 +122,12 @@ impl Resolver<'_> {
             rules,
             kinds,
         })
+    }
+}
+
+fn step(written: &super::format::AfterFix) -> Step {
+    Step {
+        about: written.about.clone(),
+        command: written.command.clone(),
     }
 }

@@ -47,6 +47,9 @@ pub struct WrittenCheck {
     /// Files and folders that say what is needed.
     #[serde(default)]
     pub files: Vec<String>,
+    /// Globs of what to leave out of those folders.
+    #[serde(default)]
+    pub exclude: Vec<String>,
     /// Folders of more workload files.
     #[serde(default, alias = "catalog")]
     pub catalogs: Vec<String>,

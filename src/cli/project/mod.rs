@@ -13,7 +13,7 @@ use crate::azure::Id;
 use crate::engine::{AzureSpec, ContextFlag, PrincipalFlag};
 use crate::input::{Source, Spanned};
 use crate::model::{Error, Origin, Result, text};
-use crate::run::{AccountsSpec, CheckSpec, InProject, Waiver};
+use crate::run::{AccountsSpec, CheckSpec, InProject, Waiver, confine, confine_written};
 
 const USUAL_NAMES: [&str; 2] = ["iamready.yaml", "iamready.yml"];
 
@@ -54,6 +54,9 @@ impl Agenda {
     }
 
     fn of_project(path: &Path, flags: CheckSpec) -> Result<Self> {
+        if flags.is_untrusted {
+            confine(path)?;
+        }
         let source = Source::read(path)?;
         let file: format::File = match source.documents()?.as_slice() {
             [only] => only.parse()?,
@@ -84,11 +87,15 @@ impl Agenda {
             .waivers
             .into_iter()
             .map(|waiver| Waiver::new(waiver.value, source.origin.on_line(waiver.line)));
+        let baseline = file.baseline.map(|path| reader.folder.join(path));
+        if flags.is_untrusted {
+            baseline.as_deref().map(confine_written).transpose()?;
+        }
         Ok(Self {
             flags,
             checks: checks.into_iter().map(|(_, check)| check).collect(),
             waivers: waivers.collect::<Result<_>>()?,
-            baseline: file.baseline.map(|path| reader.folder.join(path)),
+            baseline,
         })
     }
 }
@@ -199,6 +206,7 @@ impl Reader<'_> {
         Ok(CheckSpec {
             workloads: check.workloads,
             files: paths(check.files),
+            exclude: check.exclude,
             catalogs: paths(check.catalogs),
             features: flags::features(check.with, check.without)?,
             variables: variables.collect::<Result<_>>()?,
@@ -229,6 +237,7 @@ impl Reader<'_> {
                     .map(|group| group.parse())
                     .collect::<Result<_>>()?,
                 azure_cloud: self.parsed(check.azure_cloud, choice)?,
+                is_endpoint_from_project: check.azure_endpoint.is_some(),
                 azure_endpoint: check.azure_endpoint,
                 azure_auth: self.parsed(check.azure_auth, choice)?,
             },

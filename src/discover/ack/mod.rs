@@ -4,15 +4,17 @@
 //! controller there, and those objects are read the same way.
 
 mod annotations;
+mod shape;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::annotations::GROUP;
+use self::shape::{check_shape, check_spelling};
 use super::chosen::ChosenWorkloads;
 use super::inventory::Inventory;
 use super::resource::Resource;
-use crate::catalog::{Catalog, Identity, Workload};
-use crate::input::{Document, Node, Value, unrendered_template};
+use crate::catalog::{Catalog, Identity, Object, Workload};
+use crate::input::Document;
 use crate::model::{Cloud, ConfigAssumption, Error, Origin, Result};
 
 /// The runtime's kinds that make no call to AWS.
@@ -25,6 +27,10 @@ pub struct ObjectReader<'a> {
     catalog: &'a Catalog,
     /// The workload of each `GROUP/Kind` met so far, since finding one means searching the catalog.
     workloads: HashMap<String, Option<String>>,
+    /// The fields under `spec` that each kind's needs turn on.
+    spec_fields: HashMap<String, BTreeSet<String>>,
+    /// The manifests of each Namespace that differ in their annotations.
+    namespaces: HashMap<String, Vec<&'a Document>>,
 }
 
 impl<'a> ObjectReader<'a> {
@@ -33,6 +39,8 @@ impl<'a> ObjectReader<'a> {
             inventory,
             catalog,
             workloads: HashMap::new(),
+            spec_fields: HashMap::new(),
+            namespaces: HashMap::new(),
         }
     }
 
@@ -66,22 +74,68 @@ impl<'a> ObjectReader<'a> {
             let workload = workload_of(&kind, service, &document.origin, chosen, self.catalog)?;
             self.workloads.insert(kind.clone(), workload);
         }
-        let Some(workload) = self.workloads.get(&kind).and_then(Option::as_ref) else {
+        let Some(workload) = self.workloads.get(&kind).cloned().flatten() else {
             return Ok(false);
         };
         check_shape(document)?;
-        let namespace = self.namespace_of(resource);
-        let object = annotations::object(kind, service, document, namespace, assumptions)?;
-        chosen.choose(workload, self.catalog)?.objects.push(object);
+        if service.is_some() {
+            if !self.spec_fields.contains_key(&kind) {
+                let fields = chosen
+                    .blank_deployment(&workload, self.catalog, &document.origin)?
+                    .selection
+                    .workload
+                    .spec_fields(&kind);
+                self.spec_fields.insert(kind.clone(), fields);
+            }
+            check_spelling(document, self.spec_fields.get(&kind).into_iter().flatten())?;
+        }
+        let mut objects: Vec<Object> = Vec::new();
+        for namespace in self.namespaces_of(resource) {
+            let object =
+                annotations::object(kind.clone(), service, document, namespace, assumptions)?;
+            if !objects
+                .iter()
+                .any(|known| (&known.region, &known.phases) == (&object.region, &object.phases))
+            {
+                objects.push(object);
+            }
+        }
+        chosen
+            .choose(&workload, self.catalog)?
+            .objects
+            .extend(objects);
         Ok(true)
     }
 
-    /// The Namespace that an object inherits from. Of several manifests for it, the last is applied last.
-    fn namespace_of(&self, object: &Resource) -> Option<&'a Document> {
-        self.inventory
-            .find("Namespace", None, object.namespace()?)
-            .map(|namespace| &namespace.document)
-            .rfind(|namespace| namespace.root.text_at("apiVersion") == Some("v1"))
+    /// The Namespaces that an object may inherit from. Overlays each have their own, and it is checked in all of them.
+    fn namespaces_of(&mut self, object: &Resource) -> Vec<Option<&'a Document>> {
+        let Some(name) = object.namespace() else {
+            return vec![None];
+        };
+        let all = self.namespaces.entry(name.to_owned()).or_insert_with(|| {
+            let manifests = self
+                .inventory
+                .find("Namespace", None, name)
+                .map(|namespace| &namespace.document);
+            let mut seen = HashSet::new();
+            let is_new = |namespace: &&Document| {
+                seen.insert(
+                    namespace
+                        .root
+                        .at("metadata.annotations")
+                        .map(|all| all.to_json().to_string()),
+                )
+            };
+            manifests
+                .filter(|namespace| namespace.root.text_at("apiVersion") == Some("v1"))
+                .filter(is_new)
+                .collect()
+        });
+        if all.is_empty() {
+            vec![None]
+        } else {
+            all.iter().copied().map(Some).collect()
+        }
     }
 }
 
@@ -124,39 +178,4 @@ fn workload_of(
         chosen.add(Workload::new(&name, Cloud::Aws, vec![controller], origin.clone()).into())?;
     }
     Ok(Some(name))
-}
-
-/// Refuses what would otherwise pass for an object with fewer fields, and so with fewer needs.
-fn check_shape(document: &Document) -> Result<()> {
-    if let Some(node) = helm_expression(&document.root) {
-        return Err(unrendered_template().at(&document.origin_of(node)));
-    }
-    for path in ["metadata", "metadata.annotations", "spec"] {
-        if let Some(node) = document.root.at(path).filter(|node| !node.is_map()) {
-            let error = Error::new(format!("`{path}` is not a map"))
-                .cure("write KEY: VALUE lines, indented under it");
-            return Err(error.at(&document.origin_of(node)));
-        }
-    }
-    Ok(())
-}
-
-/// A template that quotes all its expressions is valid YAML. Braces alone prove nothing: EKS has `{{SessionName}}`.
-fn helm_expression(node: &Node) -> Option<&Node> {
-    let is_helm = |rest: &str| {
-        let expression = rest.split("}}").next().unwrap_or_default();
-        [".Values.", ".Release.", ".Chart.", "include \""]
-            .iter()
-            .any(|mark| expression.contains(mark))
-    };
-    match &node.value {
-        Value::List(items) => items.iter().find_map(helm_expression),
-        Value::Map(entries) => entries.iter().find_map(|(_, value)| helm_expression(value)),
-        _ => node
-            .text()?
-            .split("{{")
-            .skip(1)
-            .any(is_helm)
-            .then_some(node),
-    }
 }

@@ -19,9 +19,7 @@ use crate::model::{Cloud, CloudClue, ConfigAssumption, Error, Origin, Result};
 pub struct Requests(BTreeMap<Cloud, IndexMap<String, CredentialsRequest>>);
 
 pub fn is_request(resource: &Resource) -> bool {
-    // Even one whose `apiVersion` lacks the version: skipping it would pass what was never checked.
-    let api_version = resource.document.root.text_at("apiVersion");
-    resource.api_group().or(api_version) == Some("cloudcredential.openshift.io")
+    resource.api_group() == Some("cloudcredential.openshift.io")
         && resource.kind() == Some("CredentialsRequest")
 }
 

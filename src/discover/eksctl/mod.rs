@@ -10,13 +10,8 @@ use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
 use super::described::Describer;
 use crate::aws::arn::check_region;
-use crate::input::{Document, KeyMatch, Node};
+use crate::input::{Document, KeyMatch};
 use crate::model::{ConfigUnseen, Error, Result};
-
-/// The sections whose calls are all in the catalog. Any other, misspelt or new, is reported as not seen.
-const COVERED_SECTIONS: &str = "accessConfig addons addonsConfig apiVersion autoModeConfig availabilityZones cloudWatch \
-    controlPlaneScalingConfig fargateProfiles iam iamIdentityMappings identityProviders kind kubernetesNetworkConfig \
-    localZones managedNodeGroups metadata nodeGroups privateCluster secretsEncryption upgradePolicy vpc zonalShiftConfig";
 
 /// EKS chooses the image of a managed node group for these families; for the others, eksctl looks it up.
 const NATIVE_FAMILIES: [&str; 3] = ["AmazonLinux", "Bottlerocket", "Windows"];
@@ -57,7 +52,9 @@ pub fn read(
         selection
             .features
             .extend(nodes(&config).map(|(name, on)| (name.to_owned(), on)));
-        selection.unseen.extend(unseen(&config, &document.root));
+        if config.is_auto_mode() {
+            selection.unseen.push(ConfigUnseen::AutoModeRoles);
+        }
         Roles::read(&config, document, selection)
     };
     describer.deploy(
@@ -66,24 +63,6 @@ pub fn read(
         chosen,
         add_groups_and_roles,
     )
-}
-
-fn unseen(config: &ClusterConfig, root: &Node) -> Vec<ConfigUnseen> {
-    let is_covered = |section: &str| {
-        COVERED_SECTIONS
-            .split(' ')
-            .any(|covered| covered == section)
-    };
-    let mut unseen = Vec::new();
-    for (section, node) in root.entries() {
-        if !is_covered(section) && !node.is_null() {
-            unseen.push(ConfigUnseen::EksctlSection(section.clone()));
-        }
-    }
-    if config.is_auto_mode() {
-        unseen.push(ConfigUnseen::AutoModeRoles);
-    }
-    unseen
 }
 
 /// What turns on several fields of one node group.

@@ -6,6 +6,7 @@
 mod aws;
 mod azure;
 mod config;
+mod installer;
 mod section;
 
 use self::config::InstallConfig;
@@ -13,15 +14,18 @@ use self::section::Section;
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
 use super::described::Describer;
+use super::surroundings::Surroundings;
 use crate::catalog::INSTALL_CONFIG;
 use crate::input::{Document, KeyMatch};
 use crate::model::{Error, Result};
 
+/// Whether some workload takes the file.
 pub fn read(
     document: &Document,
     chosen: &mut ChosenWorkloads,
     describer: &mut Describer<'_>,
-) -> Result<()> {
+    surroundings: &Surroundings,
+) -> Result<bool> {
     let root = Section::of(document);
     let refuse =
         |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&root.origin_of("platform")));
@@ -36,21 +40,23 @@ pub fn read(
         match selection.workload.name.as_str() {
             "openshift-aws" => aws::select(&InstallConfig::new(root.clone(), "aws")?, selection),
             "openshift-azure" => {
-                azure::select(&InstallConfig::new(root.clone(), "azure")?, selection)
+                azure::select(&InstallConfig::new(root.clone(), "azure")?, selection)?;
+                installer::add(document, surroundings, deployment)
             }
             _ => Ok(()),
         }
     };
-    if describer.deploy(
+    describer.deploy(
         INSTALL_CONFIG,
         (document.fields(KeyMatch::Loose), &document.origin),
         chosen,
         add_pools,
-    )? {
-        return Ok(());
-    }
-    refuse(
-        "the install-config has neither `platform.aws` nor `platform.azure`",
-        "fill in one; other platforms cannot be checked",
     )
+}
+
+/// Why no workload takes a config.
+pub fn other_platform(document: &Document) -> Error {
+    Error::new("the install-config has neither `platform.aws` nor `platform.azure`")
+        .cure("fill in one; other platforms cannot be checked")
+        .at(&Section::of(document).origin_of("platform"))
 }

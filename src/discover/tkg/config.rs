@@ -41,6 +41,15 @@ impl TkgConfig<'_> {
         Ok(Some(text).filter(|text| !text.is_empty()))
     }
 
+    pub fn is_for_azure(&self) -> bool {
+        match self.0.root.text_at("INFRASTRUCTURE_PROVIDER") {
+            Some(provider) => provider.to_ascii_lowercase().contains("azure"),
+            None => self.0.root.entries().iter().any(|(key, value)| {
+                key.starts_with("AZURE_") && value.text().is_some_and(|text| !text.is_empty())
+            }),
+        }
+    }
+
     /// A document of just these keys, with their values in plain text.
     pub fn decoded<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Result<Document> {
         let mut entries = Vec::new();

@@ -8,6 +8,18 @@ use crate::azure::live::{AzureCloud, ClientSecret};
 use crate::discover::deployment::{AwsInstaller, AzureInstaller, Installer};
 use crate::model::{Origin, Result};
 
+/// The keys that say who signs in, and those that say where.
+pub(super) const CREDENTIALS: [&str; 7] = [
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_PROFILE",
+    "AZURE_TENANT_ID",
+    "AZURE_CLIENT_ID",
+    "AZURE_CLIENT_SECRET",
+];
+pub(super) const PLACE: [&str; 3] = ["AWS_REGION", "AZURE_SUBSCRIPTION_ID", "AZURE_ENVIRONMENT"];
+
 /// `None` where the file names no credentials.
 pub(super) fn on_aws(config: &TkgConfig<'_>) -> Result<Option<Installer>> {
     if config

@@ -1,13 +1,20 @@
 //! What a check on AWS has read.
 
+use crate::aws::access::Attached;
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
 use crate::aws::import::Declared;
 use crate::engine::provider::{Binding, Bound};
-use crate::model::Assumption;
 use crate::model::reason::Basis;
+use crate::model::{Assumption, Warning};
 
-pub type AwsBound = Bound<PrincipalName, ()>;
+pub type AwsBound = Bound<PrincipalName, AwsDetails>;
+
+/// What binding finds out besides the principal.
+pub struct AwsDetails {
+    /// Its deployment creates this very principal, unless it exists.
+    pub is_created: bool,
+}
 
 /// One account, and what files lay over it.
 pub struct AwsAccess {
@@ -20,7 +27,12 @@ pub struct AwsAccess {
     pub has_only_policies: bool,
     /// Whoever holds those policies, once they are read.
     pub holder: Option<PrincipalRecord>,
+    /// The users and roles that the policy files say they belong to.
+    pub policy_owners: Vec<PrincipalName>,
+    /// The boundary that the user gives to everyone.
+    pub boundary: Option<Attached>,
     pub assumptions: Vec<Assumption>,
+    pub warnings: Vec<Warning>,
 }
 
 impl AwsAccess {
@@ -32,6 +44,9 @@ impl AwsAccess {
             signed_in: Basis::Credentials,
             has_only_policies: false,
             holder: None,
+            policy_owners: Vec::new(),
+            boundary: None,
+            warnings: Vec::new(),
             assumptions: Vec::new(),
         }
     }

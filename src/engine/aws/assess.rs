@@ -6,36 +6,47 @@ use super::inquiry::Inquiry;
 use crate::aws::access::{Organization, Principal};
 use crate::aws::combine::{Opinions, Ruling};
 use crate::aws::fix::ActionGrant;
-use crate::aws::judge::{Judge, Sight};
-use crate::aws::keys::MissingContext;
+use crate::aws::judge::{Judge, Local, Sight};
+use crate::aws::keys::{MissingContext, RequestKeys};
+use crate::aws::question::Question;
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::reason::{Reading, SimulatorReason};
 use crate::model::{Cause, Judgement, Reason, Unread, Verdict};
 
 /// The answers to one inquiry.
 pub struct Rulings {
-    /// In the order of the inquiry's questions.
+    /// In the order of the inquiry's requests.
     pub each: Vec<Ruling>,
-    /// How many questions each evaluator could answer.
+    /// How many requests each evaluator could answer.
     pub by_simulator: usize,
     pub by_policies: usize,
+}
+
+/// What the simulator said of a principal.
+#[derive(Clone, Copy)]
+pub struct Simulation<'a> {
+    pub answers: &'a Answers,
+    /// The principal's policies are no longer those that it saw, so only its word on the organization holds.
+    pub is_outdated: bool,
 }
 
 impl Rulings {
     pub fn new(
         inquiry: &Inquiry,
         principal: &Principal,
-        answers: &Answers,
+        simulation: Simulation<'_>,
         organization: &Organization,
         missing: MissingContext,
     ) -> Self {
         let judge = Judge::new(principal, organization);
         let scps_known = organization.scps_known();
-        let refusals = answers
+        let refusals = simulation
+            .answers
             .iter()
             .filter(|(_, answer)| answer.as_ref().is_ok_and(Answer::organization_refuses));
         let refused_actions: BTreeSet<&str> =
             refusals.map(|(query, _)| query.action.as_str()).collect();
+        let not_asked = simulation.why_not_asked();
 
         let mut rulings = Self {
             each: Vec::new(),
@@ -43,17 +54,16 @@ impl Rulings {
             by_policies: 0,
         };
         for (question, keys) in inquiry.each() {
-            let simulated = if answers.is_empty() {
-                None
-            } else {
-                answers
-                    .get(&Query::new(question, &keys))
-                    .map(Result::as_ref)
-            };
-            let was_simulated = matches!(simulated, Some(Ok(_)));
             let local = judge.judge(question, &keys);
+            let (answer, keys, is_stale) = simulation.find(question, keys, &local);
+            let has_word_on_scps = |answer: &Answer| {
+                answer.organization_refuses() && (!scps_known || simulation.is_outdated)
+            };
+            let simulated = answer.filter(|answer| {
+                !(is_stale || simulation.is_outdated) || answer.is_ok_and(has_word_on_scps)
+            });
             let needs_permission = local.judgement.needs_permission();
-            if was_simulated {
+            if matches!(simulated, Some(Ok(_))) {
                 rulings.by_simulator += 1;
             }
             if matches!(local.sight, Sight::Enough)
@@ -74,11 +84,12 @@ impl Rulings {
             let passed_no_scp = ruling.judgement.verdict() == Verdict::Allowed
                 && needs_permission
                 && !scps_known
-                && !was_simulated;
+                && !matches!(answer, Some(Ok(_)));
             if passed_no_scp {
-                let of_simulator = simulated
-                    .and_then(Result::err)
-                    .filter(|why| matches!(why, Unread::Faulted(_)));
+                // Credentials that may never see the SCPs are told so under "not seen". Anything else is a gap in this run.
+                let of_simulator = answer
+                    .map_or(not_asked.as_ref(), Result::err)
+                    .filter(|why| !matches!(why, Unread::Refused(_)));
                 let fault = organization
                     .scps
                     .unread()
@@ -106,5 +117,48 @@ impl Rulings {
         lacking
             .map(|((question, keys), _)| ActionGrant::new(question, &keys))
             .collect()
+    }
+}
+
+impl<'a> Simulation<'a> {
+    /// The answer to a request, the keys that it was asked with, and whether it turned on a key that it was not sent.
+    fn find<'k>(
+        self,
+        question: &Question,
+        keys: RequestKeys<'k>,
+        local: &Local,
+    ) -> (
+        Option<Result<&'a Answer, &'a Unread>>,
+        RequestKeys<'k>,
+        bool,
+    ) {
+        if self.answers.is_empty() {
+            return (None, keys, false);
+        }
+        if let Some(answer) = self.answers.get(&Query::new(question, &keys)) {
+            return (Some(answer.as_ref()), keys, false);
+        }
+        let older = keys.older();
+        let Some(answer) = self.answers.get(&Query::new(question, &older)) else {
+            return (None, keys, false);
+        };
+        let lacked_a_key = answer
+            .iter()
+            .flat_map(|answer| &answer.missing_keys)
+            .any(|key| keys.is_newer(&key.to_lowercase()));
+        (
+            Some(answer.as_ref()),
+            older,
+            lacked_a_key && matches!(local.sight, Sight::Enough),
+        )
+    }
+
+    /// For a request that has no answer, where others have.
+    fn why_not_asked(self) -> Option<Unread> {
+        let why = "the snapshot's simulator was not asked this; take one with the same region, workloads and flags";
+        self.answers
+            .values()
+            .any(Result::is_ok)
+            .then(|| Unread::Failed(why.to_owned()))
     }
 }

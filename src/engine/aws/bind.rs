@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::access::{AwsAccess, AwsBound};
+use super::access::{AwsAccess, AwsBound, AwsDetails};
 use super::inquiry::{known_variables, place};
 use super::trust;
 use crate::aws::account::Account;
@@ -46,19 +46,51 @@ pub fn bind(roster: &Roster, access: &AwsAccess, purpose: Purpose) -> Result<Vec
         }
         let binding = match binding(&subject, &known, access)? {
             named @ Binding::To(..) if subject.is_chosen() => named,
+            Binding::To(who, basis)
+                if !access.policy_owners.is_empty()
+                    && (basis != Basis::DefaultName
+                        || access
+                            .policy_owners
+                            .iter()
+                            .any(|owner| owner.could_be(&who))) =>
+            {
+                Binding::To(who, basis)
+            }
             _ if access.holder.is_some() => Binding::Holder(Basis::PolicyFiles),
             other => other,
+        };
+        let details = AwsDetails {
+            is_created: is_created(&subject, &binding, &known)?,
         };
         all.push(Bound {
             subject,
             binding,
-            details: (),
+            details,
         });
     }
     if shares_grant {
         keep_principals_of_leads(&mut all);
     }
     Ok(all)
+}
+
+/// A principal that the user names is created only if the deployment makes that very name. Otherwise it is a typo.
+fn is_created(
+    subject: &Subject,
+    binding: &Binding<PrincipalName>,
+    known: &Variables,
+) -> Result<bool> {
+    let (Binding::To(who, _), true) = (binding, subject.is_chosen() && subject.is_created()) else {
+        return Ok(subject.is_created());
+    };
+    let own = match PrincipalRef::of_target(&subject.target, subject.position) {
+        PrincipalRef::InFile { who, .. } => Some(who.as_str().into()),
+        PrincipalRef::Default(template) => subject.default_name(&template, known)?,
+        PrincipalRef::Chosen { .. } | PrincipalRef::Caller | PrincipalRef::Nobody => None,
+    };
+    Ok(own.is_some_and(|own| {
+        PrincipalName::parse(&own.to_string()).is_ok_and(|own| own.could_be(who))
+    }))
 }
 
 /// The roster's identities that are not among these.
@@ -179,7 +211,7 @@ fn parse(text: &str, declared: &Declared) -> Result<PrincipalName> {
         Err(_) if text.contains('[') && declared.names().next().is_some() => {
             Err(Error::unknown("address", text, declared.names()))
         }
-        parsed => parsed,
+        parsed => parsed.and_then(|who| declared.require_one(&who).map(|()| who)),
     }
 }
 
@@ -188,12 +220,13 @@ fn within_name_limit(who: &str) -> String {
     who.get(..start + LONGEST_NAME).unwrap_or(who).to_owned()
 }
 
-/// Each principal once, with whether the user chose it.
+/// Each principal once, with whether the user chose it as one that exists.
 pub fn principals(bound: &[AwsBound]) -> BTreeMap<&PrincipalName, bool> {
     let mut principals = BTreeMap::new();
     for bound in bound {
         if let Some(who) = bound.principal() {
-            *principals.entry(who).or_default() |= bound.subject.is_chosen();
+            *principals.entry(who).or_default() |=
+                bound.subject.is_chosen() && !bound.details.is_created;
         }
     }
     principals

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::access::{AwsAccess, AwsBound};
-use super::assess::Rulings;
+use super::assess::{Rulings, Simulation};
 use super::inquiry::Inquiry;
 use super::judge::layer_beyond_grants;
 use crate::aws::access::{Attached, Principal};
 use crate::aws::account::PrincipalRecord;
 use crate::aws::arn::{EntityKind, PrincipalName};
 use crate::aws::fix::{ActionGrant, PolicyDocument};
-use crate::aws::simulation::{Answer, Answers};
 use crate::aws::table;
 use crate::engine::grant::{Grant, GrantNote, Remaining, Remedy};
 use crate::engine::judge::nothing_to_check;
@@ -35,7 +34,10 @@ pub fn everything(bound: &[AwsBound], access: &AwsAccess) -> Result<Remedy> {
         .find(|bound| bound.subject.is_chosen())
         .and_then(AwsBound::principal);
     Ok(Remedy {
-        notes: Vec::from_iter(left_open(&inquiries, &document)),
+        notes: left_open(&inquiries, &document)
+            .into_iter()
+            .chain(misfits(&inquiries))
+            .collect(),
         grant: Some(policy(document, bound, "", holder)),
     })
 }
@@ -50,14 +52,18 @@ pub fn missing(bound: &[AwsBound], access: &AwsAccess) -> Result<Remedy> {
         .present()
         .cloned()
         .unwrap_or_else(|| Principal::holding(record.who().clone(), Vec::new()));
-    let assess = |principal: &Principal, answers: &Answers| -> Vec<Rulings> {
+    let assess = |principal: &Principal, is_outdated| -> Vec<Rulings> {
+        let simulation = Simulation {
+            answers: &record.answers,
+            is_outdated,
+        };
         let (organization, missing) = (
             &access.account.organization,
             first.subject.missing_context(),
         );
         inquiries
             .iter()
-            .map(|inquiry| Rulings::new(inquiry, principal, answers, organization, missing))
+            .map(|inquiry| Rulings::new(inquiry, principal, simulation, organization, missing))
             .collect()
     };
     let lacking = |all: &[Rulings]| -> Vec<ActionGrant> {
@@ -67,11 +73,12 @@ pub fn missing(bound: &[AwsBound], access: &AwsAccess) -> Result<Remedy> {
             .collect()
     };
 
-    let before = assess(&principal, &record.answers);
+    let before = assess(&principal, record.is_changed);
     let grants = lacking(&before);
     let mut notes: Vec<GrantNote> = unsupported(bound)
         .map(GrantNote::ManifestNotCovered)
         .collect();
+    notes.extend(misfits(&inquiries));
     if grants.is_empty() {
         notes.push(GrantNote::NothingMissing(Cloud::Aws));
         notes.extend(remaining(&inquiries, &before));
@@ -82,9 +89,7 @@ pub fn missing(bound: &[AwsBound], access: &AwsAccess) -> Result<Remedy> {
     principal
         .policies
         .push(Attached::stored("this policy", &document.to_json()));
-    let mut refusals = record.answers.clone();
-    refusals.retain(|_, answer| answer.as_ref().is_ok_and(Answer::organization_refuses));
-    let after = assess(&principal, &refusals);
+    let after = assess(&principal, true);
     if !lacking(&after).is_empty() {
         return Err(Error::new(
             "the generated policy does not close the gaps that it was made for",
@@ -167,6 +172,14 @@ fn unsupported(bound: &[AwsBound]) -> impl Iterator<Item = Error> {
         .map(|object| object.unsupported())
 }
 
+fn misfits(inquiries: &[Inquiry]) -> Option<GrantNote> {
+    let all = inquiries
+        .iter()
+        .flat_map(|inquiry| &inquiry.questions.misfits);
+    let actions: BTreeSet<String> = all.map(|(action, _)| action.name.clone()).collect();
+    (!actions.is_empty()).then_some(GrantNote::MisfitsLeftOut(actions))
+}
+
 /// The variables that stand as `*` in the document.
 fn left_open(inquiries: &[Inquiry], document: &PolicyDocument) -> Option<GrantNote> {
     let resources: BTreeSet<&String> = document
@@ -188,7 +201,7 @@ fn left_open(inquiries: &[Inquiry], document: &PolicyDocument) -> Option<GrantNo
 fn remaining(inquiries: &[Inquiry], all: &[Rulings]) -> Vec<GrantNote> {
     let mut gaps = Vec::new();
     for (inquiry, rulings) in inquiries.iter().zip(all) {
-        for (question, ruling) in inquiry.questions.asked.iter().zip(&rulings.each) {
+        for ((question, _), ruling) in inquiry.each().zip(&rulings.each) {
             let judgement = &ruling.judgement;
             let remains = if layer_beyond_grants(judgement).is_some() {
                 Remaining::Blocked

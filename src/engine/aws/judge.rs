@@ -1,20 +1,21 @@
 //! One subject's findings on AWS, with what was not seen and what to do next.
 
 use super::access::{AwsAccess, AwsBound};
-use super::assess::Rulings;
+use super::assess::{Rulings, Simulation};
 use super::inquiry::{Inquiry, place};
-use super::trust;
+use super::{future, trust};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::PrincipalRecord;
 use crate::aws::arn::EntityKind;
 use crate::aws::fix::PolicyDocument;
+use crate::aws::judge::Judge;
 use crate::aws::table;
 use crate::aws::trust::ASSUME_ROLE;
-use crate::engine::provider::Assessment;
+use crate::engine::provider::{Assessment, Binding};
 use crate::model::reason::{PolicyLayer, Reading};
 use crate::model::{
-    Advice, Assumption, Cause, Cloud, Error, Evaluator, Fact, Finding, Judgement, Reason, Result,
-    Standing, Unread, Unseen, Verdict, Warning,
+    Advice, Assumption, Cause, Cloud, Error, Evaluator, Fact, Finding, Judgement, Need, Reason,
+    Result, Standing, Unread, Unseen, Verdict, Warning, text,
 };
 
 /// No API that iamready calls shows these.
@@ -29,15 +30,19 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
     let subject = &bound.subject;
     found.checked.id.account = place(&subject.target, bound.principal(), &access.account)?.account;
     found.unseen.extend(NEVER_SEEN);
+    found.warnings.extend(access.warnings.iter().cloned());
     let Some(record) = access.record(bound) else {
-        return Ok(());
+        return match bound.binding {
+            Binding::Future(_) => future::judge(bound, access, found),
+            _ => Ok(()),
+        };
     };
     let name = record.who().to_string();
     if bound.principal().is_some() {
         found.checked.principal = Some(name.clone());
     }
     match &record.principal {
-        Fact::Absent if subject.is_created() => found.checked.standing = Standing::WillBeCreated,
+        Fact::Absent if bound.details.is_created => future::judge(bound, access, found)?,
         Fact::Absent => {
             let judgement = Judgement::denied(
                 Cause::IdentityMissing,
@@ -45,9 +50,12 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
             );
             found.checked.standing = Standing::Missing;
             found.checked.findings.push(Finding::of_identity(judgement));
-            found.advice.push(Advice::CreatePrincipal {
-                principal: name,
-                rerun: subject.rerun(),
+            found.advice.push(match subject.if_missing() {
+                Some(step) => Advice::AfterFix(step),
+                None => Advice::CreatePrincipal {
+                    principal: name,
+                    rerun: subject.rerun(),
+                },
             });
         }
         Fact::Unread(why) => {
@@ -83,10 +91,18 @@ fn judge_principal(
     let mut rulings = Rulings::new(
         &inquiry,
         principal,
-        &record.answers,
+        Simulation {
+            answers: &record.answers,
+            is_outdated: record.is_changed,
+        },
         &account.organization,
         subject.missing_context(),
     );
+    let session = trust::session_policy(subject, principal, account);
+    let no_organization = Organization::NOT_COVERED;
+    let session = session
+        .as_ref()
+        .map(|session| Judge::new(session, &no_organization));
     for ((question, keys), ruling) in inquiry.each().zip(&mut rulings.each) {
         if question.action.name == ASSUME_ROLE {
             match trust::with_trust_of_role(&ruling.judgement, question, &keys, principal, account)
@@ -95,17 +111,19 @@ fn judge_principal(
                 None => found.unseen.push(Unseen::TrustPolicies),
             }
         }
-        found.checked.findings.push(Finding {
-            phases: question.phases.clone(),
-            other_origins: question.other_origins.clone(),
-            ..Finding::of_action(
-                ruling.judgement.clone(),
-                &question.need,
-                &question.action.name,
-                &question.resource.text,
-            )
-        });
+        if let Some(limit) = session
+            .as_ref()
+            .map(|session| session.judge(question, &keys).judgement)
+            && limit.verdict() < ruling.judgement.verdict()
+        {
+            ruling.judgement = match limit.verdict() {
+                Verdict::Denied => Judgement::denied(Cause::SessionPolicy, Reason::SessionPolicy)
+                    .and(limit.reasons),
+                Verdict::Unknown | Verdict::Allowed => limit,
+            };
+        }
     }
+    found.checked.findings.extend(findings(&inquiry, &rulings));
     for (action, need) in &inquiry.questions.unknown_actions {
         let Error { cause, cure, .. } = table::unknown_action(action);
         let judgement = Judgement::unknown(Cause::Unsupported, Reason::Unsupported { cause, cure });
@@ -114,6 +132,11 @@ fn judge_principal(
             .findings
             .push(Finding::of_action(judgement, need, action, "*"));
     }
+
+    found
+        .checked
+        .findings
+        .extend(misfits(&inquiry, principal, &account.organization));
 
     if rulings.by_simulator > 0 {
         found.checked.judged_by.push(Evaluator::Simulator);
@@ -137,14 +160,7 @@ fn judge_principal(
         });
     }
     trust::judge(bound, principal, account, found)?;
-    for Finding { judgement, .. } in &found.checked.findings {
-        if let Some(layer) = layer_beyond_grants(judgement) {
-            found.advice.push(Advice::ChangePolicy {
-                layer,
-                policy: judgement.decider.policy.clone(),
-            });
-        }
-    }
+    advise_on_other_layers(found);
     if let Some((_, why)) = principal.unread()
         && found
             .checked
@@ -155,6 +171,82 @@ fn judge_principal(
         advise_on_refusal(why, found);
     }
     Ok(())
+}
+
+/// One for each question, with the worst verdict on its requests.
+pub fn findings<'a>(
+    inquiry: &'a Inquiry,
+    rulings: &'a Rulings,
+) -> impl Iterator<Item = Finding> + 'a {
+    let by_question = inquiry
+        .questions
+        .asked
+        .iter()
+        .zip(rulings.each.chunks(inquiry.requests_per_question().max(1)));
+    by_question.filter_map(|(question, rulings)| {
+        let worst = rulings
+            .iter()
+            .map(|ruling| &ruling.judgement)
+            .min_by_key(|judgement| judgement.verdict())?;
+        Some(Finding {
+            phases: question.phases.clone(),
+            other_origins: question.other_origins.clone(),
+            ..Finding::of_action(
+                worst.clone(),
+                &question.need,
+                &question.action.name,
+                &question.resource.text,
+            )
+        })
+    })
+}
+
+pub fn advise_on_other_layers(found: &mut Assessment) {
+    for Finding { judgement, .. } in &found.checked.findings {
+        if let Some(layer) = layer_beyond_grants(judgement) {
+            found.advice.push(Advice::ChangePolicy {
+                layer,
+                policy: judgement.decider.policy.clone(),
+            });
+        }
+    }
+}
+
+/// Nothing says which resources such an action is meant for, so it passes only if it is allowed on all of them.
+fn misfits(inquiry: &Inquiry, principal: &Principal, organization: &Organization) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if inquiry.questions.misfits.is_empty() {
+        return findings;
+    }
+    let judge = Judge::new(principal, organization);
+    for (action, need) in &inquiry.questions.misfits {
+        let anywhere = inquiry.about(Need {
+            actions: vec![action.name.clone()],
+            resources: vec!["*".into()],
+            ..Need::clone(need)
+        });
+        let worst = anywhere
+            .each()
+            .map(|(question, keys)| judge.judge(question, &keys).judgement)
+            .min_by_key(Judgement::verdict);
+        let takes = action
+            .types
+            .iter()
+            .flat_map(|kind| &kind.formats)
+            .map(ToString::to_string)
+            .collect();
+        let judgement = worst
+            .filter(|worst| worst.verdict() == Verdict::Allowed)
+            .unwrap_or_else(|| Judgement::unknown(Cause::Unsupported, Reason::Misfit { takes }));
+        let resources = text::join(need.resources.iter().map(|pattern| &pattern.text), ", ");
+        findings.push(Finding::of_action(
+            judgement,
+            need,
+            &action.name,
+            &resources,
+        ));
+    }
+    findings
 }
 
 /// The layer that has to change, for a gap that no Allow closes.
@@ -173,7 +265,7 @@ fn advise_on_refusal(why: &Unread, found: &mut Assessment) {
     }
 }
 
-fn add_unseen(
+pub fn add_unseen(
     principal: &Principal,
     organization: &Organization,
     rulings: &Rulings,

@@ -32,7 +32,8 @@ pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result
     let mut access = AwsAccess::unread();
     // Binding once without an account finds a malformed name before any call is made.
     bind(roster, &access, purpose)?;
-    let (session, signed_in) = login.open(roster).await?;
+    let (mut session, signed_in) = login.open(roster).await?;
+    session.now = roster.choices().now;
     access.signed_in = signed_in;
     access.account = Account {
         region: session.region.clone(),

@@ -5,12 +5,14 @@ mod access;
 mod assess;
 mod bind;
 mod cluster_access;
+mod future;
 mod grant;
 mod inquiry;
 mod judge;
 mod live;
 mod login;
 mod offline;
+mod overlay;
 mod provider;
 mod trust;
 

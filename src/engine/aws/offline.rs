@@ -1,17 +1,14 @@
-//! Reading an account from files, and laying policy files, a boundary and SCPs over it.
+//! Reading an account from files.
 
-use std::collections::BTreeSet;
-
-use super::access::{AwsAccess, AwsBound};
+use super::access::AwsAccess;
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::{Inquiry, place};
+use super::overlay::overlay;
 use super::trust;
 use crate::aws::access::{Attached, Principal, policy_name};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::{Home, PrincipalName};
-use crate::aws::import::{Declared, Export, attach_policy_file, scp_level};
-use crate::aws::policy::Dialect;
-use crate::aws::simulation::Answer;
+use crate::aws::import::{Declared, Export, policy_owner};
 use crate::catalog::Variables;
 use crate::engine::evidence::Evidence;
 use crate::engine::provider::Purpose;
@@ -22,7 +19,7 @@ use crate::model::{Assumption, Cloud, Error, Fact, Result, Unread, text};
 
 /// What says who exists and what they hold.
 enum Base<'a> {
-    Export(Export<'a>),
+    Export(Box<Export<'a>>),
     Snapshot(&'a Account),
     /// There are only plans or templates.
     Declarations,
@@ -62,7 +59,14 @@ pub fn read(
         has_only_policies,
         holder: has_only_policies
             .then(|| holding_nothing(&PrincipalName::bare("the holder of the policy files"))),
+        policy_owners: evidence
+            .policies
+            .iter()
+            .filter_map(|document| Some(policy_owner(document)?.0))
+            .collect(),
+        boundary: None,
         assumptions: Vec::new(),
+        warnings: Vec::new(),
     };
 
     let bound = bind(roster, &access, purpose)?;
@@ -77,18 +81,38 @@ pub fn read(
             )?,
         });
     }
+    for record in records.iter().filter(|record| record.is_changed) {
+        if let Some(existing) = base
+            .existing(&record.asked_as)?
+            .as_ref()
+            .and_then(|record| record.principal.present())
+            && access.declared.may_own_more_of(existing)
+        {
+            access
+                .assumptions
+                .push(Assumption::OtherGrantsStay(existing.who.to_string()));
+        }
+    }
     access.account.records.extend(records);
     overlay(evidence, &bound, &mut access)?;
-    if !evidence.policies.is_empty() {
+    if evidence.policies.len() > access.policy_owners.len()
+        || (has_only_policies && !evidence.policies.is_empty())
+    {
         access
             .assumptions
             .extend(whose_policy_files(roster, has_only_policies));
     }
 
     if !has_only_policies
-        && bound
+        && (access
+            .account
+            .associations
             .iter()
-            .any(|bound| trust::involves_another_role(&bound.subject))
+            .any(|it| it.target_role.is_some())
+            || !access.account.clusters.is_empty()
+            || bound
+                .iter()
+                .any(|bound| trust::involves_another_role(&bound.subject)))
     {
         for who in trust::counterparts(&Inquiry::all(&bound, &access)?, &bound, &access.account) {
             access
@@ -120,6 +144,7 @@ pub fn declarations(
         declared.add_plan(plan);
     }
     for template in &evidence.templates {
+        template.verify(parameters)?;
         declared.add_template(template, parameters, &place);
     }
     declared.settle();
@@ -161,7 +186,7 @@ impl<'a> Base<'a> {
             }
             ([], []) if evidence.declares_aws() => Ok(Self::Declarations),
             ([], []) => Ok(Self::Policies),
-            ([], exports) => Ok(Self::Export(Export::parse(exports)?)),
+            ([], exports) => Ok(Self::Export(Export::parse(exports)?.into())),
             ([(_, account)], []) => Ok(Self::Snapshot(account)),
             ([.., (origin, _)], _) => Err(Error::new(
                 "another snapshot or export describes an AWS account too",
@@ -183,7 +208,13 @@ impl<'a> Base<'a> {
             .as_ref()
             .and_then(|record| record.principal.present());
         if let Some(principal) = declared.principal(who, present, &|arn| self.managed(arn)) {
-            return Ok(PrincipalRecord::new(who.clone(), Fact::Present(principal)));
+            let answers = existing.map(|record| record.answers).unwrap_or_default();
+            return Ok(PrincipalRecord {
+                asked_as: who.clone(),
+                principal,
+                answers,
+                is_changed: true,
+            });
         }
         let unread = |why: &str| Fact::Unread(Unread::Failed(why.to_owned()));
         let (file, principal) = match (self, existing) {
@@ -289,55 +320,4 @@ fn stored_record<'a>(
         }
         found => Ok(found.first().copied()),
     }
-}
-
-/// The policy files go to the leads alone; the boundary and the SCPs to everyone.
-fn overlay(evidence: &Evidence, bound: &[AwsBound], access: &mut AwsAccess) -> Result<()> {
-    let attach = |document| attach_policy_file(document, Dialect::Identity);
-    let policies = evidence
-        .policies
-        .iter()
-        .map(attach)
-        .collect::<Result<Vec<_>>>()?;
-    let boundary = evidence.boundary.as_ref().map(attach).transpose()?;
-    if !evidence.scps.is_empty() {
-        let (level, only_denies) = scp_level(&evidence.scps)?;
-        if only_denies {
-            access.assumptions.push(Assumption::FullAwsAccess);
-        }
-        access.account.organization.proposed = Some(level);
-    }
-
-    let leads = bound.iter().filter(|bound| bound.subject.is_lead);
-    let holders: BTreeSet<PrincipalName> = leads
-        .filter_map(|lead| Some(access.record(lead)?.who().clone()))
-        .collect();
-    for record in access.account.records.iter_mut().chain(&mut access.holder) {
-        let policies = if holders.contains(record.who()) {
-            policies.as_slice()
-        } else {
-            &[]
-        };
-        if policies.is_empty() && boundary.is_none() && evidence.scps.is_empty() {
-            continue;
-        }
-        // The simulator never saw these layers, so only what it said of the organization still holds.
-        record
-            .answers
-            .retain(|_, answer| answer.as_ref().is_ok_and(Answer::organization_refuses));
-        let Fact::Present(principal) = &mut record.principal else {
-            continue;
-        };
-        principal.policies.extend_from_slice(policies);
-        if let Some(boundary) = &boundary
-            && let Fact::Present(old) =
-                std::mem::replace(&mut principal.boundary, Fact::Present(boundary.clone()))
-        {
-            access.assumptions.push(Assumption::BoundaryReplaced {
-                boundary: old.name,
-                principal: principal.who.to_string(),
-            });
-        }
-    }
-    Ok(())
 }

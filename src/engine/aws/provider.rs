@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::access::{AwsAccess, AwsBound};
+use super::access::{AwsAccess, AwsBound, AwsDetails};
 use super::login::AwsLogin;
 use super::{bind, cluster_access, grant, judge, live, offline, trust};
 use crate::aws::arn::PrincipalName;
@@ -30,7 +30,7 @@ impl Aws {
 impl Provider for Aws {
     type Access = AwsAccess;
     type Principal = PrincipalName;
-    type Details = ();
+    type Details = AwsDetails;
 
     fn parts(&self, roster: &Roster) -> Vec<Roster> {
         match &self.source {
@@ -77,7 +77,7 @@ impl Provider for Aws {
         roster: &Roster,
         access: &AwsAccess,
         purpose: Purpose,
-    ) -> Result<Bindings<PrincipalName, ()>> {
+    ) -> Result<Bindings<PrincipalName, AwsDetails>> {
         let bound = bind::bind(roster, access, purpose)?;
         Ok(Bindings {
             left_out: bind::left_out(roster, &bound),

@@ -7,7 +7,7 @@ use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
 use crate::azure::hints::{Hints, mistaken_id};
 use crate::azure::question::{NeededScope, Question};
-use crate::azure::rbac::{Decision, Request, View, decide};
+use crate::azure::rbac::{Decision, Plane, Request, View, decide};
 use crate::azure::view::PrincipalAtScope;
 use crate::azure::{Id, Scope};
 use crate::model::reason::{Doubt, Hint, RbacReason, RoleOnScope};
@@ -71,6 +71,25 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
             others_absent: subject.missing_context() == MissingContext::Absent,
         };
         let mut decision = decide(&facts.view, &provider, &request);
+        if question.is_plane_unsure {
+            let mut operation = question.operation.clone();
+            operation.plane = Plane::Data;
+            let as_data = decide(
+                &facts.view,
+                &provider,
+                &Request {
+                    operation: &operation,
+                    ..request
+                },
+            );
+            if as_data.judgement.verdict() != decision.judgement.verdict() {
+                decision = Decision::given(
+                    Judgement::unknown(Cause::Unsupported, Reason::Rbac(RbacReason::PlaneNotKnown)),
+                    &provider,
+                    &operation,
+                );
+            }
+        }
         if !subject.is_lead {
             name_member(&mut decision.judgement, &subject.name.identity);
         }

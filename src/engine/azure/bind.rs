@@ -62,10 +62,15 @@ pub fn all(azure: &Azure, roster: &Roster, access: &Access) -> Result<Vec<AzureB
     let mut all = Vec::new();
     for site in Site::all(azure, roster, access)?.into_iter().map(Arc::new) {
         for subject in roster.subjects_of(&site.target) {
-            let questions = questions(
+            let mut questions = questions(
                 &subject.needs(&Variables::new())?,
                 site.subscription.as_ref(),
             )?;
+            if subject.target.is_question() {
+                for question in &mut questions {
+                    question.settle_plane(&access.answers.planes);
+                }
+            }
             let details = Details {
                 site: site.clone(),
                 questions,

@@ -57,7 +57,7 @@ pub fn one_for_each_cluster(
                     .insert(CLUSTER.to_owned(), vec![value.clone()]);
             }
             all.push(Target {
-                id: Some(DeploymentId::new(&id.name().to_string())),
+                id: Some(DeploymentId::new(id.name())),
                 aks_cluster: Some(id),
                 ..target.with_selection(selection)
             });

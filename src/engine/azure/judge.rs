@@ -92,6 +92,9 @@ fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<
     if all.iter().any(|decided| bound.assumes(decided.question)) {
         assumptions.push(Assumption::PlatformGrants(bound.subject.name.clone()));
     }
+    if access.answers.were_read_by_another {
+        assumptions.push(Assumption::ReadWithUsualCredentials);
+    }
     if access.exported.bare {
         assumptions.push(Assumption::RolesAssignedEverywhere);
     } else if !access.planned.scope_references.is_empty() {

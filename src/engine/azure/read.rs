@@ -17,7 +17,7 @@ use crate::engine::roster::Roster;
 use crate::engine::runtime::block_on;
 use crate::engine::target::Target;
 use crate::input::KeyMatch;
-use crate::model::{Error, Fact, Result, Verdict, text};
+use crate::model::{Error, Fact, Result, Unread, Verdict, text};
 
 const AMBIENT_SUBSCRIPTION: &str = "AZURE_SUBSCRIPTION_ID";
 
@@ -175,6 +175,17 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
     let subnets: Vec<Scope> = sites.iter().flat_map(Site::subnets).collect();
     live.read_subnets(&subnets, &mut access.answers).await?;
 
+    let asking = checked(&access)?;
+    let questions = asking
+        .iter()
+        .filter(|bound| bound.subject.target.is_question())
+        .flat_map(|bound| &bound.details.questions);
+    live.read_planes(
+        &Vec::from_iter(questions.map(|question| &question.operation)),
+        &mut access.answers,
+    )
+    .await?;
+
     let subjects = checked(&access)?;
     let (mut wanted, mut providers) = (Wanted::new(), BTreeSet::new());
     for bound in &subjects {
@@ -188,6 +199,10 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
         }
     }
     live.read(&wanted, &providers, &mut access.answers).await?;
+    let live = match read_as_user(&options, (&wanted, &providers), &mut access.answers).await {
+        Some(as_user) => as_user,
+        None => live,
+    };
     login.limits.progress.inc(1);
 
     let mut gaps = Wanted::new();
@@ -200,6 +215,44 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
     }
     live.explain(&gaps, &mut access.answers).await?;
     Ok(access)
+}
+
+/// A role that is just enough for an installer may not list assignments. Whoever runs the check often may.
+async fn read_as_user(
+    of_installer: &Options,
+    (wanted, providers): (&Wanted, &BTreeSet<(Id, String)>),
+    answers: &mut ArmAnswers,
+) -> Option<Live> {
+    let was_refused = |answers: &ArmAnswers| {
+        answers
+            .scopes
+            .values()
+            .flat_map(|at| at.principals.values())
+            .any(|own| matches!(own.assignments, Fact::Unread(Unread::Refused(_))))
+    };
+    if of_installer.client_secret.is_none() || of_installer.auth.is_some() || !was_refused(answers)
+    {
+        return None;
+    }
+    let options = Options {
+        client_secret: None,
+        ..of_installer.clone()
+    };
+    let signed_in = Live::sign_in(&options)
+        .await
+        .ok()
+        .filter(|user| user.caller != answers.caller)?;
+    let live = Live::connect(&options, &signed_in, &mut ArmAnswers::default()).ok()?;
+    let mut again = ArmAnswers {
+        were_read_by_another: true,
+        ..answers.clone()
+    };
+    live.read(wanted, providers, &mut again)
+        .await
+        .ok()
+        .filter(|()| !was_refused(&again))?;
+    *answers = again;
+    Some(live)
 }
 
 impl AzureLogin {
@@ -239,6 +292,7 @@ impl AzureLogin {
                 .azure_cloud
                 .or(installer.and_then(|installer| installer.cloud)),
             endpoint: spec.azure_endpoint.clone(),
+            is_endpoint_from_project: spec.is_endpoint_from_project,
             auth: spec.azure_auth,
             client_secret: installer.and_then(|installer| installer.client_secret.clone()),
             subscription,

@@ -22,6 +22,9 @@ pub struct AzureSpec {
     /// Resource Manager's address, in place of the cloud's; plain HTTP is for loopback only
     #[arg(long, value_name = "URL")]
     pub azure_endpoint: Option<String>,
+    /// Whoever wrote the project file chose the endpoint, and may not be the user.
+    #[arg(skip)]
+    pub is_endpoint_from_project: bool,
     /// How to sign in to Azure [default: the first of client-secret, workload-identity and cli that is set up]
     #[arg(long, value_name = "METHOD")]
     pub azure_auth: Option<AzureAuth>,
@@ -35,6 +38,7 @@ impl AzureSpec {
             member_of,
             azure_cloud,
             azure_endpoint,
+            is_endpoint_from_project: _,
             azure_auth,
         } = self;
         subscription.is_some()

@@ -37,6 +37,8 @@ pub enum MappingReason {
 pub enum MappingFlaw {
     /// It lacks this key.
     NoArn(&'static str),
+    /// This key has a map or a single value.
+    NotAList(&'static str),
     NotAnArn,
     Wildcard,
     SessionArn {

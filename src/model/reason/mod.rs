@@ -7,6 +7,7 @@ mod mapping;
 mod policy;
 mod rbac;
 mod trust;
+mod unchecked;
 
 use std::collections::BTreeSet;
 
@@ -17,6 +18,7 @@ pub use policy::{
 };
 pub use rbac::{Doubt, Hint, ProviderState, RbacReason, RbacRow, RoleOnScope, Unapplied};
 pub use trust::{TrustReason, TrustSlip, Trustee};
+pub use unchecked::Unchecked;
 
 use super::{IdentityName, Origin, Unread};
 
@@ -48,6 +50,17 @@ pub enum Reason {
         cause: String,
         cure: Option<String>,
     },
+    Unchecked(Unchecked),
+    /// The action takes none of the resources that it is paired with, and is not allowed on all of its own.
+    Misfit {
+        takes: Vec<String>,
+    },
+    /// The deployment creates the principal, and is taken to grant it this.
+    WillBeGranted,
+    /// The session policy of the pod's Pod Identity association decides; its reasons follow.
+    SessionPolicy,
+    /// The identity's needs came to no question.
+    NothingAsked,
     /// The error that kept a whole account from being checked.
     AccountFailed {
         origin: Option<Origin>,

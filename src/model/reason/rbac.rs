@@ -61,6 +61,8 @@ pub enum RbacReason {
     /// The scope waits on these variables.
     ScopeNotKnown(BTreeSet<String>),
     IdentityNotCreated,
+    /// Its roles grant it on one plane only, and nothing says which the operation is on.
+    PlaneNotKnown,
 }
 
 /// What has to be so for an assignment to reach a principal at a scope.

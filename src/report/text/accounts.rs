@@ -66,7 +66,7 @@ pub fn render(report: &ReportView, verbose: bool) -> String {
         });
     page.list("Skipped:  ", skipped, 1);
     page.list("Checked:  ", bindings(report), most);
-    footer(&mut page, report, most);
+    footer(&mut page, report, most, verbose);
     let shared = causes::steps(report);
     steps(
         &mut page,

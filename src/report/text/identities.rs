@@ -56,7 +56,7 @@ pub fn render(report: &ReportView, verbose: bool) -> String {
         ]);
     }
     page.gap();
-    footer(&mut page, report, usize::MAX);
+    footer(&mut page, report, usize::MAX, verbose);
     steps(
         &mut page,
         report.fixes.iter().map(|fix| (&*fix.about, to_paste(fix))),
@@ -75,7 +75,17 @@ fn principal(checked: &IdentityView) -> String {
 
 /// Why this principal was checked.
 fn provenance(checked: &IdentityView) -> String {
-    let facts = text::join(checked.binding.iter().chain(&checked.trust), "; ");
+    let future = (checked.standing == Standing::WillBeCreated && checked.gaps().next().is_some())
+        .then_some("will be created");
+    let facts = text::join(
+        checked
+            .binding
+            .iter()
+            .chain(&checked.trust)
+            .map(|fact| &**fact)
+            .chain(future),
+        "; ",
+    );
     if facts.is_empty() {
         facts
     } else {

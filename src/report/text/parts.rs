@@ -42,7 +42,7 @@ pub fn sign(
     )
 }
 
-pub fn footer(page: &mut Page, report: &ReportView, most_assumptions: usize) {
+pub fn footer(page: &mut Page, report: &ReportView, most_assumptions: usize, verbose: bool) {
     let mut notes: BTreeMap<&Shown, BTreeSet<&Shown>> = BTreeMap::new();
     for finding in report.findings() {
         if let Some(note) = &finding.note {
@@ -79,11 +79,22 @@ pub fn footer(page: &mut Page, report: &ReportView, most_assumptions: usize) {
         5 * MOST_LINES,
     );
     page.list("Assumed:  ", &report.assumptions, most_assumptions);
-    page.list(
-        "Not seen: ",
-        Some(text::join(&report.unseen, "; ")).filter(|unseen| !unseen.is_empty()),
-        1,
-    );
+    page.list("Not seen: ", report.unseen_lines(), 2);
+    ignored(page, report, verbose);
+}
+
+/// Counted by kind; verbose, each with its place.
+fn ignored(page: &mut Page, report: &ReportView, verbose: bool) {
+    let by_kind = report.ignored();
+    let lines = if verbose {
+        by_kind
+            .iter()
+            .flat_map(|(kind, places)| places.iter().map(move |place| format!("{place} ({kind})")))
+            .collect()
+    } else {
+        Vec::from_iter(phrases::ignored(report).map(|counts| counts + "; -v lists them"))
+    };
+    page.list("Ignored:  ", lines, usize::MAX);
 }
 
 /// Each step with the lines to paste. A command stays on one line.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::types::{
-    Detail, ExcuseView, FindingView, Fix, Fixed, IdentityView, OriginView, ReportView, SubjectView,
-    SurveyView, TopicView,
+    Detail, DocumentView, ExcuseView, FindingView, Fix, Fixed, IdentityView, InputView, OriginView,
+    ReportView, SubjectView, SurveyView, TopicView,
 };
 use crate::model::{
-    Advice, CheckedIdentity, Excuse, Finding, NeedContext, Origin, Reason, Report, SubjectId,
-    Summary, Topic, Verdict,
+    Advice, CheckedIdentity, Excuse, Finding, InputRecord, InputState, Narrowing, NeedContext,
+    Origin, Reason, Report, SubjectId, Summary, Topic, Verdict,
 };
 use crate::report::wording::{
     self, Instruction, Invocation, Redactor, Shown, ShownJson, Suggested,
@@ -67,6 +67,25 @@ impl ReportView {
             identities,
             accounts,
             unseen: writer.each(report.unseen.iter().map(wording::unseen)),
+            standing_unseen: writer.each(
+                report
+                    .unseen
+                    .iter()
+                    .filter(|unseen| unseen.is_standing())
+                    .map(wording::unseen),
+            ),
+            narrowed: report
+                .narrowed
+                .iter()
+                .map(|narrowing| {
+                    redactor.show(match narrowing {
+                        Narrowing::Deployment(name) => format!("deployment {name}"),
+                        Narrowing::Identity(name) => format!("identity {name}"),
+                        Narrowing::Phase(phase) => format!("phase {phase}"),
+                    })
+                })
+                .collect(),
+            inputs: writer.inputs(report.inputs),
             assumptions: writer.each(report.assumptions.iter().map(wording::assumption)),
             warnings: writer.each(report.warnings.iter().map(wording::warning)),
             fixes,
@@ -95,6 +114,13 @@ impl Writer<'_> {
         let mut view = IdentityView {
             subject: Arc::new(self.subject(&checked.id)),
             summary: Summary::of([&checked]),
+            deployment_file: self.maybe(
+                checked
+                    .id
+                    .deployment
+                    .as_ref()
+                    .and_then(|name| name.file.as_ref()),
+            ),
             version: self.maybe(checked.version),
             about: self.redactor.show(checked.about),
             principal: self.maybe(checked.principal),
@@ -113,6 +139,30 @@ impl Writer<'_> {
             .map(|finding| self.finding(finding, &view))
             .collect();
         view
+    }
+
+    /// By file. The checks of a project may share one.
+    fn inputs(&self, mut records: Vec<InputRecord>) -> Vec<InputView> {
+        records.sort_by(|one, other| one.origin.cmp(&other.origin));
+        records.dedup();
+        let document = |record: &InputRecord| DocumentView {
+            line: record.origin.line,
+            state: record.state.name(),
+            kind: match &record.state {
+                InputState::Ignored(why) => Some(self.redactor.show(wording::bystander(why))),
+                InputState::Checked | InputState::Grants | InputState::Unchecked(_) => None,
+            },
+        };
+        let files = records.chunk_by(|one, next| one.origin.file == next.origin.file);
+        files
+            .filter_map(|own| {
+                Some(InputView {
+                    file: self.redactor.show(&own.first()?.origin.file),
+                    state: own.iter().map(|record| record.state.name()).max()?,
+                    documents: own.iter().map(document).collect(),
+                })
+            })
+            .collect()
     }
 
     fn subject(&self, id: &SubjectId) -> SubjectView {

@@ -7,5 +7,6 @@ mod build;
 mod types;
 
 pub use types::{
-    Detail, ExcuseView, FindingView, Fix, Fixed, IdentityView, OriginView, ReportView, SubjectView,
+    Detail, ExcuseView, FindingView, Fix, Fixed, IdentityView, InputView, OriginView, ReportView,
+    SubjectView,
 };

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::model::{Cause, Evaluator, Origin, Phases, Readiness, Standing, Summary, Verdict};
+use crate::model::{
+    Cause, Evaluator, Origin, Phases, Readiness, Standing, StateName, Summary, Verdict, text,
+};
 use crate::report::wording::{Shown, ShownJson};
 
 /// A whole report.
@@ -17,6 +19,11 @@ pub struct ReportView {
     /// The worst verdict in each that nothing excuses.
     pub accounts: BTreeMap<Shown, Verdict>,
     pub unseen: BTreeSet<Shown>,
+    /// Those of `unseen` that no run sees.
+    pub(super) standing_unseen: BTreeSet<Shown>,
+    /// What the run was limited to, such as "phase delete".
+    pub narrowed: Vec<Shown>,
+    pub inputs: Vec<InputView>,
     pub assumptions: BTreeSet<Shown>,
     pub warnings: BTreeSet<Shown>,
     /// In the order in which to do them.
@@ -26,6 +33,25 @@ pub struct ReportView {
     pub command: Shown,
     /// `None` unless the run was over many accounts.
     pub survey: Option<SurveyView>,
+}
+
+/// What became of one file.
+#[derive(Serialize)]
+pub struct InputView {
+    pub file: Shown,
+    /// The most telling of its documents' states.
+    pub state: StateName,
+    pub documents: Vec<DocumentView>,
+}
+
+/// What became of one document, or of a file that has none.
+#[derive(Serialize)]
+pub struct DocumentView {
+    pub line: Option<usize>,
+    pub state: StateName,
+    /// What it was ignored as.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Shown>,
 }
 
 /// What a run over many accounts left out.
@@ -57,6 +83,9 @@ pub struct SubjectView {
 pub struct IdentityView {
     #[serde(flatten)]
     pub subject: Arc<SubjectView>,
+    /// The file that describes its deployment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deployment_file: Option<Shown>,
     pub version: Option<Shown>,
     pub about: Shown,
     pub principal: Option<Shown>,
@@ -191,6 +220,31 @@ impl ReportView {
         self.identities
             .iter()
             .flat_map(|identity| &identity.findings)
+    }
+
+    /// What was not seen: first what is particular to this run, then the standing list. Each is one line.
+    pub fn unseen_lines(&self) -> Vec<String> {
+        let lines = [
+            text::join(self.unseen.difference(&self.standing_unseen), "; "),
+            text::join(&self.standing_unseen, "; "),
+        ];
+        lines.into_iter().filter(|line| !line.is_empty()).collect()
+    }
+
+    /// The places of what was ignored, by what it was ignored as.
+    pub fn ignored(&self) -> BTreeMap<&Shown, Vec<OriginView>> {
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+        for input in &self.inputs {
+            for document in &input.documents {
+                if let Some(kind) = &document.kind {
+                    by_kind.entry(kind).or_default().push(OriginView {
+                        file: input.file.clone(),
+                        line: document.line,
+                    });
+                }
+            }
+        }
+        by_kind
     }
 
     /// Whether Ctrl-C left accounts unchecked.

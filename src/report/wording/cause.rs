@@ -17,6 +17,10 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
             "The permissions boundary blocks it",
             "Add the action to the boundary as well",
         ),
+        Cause::SessionPolicy => (
+            "A session policy blocks it",
+            "Add the action to the session policy as well",
+        ),
         Cause::DenyAssignment => (
             "An Azure deny assignment blocks it",
             "Have whatever made the deny assignment exclude the identity",

@@ -28,6 +28,7 @@ pub fn mapping(reason: &MappingReason) -> String {
 fn flaw(flaw: &MappingFlaw) -> String {
     match flaw {
         MappingFlaw::NoArn(key) => format!("The entry has no `{key}`, so it is dropped"),
+        MappingFlaw::NotAList(key) => format!("`{key}` is not a list, so the authenticator cannot read it; start each item with `- `"),
         MappingFlaw::NotAnArn => "This is not an ARN".into(),
         MappingFlaw::Wildcard => "aws-auth has no wildcards; list each role".into(),
         MappingFlaw::SessionArn { right } => format!("A session's ARN never matches; write {right}"),

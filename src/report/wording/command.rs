@@ -104,6 +104,7 @@ pub fn command(spec: &CheckSpec, verb: &str, last: &[&str]) -> String {
             }
         }
     }
+    words.extend(texts(spec.is_untrusted.then_some("--untrusted")));
     words.extend(texts(last));
     text::shell_command(words)
 }
@@ -141,6 +142,7 @@ fn flags(spec: &CheckSpec) -> Vec<(&'static str, Vec<String>)> {
         ("--config", paths(spec.config.as_slice())),
         ("--only", spec.only.clone()),
         ("-f", paths(&spec.files)),
+        ("--exclude", spec.exclude.clone()),
         (
             "--resource",
             texts(

@@ -8,10 +8,12 @@ impl fmt::Display for ConfigAssumption {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stated(sentence) => f.write_str(sentence),
-            Self::SkippedDocuments(count) => write!(
+
+            Self::TakenFrom { keys, file } => write!(
                 f,
-                "Skipped {} of kinds that need no cloud permission that iamready knows of",
-                text::count(*count, "document")
+                "The installer takes {} from {}, and so did this check",
+                text::join(keys, ", "),
+                file.as_deref().unwrap_or("the environment")
             ),
             Self::PlaceholderRegion => f.write_str(
                 "Objects whose region annotation is a placeholder are in this run's region",
@@ -52,7 +54,7 @@ impl fmt::Display for ConfigUnseen {
                 f.write_str("needs implied by manifests' fields (pass them with -f)")
             }
             Self::UnmappedFields(kind) => write!(f, "needs implied by other fields of {kind}"),
-            Self::EksctlSection(section) => write!(f, "what eksctl needs for `{section}`"),
+
             Self::AutoModeRoles => {
                 f.write_str("what Auto Mode needs of the cluster's and its nodes' roles")
             }

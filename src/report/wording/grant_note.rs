@@ -25,6 +25,24 @@ pub fn grant_note(note: &GrantNote) -> String {
         ),
         GrantNote::OfCheck(name, note) => format!("Check {name}: {}", grant_note(note)),
         GrantNote::ManifestNotCovered(why) => format!("Not covered: {}.", reason::error(why)),
+        GrantNote::InputsNotCovered(places) => {
+            format!(
+                "Not covered, as they cannot be checked: {}.",
+                text::some_of(
+                    places
+                        .iter()
+                        .map(|(what, origin)| if *origin.file == **what {
+                            origin.to_string()
+                        } else {
+                            format!("{what} ({origin})")
+                        })
+                )
+            )
+        }
+        GrantNote::MisfitsLeftOut(actions) => format!(
+            "Left out, as they cannot act on the resources that they are paired with: {}.",
+            text::some_of(actions)
+        ),
         GrantNote::NotBound(name) => {
             format!("{name} could not be bound, so its gaps are not here.")
         }

@@ -74,6 +74,7 @@ pub fn reason(reason: &RbacReason) -> String {
             let flags = variables.iter().map(|name| format!("--var {name}=…"));
             format!("Its scope is not known; pass {}", text::join(flags, " "))
         }
+        RbacReason::PlaneNotKnown => "It depends on whether this is a data action, which iamready cannot tell here; ask live, or see `az provider operation show`".into(),
         RbacReason::IdentityNotCreated => {
             "The identity does not exist yet, and will need a role here".into()
         }

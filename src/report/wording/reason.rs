@@ -3,7 +3,7 @@
 use super::iam::{self, TrustOwner};
 use super::{cluster_access, rbac};
 use crate::model::reason::{Basis, Reading, SimulatorReason, Unbound};
-use crate::model::{Error, Origin, Reason};
+use crate::model::{Error, Origin, Reason, text};
 
 /// One sentence for each, without the last full stop.
 pub fn reasons(reasons: &[Reason]) -> String {
@@ -62,6 +62,24 @@ fn reason(reason: &Reason) -> String {
         }
         Reason::Unread { what, why } => format!("Could not read {}: {why}", reading(what)),
         Reason::Unsupported { cause, cure } => with_cure(cause.clone(), cure.as_deref()),
+        Reason::Unchecked(why) => super::inputs::unchecked(why),
+        Reason::Misfit { takes } if takes.is_empty() => {
+            "The action takes no resource, so a grant of it on this one grants nothing; write \"*\""
+                .into()
+        }
+        Reason::Misfit { takes } => format!(
+            "The action cannot act on this resource, so what is needed is not known; it takes {}",
+            text::some_of(takes)
+        ),
+        Reason::WillBeGranted => {
+            "The deployment creates the role, and is taken to grant it this".into()
+        }
+        Reason::SessionPolicy => {
+            "Its Pod Identity association limits it with a session policy".into()
+        }
+        Reason::NothingAsked => {
+            "Its needs come to no action on any resource, so nothing was checked".into()
+        }
         Reason::AccountFailed {
             origin,
             cause,

@@ -10,7 +10,7 @@ pub const ALLOW_UNKNOWN: &str = "--allow-unknown";
 pub fn unseen(unseen: &Unseen) -> String {
     match unseen {
         Unseen::OfConfig(of_config) => of_config.to_string(),
-Unseen::OfTemplate(words) => words.clone(),
+        Unseen::OfTemplate(words) => words.clone(),
         Unseen::Rcps => "resource control policies".into(),
         Unseen::ResourcePolicies => "resource-based policies".into(),
         Unseen::SessionPolicies => "session policies".into(),
@@ -97,6 +97,15 @@ pub fn assumption(assumption: &Assumption) -> String {
         Assumption::SubnetDelegated { unless } => {
             format!("The subnet is delegated to Container Instances; if not, pass --with {unless}")
         }
+        Assumption::FeatureOfVariable { feature, variable } => {
+            format!("The feature {feature} is on, since the variable `{variable}` is given")
+        }
+        Assumption::ScpApplies(file) => {
+            format!("The service control policy in {file} applies to this account")
+        }
+        Assumption::OtherGrantsStay(principal) => format!("The policies of {principal} that the template does not name were attached outside the stack, and stay"),
+        Assumption::AzureEndpoint(url) => format!("{url} is Azure Resource Manager, as the project file says"),
+        Assumption::ReadWithUsualCredentials => "The installer's principal may not read role assignments, so the usual credentials read them".into(),
         Assumption::UnknownAccepted(causes) => format!(
             "{ALLOW_UNKNOWN} accepts what is unknown for: {}",
             text::join(causes, ", ")
@@ -110,6 +119,13 @@ pub fn assumption(assumption: &Assumption) -> String {
 pub fn warning(warning: &Warning) -> String {
     match warning {
         Warning::RootUser => "this is the account's root user: it passes because IAM policies do not apply to it; deploy as a role instead".into(),
+        Warning::ReplacesBuiltIn { name, file } => format!("{file} replaces the built-in `{name}`; if that is not meant, --exclude it"),
+        Warning::PlanMakesOffline(plan) => format!("{plan} is a Terraform plan, so this check is against it and not live; if that is not meant, --exclude it"),
+        Warning::NoEffect(flag) => super::inputs::no_effect(flag),
+        Warning::UnfamiliarRegion(region) => format!("{region} is not a region that this release knows; check its spelling"),
+        Warning::RegionClash { given, in_file, file } => format!("{given} was checked, as you asked, but {file} says {in_file}, and the installer goes by the file"),
+        Warning::BaselineKept(file) => format!("{file} was not written: it is this run's baseline, and the run did not pass"),
+        Warning::EnvironmentDiffers { keys, file } => format!("{file} was checked as it is, but the installer would take {} from this environment", text::join(keys, ", ")),
         Warning::WaiverExpired { origin, on } => format!("{origin}: the waiver expired on {on}, and waives nothing; renew or remove it"),
         Warning::WaiverUnused(origin) => format!("{origin}: the waiver matches nothing in this run; correct or remove it"),
     }

@@ -7,13 +7,13 @@ use crate::aws::arn::is_account_id;
 use crate::aws::live::Choice;
 use crate::azure::Id;
 use crate::input::Source;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, text};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 
 /// Each item is an id, `all`, an organizational unit or `@FILE`.
 pub fn accounts(items: &[String]) -> Result<BTreeSet<Choice>> {
-    read(items, |text| {
+    read(items, "account", |text| {
         let digits = text.replace('-', "");
         match text {
             "all" => Ok(Choice::All),
@@ -29,7 +29,7 @@ pub fn accounts(items: &[String]) -> Result<BTreeSet<Choice>> {
 
 /// `None` stands for all.
 pub fn subscriptions(items: &[String]) -> Result<BTreeSet<Option<Id>>> {
-    read(items, |text| {
+    read(items, "subscription", |text| {
         if text == "all" {
             Ok(None)
         } else {
@@ -38,11 +38,15 @@ pub fn subscriptions(items: &[String]) -> Result<BTreeSet<Option<Id>>> {
     })
 }
 
-fn read<T: Ord>(items: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<BTreeSet<T>> {
+fn read<T: Ord>(
+    items: &[String],
+    noun: &str,
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<BTreeSet<T>> {
     let mut all = BTreeSet::new();
     for item in items.iter().map(|item| item.trim()) {
         match item.strip_prefix('@') {
-            Some(path) => all.extend(in_file(&Source::read(Path::new(path))?, &parse)?),
+            Some(path) => all.extend(in_file(&Source::read(Path::new(path))?, noun, &parse)?),
             None => all.extend([parse(item)?]),
         }
     }
@@ -50,7 +54,7 @@ fn read<T: Ord>(items: &[String], parse: impl Fn(&str) -> Result<T>) -> Result<B
 }
 
 /// A table under a header gives its column of ids. In any other file every word is an id, but for a title on top.
-fn in_file<T>(source: &Source, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+fn in_file<T>(source: &Source, noun: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let lines = source.text.lines().zip(1..);
     let lines: Vec<(&str, usize)> = lines
         .filter(|(line, _)| words(line).next().is_some())
@@ -62,7 +66,7 @@ fn in_file<T>(source: &Source, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<
         .take_while(|(line, _)| words(line).all(is_title));
     let headers = titles
         .clone()
-        .filter_map(|(line, number)| Header::parse(line, *number));
+        .filter_map(|(line, number)| Header::parse(line, *number, noun));
     // A spreadsheet pads a title above the header with delimiters too.
     let ids = match headers.min_by_key(|header| !header.has_several_titles) {
         Some(header) => header.ids(source)?,
@@ -78,41 +82,91 @@ fn in_file<T>(source: &Source, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<
             .at(&source.origin));
     }
     ids.iter()
-        .map(|(id, line)| parse(id).map_err(|error| error.at(&source.origin.on_line(*line))))
+        .map(|(id, line)| {
+            parse(id)
+                .map_err(|error| without_secret(error, id, noun).at(&source.origin.on_line(*line)))
+        })
         .collect()
+}
+
+/// A project file may name any file as a list, so only a word that is nearly an id is quoted.
+fn without_secret(error: Error, word: &str, noun: &str) -> Error {
+    if word.len() <= 16
+        && word
+            .chars()
+            .all(|c| c.is_ascii_digit() || "-.,+E".contains(c))
+    {
+        return error;
+    }
+    Error {
+        cause: format!("this is not the id of one {noun}"),
+        ..error
+    }
 }
 
 /// The first row of a table.
 struct Header {
     line: usize,
     delimiter: u8,
-    id_column: usize,
+    /// Those that could hold the ids, with their titles.
+    id_columns: Vec<(usize, String)>,
     has_several_titles: bool,
 }
 
 impl Header {
-    fn parse(text: &str, line: usize) -> Option<Self> {
+    fn parse(text: &str, line: usize, noun: &str) -> Option<Self> {
         let text = without_comment(text);
         let delimiter = text.trim().bytes().find(|byte| DELIMITERS.contains(byte))?;
         let titles = csv_reader(text, delimiter).into_records().next()?.ok()?;
-        let ending_in = |word| {
+        let plain = |title: &str| {
+            title
+                .to_lowercase()
+                .replace(|c: char| !c.is_ascii_alphabetic(), "")
+        };
+        let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<(usize, String)> {
             titles
                 .iter()
-                .position(|title| bare(title).to_lowercase().ends_with(word))
+                .enumerate()
+                .filter(|(_, title)| fits(&plain(title)))
+                .map(|(column, title)| (column, bare(title).to_owned()))
+                .collect()
         };
-        let id_column = ["id", "account", "subscription"]
-            .into_iter()
-            .find_map(ending_in);
+        let noun_id = format!("{noun}id");
+        // From the surest title to the least sure.
+        let choices = [
+            fitting(&|title| title == noun_id),
+            fitting(&|title| {
+                title.ends_with(&noun_id) || title.ends_with(&format!("{noun}number"))
+            }),
+            fitting(&|title| title == "id"),
+            fitting(&|title| title.ends_with("id")),
+            fitting(&|title| title.ends_with(noun)),
+        ];
         Some(Self {
             line,
             delimiter,
-            id_column: id_column.unwrap_or_default(),
+            id_columns: choices
+                .into_iter()
+                .find(|columns| !columns.is_empty())
+                .unwrap_or_default(),
             has_several_titles: titles.iter().filter(|title| !title.is_empty()).count() > 1,
         })
     }
 
     /// The id of each row below it, with its line.
     fn ids(&self, source: &Source) -> Result<Vec<(String, usize)>> {
+        let id_column = match self.id_columns.as_slice() {
+            [] => 0,
+            [(only, _)] => *only,
+            several => {
+                let titles = text::join(several.iter().map(|(_, title)| title), " and ");
+                return Err(
+                    Error::new(format!("{titles} could each be the column of ids"))
+                        .cure("remove or rename all but one")
+                        .at(&source.origin.on_line(self.line)),
+                );
+            }
+        };
         let body: String = source.text.split_inclusive('\n').skip(self.line).collect();
         let mut reader = csv_reader(&body, self.delimiter);
         let mut row = csv::StringRecord::new();
@@ -133,7 +187,7 @@ impl Header {
                 );
             }
             if words(own_text).next().is_some() {
-                let cell = row.get(self.id_column).unwrap_or_default();
+                let cell = row.get(id_column).unwrap_or_default();
                 ids.push((bare(without_comment(cell)).to_owned(), line));
             }
             (read, line) = (end, line + own_text.matches('\n').count());

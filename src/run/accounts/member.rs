@@ -147,7 +147,7 @@ impl Member {
 fn read_account(path: &Path, check: &Check) -> Result<Evidence> {
     let mut files = vec![Source::read(path)?];
     files.extend(sources(&check.inputs.folders.common)?);
-    let evidence = evidence::read(&check.spec, files)?;
+    let evidence = evidence::read(&check.spec, files, Vec::new(), &mut Vec::new())?;
     if !evidence.holds_an_account() {
         return Err(Error::new("it is neither a snapshot nor an account export")
             .cure("move it out of the folder"));

@@ -2,7 +2,9 @@
 
 use super::each::{ByAccount, each};
 use crate::engine::{Focus, is_interrupted};
-use crate::model::{Cause, Error, Finding, Judgement, Reason, Report, Result, SubjectId, Survey};
+use crate::model::{
+    Cause, Error, Finding, Judgement, Narrowing, Phase, Reason, Report, Result, SubjectId, Survey,
+};
 use crate::run::check::Check;
 
 /// What becomes of the allowed findings of many accounts.
@@ -15,9 +17,31 @@ pub enum Allowed {
 
 /// The report on every account that the check covers, be that one.
 pub fn report(check: &Check, focus: Option<&Focus>, allowed: Allowed) -> Result<Report> {
-    if !check.spans_accounts() {
-        return check.inspection(focus.cloned()).report();
+    let mut report = if check.spans_accounts() {
+        of_many(check, focus, allowed)?
+    } else {
+        check.inspection(focus.cloned()).report()?
+    };
+    if focus.is_none() {
+        report.inputs.clone_from(&check.inputs.records);
+        report.warnings.extend(check.warnings().cloned());
+        let spec = &check.spec;
+        report
+            .narrowed
+            .extend(spec.deployments.iter().cloned().map(Narrowing::Deployment));
+        report
+            .narrowed
+            .extend(spec.identities.iter().cloned().map(Narrowing::Identity));
+        if spec.phases != Phase::all() {
+            report
+                .narrowed
+                .extend(spec.phases.iter().copied().map(Narrowing::Phase));
+        }
     }
+    Ok(report)
+}
+
+fn of_many(check: &Check, focus: Option<&Focus>, allowed: Allowed) -> Result<Report> {
     let ByAccount { results, skipped } = each(check, focus, |inspection| {
         let mut report = inspection.report()?;
         if allowed == Allowed::Counted {

@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 
 use crate::input::Source;
 use crate::model::{
-    Cause, Error, Excuse, Finding, NeedContext, Phases, Report, Result, Standing, SubjectId, Topic,
-    Verdict,
+    Cause, DeploymentName, Error, Excuse, Finding, NeedContext, Phases, Report, Result, Standing,
+    SubjectId, Topic, Verdict, is_same_file,
 };
 
 const SCHEMA: &str = "iamready.report/v1";
@@ -19,17 +19,22 @@ type Hide<'a> = &'a dyn Fn(&str) -> String;
 /// A baseline as it was read.
 pub struct BaselineFile {
     file: String,
-    findings: Vec<StoredFinding>,
+    report: StoredReport,
 }
 
 /// A baseline's gaps, ready to be looked up.
 pub struct Baseline {
-    identities: HashMap<IdentityKey, HashMap<DeploymentKey, KnownGaps>>,
+    /// By the deployment's id, which a report may not give.
+    identities: HashMap<IdentityKey, HashMap<Option<String>, Namesakes>>,
 }
+
+/// The deployments with one id, by their sources.
+type Namesakes = HashMap<Option<String>, KnownGaps>;
 
 /// The gaps that one identity of one deployment had.
 pub struct KnownGaps {
     file: String,
+    deployment_file: Option<String>,
     principal: Option<String>,
     gaps: BTreeMap<Topic, KnownGap>,
 }
@@ -50,16 +55,28 @@ struct IdentityKey {
 }
 
 /// Empty in a report that names no deployment.
-#[derive(Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Deserialize)]
 struct DeploymentKey {
     deployment: Option<String>,
     deployment_source: Option<String>,
 }
 
 /// The fields of a report that matter here. They are a released format.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct StoredReport {
+    #[serde(default)]
+    identities: Vec<StoredIdentity>,
     findings: Vec<StoredFinding>,
+}
+
+#[derive(Deserialize)]
+struct StoredIdentity {
+    #[serde(flatten)]
+    identity: IdentityKey,
+    #[serde(flatten)]
+    deployment: DeploymentKey,
+    deployment_file: Option<String>,
+    principal: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -105,30 +122,51 @@ impl BaselineFile {
                 );
             }
         }
-        let findings = source
-            .json_values::<StoredReport>()?
-            .into_iter()
-            .flat_map(|report| report.findings);
         Ok(Self {
             file: source.origin.file.to_string(),
-            findings: findings.collect(),
+            report: source.json_values()?.pop().unwrap_or_default(),
         })
     }
 }
 
 impl Baseline {
     /// Both sides are compared with every sensitive value hidden, as either may have been written so.
-    pub fn new(BaselineFile { file, findings }: BaselineFile, hide: Hide<'_>) -> Self {
-        let mut identities = HashMap::<_, HashMap<_, _>>::new();
-        for old in findings {
-            let deployments = identities.entry(old.identity.comparable(hide)).or_default();
-            let known = deployments
-                .entry(old.deployment.comparable(hide))
-                .or_insert_with(|| KnownGaps {
-                    file: file.clone(),
-                    principal: old.principal.as_deref().map(hide),
-                    gaps: BTreeMap::new(),
-                });
+    pub fn new(BaselineFile { file, report }: BaselineFile, hide: Hide<'_>) -> Self {
+        let mut identities = HashMap::<_, HashMap<_, HashMap<_, _>>>::new();
+        let no_gaps = |principal: Option<&str>, deployment_file: Option<&str>| KnownGaps {
+            file: file.clone(),
+            deployment_file: deployment_file.map(hide),
+            principal: principal.map(hide),
+            gaps: BTreeMap::new(),
+        };
+        for old in report.identities {
+            let DeploymentKey {
+                deployment,
+                deployment_source,
+            } = old.deployment.comparable(hide);
+            let namesakes = identities
+                .entry(old.identity.comparable(hide))
+                .or_default()
+                .entry(deployment)
+                .or_default();
+            namesakes.insert(
+                deployment_source,
+                no_gaps(old.principal.as_deref(), old.deployment_file.as_deref()),
+            );
+        }
+        for old in report.findings {
+            let DeploymentKey {
+                deployment,
+                deployment_source,
+            } = old.deployment.comparable(hide);
+            let namesakes = identities
+                .entry(old.identity.comparable(hide))
+                .or_default()
+                .entry(deployment)
+                .or_default();
+            let known = namesakes
+                .entry(deployment_source)
+                .or_insert_with(|| no_gaps(old.principal.as_deref(), None));
             // A waived gap would otherwise outlive its waiver.
             if old.verdict != Verdict::Allowed && old.waiver.is_none() {
                 let topic = Topic::new(old.action, old.resource, old.context, old.cause);
@@ -159,25 +197,28 @@ impl Baseline {
             check: id.check.clone(),
         };
         let deployments = self.identities.get(&identity.comparable(hide))?;
-        let name = id.deployment.as_ref();
+        let principal = principal.map(hide);
+        let several = id.deployment.as_ref().filter(|name| name.is_one_of_several);
+        let mut all = deployments.values().flat_map(HashMap::values);
         // A lone deployment may have been renamed.
-        if deployments.len() == 1 && !name.is_some_and(|name| name.is_one_of_several) {
-            return deployments.values().next();
+        if let (None, Some(only), None) = (several, all.next(), all.next()) {
+            return Some(only);
         }
-        let find = |source| {
-            let key = DeploymentKey {
-                deployment: Some(name?.id.to_string()),
-                deployment_source: source,
-            };
-            deployments.get(&key.comparable(hide))
-        };
+        let named = id.deployment.as_ref().and_then(|name| {
+            among_namesakes(
+                deployments.get(&Some(hide(&name.id.to_string())))?,
+                name,
+                principal.as_ref(),
+                hide,
+            )
+        });
         // A report that names no deployment had only one. Among several, that is the one with its principal.
-        let unnamed = deployments
-            .get(&DeploymentKey::default())
-            .filter(|known| known.principal == principal.map(hide));
-        find(name.and_then(|name| name.source.clone()))
-            .or_else(|| find(None))
-            .or(unnamed)
+        named.or_else(|| {
+            deployments
+                .get(&None)?
+                .get(&None)
+                .filter(|known| known.principal == principal)
+        })
     }
 
     /// A gap of an identity or a phase that was not looked at is not known to be fixed.
@@ -196,6 +237,16 @@ impl Baseline {
             let Some(known) = self.of(&checked.id, checked.principal.as_deref(), hide) else {
                 continue;
             };
+            // Among several deployments, nothing says whose gaps those of an unnamed one were.
+            if known.deployment_file.is_none()
+                && checked
+                    .id
+                    .deployment
+                    .as_ref()
+                    .is_some_and(|name| name.is_one_of_several && name.file.is_some())
+            {
+                continue;
+            }
             let open: HashSet<Topic> = checked
                 .findings
                 .iter()
@@ -237,6 +288,40 @@ impl Baseline {
         fixed.sort();
         fixed.dedup();
         fixed
+    }
+}
+
+/// Where either run has several deployments with one id, it takes the file, and within one file the principal.
+fn among_namesakes<'a>(
+    namesakes: &'a Namesakes,
+    name: &DeploymentName,
+    principal: Option<&String>,
+    hide: Hide<'_>,
+) -> Option<&'a KnownGaps> {
+    let (source, file) = (
+        name.source.as_deref().map(hide),
+        name.file.as_deref().map(hide),
+    );
+    let is_own_file = |other: &Option<String>| {
+        file.as_ref()
+            .zip(other.as_ref())
+            .is_some_and(|(file, other)| is_same_file(file, other))
+    };
+    let shares_file = source.is_some() && !is_own_file(&source);
+    let same_source = namesakes.get(&source);
+    if let Some(known) = same_source
+        && (!shares_file || known.principal.as_ref() == principal)
+    {
+        return Some(known);
+    }
+    let mut alike = namesakes.iter().filter(|(source, known)| {
+        let was_alone_in_file = source.is_none() || is_own_file(source);
+        is_own_file(&known.deployment_file)
+            && ((was_alone_in_file && !shares_file) || known.principal.as_ref() == principal)
+    });
+    match (alike.next(), alike.next()) {
+        (Some((_, only)), None) => Some(only),
+        _ => same_source.filter(|_| file.is_none()),
     }
 }
 

@@ -8,7 +8,10 @@ use jiff::civil::Date;
 pub use waiver::{Waiver, WrittenWaiver};
 
 use super::spec::CheckSpec;
-use crate::model::{Assumption, Excuse, Finding, Phases, Report, SubjectId, Verdict, Warning};
+use crate::engine::nothing_to_check;
+use crate::model::{
+    Assumption, Excuse, Finding, Phases, Report, Result, Standing, SubjectId, Verdict, Warning,
+};
 
 /// What a team has agreed to live with.
 pub struct Gate<'a> {
@@ -66,7 +69,16 @@ impl Gate<'_> {
     }
 
     /// Says what the whole run shows of the waivers and the baseline. `phases` are those checked; none means all.
-    pub fn review(&self, report: &mut Report, phases: &Phases) {
+    pub fn review(&self, report: &mut Report, phases: &Phases) -> Result<()> {
+        // Excusing every input must not make a pass of a run that checked nothing.
+        if report.worst() == Verdict::Allowed
+            && report
+                .identities
+                .iter()
+                .all(|checked| checked.standing == Standing::Unchecked)
+        {
+            return Err(nothing_to_check());
+        }
         for waiver in &self.waivers {
             let origin = waiver.origin.clone();
             if let Some(date) = waiver.expires
@@ -83,6 +95,7 @@ impl Gate<'_> {
         if let Some(baseline) = &self.baseline {
             report.fixed = baseline.fixed(report, phases, self.hide);
         }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! A gap that a team has decided to live with, and why.
 
+use std::path::Path;
+
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,7 +24,7 @@ pub struct WrittenWaiver {
     expires: Option<Spanned<String>>,
     #[serde(default, deserialize_with = "given")]
     workload: Globs,
-    /// Its cluster's or object's name, or its file where two have the same.
+    /// Its cluster's or object's name, or its file.
     #[serde(default, deserialize_with = "given")]
     deployment: Globs,
     #[serde(default, deserialize_with = "given")]
@@ -37,6 +39,9 @@ pub struct WrittenWaiver {
     /// An AWS account id or an Azure subscription id.
     #[serde(default, deserialize_with = "given")]
     account: Globs,
+    /// The manifest or other file that causes the gap.
+    #[serde(default, deserialize_with = "given")]
+    file: Globs,
 }
 
 /// A key with no value is an empty list. Read as left out, it would widen the waiver.
@@ -61,6 +66,7 @@ enum Field {
     Resource,
     Cause,
     Account,
+    File,
 }
 
 impl Waiver {
@@ -80,6 +86,7 @@ impl Waiver {
             (Field::Resource, written.resource),
             (Field::Cause, written.cause),
             (Field::Account, written.account),
+            (Field::File, written.file),
         ];
         let fields: Vec<(Field, Vec<String>)> = fields
             .into_iter()
@@ -100,7 +107,7 @@ impl Waiver {
         {
             return refuse(
                 "the waiver matches everything",
-                "name a workload, deployment, identity, action, resource, cause or account",
+                "name a workload, deployment, identity, action, resource, cause, account or file",
             );
         }
         let causes = fields
@@ -144,7 +151,7 @@ impl Waiver {
         self.tests.iter().all(|(field, globs)| {
             let fits = |value: &str| globs.iter().any(|glob| glob.matches(&field.folded(value)));
             field
-                .spellings(id, finding)
+                .spellings(id, finding, &self.origin)
                 .iter()
                 .any(|value| fits(value) || fits(&hide(value)))
         })
@@ -162,14 +169,34 @@ impl Waiver {
 
 impl Field {
     /// Each way to write its value in a finding.
-    fn spellings(self, id: &SubjectId, finding: &Finding) -> Vec<String> {
+    fn spellings(self, id: &SubjectId, finding: &Finding, waiver: &Origin) -> Vec<String> {
+        // A path is written from the project file, or as the report shows it.
+        let paths = |path: &str| {
+            let folder = waiver.path().and_then(|file| Path::new(file).parent());
+            let shown = path.trim_start_matches("./");
+            let own =
+                folder.and_then(|folder| Path::new(shown).strip_prefix(folder).ok()?.to_str());
+            own.into_iter()
+                .chain([path, shown])
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
         match self {
             Self::Workload => vec![id.workload.clone()],
             Self::Deployment => match &id.deployment {
-                Some(name) => [name.id.to_string(), name.id.name().to_owned()]
-                    .into_iter()
-                    .chain(name.source.clone())
-                    .collect(),
+                Some(name) => [
+                    name.id.to_string(),
+                    name.id.name().to_owned(),
+                    name.to_string(),
+                ]
+                .into_iter()
+                .chain(
+                    name.source
+                        .iter()
+                        .chain(&name.file)
+                        .flat_map(|path| paths(path)),
+                )
+                .collect(),
                 None => Vec::new(),
             },
             Self::Identity => vec![id.identity.clone()],
@@ -177,6 +204,13 @@ impl Field {
             Self::Resource => Vec::from_iter(finding.resource.clone()),
             Self::Cause => Vec::from_iter(finding.judgement.cause().map(|cause| cause.to_string())),
             Self::Account => Vec::from_iter(id.account.clone()),
+            // Another file that needs the same is not waived with it.
+            Self::File if !finding.other_origins.is_empty() => Vec::new(),
+            Self::File => finding
+                .origin
+                .as_ref()
+                .map(|origin| paths(&origin.file))
+                .unwrap_or_default(),
         }
     }
 
@@ -184,7 +218,9 @@ impl Field {
     fn folded(self, text: &str) -> String {
         match self {
             Self::Action | Self::Resource | Self::Account => text.to_lowercase(),
-            Self::Workload | Self::Deployment | Self::Identity | Self::Cause => text.to_owned(),
+            Self::Workload | Self::Deployment | Self::Identity | Self::Cause | Self::File => {
+                text.to_owned()
+            }
         }
     }
 }

@@ -163,5 +163,11 @@ fn the_catalogs_operations_exist_and_are_on_their_plane() {
     known
         .iter()
         .filter(|(_, is_data)| !is_data)
-        .for_each(|(name, _)| assert_eq!(roles::plane_of(name), Plane::Control, "{name}"));
+        .for_each(|(name, _)| {
+            assert_eq!(
+                iamready::azure::planes::plane_of(name),
+                Plane::Control,
+                "{name}"
+            )
+        });
 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::aws::arn::Place;
 use crate::aws::import::listed::listed;
 use crate::input::{self, Document, Hole, Node, PartialJson, PartialText};
+use crate::model::{Error, text};
 
 /// Conditions and names may refer to each other, also in a circle, and so multiply.
 const MAX_DEPTH: usize = 150;
@@ -31,6 +32,36 @@ impl StackTemplate {
             .into_iter()
             .flat_map(Map::keys)
             .map(String::as_str)
+    }
+
+    /// CloudFormation refuses a value that `AllowedValues` does not list, so no stack could come of it.
+    pub fn verify(&self, parameters: &Parameters) -> Result<(), Error> {
+        for (name, values) in parameters {
+            let declared = &self.0["Parameters"][name];
+            let allowed: Vec<&str> = listed(&declared["AllowedValues"])
+                .iter()
+                .filter_map(Value::as_str)
+                .collect();
+            let is_list = declared["Type"]
+                .as_str()
+                .is_some_and(|kind| kind.contains("List"));
+            let mut items = values.iter().flat_map(|value| {
+                if is_list {
+                    value.split(',').map(str::trim).collect()
+                } else {
+                    vec![value.as_str()]
+                }
+            });
+            if !allowed.is_empty()
+                && let Some(value) = items.find(|value| !allowed.contains(value))
+            {
+                return Err(Error::new(format!(
+                    "the template does not allow `{value}` for {name}"
+                ))
+                .cure(format!("use one of: {}", text::some_of(allowed))));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn resources(&self) -> impl Iterator<Item = (&String, &Value)> {

@@ -6,7 +6,9 @@ use self::functions::TemplateEvaluator;
 pub use self::functions::{Parameters, StackTemplate};
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
 use super::declared_policies::DeclaredPolicy;
-use super::links::{IdentityKind, Link, Linked};
+use super::links::{IdentityKind, Link, Linked, Site};
+use super::removals::Removal;
+use crate::aws::access::policy_name;
 use crate::aws::arn::Place;
 use crate::aws::policy::Draft;
 use crate::input::{PartialJson, PartialText};
@@ -78,6 +80,7 @@ impl TemplateResource<'_> {
                     address: self.id.to_owned(),
                     arn: self.own.clone(),
                     draft: draft(),
+                    home: None,
                 });
                 self.give_to_listed(&Linked::ManagedPolicy(self.own.clone()));
             }
@@ -115,6 +118,12 @@ impl TemplateResource<'_> {
             let name = text(&policy["PolicyName"]).widened();
             let name = format!("{name} (inline in {})", self.id);
             let draft = Draft::new(policy.get("PolicyDocument").unwrap_or(policy).clone());
+            self.replace(
+                kind,
+                &self.own.clone(),
+                &text(&policy["PolicyName"]),
+                Removal::Inline,
+            );
             self.give(kind, self.own.clone(), Linked::InlinePolicy(name, draft));
         }
         if kind == IdentityKind::Group {
@@ -132,6 +141,8 @@ impl TemplateResource<'_> {
         let given = |key: &str| Some(&properties[key]).filter(|value| !value.is_null());
         self.declared.add_entity(DeclaredEntity {
             kind,
+            site: Site::default(),
+            is_of_template: true,
             address: self.id.to_owned(),
             name: self.own.clone(),
             path: given("Path").map_or("/".into(), text),
@@ -146,6 +157,7 @@ impl TemplateResource<'_> {
     }
 
     fn association(&mut self) {
+        let given = |key: &str| Some(&self.properties[key]).filter(|value| !value.is_null());
         let [namespace, service_account, role] =
             ["Namespace", "ServiceAccount", "RoleArn"].map(|key| text(&self.properties[key]));
         self.declared
@@ -154,6 +166,10 @@ impl TemplateResource<'_> {
                 namespace,
                 service_account,
                 role,
+                target_role: given("TargetRoleArn").map(text),
+                policy: given("Policy")
+                    .map(|policy| text(policy).known().unwrap_or_default().to_owned()),
+                disables_session_tags: text(&self.properties["DisableSessionTags"]) == *"true",
             });
     }
 
@@ -166,12 +182,41 @@ impl TemplateResource<'_> {
         }
     }
 
+    /// The template's own version of a policy takes the place of the account's.
+    fn replace(
+        &mut self,
+        kind: IdentityKind,
+        holder: &PartialText,
+        policy: &PartialText,
+        removal: fn(String) -> Removal,
+    ) {
+        if let (Ok(holder), None) = (holder.known(), &self.doubt) {
+            self.declared.removals.add(
+                kind,
+                holder,
+                None,
+                removal(policy_name(&policy.widened()).to_owned()),
+            );
+        }
+    }
+
     fn give(&mut self, kind: IdentityKind, name: PartialText, to: Linked) {
+        match &to {
+            Linked::ManagedPolicy(arn) => self.replace(kind, &name, arn, Removal::Managed),
+            Linked::InlinePolicy(..) => self.replace(
+                kind,
+                &name,
+                &text(&self.properties["PolicyName"]),
+                Removal::Inline,
+            ),
+            Linked::Group(_) | Linked::InstanceProfile => {}
+        }
         self.declared.links.add(Link {
             kind,
             name: Some(name),
             to,
             doubt: self.doubt.clone(),
+            site: Site::default(),
         });
     }
 }

@@ -3,7 +3,9 @@
 mod attributes;
 mod cluster;
 mod document;
+mod removals;
 mod separate;
+mod sites;
 
 pub use cluster::PlannedAccess;
 use serde_json::Value;
@@ -11,11 +13,11 @@ use serde_json::Value;
 use self::attributes::{arn_in_own_account, hole, own, role_named};
 use self::document::draft;
 use self::separate::SeparatePolicies;
+use self::sites::Sites;
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
 use super::declared_policies::DeclaredPolicy;
-use super::links::{IdentityKind, Link, Linked};
+use super::links::{IdentityKind, Link, Linked, Site};
 use super::listed::listed;
-use crate::aws::arn::{Arn, Home, is_account_id};
 use crate::aws::policy::Draft;
 use crate::input::PartialText;
 use crate::model::{Fact, Unread};
@@ -40,13 +42,16 @@ enum Candidate {
 impl Declared {
     /// Takes in the resources as they will be after apply.
     pub fn add_plan(&mut self, plan: &Plan) {
-        self.home = self.home.take().or_else(|| home(plan));
+        let sites = Sites::new(plan);
+        self.home = self.home.take().or_else(|| sites.only_home());
+        removals::add(plan, &sites, &mut self.removals);
         let separate = SeparatePolicies::new(plan);
         for resource in &plan.resources {
             PlannedResource {
                 declared: self,
                 plan,
                 separate: &separate,
+                site: sites.of(resource),
                 resource,
             }
             .read();
@@ -56,26 +61,10 @@ impl Declared {
 
 /// Whether any of its resources is the AWS provider's.
 pub fn holds_aws(plan: &Plan) -> bool {
-    plan.resources
-        .iter()
-        .any(|resource| resource.kind.starts_with("aws_"))
-}
-
-/// The account, where something in it exists already.
-fn home(plan: &Plan) -> Option<Home> {
-    let own = plan.resources.iter().filter(|resource| {
-        resource.kind == "aws_caller_identity"
-            || (!resource.is_data && resource.kind.starts_with("aws_iam_"))
-    });
-    let mut arns = own
-        .filter_map(|resource| Arn::parse(resource.text("arn")?))
-        .filter(|arn| is_account_id(arn.account));
-    let first = arns.next()?;
-    arns.all(|other| other.account == first.account)
-        .then(|| Home {
-            partition: first.partition.to_owned(),
-            account: first.account.to_owned(),
-        })
+    let kinds = plan.resources.iter().map(|resource| &resource.kind);
+    kinds
+        .chain(plan.former.iter().map(|former| &former.kind))
+        .any(|kind| kind.starts_with("aws_"))
 }
 
 /// One resource of a plan, on its way into `declared`.
@@ -83,6 +72,7 @@ struct PlannedResource<'a> {
     declared: &'a mut Declared,
     plan: &'a Plan,
     separate: &'a SeparatePolicies<'a>,
+    site: Site,
     resource: &'a ResourceInstance,
 }
 
@@ -118,6 +108,19 @@ impl PlannedResource<'_> {
                         namespace,
                         service_account,
                         role: role_named(plan, resource, "role_arn"),
+                        target_role: (resource.text("target_role_arn").is_some()
+                            || plan.sets(resource, "target_role_arn")
+                                && resource.is_unknown("target_role_arn"))
+                        .then(|| role_named(plan, resource, "target_role_arn")),
+                        // One that is not known yet cannot be parsed, and so leaves every action unknown.
+                        policy: resource
+                            .text("policy")
+                            .or(
+                                (plan.sets(resource, "policy") && resource.is_unknown("policy"))
+                                    .then_some(""),
+                            )
+                            .map(str::to_owned),
+                        disables_session_tags: *resource.value("disable_session_tags") == true,
                     });
             }
             _ => {
@@ -127,6 +130,9 @@ impl PlannedResource<'_> {
                         .and_then(|kind| kind.strip_prefix(noun))
                     {
                         Some("") if identity != IdentityKind::Group => self.entity(identity),
+                        Some("_policy") if self.is_excluded(noun, "policies", "name") => {}
+                        Some("_policy_attachment")
+                            if self.is_excluded(noun, "policy_attachments", "policy_arn") => {}
                         Some("_policy") => self.link(identity, noun, vec![(inline(), None)]),
                         Some("_policy_attachment") => {
                             self.link(identity, noun, self.policies("policy_arn"))
@@ -141,6 +147,15 @@ impl PlannedResource<'_> {
                 }
             }
         }
+    }
+
+    fn is_excluded(&self, noun: &str, what: &str, attribute: &str) -> bool {
+        self.separate.excludes(
+            &format!("aws_iam_{noun}_{what}_exclusive"),
+            self.resource.value(noun),
+            self.resource.value(attribute),
+            false,
+        )
     }
 
     fn managed(&mut self) {
@@ -159,6 +174,7 @@ impl PlannedResource<'_> {
                 address: resource.address.clone(),
                 arn,
                 draft: draft.clone(),
+                home: self.site.home.clone(),
             });
         }
     }
@@ -173,6 +189,7 @@ impl PlannedResource<'_> {
                 name,
                 to,
                 doubt,
+                site: self.site.clone(),
             });
         }
         let boundary = match self
@@ -192,6 +209,8 @@ impl PlannedResource<'_> {
             .collect();
         self.declared.add_entity(DeclaredEntity {
             kind,
+            site: self.site.clone(),
+            is_of_template: false,
             address: resource.address.clone(),
             name,
             path: if resource.is_unknown("path") {
@@ -222,6 +241,12 @@ impl PlannedResource<'_> {
             for arn in listed(resource.value("managed_policy_arns")) {
                 if let Some(text) = arn.as_str()
                     && !self.separate.attaches(role, arn)
+                    && !self.separate.excludes(
+                        "aws_iam_role_policy_attachments_exclusive",
+                        role,
+                        arn,
+                        true,
+                    )
                 {
                     held.push((Linked::ManagedPolicy(text.into()), None));
                 }
@@ -230,6 +255,12 @@ impl PlannedResource<'_> {
         for (index, policy) in listed(resource.value("inline_policy")).iter().enumerate() {
             let path = format!("inline_policy.{index}.policy");
             if !self.separate.has_inline(role, &policy["name"])
+                && !self.separate.excludes(
+                    "aws_iam_role_policies_exclusive",
+                    role,
+                    &policy["name"],
+                    false,
+                )
                 && !matches!(plan.follow(resource, &path), Found::Absent)
             {
                 held.push((
@@ -301,6 +332,7 @@ impl PlannedResource<'_> {
                     name: name.clone(),
                     to: to.clone(),
                     doubt: own_doubt.clone().or(doubt.clone()),
+                    site: self.site.clone(),
                 });
             }
         }

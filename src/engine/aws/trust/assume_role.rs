@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::trusted_entity::association;
 use crate::aws::access::Principal;
 use crate::aws::account::Account;
 use crate::aws::arn::PrincipalName;
@@ -74,9 +75,19 @@ pub fn counterparts(
         .iter()
         .flat_map(|inquiry| &inquiry.questions.asked)
         .filter_map(assumed_role);
-    let assuming = bound
-        .iter()
-        .filter_map(|bound| PrincipalName::parse(bound.subject.variable("assumed-by")?).ok());
+    let assuming = bound.iter().filter_map(|bound| {
+        let chained = || {
+            association(&bound.subject, bound.principal(), account)
+                .filter(|it| it.target_role.is_some())
+        };
+        PrincipalName::parse(
+            bound
+                .subject
+                .variable("assumed-by")
+                .or_else(|| Some(&chained()?.role))?,
+        )
+        .ok()
+    });
     let is_here = |who: &PrincipalName| {
         who.home.is_none() || account.home.is_none() || who.home == account.home
     };

@@ -5,7 +5,7 @@ use crate::aws::arn::PrincipalName;
 use crate::aws::eks::{Association, issuer};
 use crate::aws::trust::{ASSUME_ROLE, Pod};
 use crate::catalog::{POD_IDENTITY, RunsOn};
-use crate::engine::subject::Subject;
+use crate::engine::subject::{PrincipalRef, Subject};
 
 /// EKS Pod Identity tags the sessions that it makes.
 pub const POD_IDENTITY_ACTIONS: [&str; 2] = [ASSUME_ROLE, "sts:TagSession"];
@@ -25,7 +25,7 @@ impl<'a> TrustedEntity<'a> {
     pub fn of(
         subject: &'a Subject,
         role: Option<&PrincipalName>,
-        account: &Account,
+        account: &'a Account,
     ) -> Option<Self> {
         if let Some(source) = subject.variable("assumed-by")
             && subject.is_lead
@@ -39,28 +39,41 @@ impl<'a> TrustedEntity<'a> {
         }
     }
 
-    fn of_pod(subject: &Subject, role: Option<&PrincipalName>, account: &Account) -> Option<Self> {
+    fn of_pod(
+        subject: &Subject,
+        role: Option<&PrincipalName>,
+        account: &'a Account,
+    ) -> Option<Self> {
         let pod = pod(subject, account);
-        if subject.is_on(POD_IDENTITY) || associated_role(subject, account).is_some() {
-            return Some(Self::PodIdentity(pod));
-        }
-        if let (None, Some(role)) = (&pod.service_account, role)
-            && let Some(association) =
-                associations(subject, account).find(|association| is_role(&association.role, role))
-        {
-            let Association {
+        match association(subject, role, account) {
+            Some(Association {
+                role,
+                target_role: Some(_),
+                ..
+            }) => Some(Self::Role(role)),
+            Some(Association {
                 namespace,
                 service_account,
                 ..
-            } = association.clone();
-            return Some(Self::PodIdentity(Pod {
-                namespace: Some(namespace),
-                service_account: Some(service_account),
+            }) => Some(Self::PodIdentity(Pod {
+                namespace: Some(namespace.clone()),
+                service_account: Some(service_account.clone()),
                 ..pod
-            }));
+            })),
+            None if subject.is_on(POD_IDENTITY) => Some(Self::PodIdentity(pod)),
+            None => {
+                // A ServiceAccount's annotation says how the role is assumed, also where Helm will add the namespace.
+                let is_annotated = pod.service_account.is_some()
+                    && matches!(
+                        PrincipalRef::of_target(&subject.target, subject.position),
+                        PrincipalRef::InFile { .. }
+                    );
+                (is_annotated
+                    || pod.subject().is_some()
+                    || subject.variable("oidc-issuer").is_some())
+                .then_some(Self::WebIdentity(pod))
+            }
         }
-        (pod.subject().is_some() || subject.variable("oidc-issuer").is_some())
-            .then_some(Self::WebIdentity(pod))
     }
 }
 
@@ -97,12 +110,26 @@ pub fn pod(subject: &Subject, account: &Account) -> Pod {
 
 /// The role that Pod Identity gives to the service account that the variables name.
 pub fn associated_role<'a>(subject: &Subject, account: &'a Account) -> Option<&'a str> {
+    association(subject, None, account).map(Association::pods_role)
+}
+
+/// That of the service account that the variables name, or where they name none, one that gives this role.
+pub fn association<'a>(
+    subject: &Subject,
+    role: Option<&PrincipalName>,
+    account: &'a Account,
+) -> Option<&'a Association> {
+    if !subject.runs_on().is_some_and(RunsOn::is_pod) {
+        return None;
+    }
     let pod = pod(subject, account);
-    let (namespace, name) = (pod.namespace?, pod.service_account?);
-    let own = associations(subject, account).find(|association| {
-        association.namespace == namespace && association.service_account == name
-    });
-    Some(&own?.role)
+    associations(subject, account).find(|association| match &pod.service_account {
+        Some(name) => {
+            association.service_account == *name
+                && pod.namespace.as_ref() == Some(&association.namespace)
+        }
+        None => role.is_some_and(|role| is_role(association.pods_role(), role)),
+    })
 }
 
 /// Whether an association's role is this principal.

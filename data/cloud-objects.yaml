@@ -1,0 +1,51 @@
+# Which Kubernetes objects make cloud resources or name a cloud identity. Where no workload maps one, it is reported as
+# unchecked. Each entry is a glob of GROUP/Kind, as the project's own manifests and CRDs spell it.
+objects:
+  # AWS Controllers for Kubernetes, eksctl and OpenShift's credential operator
+  - kinds: ["*.services.k8s.aws/*", services.k8s.aws/AdoptedResource, eksctl.io/*]
+  # Cluster API
+  - kinds:
+      - infrastructure.cluster.x-k8s.io/AWS*
+      - infrastructure.cluster.x-k8s.io/ROSA*
+      - infrastructure.cluster.x-k8s.io/Azure*
+      - controlplane.cluster.x-k8s.io/AWS*
+      - controlplane.cluster.x-k8s.io/ROSA*
+      - bootstrap.aws.infrastructure.cluster.x-k8s.io/*
+  # Its class, which may live elsewhere, makes the infrastructure.
+  - { kinds: [cluster.x-k8s.io/Cluster], if_field: [spec.topology] }
+  # Crossplane and Upbound
+  - kinds: ["*aws.upbound.io/*", "*aws.m.upbound.io/*", "*azure.upbound.io/*", "*azure.m.upbound.io/*", "*azuread.upbound.io/*", tf.upbound.io/Workspace]
+  - kinds: ["*aws.crossplane.io/*", "*azure.crossplane.io/*"]
+  # Azure Service Operator, and Karpenter on both clouds
+  - kinds: ["*.azure.com/*", karpenter.k8s.aws/*, eks.amazonaws.com/NodeClass]
+  # Other tools that make clusters, machines or whole stacks
+  - kinds: [kops.k8s.io/Cluster, hive.openshift.io/ClusterDeployment, hypershift.openshift.io/HostedCluster, infra.contrib.fluxcd.io/Terraform]
+  - { kinds: [machine.openshift.io/MachineSet], if_field: [spec.template.spec.providerSpec.value.kind=AWS*, spec.template.spec.providerSpec.value.kind=Azure*] }
+  # Identities and secret stores
+  - kinds: [aadpodidentity.k8s.io/AzureIdentity]
+  - { kinds: [secrets-store.csi.x-k8s.io/SecretProviderClass], if_field: [spec.provider=aws, spec.provider=azure] }
+  - { kinds: [external-secrets.io/*SecretStore], if_field: [spec.provider.aws, spec.provider.azurekv] }
+
+# A ServiceAccount with one of these names a cloud identity.
+annotations: [eks.amazonaws.com/role-arn, azure.workload.identity/client-id]
+
+# A file that cannot be parsed matters if it holds one of these.
+signs:
+  - services.k8s.aws
+  - eksctl.io/
+  - cloudcredential.openshift.io
+  - infrastructure.cluster.x-k8s.io
+  - .upbound.io/v
+  - aws.crossplane.io
+  - azure.crossplane.io
+  - .azure.com/v1
+  - karpenter.k8s.aws/v
+  - "kops.k8s.io/v"
+  - "mapRoles:"
+  - "INFRASTRUCTURE_PROVIDER:"
+  - "baseDomain:"
+  - AWSTemplateFormatVersion
+  - deploymentTemplate.json
+  - '"planned_values"'
+  - iamready.workload/
+  - iamready.needs/

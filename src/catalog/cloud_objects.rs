@@ -1,0 +1,85 @@
+//! Which objects and files concern a cloud, whether or not a workload maps them: `data/cloud-objects.yaml`.
+
+use serde::Deserialize;
+
+use super::field_test::FieldTest;
+use crate::input::{Document, Fields, KeyMatch, Node, Source};
+use crate::model::{Error, Glob, Origin, Result};
+
+const FILE: &str = "data/cloud-objects.yaml";
+/// What the API groups of ACK end in.
+const ACK: &str = "services.k8s.aws";
+
+/// The table.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CloudObjects {
+    objects: Vec<ObjectPattern>,
+    annotations: Vec<String>,
+    signs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ObjectPattern {
+    kinds: Vec<String>,
+    #[serde(default)]
+    if_field: Vec<String>,
+}
+
+impl CloudObjects {
+    pub fn load() -> Result<Self> {
+        let source = Source::new(FILE, include_str!("../../data/cloud-objects.yaml"));
+        source
+            .documents()?
+            .first()
+            .ok_or_else(|| Error::new("it is empty").at(&source.origin))?
+            .parse()
+    }
+
+    /// Whether an object of this `GROUP/Kind` makes cloud resources. So may one whose group is a slip for ACK's.
+    pub fn includes(&self, kind: &str, object: &Node) -> bool {
+        let origin = Origin::file(FILE);
+        let lower = kind.to_lowercase();
+        let fits = |pattern: &ObjectPattern| {
+            let holds = |test: &String| {
+                FieldTest::new(test).holds(Fields::new(object, &origin, KeyMatch::Exact))
+            };
+            pattern
+                .kinds
+                .iter()
+                .any(|glob| Glob::new(&glob.to_lowercase()).matches(&lower))
+                && (pattern.if_field.is_empty() || pattern.if_field.iter().any(holds))
+        };
+        let after_service = lower
+            .split_once('/')
+            .and_then(|(group, _)| group.split_once('.'));
+        self.objects.iter().any(fits)
+            || after_service.is_some_and(|(_, rest)| {
+                rest.len() < 2 * ACK.len() && strsim::damerau_levenshtein(rest, ACK) <= 2
+            })
+    }
+
+    /// Whether a ServiceAccount names a cloud identity.
+    pub fn has_identity(&self, account: &Document) -> bool {
+        let annotations = account.root.at("metadata.annotations");
+        self.annotations.iter().any(|name| {
+            annotations
+                .and_then(|all| all.get(name)?.text())
+                .is_some_and(|value| !value.is_empty())
+        })
+    }
+
+    /// Whether text that cannot be parsed looks as if it would have been checked.
+    pub fn has_sign(&self, text: &str) -> bool {
+        let mut lines = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with(['#', '/']));
+        lines.any(|line| {
+            self.signs
+                .iter()
+                .chain(&self.annotations)
+                .any(|sign| line.contains(sign))
+        })
+    }
+}

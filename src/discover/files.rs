@@ -1,0 +1,188 @@
+//! The paths of `-f` → the files that are worth parsing, and a state for every other.
+//!
+//! A file that the user names has to be readable. One that is found in a folder never stops the run.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::catalog::{Catalog, CloudObjects};
+use crate::input::{Exclusion, FolderEntry, Kind, Source, entries_below};
+use crate::model::reason::Unchecked;
+use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
+use crate::terraform::Plan;
+
+const DATA: [&str; 4] = ["yaml", "yml", "json", "jsonc"];
+const TEMPLATES: [&str; 7] = ["tmpl", "tpl", "tftpl", "gotmpl", "template", "j2", "jinja"];
+/// Nothing deploys a file whose name ends in one of these.
+const SPARE: [&str; 9] = [
+    "bak", "orig", "old", "example", "sample", "disabled", "md", "swp", "snap",
+];
+
+/// What the paths name or hold.
+#[derive(Default)]
+pub struct Files {
+    /// Each with the place among the paths of the folder that it was found in, unless it was named.
+    pub sources: Vec<(Source, Option<usize>)>,
+    pub plans: Vec<Plan>,
+    /// The first plan, if none was named.
+    pub found_plan: Option<Origin>,
+    /// Every file that is not among `sources`.
+    pub records: Vec<InputRecord>,
+    /// The globs that left something out.
+    pub used_exclusions: BTreeSet<String>,
+}
+
+/// Tells whether a file that cannot be read matters.
+#[derive(Clone, Copy)]
+pub struct Signs<'a> {
+    pub objects: &'a CloudObjects,
+    pub catalog: &'a Catalog,
+}
+
+impl Signs<'_> {
+    /// The state of a found file that has this text and gave this error.
+    pub fn of_broken(self, error: Error, text: &str, origin: &Origin) -> InputRecord {
+        if self.objects.has_sign(text) || self.catalog.is_mapped_by_user(text) {
+            InputRecord::unreadable(error, origin)
+        } else {
+            InputRecord {
+                origin: origin.clone(),
+                state: InputState::Ignored(Bystander::Other),
+            }
+        }
+    }
+}
+
+impl Files {
+    pub fn read(paths: &[PathBuf], exclusions: &[Exclusion], signs: Signs<'_>) -> Result<Self> {
+        let mut files = Self::default();
+        let mut names_a_plan = false;
+        for (place, path) in paths.iter().enumerate() {
+            if path.is_dir() {
+                files.add_folder(path, place, exclusions, signs)?;
+                continue;
+            }
+            let source = Source::read(path)?;
+            if Kind::of_large_json(&source) == Some(Kind::Terraform) {
+                files.add_plan(Plan::read(&source)?);
+                names_a_plan = true;
+            } else {
+                files.sources.push((source, None));
+            }
+        }
+        if !names_a_plan {
+            files.found_plan = files.plans.first().map(|plan| plan.origin.clone());
+        }
+        Ok(files)
+    }
+
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        place: usize,
+        exclusions: &[Exclusion],
+        signs: Signs<'_>,
+    ) -> Result<()> {
+        let entries = entries_below(folder, exclusions)?;
+        if entries.is_empty() {
+            return Err(Error::new("the folder holds no YAML or JSON file")
+                .cure("check the path")
+                .at(&origin_of(folder)));
+        }
+        for entry in entries {
+            match entry {
+                FolderEntry::File(path) => self.add_found(&path, place, signs),
+                FolderEntry::Unreadable(error) => self
+                    .records
+                    .push(InputRecord::unreadable(error, &origin_of(folder))),
+                FolderEntry::Skipped(path, why) => {
+                    let used = exclusions
+                        .iter()
+                        .filter(|exclusion| exclusion.matches(&path, folder));
+                    self.used_exclusions
+                        .extend(used.map(|exclusion| exclusion.glob.clone()));
+                    self.records.push(InputRecord {
+                        origin: origin_of(&path),
+                        state: InputState::Ignored(why),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_found(&mut self, path: &Path, place: usize, signs: Signs<'_>) {
+        let origin = origin_of(path);
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let endings: Vec<&str> = name.split('.').skip(1).collect();
+        let last = endings.last().copied().unwrap_or_default();
+        let is_data =
+            endings.iter().any(|ending| DATA.contains(ending)) || TEMPLATES.contains(&last);
+        if !is_data || SPARE.contains(&last) || endings.ends_with(&["tf", "json"]) {
+            self.records.push(InputRecord {
+                state: of_other_file(path, &endings),
+                origin,
+            });
+            return;
+        }
+        match Source::read(path) {
+            Ok(source) if Kind::of_large_json(&source) == Some(Kind::Terraform) => {
+                match Plan::read(&source) {
+                    Ok(plan) => self.add_plan(plan),
+                    Err(error) => self
+                        .records
+                        .push(signs.of_broken(error, &source.text, &origin)),
+                }
+            }
+            Ok(source) => self.sources.push((source, Some(place))),
+            Err(error) => self.records.push(match Source::glimpse(path) {
+                Ok(text) => signs.of_broken(error, &text, &origin),
+                Err(_) => InputRecord::unreadable(error, &origin),
+            }),
+        }
+    }
+
+    fn add_plan(&mut self, plan: Plan) {
+        if !self
+            .plans
+            .iter()
+            .any(|known| known.origin.path() == plan.origin.path())
+        {
+            self.records.push(InputRecord {
+                origin: plan.origin.clone(),
+                state: InputState::Checked,
+            });
+            self.plans.push(plan);
+        }
+    }
+}
+
+/// Terraform's and Bicep's sources make cloud resources too.
+fn of_other_file(path: &Path, endings: &[&str]) -> InputState {
+    let has_line = |starts: &[&str]| {
+        let is_start = |line: &str| {
+            starts
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+        };
+        Source::glimpse(path).map_or(true, |text| text.lines().any(is_start))
+    };
+    match endings {
+        [.., "tf" | "tofu"] if has_line(&["resource \"aws", "resource \"az", "module \""]) => {
+            InputState::Unchecked(Unchecked::TerraformSource)
+        }
+        [.., "tf", "json"] => InputState::Unchecked(Unchecked::TerraformSource),
+        [.., "bicep"] if has_line(&["resource ", "module "]) => {
+            InputState::Unchecked(Unchecked::Template)
+        }
+        _ => InputState::Ignored(Bystander::Other),
+    }
+}
+
+fn origin_of(path: &Path) -> Origin {
+    Origin::file(path.to_string_lossy())
+}

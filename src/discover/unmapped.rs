@@ -1,0 +1,90 @@
+//! The state of a document that no reader takes.
+
+use super::resource::Resource;
+use super::{install_config, tkg};
+use crate::azure::import::is_azure;
+use crate::catalog::CloudObjects;
+use crate::input::{Kind, Node, Value};
+use crate::model::reason::Unchecked;
+use crate::model::{Bystander, Error, InputState, Result};
+
+/// A file that the user names has to be of use, unless it holds Kubernetes objects.
+pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> {
+    let document = &resource.document;
+    let unchecked = |why| Ok(InputState::Unchecked(why));
+    if let Some(kind) = cloud_kind(&document.root, objects) {
+        return unchecked(Unchecked::Kind(kind));
+    }
+    if resource.kind() == Some("ServiceAccount") && objects.has_identity(document) {
+        return unchecked(Unchecked::ServiceAccount(
+            resource.name().unwrap_or_default().to_owned(),
+        ));
+    }
+    if resource.format != Some(Kind::KubernetesObject) && resource.found_in.is_none() {
+        return Err(of_no_use(resource));
+    }
+    if let Some(kind) = nested(&document.root, objects) {
+        return unchecked(Unchecked::Nested(kind));
+    }
+    let is_arm_template = document
+        .root
+        .text_at("$schema")
+        .is_some_and(|schema| schema.to_lowercase().contains("deploymenttemplate.json"));
+    Ok(InputState::Ignored(match resource.format {
+        Some(Kind::CloudFormation) => return unchecked(Unchecked::Template),
+        None if is_arm_template => return unchecked(Unchecked::Template),
+        Some(Kind::KubernetesObject) => {
+            Bystander::Object(resource.kind().unwrap_or("object").to_owned())
+        }
+        Some(Kind::IamPolicy) => Bystander::Policy,
+        Some(Kind::TkgConfig | Kind::InstallConfig) => Bystander::OtherPlatform,
+        Some(Kind::Project | Kind::Snapshot | Kind::AwsExport) => Bystander::OtherUse,
+        Some(Kind::Workload | Kind::NeedSet | Kind::Terraform) | None => Bystander::Other,
+    }))
+}
+
+/// Its `GROUP/Kind`, if it is an object that concerns a cloud. Its keys may be in the wrong case, or its kind missing.
+fn cloud_kind(node: &Node, objects: &CloudObjects) -> Option<String> {
+    let text = |key: &str| {
+        node.entries()
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            .and_then(|(_, value)| value.text())
+    };
+    let group = text("apiVersion")?.split('/').next()?;
+    let kind = format!("{group}/{}", text("kind").unwrap_or("?"));
+    objects.includes(&kind, node).then_some(kind)
+}
+
+/// A whole object within another document, as in a Composition or a chart's values. A mere reference has no body.
+fn nested(node: &Node, objects: &CloudObjects) -> Option<String> {
+    let within = |child: &Node| {
+        let has_body = child.get("spec").is_some() || child.get("metadata").is_some();
+        has_body
+            .then(|| cloud_kind(child, objects))
+            .flatten()
+            .or_else(|| nested(child, objects))
+    };
+    match &node.value {
+        Value::List(items) => items.iter().find_map(within),
+        Value::Map(entries) => entries.iter().find_map(|(_, value)| within(value)),
+        Value::Null | Value::Bare(_) | Value::Text(_) => None,
+    }
+}
+
+/// Why a file that the user named says nothing about what is needed.
+fn of_no_use(resource: &Resource) -> Error {
+    match resource.format {
+        Some(Kind::TkgConfig) => tkg::other_platform(&resource.document),
+        Some(Kind::InstallConfig) => install_config::other_platform(&resource.document),
+        Some(Kind::Project) => Error::new("this is a project file").cure("pass it with --config"),
+        Some(kind) => Error::new(format!("this is {kind}, which says what is granted"))
+            .cure("pass it with --against"),
+        None if is_azure(&resource.document) => {
+            Error::new("this is Azure's JSON, which says what is granted")
+                .cure("pass it with --against")
+        }
+        None => Error::new("cannot tell what kind of file this is")
+            .cure("pass a workload file, a cluster config, Kubernetes manifests or an IAM policy"),
+    }
+}

@@ -1,0 +1,57 @@
+//! What became of the files and flags.
+
+use crate::model::reason::Unchecked;
+use crate::model::{Bystander, IdleFlag};
+
+pub fn unchecked(why: &Unchecked) -> String {
+    match why {
+        Unchecked::Kind(_) => "It makes cloud resources, and iamready does not know what its kind needs; map the kind in a workload file, or waive it".into(),
+        Unchecked::Nested(_) => "It holds an object that makes cloud resources; render it, and check the result".into(),
+        Unchecked::ServiceAccount(_) => "The ServiceAccount has a cloud identity, and belongs to no workload of this run; name its workload, or waive it".into(),
+        Unchecked::Section(_) => "iamready does not know what this section of the config needs; check its spelling, or waive it".into(),
+        Unchecked::TerraformSource => "Terraform's source is not read; pass the output of `terraform show -json PLAN` too, or --exclude it".into(),
+        Unchecked::Template => "What deploying this template needs is not checked; waive it, or --exclude it".into(),
+        Unchecked::Unreadable { cause, cure: Some(cure) } => format!("Not checked: {cause}; {cure}"),
+        Unchecked::Unreadable { cause, cure: None } => format!("Not checked: {cause}"),
+    }
+}
+
+/// What to count it as.
+pub fn bystander(why: &Bystander) -> String {
+    match why {
+        Bystander::Object(kind) => kind,
+        Bystander::Policy => "IAM policy",
+        Bystander::OtherPlatform => "for another platform",
+        Bystander::OtherUse => "for --against or --config",
+        Bystander::PlannedSource => "Terraform source",
+        Bystander::Other => "other",
+        Bystander::GitIgnored => "in .gitignore",
+        Bystander::Excluded => "by --exclude",
+        Bystander::NotAFile => "not a regular file",
+        Bystander::Repeated => "reached twice",
+    }
+    .to_owned()
+}
+
+pub fn no_effect(flag: &IdleFlag) -> String {
+    match flag {
+        IdleFlag::Offline(flag) => {
+            format!("{flag} has no effect: it is for a live check, and this one is from files")
+        }
+        IdleFlag::OtherCloud(flag, cloud) => {
+            format!("{flag} has no effect: no workload here is on {cloud}")
+        }
+        IdleFlag::Variable(name) => format!(
+            "the variable `{name}` has no effect with these features; `iamready catalog show` says which use it"
+        ),
+        IdleFlag::Exclude(glob) => {
+            format!("--exclude {glob} has no effect: it matches nothing in the folders of -f")
+        }
+        IdleFlag::Principal(name) => {
+            format!("--principal {name}=… has no effect: that identity was not checked")
+        }
+        IdleFlag::PolicyOf { file, holder } => {
+            format!("{file} has no effect: it is a policy of {holder}, who was not checked")
+        }
+    }
+}
