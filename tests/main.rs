@@ -15,6 +15,7 @@ mod eks;
 mod estate;
 mod failures;
 mod gate;
+mod honesty;
 mod layering;
 mod openshift;
 mod planned;

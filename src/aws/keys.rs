@@ -215,7 +215,8 @@ impl Circumstances {
         if let Some(id) = &owner {
             keys.set_text("aws:ResourceAccount", id);
         }
-        if let Some(organization) = &self.organization
+        let stated = self.given.0.get("aws:principalorgid").map(|(_, id)| id);
+        if let Some(organization) = stated.or(self.organization.as_ref())
             && owner == self.account
         {
             keys.set("aws:ResourceOrgID", organization.clone());

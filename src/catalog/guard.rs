@@ -62,13 +62,13 @@ impl Guard {
         })
     }
 
-    /// The features that would have to be switched on to open it. `None` if that would not do, or would be a choice.
+    /// The features that would have to be switched on to open it, the first of each choice. `None` if none would do.
     pub(super) fn lacks(&self, is_on: &dyn Fn(&str) -> bool) -> Option<Vec<&str>> {
         let mut lacking = Vec::new();
         for test in self.0.iter().filter(|test| test.tested == Tested::Feature) {
             match test.any.as_slice() {
                 any if any.iter().any(|name| is_on(name)) == test.wanted => {}
-                [only] if test.wanted => lacking.push(only.as_str()),
+                [first, ..] if test.wanted => lacking.push(first.as_str()),
                 _ => return None,
             }
         }

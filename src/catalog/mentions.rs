@@ -13,7 +13,7 @@ use crate::model::{Error, Result};
 pub enum VariableUse {
     /// A need that applies holds it, or it is not for needs.
     InUse,
-    /// Every need that holds it waits on these features.
+    /// The needs that hold it wait on these features: all of them, or failing that most.
     WaitsOn(BTreeSet<String>),
     /// The needs that hold it do not apply, and no one feature stands in their way.
     Idle,
@@ -54,14 +54,19 @@ impl Selection {
         if ways.is_empty() || ways.iter().flatten().any(BTreeSet::is_empty) {
             return VariableUse::InUse;
         }
-        match ways
-            .into_iter()
-            .flatten()
+        let ways: Vec<BTreeSet<String>> = ways.into_iter().flatten().collect();
+        let is_usual = |feature: &&String| {
+            2 * ways.iter().filter(|way| way.contains(*feature)).count() > ways.len()
+        };
+        let shared = ways
+            .iter()
+            .cloned()
             .reduce(|common, way| &common & &way)
-        {
-            Some(common) if !common.is_empty() => VariableUse::WaitsOn(common),
-            _ => VariableUse::Idle,
-        }
+            .filter(|common| !common.is_empty());
+        let usual = || Some(ways.iter().flatten().find(is_usual)?.clone());
+        shared
+            .or_else(|| Some([usual()?].into()))
+            .map_or(VariableUse::Idle, VariableUse::WaitsOn)
     }
 }
 

@@ -5,6 +5,12 @@
 /// What a terminal would act on is escaped, where JSON itself would let it stand.
 pub fn pretty_json(value: &impl serde::Serialize) -> String {
     let json = serde_json::to_string_pretty(value).unwrap_or_default() + "\n";
+    // Pipelines obey `##vso[` and `##[` anywhere in a line.
+    let json = if json.contains("##") {
+        json.replace("##", "#\\u0023")
+    } else {
+        json
+    };
     let is_live = |c: char| c != '\n' && crate::model::text::is_unprintable(c);
     if !json.contains(is_live) {
         return json;

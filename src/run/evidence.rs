@@ -218,9 +218,19 @@ fn documents(source: &Source) -> Result<Vec<Document>> {
 }
 
 fn policy_documents(paths: &[PathBuf]) -> Result<Vec<Document>> {
-    Ok(sources(paths)?
+    let all = sources(paths)?
         .iter()
         .map(documents)
         .collect::<Result<Vec<_>>>()?
-        .concat())
+        .concat();
+    // The policy parser would quote a key of whatever file this is.
+    match all
+        .iter()
+        .find(|document| document.kind() != Some(Kind::IamPolicy))
+    {
+        Some(other) => Err(Error::new("this is not an IAM policy")
+            .cure("pass a document that has a `Statement`")
+            .at(&other.origin)),
+        None => Ok(all),
+    }
 }

@@ -8,13 +8,15 @@ use crate::support::account::admin;
 
 const HEAD: &str = "apiVersion: s3.services.k8s.aws/v1alpha1\nkind: Bucket\n";
 
-/// Checks a folder that holds a sound manifest and this text.
+/// Checks a sound manifest, and a file with this text that is named too.
 fn beside_a_bucket(text: &str, flags: &str) -> Run {
     let sandbox = sandbox(&[], &admin());
     sandbox
         .write("m/a.json", bucket("a"))
         .write("m/b.yaml", text);
-    sandbox.run(&format!("check -f m --against grants.json {flags}"))
+    sandbox.run(&format!(
+        "check -f m -f m/b.yaml --against grants.json {flags}"
+    ))
 }
 
 #[test]
@@ -79,7 +81,7 @@ fn a_folder_with_nothing_to_check_is_an_error() {
         .write("other/a.yaml", "apiVersion: apps/v1\nkind: Deployment\n");
     sandbox
         .run("check -f none --against grants.json")
-        .refuses(&["holds no YAML or JSON file"]);
+        .refuses(&["nothing to check"]);
     sandbox
         .run("check -f other --against grants.json")
         .refuses(&["nothing to check"]);

@@ -53,7 +53,9 @@ fn other_objects_are_skipped_and_counted() {
     objects.push(bucket("b"));
     check(&objects, &admin(), "")
         .exits(0)
-        .says("Skipped 3 documents");
+        .says(r#""kind": "Deployment""#)
+        .says(r#""kind": "Secret""#)
+        .says(r#""kind": "FieldExport""#);
 }
 
 #[test]

@@ -74,8 +74,13 @@ fn a_missing_role_is_one_denial_unless_the_stack_will_create_it() {
     let check = "check tkg-aws --against account.json --principal deployer";
     let report = sandbox.report(check).exits(1);
     assert_eq!(report.gaps(), ["nodes - denied identity-missing"]);
+    assert_eq!(
+        report.json()["fixes"][0]["command"],
+        "tanzu management-cluster permissions aws set"
+    );
+    report.says("--with stack");
     let fix = sandbox
-        .paste(report.json()["fixes"][0]["command"].as_str().unwrap())
+        .run("policy tkg-aws --against account.json --identity nodes --missing")
         .exits(0)
         .says("does not exist");
     sandbox

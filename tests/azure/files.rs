@@ -26,7 +26,125 @@ fn reads_rest_pages_and_single_objects_with_built_in_roles() {
     }
     let first = json!({"value": [], "nextLink": "https://arm.example/more"});
     against(std::slice::from_ref(&first), &can(WRITE_SUBNET, VNET)).refuses(&["one page"]);
-    against(&[first, json!({"value": [row]})], &can(WRITE_SUBNET, VNET)).exits(0);
+    let (pages, last) = (Sandbox::new(), json!({"value": [row]}));
+    pages
+        .write("pages.json", format!("{first}\n{last}"))
+        .run(&format!("{} --against pages.json", can(WRITE_SUBNET, VNET)))
+        .exits(0);
+    let with_rows = json!({"value": [assignment(STRANGER, READER, VNET)], "nextLink": "https://arm.example/more"});
+    against(&[with_rows, last], &can(WRITE_SUBNET, VNET)).exits(0);
+}
+
+#[test]
+fn another_listing_does_not_end_one_that_is_cut() {
+    let tenant = Tenant::new()
+        .assign(DEPLOYER, OWNER, VNET)
+        .deny(STRANGER, VNET, json!({}))
+        .lock("CanNotDelete", VNET);
+    let cut = json!({"value": tenant.denies, "nextLink": "https://arm.example/more"});
+    for next in [json!([]), json!(tenant.locks), json!(tenant.assignments)] {
+        against(
+            &[
+                json!(tenant.assignments),
+                cut.clone(),
+                json!({"value": next}),
+            ],
+            &can(WRITE_SUBNET, VNET),
+        )
+        .refuses(&["azure/1.json", "one page"]);
+    }
+}
+
+#[test]
+fn powershell_the_portal_and_resource_graph_give_the_same_assignment() {
+    let titles = "RoleAssignmentId,Scope,DisplayName,RoleDefinitionName,RoleDefinitionId,ObjectId,ObjectType,Condition";
+    let cells = format!(
+        "{VNET}/providers/Microsoft.Authorization/roleAssignments/a,{VNET},Ada,Contributor,{CONTRIBUTOR},{DEPLOYER},User,"
+    );
+    let object: Value = titles.split(',').zip(cells.split(',')).collect();
+    let quoted = |row: &str| format!("\"{}\"", row.replace(',', "\";\""));
+    let graph = |total| {
+        json!({"count": 1, "data": [assignment(DEPLOYER, CONTRIBUTOR, VNET)], "skip_token": null, "total_records": total}).to_string()
+    };
+    let ask = |name: &str, text: &str, operation| {
+        Sandbox::new()
+            .write(&format!("azure/{name}"), text)
+            .run(&format!("{} --against azure", can(operation, VNET)))
+    };
+    for (name, text) in [
+        ("a.json", object.to_string()),
+        ("a.json", graph(1)),
+        (
+            "a.csv",
+            format!("{titles}\n{cells}\n").replace("Ada", "\"Lovelace, Ada\""),
+        ),
+        (
+            "a.csv",
+            format!(
+                "#TYPE PSRoleAssignment\r\n{}\r\n{}\r\n",
+                quoted(titles),
+                quoted(&cells)
+            ),
+        ),
+    ] {
+        ask(name, &text, WRITE_SUBNET).exits(0);
+        ask(name, &text, ASSIGN_ROLE).exits(1);
+    }
+    ask("a.json", &graph(2), WRITE_SUBNET).refuses(&["more rows"]);
+    ask("a.csv", &format!("{titles}\n{cells:.200}"), WRITE_SUBNET).refuses(&["a.csv:2"]);
+}
+
+#[test]
+fn a_request_for_a_role_and_an_activation_that_is_over_grant_nothing() {
+    let owner = |properties| {
+        json!([
+            assignment(STRANGER, READER, VNET),
+            with(assignment(DEPLOYER, OWNER, VNET), properties)
+        ])
+    };
+    for (properties, code) in [
+        (
+            json!({"endDateTime": "2099-01-01T00:00:00Z", "status": "Provisioned"}),
+            0,
+        ),
+        (json!({"endDateTime": "2021-01-01T08:00:00.5Z"}), 1),
+        (json!({"startDateTime": "2099-01-01T00:00:00Z"}), 1),
+        (json!({"status": "Revoked"}), 1),
+        (
+            json!({"requestType": "SelfActivate", "status": "Provisioned"}),
+            1,
+        ),
+    ] {
+        against(&[owner(properties)], &can(WRITE_SUBNET, VNET)).exits(code);
+    }
+}
+
+#[test]
+fn can_knows_the_plane_or_says_that_it_does_not() {
+    const UNSURE: &str = "Microsoft.AppConfiguration/configurationStores/keyValues/read";
+    let tenant = Tenant::new().assign(DEPLOYER, CONTRIBUTOR, SUBSCRIPTION);
+    tenant.answers(
+        "Microsoft.EventHub/namespaces/messages/receive/action",
+        SUBSCRIPTION,
+        "denied no-allow",
+    );
+    tenant.answers(
+        "Microsoft.AppConfiguration/configurationStores/read",
+        SUBSCRIPTION,
+        "allowed",
+    );
+    tenant.answers(UNSURE, SUBSCRIPTION, "unknown unsupported");
+    Tenant::new()
+        .assign(DEPLOYER, NETWORK_CONTRIBUTOR, SUBSCRIPTION)
+        .answers(UNSURE, SUBSCRIPTION, "denied no-allow");
+    for (is_data, code) in [(true, 1), (false, 0)] {
+        let listed = json!({"operations": [], "resourceTypes": [{"operations": [{"name": UNSURE, "isDataAction": is_data}]}]});
+        let arm = FakeArm::faulty(&tenant, move |call| {
+            call.contains("/providerOperations/microsoft.appconfiguration?")
+                .then(|| wiremock::ResponseTemplate::new(200).set_body_json(&listed))
+        });
+        arm.run(&can(UNSURE, SUBSCRIPTION)).exits(code);
+    }
 }
 
 #[test]

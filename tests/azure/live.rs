@@ -323,10 +323,8 @@ fn a_snapshot_replays_to_the_same_report_and_holds_no_token() {
         .fixture("formats/snapshot-v1-azure.json");
     let live = arm.report(&format!("check {needs}")).exits(1);
     assert_eq!(
-        sandbox
-            .report(&format!("check {needs} --against now.json"))
-            .stdout,
-        live.stdout
+        with_no_inputs(sandbox.report(&format!("check {needs} --against now.json"))),
+        live.json()
     );
     assert_eq!(
         sandbox
@@ -340,4 +338,27 @@ fn a_snapshot_replays_to_the_same_report_and_holds_no_token() {
             can(READ_SUBNET, REGISTRY)
         ))
         .refuses(&["the snapshot does not cover"]);
+}
+
+fn with_no_inputs(run: crate::support::Run) -> serde_json::Value {
+    crate::support::account::with(run.json(), "inputs", json!([]))
+}
+
+#[test]
+fn an_api_version_that_azure_lacks_does_not_pass_for_a_scope_that_is_missing() {
+    let tenant =
+        Tenant::new()
+            .assign(DEPLOYER, OWNER, SUBSCRIPTION)
+            .deny(EVERYONE, VNET, json!({}));
+    let lacking = |version| {
+        failing(&tenant, version, error(404, "InvalidResourceType"))
+            .report(&can(WRITE_SUBNET, VNET))
+    };
+    assert_eq!(
+        lacking("api-version=2024-07-01-preview").gaps(),
+        [format!("caller {WRITE_SUBNET} denied deny-assignment")]
+    );
+    lacking("/denyAssignments?")
+        .exits(3)
+        .says("InvalidResourceType");
 }

@@ -6,6 +6,7 @@ use wiremock::ResponseTemplate;
 use super::support::*;
 
 const SECRET: &str = "dummy-client-secret";
+const INSTALLER: &str = STRANGER;
 const TENANT: &str = "22222222-2222-2222-2222-222222222222";
 
 fn contributor() -> Tenant {
@@ -28,15 +29,15 @@ fn az_runs_once_and_gives_the_caller_and_the_subscription() {
     );
     assert_eq!(
         arm.sandbox.read("az.log"),
-        "account get-access-token -o json --scope https://management.azure.com/.default\n"
+        "account get-access-token -o json --scope https://management.core.windows.net//.default\n"
     );
 }
 
 #[test]
 fn a_sovereign_cloud_has_its_own_audience() {
     for (cloud, host) in [
-        ("china", "management.chinacloudapi.cn"),
-        ("AzureUSGovernment", "management.usgovcloudapi.net"),
+        ("china", "management.core.chinacloudapi.cn/"),
+        ("AzureUSGovernment", "management.core.usgovcloudapi.net/"),
     ] {
         let arm = FakeArm::serve(&contributor());
         arm.run(&format!(
@@ -149,4 +150,50 @@ fn the_configs_service_principal_is_never_taken_to_be_whoever_else_is_signed_in(
     arm.run("check -f tkg.yaml")
         .refuses(&[&format!("az ad sp show --id {STRANGER}")]);
     arm.run("check -f tkg.yaml --principal self").exits(0);
+}
+
+const INSTALL_CONFIG: &str = "apiVersion: v1\nbaseDomain: example.com\nmetadata: {name: otter}\nplatform:\n  azure: {region: usgovtexas, cloudName: AzureUSGovernmentCloud}\n";
+
+#[test]
+fn openshift_signs_in_from_its_own_file_in_the_configs_cloud() {
+    let principal = json!({"subscriptionId": SUBSCRIPTION_ID, "clientId": DEPLOYER_CLIENT, "clientSecret": SECRET, "tenantId": TENANT});
+    let tenant = Tenant::new().assign(DEPLOYER, OWNER, SUBSCRIPTION);
+    for (arm, file) in [
+        (FakeArm::serve(&tenant), ".azure/osServicePrincipal.json"),
+        (
+            FakeArm::serve(&tenant).env("AZURE_AUTH_LOCATION", "sp.json"),
+            "sp.json",
+        ),
+    ] {
+        arm.sandbox
+            .write("install-config.yaml", INSTALL_CONFIG)
+            .write(file, &principal);
+        arm.run("check -f install-config.yaml")
+            .exits(0)
+            .says(file)
+            .never_says(SECRET);
+        assert!(arm.calls(SECRET)[0].contains("management.usgovcloudapi.net"));
+        assert!(!arm.sandbox.path("az.log").exists());
+        arm.sandbox
+            .write(file, format!("{{\"clientSecret\": {SECRET}"));
+        arm.run("check -f install-config.yaml")
+            .refuses(&[file])
+            .never_says(SECRET);
+    }
+}
+
+#[test]
+fn an_installer_that_may_not_list_assignments_has_them_read_by_the_user() {
+    let arm = FakeArm::serve(&Tenant {
+        blind_client: Some(INSTALLER),
+        ..Tenant::new().assign(INSTALLER, CONTRIBUTOR, SUBSCRIPTION)
+    });
+    arm.sandbox.fixture("azure/tkg.yaml");
+    arm.run("check -f tkg.yaml")
+        .exits(0)
+        .says(INSTALLER)
+        .says("the usual credentials read them");
+    arm.env("FAKE_AZ_OUTPUT", "")
+        .run("check -f tkg.yaml")
+        .refuses(&["Microsoft.Authorization/roleAssignments/read"]);
 }

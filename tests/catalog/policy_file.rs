@@ -64,7 +64,10 @@ fn actions_are_asked_only_of_resources_that_they_take() {
             "s3:TagResource s3:GetAccessPointPolicy",
             "arn:aws:s3:::*"
         )]),
-        ["s3:TagResource arn:aws:s3:::*"]
+        [
+            "s3:TagResource arn:aws:s3:::*",
+            "s3:GetAccessPointPolicy arn:aws:s3:::*"
+        ]
     );
 }
 

@@ -152,6 +152,7 @@ fn a_baseline_that_names_no_deployment_still_matches() {
             .remove("deployment")
             .unwrap();
     }
+    old["identities"] = json!([]);
     sandbox.write("baseline.json", old);
     for line in [&*alone, CHECK] {
         sandbox
@@ -173,5 +174,68 @@ fn live_each_cluster_is_asked_about_in_its_own_region() {
     for access in ["", "--against saved.json"] {
         let run = sandbox.report(&format!("check -f clusters --principal deployer {access}"));
         assert_eq!(failing(&run), ["wren"]);
+    }
+}
+
+#[test]
+fn a_baseline_does_not_excuse_a_new_namesake_and_outlives_a_respelt_path_or_a_moved_line() {
+    let sandbox = two_clusters();
+    sandbox
+        .write("baseline.json", sandbox.report(CHECK).stdout)
+        .write("clusters/copy.yaml", cluster("wren", "us-east-2"));
+    let gated = format!("{CHECK} --baseline baseline.json");
+    let run = sandbox.report(&gated).exits(1);
+    assert!(run.json().get("fixed").is_none());
+    assert_eq!(failing(&run), ["clusters/copy.yaml"]);
+
+    sandbox
+        .write("baseline.json", sandbox.report(CHECK).stdout)
+        .write(
+            "clusters/copy.yaml",
+            format!("# Moved\n{}", cluster("wren", "us-east-2")),
+        );
+    for folder in [
+        "./clusters",
+        sandbox.path("clusters").to_str().unwrap(),
+        "clusters/copy.yaml",
+    ] {
+        sandbox
+            .run(&gated.replace("-f clusters", &format!("-f {folder}")))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_file_names_its_deployment_in_a_flag_and_from_a_project_file_anywhere() {
+    let sandbox = two_clusters();
+    sandbox
+        .run(&format!("{CHECK} --deployment ./clusters/heron.yaml"))
+        .exits(0);
+    sandbox.write("iamready.yaml", "schema: iamready.project/v1\nchecks: [{ files: [clusters], against: [account.json], principal: deployer }]\nwaivers: [{ deployment: clusters/wren.yaml, reason: Moving }]\n");
+    for config in [
+        "./iamready.yaml",
+        sandbox.path("iamready.yaml").to_str().unwrap(),
+    ] {
+        sandbox.run(&format!("check --config {config}")).exits(0);
+    }
+}
+
+#[test]
+fn a_field_rule_that_could_never_hold_is_an_error_with_its_line() {
+    let rules = [
+        "A/B: { features: { f: [{ if_field: ['spec.disks[0].size'] }] } }",
+        "A/B: { features: { f: [{ if_field: [spec.a!=b] }] } }",
+        "A/B: { switches: { f: spec.a=true } }",
+        "A/B: { variables: { region: { from: .spec.region } } }",
+        "NodeClass: { switches: { f: spec.a } }",
+    ];
+    for rule in rules {
+        let workload = format!(
+            "schema: iamready.workload/v1\nname: w\ncloud: aws\nfeatures: {{ f: {{}} }}\ndocuments:\n  {rule}\nidentities: {{ a: {{ needs: [{{ reason: r, when: [f], actions: [sns:ListTopics] }}] }} }}\n"
+        );
+        Sandbox::new()
+            .write("w.yaml", workload)
+            .run("policy -f w.yaml")
+            .refuses(&["w.yaml:6", " is not "]);
     }
 }

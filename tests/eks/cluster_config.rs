@@ -227,11 +227,29 @@ fn flags_beat_the_file() {
 }
 
 #[test]
-fn a_section_that_is_not_understood_is_reported_as_not_seen() {
-    check("karpenter: {version: 1.0.0}\nmanagedNodeGroup: [{name: a}]\nvpc: {id: vpc-1}")
-        .says("what eksctl needs for `karpenter`")
-        .says("what eksctl needs for `managedNodeGroup`")
-        .never_says("`vpc`");
+fn a_section_that_is_not_understood_is_unknown_at_its_line() {
+    let run = sandbox(&format!(
+        "{OTTER}karpenter: {{version: 1.0.0}}\nmanagedNodeGroup: [{{name: a}}]\nvpc: {{id: vpc-1}}"
+    ))
+    .report(CHECK)
+    .exits(3);
+    let gaps = run
+        .findings()
+        .into_iter()
+        .filter(|finding| finding["verdict"] == "unknown");
+    let places: Vec<String> = gaps
+        .map(|gap| {
+            format!(
+                "{} {}",
+                gap["resource"].as_str().unwrap(),
+                gap["origin"]["file"].as_str().unwrap()
+            )
+        })
+        .collect();
+    assert_eq!(
+        places,
+        ["karpenter cluster.yaml", "managedNodeGroup cluster.yaml"]
+    );
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn several_clouds_need_something_to_choose_by_and_the_choice_is_told() {
         .run(&format!("check -f {FILE} --against admin.json"))
         .exits(0)
         .says(told)
-        .says("Skipped 1 document");
+        .says("1 for another platform");
     sandbox
         .run(&format!("policy -f {FILE} --region eu-west-1"))
         .exits(0)

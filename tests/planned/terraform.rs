@@ -83,11 +83,12 @@ fn what_a_plan_deletes_grants_nothing() {
         fixture("roles-destroy-plan.json"),
         "can route53:GetChange --principal either",
     )
-    .refuses(&["holds no"]);
+    .exits(1)
+    .says("identity-missing");
 }
 
 #[test]
-fn the_plans_identity_replaces_the_exports() {
+fn the_plans_identity_keeps_what_the_export_gives_it_besides() {
     let sandbox = Sandbox::new();
     let export = Account::new()
         .user("deployer", [admin()])
@@ -101,7 +102,7 @@ fn the_plans_identity_replaces_the_exports() {
             "can iam:ListRoles --against account.json --against roles-plan.json --principal {who}"
         ))
     };
-    can("deployer").exits(1);
+    can("deployer").exits(0);
     can("other").exits(0);
 }
 

@@ -298,6 +298,18 @@ fn withstands(cloud: &str, upstream: &str, command: impl Fn(&str) -> assert_cmd:
 /// One action for each layer that can block it, so that losing any one answer would show as a false "allowed".
 #[test]
 fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
+    on_aws(
+        "AWS",
+        Some([vec![admin(), policy([deny("sqs:*", "*")])], vec![admin()]]),
+    );
+}
+
+#[test]
+fn so_it_is_with_an_scp_that_only_the_simulator_sees() {
+    on_aws("AWS, with the SCPs unreadable", None);
+}
+
+fn on_aws(name: &str, readable_scps: Option<[Vec<Value>; 2]>) {
     let trust = policy([
         json!({ "Effect": "Allow", "Principal": { "Service": "ec2.amazonaws.com" }, "Action": "sts:AssumeRole" }),
     ]);
@@ -315,7 +327,7 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
         .set("app", "AssumeRolePolicyDocument", trust);
     let aws = Script {
         page_size: 1,
-        readable_scps: Some([vec![admin(), policy([deny("sqs:*", "*")])], vec![admin()]]),
+        readable_scps,
         organization: Box::new(|pair| {
             pair.action
                 .starts_with("sqs:")
@@ -337,7 +349,7 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
         "w.json",
         json!({ "schema": "iamready.workload/v1", "name": "w", "cloud": "aws", "identities": { "app": identity } }),
     );
-    withstands("AWS", &aws.url(), |url| {
+    withstands(name, &aws.url(), |url| {
         let mut command = sandbox.program(env!("CARGO_BIN_EXE_iamready"));
         command.env("AWS_ENDPOINT_URL", url).args([
             "check",
@@ -345,6 +357,7 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
             "w.json",
             "--region",
             "eu-west-1",
+            "--missing-context=absent",
         ]);
         command
     });

@@ -169,7 +169,7 @@ fn a_folder_is_walked_in_name_order_through_links() {
         found.map(|name| sandbox.path("in").join(name))
     );
     sandbox
-        .run("policy -f in")
+        .run("can s3:GetObject --against in")
         .refuses(&["in/broken.json: cannot read it"]);
     let absent = files_below(&sandbox.path("absent")).unwrap_err();
     assert!(

@@ -118,6 +118,35 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_strange_endpoint_from_a_project_file_gets_only_a_token_of_its_own() {
+        let scopes = |endpoint: &str, is_endpoint_from_project| {
+            let options = Options {
+                cloud: Some(AzureCloud::Public),
+                endpoint: Some(endpoint.to_owned()),
+                is_endpoint_from_project,
+                auth: None,
+                client_secret: None,
+                subscription: None,
+                timeout: std::time::Duration::ZERO,
+                concurrency: 1,
+            };
+            let endpoints = Endpoints::new(&options).unwrap();
+            [endpoints.token_scope, endpoints.cli_token_scope]
+        };
+        let usual = [
+            "https://management.azure.com/.default",
+            "https://management.core.windows.net//.default",
+        ];
+        assert_eq!(scopes("https://arm.example", false), usual);
+        assert_eq!(scopes("http://127.0.0.1:8", true), usual);
+        assert_eq!(scopes("https://management.azure.com", true), usual);
+        assert_eq!(
+            scopes("https://management.azure.com.example", true),
+            ["https://management.azure.com.example/.default"; 2]
+        );
+    }
+
+    #[test]
     fn plain_http_is_for_loopback_only() {
         for text in [
             "https://arm.example",

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use futures::try_join;
 
 use super::arm::Arm;
@@ -63,33 +63,29 @@ impl Live {
     }
 
     /// An operation that its provider does not list, or whose provider cannot be read, is left out.
-    pub async fn read_planes(
-        &self,
-        operations: &[&Operation],
-        answers: &mut ArmAnswers,
-    ) -> Result<()> {
+    pub async fn read_planes(&self, operations: &[&Operation], answers: &mut ArmAnswers) {
         let namespaces: BTreeSet<String> = operations
             .iter()
             .map(|operation| operation.namespace().to_ascii_lowercase())
             .collect();
-        let providers = try_join_all(
+        let providers = join_all(
             namespaces
                 .iter()
                 .map(|namespace| self.arm.planes(namespace)),
         )
-        .await?;
+        .await;
         for name in operations
             .iter()
             .map(|operation| operation.name().to_ascii_lowercase())
         {
             if let Some(plane) = providers
                 .iter()
+                .flatten()
                 .find_map(|planes| planes.present()?.get(&name))
             {
                 answers.planes.insert(name, *plane);
             }
         }
-        Ok(())
     }
 
     /// A subnet that cannot be read is left out.

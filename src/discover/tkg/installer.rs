@@ -21,7 +21,7 @@ pub(super) const CREDENTIALS: [&str; 7] = [
 pub(super) const PLACE: [&str; 3] = ["AWS_REGION", "AZURE_SUBSCRIPTION_ID", "AZURE_ENVIRONMENT"];
 
 /// `None` where the file names no credentials.
-pub(super) fn on_aws(config: &TkgConfig<'_>) -> Result<Option<Installer>> {
+pub(super) fn on_aws(config: &TkgConfig<'_>, origin: &Origin) -> Result<Option<Installer>> {
     if config
         .text("AWS_REGION")?
         .is_some_and(|region| check_region(&region).is_err())
@@ -46,12 +46,12 @@ pub(super) fn on_aws(config: &TkgConfig<'_>) -> Result<Option<Installer>> {
     Ok(sign_in.map(|sign_in| {
         Installer::Aws(AwsInstaller {
             sign_in,
-            origin: Origin::file(config.0.origin.file.clone()),
+            origin: origin.clone(),
         })
     }))
 }
 
-pub(super) fn on_azure(config: &TkgConfig<'_>) -> Result<Installer> {
+pub(super) fn on_azure(config: &TkgConfig<'_>, origin: &Origin) -> Result<Installer> {
     let guid = |key: &str| {
         let parse = |text: String| {
             Id::guid(&text).ok_or_else(|| {
@@ -92,6 +92,6 @@ pub(super) fn on_azure(config: &TkgConfig<'_>) -> Result<Installer> {
         client_id,
         client_secret,
         cloud,
-        origin: Origin::file(config.0.origin.file.clone()),
+        origin: origin.clone(),
     }))
 }

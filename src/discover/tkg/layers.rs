@@ -8,7 +8,7 @@ use super::config::TkgConfig;
 use super::installer::{CREDENTIALS, PLACE};
 use crate::discover::surroundings::Surroundings;
 use crate::input::{Document, Node, Value};
-use crate::model::{ConfigAssumption, Result, Warning};
+use crate::model::{ConfigAssumption, Origin, Result, Warning};
 
 const OWN_CONFIG: &str = ".config/tanzu/tkg/config.yaml";
 
@@ -19,6 +19,8 @@ pub(super) struct Layered {
     pub warning: Option<Warning>,
     /// The environment has all the credentials that there are, so the usual chain finds the same.
     pub signs_in_as_usual: bool,
+    /// Where the key that says who signs in comes from.
+    pub credentials: Origin,
 }
 
 /// `keys` are those that the catalog reads.
@@ -35,7 +37,7 @@ pub(super) fn layered<'a>(
     for key in keys
         .chain(CREDENTIALS)
         .chain(PLACE)
-        .filter(is_relevant)
+        .filter(&is_relevant)
         .collect::<BTreeSet<_>>()
     {
         let written = TkgConfig(file).text(key)?;
@@ -69,7 +71,7 @@ pub(super) fn layered<'a>(
             Node::new(file.root.line, Value::Text(value)),
         ));
     }
-    let origin = file.origin.clone();
+    let (origin, mut credentials) = (file.origin.clone(), Origin::file(file.origin.file.clone()));
     if !surroundings.is_live {
         let warning = (!of_environment.is_empty()).then_some(Warning::EnvironmentDiffers {
             keys: of_environment,
@@ -80,7 +82,27 @@ pub(super) fn layered<'a>(
             assumptions: Vec::new(),
             warning,
             signs_in_as_usual: false,
+            credentials,
         });
+    }
+    let is_set = |key: &&str| {
+        entries
+            .iter()
+            .any(|(name, value)| name == key && value.text().is_some_and(|text| !text.is_empty()))
+    };
+    if let Some(key) = ["AWS_ACCESS_KEY_ID", "AWS_PROFILE", "AZURE_CLIENT_ID"]
+        .into_iter()
+        .filter(is_relevant)
+        .find(is_set)
+        .map(str::to_owned)
+    {
+        if of_environment.contains(&key)
+            || (surroundings.variables.contains_key(&key) && file.root.get(&key).is_none())
+        {
+            credentials = Origin::file("the environment");
+        } else if let Some(config) = own_config.as_ref().filter(|_| of_own_config.contains(&key)) {
+            credentials = Origin::file(config.origin.file.clone());
+        }
     }
     let sources = [
         (of_environment, None),
@@ -101,5 +123,6 @@ pub(super) fn layered<'a>(
         assumptions: assumptions.collect(),
         warning: None,
         signs_in_as_usual: !names_credentials,
+        credentials,
     })
 }

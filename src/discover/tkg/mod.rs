@@ -41,8 +41,9 @@ pub fn read(
             .assumptions
             .extend(layered.assumptions.iter().cloned());
         deployment.installer = match deployment.selection.workload.cloud {
-            Cloud::Aws => installer::on_aws(&config)?.filter(|_| !layered.signs_in_as_usual),
-            Cloud::Azure => Some(installer::on_azure(&config)?),
+            Cloud::Aws => installer::on_aws(&config, &layered.credentials)?
+                .filter(|_| !layered.signs_in_as_usual),
+            Cloud::Azure => Some(installer::on_azure(&config, &layered.credentials)?),
         };
         Ok(())
     };

@@ -2,8 +2,8 @@
 
 use super::access::{AwsAccess, AwsBound};
 use super::assess::{Rulings, Simulation};
+use super::findings::{add_unseen, advise_on_other_layers, findings};
 use super::inquiry::{Inquiry, place};
-use super::judge::{add_unseen, advise_on_other_layers, findings};
 use crate::aws::access::{Attached, Principal};
 use crate::aws::arn::{EntityKind, PrincipalName};
 use crate::aws::simulation::Answers;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::access::{AwsAccess, AwsBound};
 use super::assess::{Rulings, Simulation};
+use super::findings::layer_beyond_grants;
 use super::inquiry::Inquiry;
-use super::judge::layer_beyond_grants;
 use crate::aws::access::{Attached, Principal};
 use crate::aws::account::PrincipalRecord;
 use crate::aws::arn::{EntityKind, PrincipalName};

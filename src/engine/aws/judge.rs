@@ -2,6 +2,7 @@
 
 use super::access::{AwsAccess, AwsBound};
 use super::assess::{Rulings, Simulation};
+use super::findings::{add_unseen, advise_on_other_layers, findings};
 use super::inquiry::{Inquiry, place};
 use super::{future, trust};
 use crate::aws::access::{Organization, Principal};
@@ -12,7 +13,7 @@ use crate::aws::judge::Judge;
 use crate::aws::table;
 use crate::aws::trust::ASSUME_ROLE;
 use crate::engine::provider::{Assessment, Binding};
-use crate::model::reason::{PolicyLayer, Reading};
+use crate::model::reason::Reading;
 use crate::model::{
     Advice, Assumption, Cause, Cloud, Error, Evaluator, Fact, Finding, Judgement, Need, Reason,
     Result, Standing, Unread, Unseen, Verdict, Warning, text,
@@ -173,45 +174,6 @@ fn judge_principal(
     Ok(())
 }
 
-/// One for each question, with the worst verdict on its requests.
-pub fn findings<'a>(
-    inquiry: &'a Inquiry,
-    rulings: &'a Rulings,
-) -> impl Iterator<Item = Finding> + 'a {
-    let by_question = inquiry
-        .questions
-        .asked
-        .iter()
-        .zip(rulings.each.chunks(inquiry.requests_per_question().max(1)));
-    by_question.filter_map(|(question, rulings)| {
-        let worst = rulings
-            .iter()
-            .map(|ruling| &ruling.judgement)
-            .min_by_key(|judgement| judgement.verdict())?;
-        Some(Finding {
-            phases: question.phases.clone(),
-            other_origins: question.other_origins.clone(),
-            ..Finding::of_action(
-                worst.clone(),
-                &question.need,
-                &question.action.name,
-                &question.resource.text,
-            )
-        })
-    })
-}
-
-pub fn advise_on_other_layers(found: &mut Assessment) {
-    for Finding { judgement, .. } in &found.checked.findings {
-        if let Some(layer) = layer_beyond_grants(judgement) {
-            found.advice.push(Advice::ChangePolicy {
-                layer,
-                policy: judgement.decider.policy.clone(),
-            });
-        }
-    }
-}
-
 /// Nothing says which resources such an action is meant for, so it passes only if it is allowed on all of them.
 fn misfits(inquiry: &Inquiry, principal: &Principal, organization: &Organization) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -249,44 +211,9 @@ fn misfits(inquiry: &Inquiry, principal: &Principal, organization: &Organization
     findings
 }
 
-/// The layer that has to change, for a gap that no Allow closes.
-pub fn layer_beyond_grants(judgement: &Judgement) -> Option<PolicyLayer> {
-    match judgement.cause()? {
-        Cause::Scp => Some(PolicyLayer::Scp),
-        Cause::Boundary if judgement.verdict() == Verdict::Denied => Some(PolicyLayer::Boundary),
-        Cause::ExplicitDeny => Some(PolicyLayer::Identity),
-        _ => None,
-    }
-}
-
 fn advise_on_refusal(why: &Unread, found: &mut Assessment) {
     if matches!(why, Unread::Refused(_)) {
         found.advice.push(Advice::AllowReading(Cloud::Aws));
-    }
-}
-
-pub fn add_unseen(
-    principal: &Principal,
-    organization: &Organization,
-    rulings: &Rulings,
-    found: &mut Assessment,
-) {
-    if !organization.scps_known() {
-        found
-            .unseen
-            .push(if rulings.by_simulator == rulings.each.len() {
-                Unseen::ScpConditions
-            } else if organization.proposed.is_some() {
-                Unseen::ScpsBesidesGiven
-            } else {
-                Unseen::Scps
-            });
-    }
-    if matches!(principal.boundary, Fact::Unread(Unread::NotCovered)) {
-        found.unseen.push(Unseen::Boundaries);
-    }
-    if principal.unread().is_some() && rulings.by_simulator > 0 {
-        found.unseen.push(Unseen::PolicyConditions);
     }
 }
 

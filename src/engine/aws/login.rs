@@ -98,7 +98,7 @@ impl AwsLogin {
                 .any(|subject| matches!(subject.principal, PrincipalRef::Caller))
         {
             let cause = format!(
-                "the installer would sign in with the credentials that this file names, not with the profile `{profile}`"
+                "the installer would sign in with the credentials that are named here, not with the profile `{profile}`"
             );
             return Err(Error::new(cause)
                 .cure("leave --profile out, or say who to check with --principal")

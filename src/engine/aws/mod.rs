@@ -5,6 +5,7 @@ mod access;
 mod assess;
 mod bind;
 mod cluster_access;
+mod findings;
 mod future;
 mod grant;
 mod inquiry;

@@ -184,7 +184,7 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
         &Vec::from_iter(questions.map(|question| &question.operation)),
         &mut access.answers,
     )
-    .await?;
+    .await;
 
     let subjects = checked(&access)?;
     let (mut wanted, mut providers) = (Wanted::new(), BTreeSet::new());

@@ -140,6 +140,7 @@ fn quoted(text: &str) -> String {
             '$' | '%' if chars.peek() == Some(&'{') => {
                 quoted += &format!("\\u{:04x}", u32::from(c))
             }
+            '#' if quoted.ends_with('#') => quoted += "\\u0023",
             ' '..='~' => quoted.push(c),
             _ => quoted += &format!("\\U{:08x}", u32::from(c)),
         }

@@ -116,14 +116,16 @@ fn throttling_and_server_errors_are_tried_again() {
 
 #[test]
 fn a_simulator_that_stays_throttled_is_left_alone_and_the_policies_decide() {
-    let aws = Script::new(Account::demo())
-        .failing(|call| call.is_simulation().then(Fault::throttling))
-        .start();
+    let aws = Script {
+        readable_scps: Some([vec![admin()], vec![admin()]]),
+        ..Script::new(Account::demo())
+    }
+    .failing(|call| call.is_simulation().then(Fault::throttling))
+    .start();
     let run = aws
         .sandbox()
         .report("check tkg-aws --timeout 4s")
         .says("stayed throttled")
-        .says("\"service control policies\"")
         .never_says("request-id");
     assert_eq!(run.gaps(), [CREATE_SECRET]);
     assert!(aws.simulations().len() < 25, "{}", aws.simulations().len());

@@ -105,10 +105,12 @@ fn a_federated_user_is_told_whom_to_name() {
 }
 
 #[test]
-fn govcloud_and_china_get_their_own_arns() {
+fn each_partition_gets_its_own_arns() {
     for (partition, region) in [
         ("aws-us-gov", "us-gov-east-1"),
         ("aws-cn", "cn-northwest-1"),
+        ("aws-iso-e", "eu-isoe-west-1"),
+        ("aws-iso-f", "us-isof-south-1"),
     ] {
         let account = Account(
             serde_json::from_str(
@@ -141,7 +143,7 @@ fn govcloud_and_china_get_their_own_arns() {
     }
 }
 
-/// The environment signs in as `deployer`, the profile `prod` as `ops`, and the key AKIACONFIG as `installer`.
+/// The default profile signs in as `deployer`, the profile `prod` as `ops`, and the key AKIACONFIG as `installer`.
 fn three_ways() -> (FakeAws, Sandbox) {
     let account = Account::tkg(admin())
         .user("ops", [admin()])
@@ -157,12 +159,16 @@ fn three_ways() -> (FakeAws, Sandbox) {
         ..Script::new(account)
     }
     .start();
-    let sandbox = aws.sandbox();
+    let sandbox = aws
+        .sandbox()
+        .without_env("AWS_ACCESS_KEY_ID")
+        .without_env("AWS_SECRET_ACCESS_KEY")
+        .without_env("AWS_REGION");
     let config = "INFRASTRUCTURE_PROVIDER: aws\nAWS_REGION: eu-north-1\nAWS_PROFILE: prod\n";
     sandbox
         .write(
             ".aws/credentials",
-            "[prod]\naws_access_key_id = AKIAPROD\naws_secret_access_key = dummy\n",
+            "[default]\naws_access_key_id = AKIADUMMY\naws_secret_access_key = dummy\n[prod]\naws_access_key_id = AKIAPROD\naws_secret_access_key = dummy\n",
         )
         .write("profile.yaml", config);
     // Base64 of AKIACONFIG.
@@ -214,4 +220,106 @@ fn a_configs_keys_are_neither_printed_nor_stored() {
             .never_says("AKIACONFIG")
             .never_says("QUtJQUNPTkZJRw");
     }
+}
+
+#[test]
+fn tkg_takes_the_environment_over_the_file_over_its_own_config_and_keys_before_a_profile() {
+    let (_aws, sandbox) = three_ways();
+    sandbox
+        .write("bare.yaml", "INFRASTRUCTURE_PROVIDER: aws\n")
+        .write(
+            ".config/tanzu/tkg/config.yaml",
+            "AWS_PROFILE: prod\nAWS_REGION: ap-south-1\n",
+        );
+    let check = |sandbox: &Sandbox, file: &str| {
+        sandbox
+            .report(&format!("check --identity caller -f {file}"))
+            .exits(0)
+    };
+    let of_own_config = check(&sandbox, "bare.yaml")
+        .says(":ap-south-1:")
+        .says("AWS_PROFILE, AWS_REGION from /");
+    assert_eq!(principal(of_own_config), arn("user/ops"));
+    assert_eq!(
+        principal(check(&sandbox, "keys.yaml").never_says("ap-south-1")),
+        arn("user/installer")
+    );
+
+    let sandbox = sandbox
+        .env("AWS_ACCESS_KEY_ID", "AKIADUMMY")
+        .env("AWS_SECRET_ACCESS_KEY", "dummy")
+        .env("AWS_REGION", "us-west-2");
+    for file in ["keys.yaml", "profile.yaml"] {
+        let run = check(&sandbox, file)
+            .says(":us-west-2:")
+            .says("signed in as the environment says")
+            .never_says("eu-north-1");
+        assert_eq!(principal(run), arn("user/deployer"));
+    }
+    sandbox.write("admin.json", admin());
+    check(&sandbox, "keys.yaml --against admin.json")
+        .says(":eu-north-1:")
+        .says(
+            "would take AWS_ACCESS_KEY_ID, AWS_REGION, AWS_SECRET_ACCESS_KEY from this environment",
+        )
+        .never_says("hunter2");
+}
+
+#[test]
+fn the_clis_older_variable_names_a_profile_too() {
+    let (_aws, sandbox) = three_ways();
+    let sandbox = sandbox.env("AWS_DEFAULT_PROFILE", "prod");
+    assert_eq!(principal(sandbox.report(CAN)), arn("user/ops"));
+    assert_eq!(
+        principal(sandbox.env("AWS_PROFILE", "default").report(CAN)),
+        arn("user/deployer")
+    );
+}
+
+#[test]
+fn a_profile_that_wants_a_code_is_told_how_to_give_it() {
+    let aws = Script::new(Account::tkg(admin()))
+        .refusing(&["AssumeRole"])
+        .start();
+    let sandbox = aws.sandbox();
+    sandbox
+        .write(
+            ".aws/credentials",
+            "[default]\naws_access_key_id = AKIADUMMY\naws_secret_access_key = dummy\n",
+        )
+        .write(
+            ".aws/config",
+            format!(
+                "[profile admin]\nsource_profile = default\nrole_arn = {}\nmfa_serial = {}\n",
+                arn("role/admin"),
+                arn("mfa/ada")
+            ),
+        );
+    sandbox.run(&format!("{CAN} --profile admin")).refuses(&[
+        "mfa_serial",
+        "aws configure export-credentials --profile admin",
+    ]);
+}
+
+#[test]
+fn a_profile_of_aws_login_signs_in_from_its_cache() {
+    use sha2::{Digest, Sha256};
+    let (_aws, sandbox) = three_ways();
+    let session = arn("user/ops");
+    let name: String = Sha256::digest(&session)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    let token = json!({ "accessKeyId": "AKIAPROD", "secretAccessKey": "dummy", "sessionToken": "dummy", "accountId": "111122223333", "expiresAt": "2099-01-01T00:00:00Z" });
+    let cached = json!({ "accessToken": token, "tokenType": "aws_sigv4", "refreshToken": "dummy", "clientId": "dummy", "dpopKey": "dummy" });
+    sandbox
+        .write(
+            ".aws/config",
+            format!("[profile console]\nlogin_session = {session}\nregion = eu-west-1\n"),
+        )
+        .write(&format!(".aws/login/cache/{name}.json"), cached);
+    assert_eq!(
+        principal(sandbox.report(&format!("{CAN} --profile console"))),
+        session
+    );
 }

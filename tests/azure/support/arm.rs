@@ -21,7 +21,11 @@ pub struct FakeArm {
 }
 
 pub fn token() -> String {
-    let claims = json!({"oid": DEPLOYER, "appid": DEPLOYER_CLIENT}).to_string();
+    token_of(DEPLOYER)
+}
+
+fn token_of(id: &str) -> String {
+    let claims = json!({"oid": id, "appid": DEPLOYER_CLIENT}).to_string();
     format!(
         "eyJhbGciOiJub25lIn0.{}.{SIGNATURE}",
         BASE64_URL_SAFE_NO_PAD.encode(claims)
@@ -136,18 +140,29 @@ fn is_within(scope: &str, above: &str) -> bool {
 fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
     let path = request.url.path();
     if path.ends_with("/oauth2/v2.0/token") {
-        return ok(&json!({"token_type": "Bearer", "expires_in": 3600, "access_token": token()}));
+        return ok(
+            &json!({"token_type": "Bearer", "expires_in": 3600, "access_token": token_of(tenant.blind_client.unwrap_or(DEPLOYER))}),
+        );
     }
     assert_eq!(request.method, "GET");
-    if request
-        .headers
-        .get("authorization")
-        .is_none_or(|header| *header != format!("Bearer {}", token()))
-    {
+    let is_by = |id| {
+        request
+            .headers
+            .get("authorization")
+            .is_some_and(|header| *header == format!("Bearer {}", token_of(id)))
+    };
+    let is_blind = tenant.blind_client.is_some_and(is_by);
+    if is_blind && path.contains("/Microsoft.Authorization/") {
+        return error(403, "AuthorizationFailed");
+    }
+    if !is_blind && !is_by(DEPLOYER) {
         return error(401, "AuthenticationFailed");
     }
     if path == "/subscriptions" {
         return ok(&json!({"value": [{"subscriptionId": SUBSCRIPTION_ID}]}));
+    }
+    if path.contains("/providerOperations/") {
+        return error(404, "ProviderNotFound");
     }
     if !is_within(path, SUBSCRIPTION) {
         return error(404, "SubscriptionNotFound");

@@ -67,6 +67,8 @@ pub struct Tenant {
     pub members: Vec<&'static str>,
     /// Scopes that do not exist.
     pub missing: Vec<&'static str>,
+    /// The object id that a client secret signs in as, which may read nothing about access.
+    pub blind_client: Option<&'static str>,
 }
 
 pub fn principal_type(id: &str) -> &'static str {

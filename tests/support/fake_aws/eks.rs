@@ -13,6 +13,8 @@ pub struct Cluster {
     pub authentication_mode: &'static str,
     /// Namespace, service account and role.
     pub associations: Vec<[String; 3]>,
+    /// What describing each association gives besides its role.
+    pub association_fields: serde_json::Value,
     pub access_entries: Vec<String>,
 }
 
@@ -59,7 +61,8 @@ pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
             json!({ "associations": summaries.collect::<Vec<_>>() })
         }
         _ => {
-            json!({ "association": { "roleArn": cluster.associations[call.params["Id"].parse::<usize>().unwrap()][2] } })
+            let role = &*cluster.associations[call.params["Id"].parse::<usize>().unwrap()][2];
+            json!({ "association": crate::support::account::with(cluster.association_fields.clone(), "roleArn", role) })
         }
     };
     Ok(body.to_string())

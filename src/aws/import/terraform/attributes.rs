@@ -1,7 +1,15 @@
 //! A resource's attributes as text, with holes for what only applying the plan will tell.
 
+use crate::aws::import::links::IdentityKind;
 use crate::input::{Hole, PartialText};
 use crate::terraform::{Found, Plan, ResourceInstance};
+
+/// What the provider calls each kind of identity.
+pub const NOUNS: [(IdentityKind, &str); 3] = [
+    (IdentityKind::Role, "role"),
+    (IdentityKind::User, "user"),
+    (IdentityKind::Group, "group"),
+];
 
 /// The hole that stands for this attribute of this resource alone.
 pub fn hole(resource: &ResourceInstance, path: &str) -> Hole {

@@ -10,7 +10,7 @@ mod sites;
 pub use cluster::PlannedAccess;
 use serde_json::Value;
 
-use self::attributes::{arn_in_own_account, hole, own, role_named};
+use self::attributes::{NOUNS, arn_in_own_account, hole, own, role_named};
 use self::document::draft;
 use self::separate::SeparatePolicies;
 use self::sites::Sites;
@@ -22,12 +22,6 @@ use crate::aws::policy::Draft;
 use crate::input::PartialText;
 use crate::model::{Fact, Unread};
 use crate::terraform::{Found, Later, Plan, ResourceInstance};
-
-const NOUNS: [(IdentityKind, &str); 3] = [
-    (IdentityKind::Role, "role"),
-    (IdentityKind::User, "user"),
-    (IdentityKind::Group, "group"),
-];
 
 /// One thing that an attribute may name.
 enum Candidate {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::NOUNS;
+use super::attributes::NOUNS;
 use super::sites::{Sites, home_of};
 use crate::aws::access::policy_name;
 use crate::aws::arn::Home;

@@ -1,0 +1,82 @@
+//! Rulings → findings, and what follows from them for any principal, present or future.
+
+use super::assess::Rulings;
+use super::inquiry::Inquiry;
+use crate::aws::access::{Organization, Principal};
+use crate::engine::provider::Assessment;
+use crate::model::reason::PolicyLayer;
+use crate::model::{Advice, Cause, Fact, Finding, Judgement, Unread, Unseen, Verdict};
+
+/// One for each question, with the worst verdict on its requests.
+pub fn findings<'a>(
+    inquiry: &'a Inquiry,
+    rulings: &'a Rulings,
+) -> impl Iterator<Item = Finding> + 'a {
+    let by_question = inquiry
+        .questions
+        .asked
+        .iter()
+        .zip(rulings.each.chunks(inquiry.requests_per_question().max(1)));
+    by_question.filter_map(|(question, rulings)| {
+        let worst = rulings
+            .iter()
+            .map(|ruling| &ruling.judgement)
+            .min_by_key(|judgement| judgement.verdict())?;
+        Some(Finding {
+            phases: question.phases.clone(),
+            other_origins: question.other_origins.clone(),
+            ..Finding::of_action(
+                worst.clone(),
+                &question.need,
+                &question.action.name,
+                &question.resource.text,
+            )
+        })
+    })
+}
+
+pub fn advise_on_other_layers(found: &mut Assessment) {
+    for Finding { judgement, .. } in &found.checked.findings {
+        if let Some(layer) = layer_beyond_grants(judgement) {
+            found.advice.push(Advice::ChangePolicy {
+                layer,
+                policy: judgement.decider.policy.clone(),
+            });
+        }
+    }
+}
+
+/// The layer that has to change, for a gap that no Allow closes.
+pub fn layer_beyond_grants(judgement: &Judgement) -> Option<PolicyLayer> {
+    match judgement.cause()? {
+        Cause::Scp => Some(PolicyLayer::Scp),
+        Cause::Boundary if judgement.verdict() == Verdict::Denied => Some(PolicyLayer::Boundary),
+        Cause::ExplicitDeny => Some(PolicyLayer::Identity),
+        _ => None,
+    }
+}
+
+pub fn add_unseen(
+    principal: &Principal,
+    organization: &Organization,
+    rulings: &Rulings,
+    found: &mut Assessment,
+) {
+    if !organization.scps_known() {
+        found
+            .unseen
+            .push(if rulings.by_simulator == rulings.each.len() {
+                Unseen::ScpConditions
+            } else if organization.proposed.is_some() {
+                Unseen::ScpsBesidesGiven
+            } else {
+                Unseen::Scps
+            });
+    }
+    if matches!(principal.boundary, Fact::Unread(Unread::NotCovered)) {
+        found.unseen.push(Unseen::Boundaries);
+    }
+    if principal.unread().is_some() && rulings.by_simulator > 0 {
+        found.unseen.push(Unseen::PolicyConditions);
+    }
+}
