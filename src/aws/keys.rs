@@ -121,6 +121,7 @@ impl Circumstances {
         match principal.who.kind {
             Some(EntityKind::User) => {
                 keys.set_text("aws:PrincipalType", "User");
+                keys.set("ec2:SourceInstanceARN", ContextValue::Absent);
                 keys.set_text("aws:username", &principal.who.name);
                 if let Some(id) = &principal.id {
                     keys.set_text("aws:userid", id);

@@ -243,6 +243,15 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn new(document: &Document, built_in: bool) -> Result<Self> {
+        // The parser would quote a key of whatever file this is.
+        if ["schema", "identities", "needs"]
+            .iter()
+            .all(|key| document.root.get(key).is_none())
+        {
+            return Err(Error::new("this is not a workload file")
+                .cure("start it with `schema: iamready.workload/v1`")
+                .at(&document.origin));
+        }
         let file: File = document.parse()?;
         let misplaced =
             |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));

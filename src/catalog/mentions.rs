@@ -55,6 +55,10 @@ impl Selection {
             return VariableUse::InUse;
         }
         let ways: Vec<BTreeSet<String>> = ways.into_iter().flatten().collect();
+        // Every deployment has a cluster, so its name does not say that a feature is used.
+        if variable == "cluster" {
+            return VariableUse::Idle;
+        }
         let is_usual = |feature: &&String| {
             2 * ways.iter().filter(|way| way.contains(*feature)).count() > ways.len()
         };

@@ -76,7 +76,7 @@ fn powershell_the_portal_and_resource_graph_give_the_same_assignment() {
         ("a.json", graph(1)),
         (
             "a.csv",
-            format!("{titles}\n{cells}\n").replace("Ada", "\"Lovelace, Ada\""),
+            format!("Assignments\n\n{titles}\n  \n{cells}\n").replace("Ada", "\"Lovelace, Ada\""),
         ),
         (
             "a.csv",

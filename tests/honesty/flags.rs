@@ -121,6 +121,9 @@ fn a_flag_that_changes_nothing_or_looks_wrong_gets_a_warning() {
 #[test]
 fn a_variable_switches_its_feature_on_unless_that_is_switched_off() {
     let sandbox = administrator([deny("kms:*", "*")]);
+    sandbox
+        .run("check capa --against account.json --principal r --var cluster=otter")
+        .never_says("eventbridge");
     let check = "check ebs-csi --against account.json --principal r --var volume-key=k";
     sandbox
         .run(check)
@@ -186,4 +189,15 @@ fn a_failing_run_does_not_overwrite_its_own_baseline() {
     }
     can("iam:ListRoles").exits(0);
     assert!(sandbox.read("b.json").contains("iam:ListRoles"));
+}
+
+#[test]
+fn asking_for_accounts_makes_a_projects_check_live() {
+    let aws = crate::support::fake_aws::Script::new(Account::new().user("deployer", [])).start();
+    let sandbox = aws.sandbox();
+    sandbox.write("admin.json", admin()).write("iamready.yaml", "schema: iamready.project/v1\nchecks: [{ workloads: [iamready-aws], against: [admin.json] }]\n");
+    sandbox.run("check").exits(0);
+    sandbox
+        .run("check --accounts 111122223333 --assume-role audit")
+        .exits(1);
 }

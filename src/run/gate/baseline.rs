@@ -1,5 +1,6 @@
 //! An earlier JSON report, whose gaps no longer fail a run.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
@@ -132,7 +133,9 @@ impl BaselineFile {
 impl Baseline {
     /// Both sides are compared with every sensitive value hidden, as either may have been written so.
     pub fn new(BaselineFile { file, report }: BaselineFile, hide: Hide<'_>) -> Self {
-        let mut identities = HashMap::<_, HashMap<_, HashMap<_, _>>>::new();
+        let mut baseline = Self {
+            identities: HashMap::new(),
+        };
         let no_gaps = |principal: Option<&str>, deployment_file: Option<&str>| KnownGaps {
             file: file.clone(),
             deployment_file: deployment_file.map(hide),
@@ -140,32 +143,15 @@ impl Baseline {
             gaps: BTreeMap::new(),
         };
         for old in report.identities {
-            let DeploymentKey {
-                deployment,
-                deployment_source,
-            } = old.deployment.comparable(hide);
-            let namesakes = identities
-                .entry(old.identity.comparable(hide))
-                .or_default()
-                .entry(deployment)
-                .or_default();
-            namesakes.insert(
-                deployment_source,
-                no_gaps(old.principal.as_deref(), old.deployment_file.as_deref()),
-            );
+            baseline
+                .entry(old.identity, old.deployment, hide)
+                .or_insert_with(|| {
+                    no_gaps(old.principal.as_deref(), old.deployment_file.as_deref())
+                });
         }
         for old in report.findings {
-            let DeploymentKey {
-                deployment,
-                deployment_source,
-            } = old.deployment.comparable(hide);
-            let namesakes = identities
-                .entry(old.identity.comparable(hide))
-                .or_default()
-                .entry(deployment)
-                .or_default();
-            let known = namesakes
-                .entry(deployment_source)
+            let known = baseline
+                .entry(old.identity, old.deployment, hide)
                 .or_insert_with(|| no_gaps(old.principal.as_deref(), None));
             // A waived gap would otherwise outlive its waiver.
             if old.verdict != Verdict::Allowed && old.waiver.is_none() {
@@ -180,7 +166,23 @@ impl Baseline {
                 );
             }
         }
-        Self { identities }
+        baseline
+    }
+
+    fn entry(
+        &mut self,
+        identity: IdentityKey,
+        deployment: DeploymentKey,
+        hide: Hide<'_>,
+    ) -> Entry<'_, Option<String>, KnownGaps> {
+        let deployments = self
+            .identities
+            .entry(identity.comparable(hide))
+            .or_default();
+        let namesakes = deployments
+            .entry(deployment.deployment.as_deref().map(hide))
+            .or_default();
+        namesakes.entry(deployment.deployment_source.as_deref().map(hide))
     }
 
     /// What it holds of this identity, which is now this principal.
@@ -341,15 +343,6 @@ impl IdentityKey {
             account: self.account.as_deref().map(hide),
             check: stable_name(self.check),
             ..self
-        }
-    }
-}
-
-impl DeploymentKey {
-    fn comparable(self, hide: Hide<'_>) -> Self {
-        Self {
-            deployment: self.deployment.as_deref().map(hide),
-            deployment_source: self.deployment_source.as_deref().map(hide),
         }
     }
 }
