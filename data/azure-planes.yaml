@@ -85,7 +85,9 @@ data:
   - Microsoft.KeyVault/vaults/certificates/*
   - Microsoft.KeyVault/vaults/keyrotationpolicies/*
   - Microsoft.KeyVault/vaults/keys/*/action
+  - Microsoft.KeyVault/vaults/keys/delete
   - Microsoft.KeyVault/vaults/secrets/*/action
+  - Microsoft.KeyVault/vaults/secrets/delete
   - Microsoft.LabServices/labPlans/createLab/action
   - Microsoft.LoadTestService/testProfileRuns/read
   - Microsoft.LoadTestService/testProfiles/read

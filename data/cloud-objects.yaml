@@ -16,36 +16,43 @@ objects:
   # Crossplane and Upbound
   - kinds: ["*aws.upbound.io/*", "*aws.m.upbound.io/*", "*azure.upbound.io/*", "*azure.m.upbound.io/*", "*azuread.upbound.io/*", tf.upbound.io/Workspace]
   - kinds: ["*aws.crossplane.io/*", "*azure.crossplane.io/*"]
+  # A claim or composite, whose Composition may live elsewhere.
+  - { kinds: ["*/*"], if_field: [spec.compositionRef, spec.compositionSelector, spec.crossplane] }
   # Azure Service Operator, and Karpenter on both clouds
   - kinds: ["*.azure.com/*", karpenter.k8s.aws/*, eks.amazonaws.com/NodeClass]
   # Other tools that make clusters, machines or whole stacks
   - kinds: [kops.k8s.io/Cluster, hive.openshift.io/ClusterDeployment, hypershift.openshift.io/HostedCluster, infra.contrib.fluxcd.io/Terraform]
   - { kinds: [machine.openshift.io/MachineSet], if_field: [spec.template.spec.providerSpec.value.kind=AWS*, spec.template.spec.providerSpec.value.kind=Azure*] }
   # Identities and secret stores
-  - kinds: [aadpodidentity.k8s.io/AzureIdentity]
+  - kinds: [aadpodidentity.k8s.io/AzureIdentity, iamauthenticator.k8s.aws/IAMIdentityMapping]
+  - { kinds: [cert-manager.io/*Issuer], if_field: [spec.acme.solvers.dns01.route53.role] }
   - { kinds: [secrets-store.csi.x-k8s.io/SecretProviderClass], if_field: [spec.provider=aws, spec.provider=azure] }
   - { kinds: [external-secrets.io/*SecretStore], if_field: [spec.provider.aws, spec.provider.azurekv] }
 
 # A ServiceAccount with one of these names a cloud identity.
 annotations: [eks.amazonaws.com/role-arn, azure.workload.identity/client-id]
 
-# A file that cannot be parsed matters if it holds one of these.
-signs:
+# A file that cannot be parsed matters if an apiVersion in it holds one of these,
+groups:
   - services.k8s.aws
-  - eksctl.io/
+  - eksctl.io
   - cloudcredential.openshift.io
   - infrastructure.cluster.x-k8s.io
-  - .upbound.io/v
+  - .upbound.io
   - aws.crossplane.io
   - azure.crossplane.io
-  - .azure.com/v1
-  - karpenter.k8s.aws/v
-  - "kops.k8s.io/v"
-  - "mapRoles:"
-  - "INFRASTRUCTURE_PROVIDER:"
-  - "baseDomain:"
-  - AWSTemplateFormatVersion
-  - deploymentTemplate.json
-  - '"planned_values"'
-  - iamready.workload/
-  - iamready.needs/
+  - .azure.com
+  - karpenter.k8s.aws
+  - kops.k8s.io
+# or if it holds all of one of these.
+signs:
+  - ["mapRoles:"]
+  - ["INFRASTRUCTURE_PROVIDER:"]
+  - ["baseDomain:", "platform:"]
+  - [SecretStore, "provider:", "aws:"]
+  - [SecretStore, "provider:", "azurekv:"]
+  - [AWSTemplateFormatVersion]
+  - [deploymentTemplate.json]
+  - ['"planned_values"']
+  - [iamready.workload/]
+  - [iamready.needs/]

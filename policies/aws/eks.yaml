@@ -23,6 +23,9 @@ variables:
   fargate-role: { about: The Fargate pod execution role's name }
   addon-role: { about: The name of an add-on's role }
   pod-role: { about: The name of a pod identity association's role }
+  cluster-boundary: { about: The ARN of the new cluster role's permissions boundary }
+  node-boundary: { about: The ARN of a new node role's permissions boundary }
+  cni-boundary: { about: The ARN of the permissions boundary of the VPC CNI's new role }
   secrets-key: { about: The id or ARN of the key that encrypts Secrets }
 features:
   eksctl: { about: "eksctl does the work, through CloudFormation", default: true }
@@ -53,6 +56,7 @@ features:
   secrets-encryption: { about: Secrets are encrypted with a customer managed key }
   log-retention: { about: Control plane logs expire }
   cni-on-nodes: { about: "The VPC CNI uses the nodes' role, having none of its own", default: true }
+  new-cni-role: { about: A role is made for the VPC CNI }
   load-balancers: { about: "Services of type LoadBalancer get a classic load balancer from the control plane, with no controller" }
   ipv6: { about: Pods get IPv6 addresses }
 documents:
@@ -68,6 +72,13 @@ documents:
       cluster: { from: metadata.name }
       region: { from: metadata.region }
       secrets-key: { from: secretsEncryption.keyARN }
+      cluster-boundary: { from: iam.serviceRolePermissionsBoundary }
+      node-boundary: { from: [nodeGroups.iam.instanceRolePermissionsBoundary, managedNodeGroups.iam.instanceRolePermissionsBoundary] }
+    unseen:
+      iam.serviceAccounts: what the roles of the config's service accounts may do
+      iam.podIdentityAssociations: what the roles of the config's pod identity associations may do
+      addons.serviceAccountRoleARN: what the existing roles of the config's add-ons may do
+      addons.podIdentityAssociations: what the roles of the config's pod identity associations may do
     features:
       # eksctl finds the VPC from its subnets when only they are given.
       new-vpc: [{ unless_field: [vpc.id, vpc.subnets.private.*, vpc.subnets.public.*] }]
@@ -554,6 +565,36 @@ sets:
       resources: ["arn:${partition}:eks:${region}:${account}:identityproviderconfig/${cluster}/oidc/*/*"]
       inferred: true
 
+  vpc-cni:
+    - reason: Find the addresses that a node can give to pods
+      actions:
+        - ec2:DescribeInstanceTypes
+        - ec2:DescribeNetworkInterfaces
+        - ec2:DescribeSubnets
+        - ec2:DescribeTags
+      source: cni
+    - reason: Tag the node's network interfaces
+      actions: [ec2:CreateTags]
+      resources: [*interfaces]
+      source: cni
+    - reason: Give pods IPv4 addresses
+      unless: [ipv6]
+      actions:
+        - ec2:AssignPrivateIpAddresses
+        - ec2:AttachNetworkInterface
+        - ec2:CreateNetworkInterface
+        - ec2:DeleteNetworkInterface
+        - ec2:DetachNetworkInterface
+        - ec2:ModifyNetworkInterfaceAttribute
+        - ec2:UnassignPrivateIpAddresses
+      resources: [*groups, *instances, *interfaces, *subnets]
+      source: cni
+    - reason: Give pods IPv6 addresses
+      when: [ipv6]
+      actions: [ec2:AssignIpv6Addresses]
+      resources: [*interfaces]
+      source: cni
+
 identities:
   caller:
     about: Whoever creates the cluster
@@ -575,6 +616,8 @@ identities:
     about: The cluster's role, which the control plane uses
     runs_on: eks.amazonaws.com
     created_when: [new-cluster-role]
+    created_name: ${cluster-role|${role-prefix}*}
+    created_boundary: ${cluster-boundary}
     needs:
       - reason: Match nodes to their instances and network
         actions:
@@ -630,6 +673,8 @@ identities:
     runs_on: ec2.amazonaws.com
     when_any: [managed-nodes, self-managed-nodes]
     created_when: [new-node-role]
+    created_name: ${node-role|${role-prefix}*}
+    created_boundary: ${node-boundary}
     needs:
       - reason: Let a node learn its own name
         actions: [ec2:DescribeInstances]
@@ -644,34 +689,13 @@ identities:
         actions: [eks-auth:AssumeRoleForPodIdentity]
         resources: [*cluster]
         source: node-role
-      - reason: Find the addresses that a node can give to pods
-        when: [cni-on-nodes]
-        actions:
-          - ec2:DescribeInstanceTypes
-          - ec2:DescribeNetworkInterfaces
-          - ec2:DescribeSubnets
-          - ec2:DescribeTags
-        source: cni
-      - reason: Tag the node's network interfaces
-        when: [cni-on-nodes]
-        actions: [ec2:CreateTags]
-        resources: [*interfaces]
-        source: cni
-      - reason: Give pods IPv4 addresses
-        when: [cni-on-nodes]
-        unless: [ipv6]
-        actions:
-          - ec2:AssignPrivateIpAddresses
-          - ec2:AttachNetworkInterface
-          - ec2:CreateNetworkInterface
-          - ec2:DeleteNetworkInterface
-          - ec2:DetachNetworkInterface
-          - ec2:ModifyNetworkInterfaceAttribute
-          - ec2:UnassignPrivateIpAddresses
-        resources: [*groups, *instances, *interfaces, *subnets]
-        source: cni
-      - reason: Give pods IPv6 addresses
-        when: [cni-on-nodes, ipv6]
-        actions: [ec2:AssignIpv6Addresses]
-        resources: [*interfaces]
-        source: cni
+      - { use: vpc-cni, when: [cni-on-nodes] }
+
+  cni:
+    about: The VPC CNI's own role
+    when: [new-cni-role]
+    created_when: [new-cni-role]
+    created_name: ${role-prefix}*
+    created_boundary: ${cni-boundary}
+    needs:
+      - { use: vpc-cni }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::access::{Caller, Organization, Principal};
+use super::access::{Attached, Caller, Organization, Principal};
 use super::arn::{Home, PrincipalName};
 use super::eks::{Association, Cluster};
 use super::simulation::Answers;
@@ -24,6 +24,8 @@ pub struct Account {
     pub associations: Vec<Association>,
     /// The audiences of IAM's OIDC providers, by issuer.
     pub providers: BTreeMap<String, Fact<Vec<String>>>,
+    /// The boundaries that roles will be created with, by ARN.
+    pub boundaries: BTreeMap<String, Attached>,
 }
 
 /// A principal that was looked for.
@@ -56,6 +58,7 @@ impl Account {
             clusters: BTreeMap::new(),
             associations: Vec::new(),
             providers: BTreeMap::new(),
+            boundaries: BTreeMap::new(),
         }
     }
 

@@ -18,6 +18,7 @@ pub mod question;
 pub mod simulation;
 pub mod table;
 pub mod trust;
+pub mod unnamed;
 
 mod shape;
 mod witness;

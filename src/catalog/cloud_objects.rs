@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::field_test::FieldTest;
-use crate::input::{Document, Fields, KeyMatch, Node, Source};
+use crate::input::{Fields, KeyMatch, Node, Source};
 use crate::model::{Error, Glob, Origin, Result};
 
 const FILE: &str = "data/cloud-objects.yaml";
@@ -16,7 +16,8 @@ const ACK: &str = "services.k8s.aws";
 pub struct CloudObjects {
     objects: Vec<ObjectPattern>,
     annotations: Vec<String>,
-    signs: Vec<String>,
+    groups: Vec<String>,
+    signs: Vec<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -60,26 +61,27 @@ impl CloudObjects {
             })
     }
 
-    /// Whether a ServiceAccount names a cloud identity.
-    pub fn has_identity(&self, account: &Document) -> bool {
-        let annotations = account.root.at("metadata.annotations");
+    /// Whether a map of annotations names a cloud identity.
+    pub fn has_identity(&self, annotations: &Node) -> bool {
         self.annotations.iter().any(|name| {
             annotations
-                .and_then(|all| all.get(name)?.text())
+                .get(name)
+                .and_then(Node::text)
                 .is_some_and(|value| !value.is_empty())
         })
     }
 
     /// Whether text that cannot be parsed looks as if it would have been checked.
     pub fn has_sign(&self, text: &str) -> bool {
-        let mut lines = text
-            .lines()
-            .filter(|line| !line.trim_start().starts_with(['#', '/']));
-        lines.any(|line| {
-            self.signs
-                .iter()
-                .chain(&self.annotations)
-                .any(|sign| line.contains(sign))
-        })
+        let lines = || {
+            text.lines()
+                .filter(|line| !line.trim_start().starts_with(['#', '/']))
+        };
+        let holds = |sign: &String| text.contains(sign) && lines().any(|line| line.contains(sign));
+        // A ClusterRole names groups too.
+        let mut versions = lines().filter(|line| line.contains("apiVersion"));
+        versions.any(|line| self.groups.iter().any(|group| line.contains(group)))
+            || self.annotations.iter().any(holds)
+            || self.signs.iter().any(|all| all.iter().all(holds))
     }
 }

@@ -103,6 +103,10 @@ pub struct Identity {
     pub runs_on: Option<Spanned<String>>,
     /// Features with which this deployment creates the principal; an empty list means always.
     pub created_when: Option<Names>,
+    /// On AWS, the name that the deployment makes up for the role, with * for what is not known.
+    pub created_name: Option<Spanned<String>>,
+    /// On AWS, the ARN of the permissions boundary that the deployment gives the role.
+    pub created_boundary: Option<Spanned<String>>,
     /// What to do if its principal does not exist, in place of creating it by hand.
     pub if_missing: Option<AfterFix>,
     #[serde(default)]

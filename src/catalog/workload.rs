@@ -55,6 +55,9 @@ pub struct Identity {
     pub runs_on: Option<RunsOn>,
     /// Open when this deployment creates the principal.
     pub created: Option<Guard>,
+    /// What the role's name will look like, where `principal` does not say.
+    pub created_name: Option<Template>,
+    pub created_boundary: Option<Template>,
     pub if_missing: Option<Step>,
     pub guard: Guard,
     pub rules: Vec<Rule>,

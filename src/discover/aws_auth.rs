@@ -2,8 +2,9 @@
 
 use super::resource::Resource;
 use crate::aws::eks::aws_auth::{AwsAuth, LISTS};
+use crate::catalog::has_placeholder;
 use crate::input::Document;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Unread};
 
 pub fn is_aws_auth(resource: &Resource) -> bool {
     resource.kind() == Some("ConfigMap") && resource.name() == Some("aws-auth")
@@ -37,6 +38,16 @@ pub fn read(document: &Document) -> Result<AwsAuth> {
                 .at(&origin)
         };
         aws_auth.add(list, node.text().ok_or_else(not_text)?, &origin)?;
+    }
+    for mapping in aws_auth
+        .mappings
+        .extract_if(.., |mapping| has_placeholder(&mapping.arn))
+    {
+        let why = format!(
+            "the ARN at {} has a placeholder; check the rendered file",
+            mapping.origin
+        );
+        aws_auth.open.push(Unread::Unsupported(why));
     }
     Ok(aws_auth)
 }

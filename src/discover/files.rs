@@ -124,7 +124,7 @@ impl Files {
             endings.iter().any(|ending| DATA.contains(ending)) || TEMPLATES.contains(&last);
         if !is_data || SPARE.contains(&last) || endings.ends_with(&["tf", "json"]) {
             self.records.push(InputRecord {
-                state: of_other_file(path, &endings),
+                state: of_other_file(path, &endings, signs.objects),
                 origin,
             });
             return;
@@ -161,26 +161,49 @@ impl Files {
     }
 }
 
-/// Terraform's and Bicep's sources make cloud resources too.
-fn of_other_file(path: &Path, endings: &[&str]) -> InputState {
+/// Other languages make cloud resources too. A source that cannot be opened is taken to.
+fn of_other_file(path: &Path, endings: &[&str], objects: &CloudObjects) -> InputState {
+    let holds =
+        |test: &dyn Fn(&str) -> bool| Source::glimpse(path).map_or(true, |text| test(&text));
     let has_line = |starts: &[&str]| {
-        let is_start = |line: &str| {
-            starts
-                .iter()
-                .any(|start| line.trim_start().starts_with(start))
-        };
-        Source::glimpse(path).map_or(true, |text| text.lines().any(is_start))
+        holds(&|text| {
+            text.lines().any(|line| {
+                starts
+                    .iter()
+                    .any(|start| line.trim_start().starts_with(start))
+            })
+        })
     };
-    match endings {
-        [.., "tf" | "tofu"] if has_line(&["resource \"aws", "resource \"az", "module \""]) => {
-            InputState::Unchecked(Unchecked::TerraformSource)
+    InputState::Unchecked(match endings {
+        [.., "tf" | "tofu"] => match Source::glimpse(path).map(|text| cloud_blocks(&text)) {
+            Ok(blocks) if blocks.is_empty() => return InputState::Ignored(Bystander::Other),
+            blocks => Unchecked::TerraformSource(blocks.unwrap_or_default()),
+        },
+        [.., "tf", "json"] => Unchecked::TerraformSource(Vec::new()),
+        ["hcl"] if path.ends_with("terragrunt.hcl") => Unchecked::TerraformSource(Vec::new()),
+        [.., "bicep"] if has_line(&["resource ", "module "]) => Unchecked::Template,
+        [.., "jsonnet" | "libsonnet" | "cue"] if holds(&|text| objects.has_sign(text)) => {
+            Unchecked::Template
         }
-        [.., "tf", "json"] => InputState::Unchecked(Unchecked::TerraformSource),
-        [.., "bicep"] if has_line(&["resource ", "module "]) => {
-            InputState::Unchecked(Unchecked::Template)
+        _ => return InputState::Ignored(Bystander::Other),
+    })
+}
+
+/// The modules of a Terraform file, and its resources on AWS and Azure.
+fn cloud_blocks(source: &str) -> Vec<String> {
+    let block = |line: &str| match line
+        .split('"')
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
+        ["module", name, ..] => Some(format!("module.{name}")),
+        ["resource", kind, "", name, ..] if kind.starts_with("aws") || kind.starts_with("az") => {
+            Some(format!("{kind}.{name}"))
         }
-        _ => InputState::Ignored(Bystander::Other),
-    }
+        _ => None,
+    };
+    source.lines().filter_map(block).collect()
 }
 
 fn origin_of(path: &Path) -> Origin {

@@ -27,9 +27,9 @@ pub(super) fn lists_needs(document: &Document) -> bool {
             .iter()
             .any(|statement| statement.effect == Effect::Allow),
         Err(_) => document.root.get("Statement").is_some_and(|all| {
-            all.items()
-                .iter()
-                .all(|one| one.get("Principal").or(one.get("NotPrincipal")).is_none())
+            let statements = || all.items().iter();
+            statements().all(|one| one.get("Principal").or(one.get("NotPrincipal")).is_none())
+                && !statements().all(|one| one.text_at("Effect") == Some("Deny"))
         }),
     }
 }

@@ -15,7 +15,12 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
     if let Some(kind) = cloud_kind(&document.root, objects) {
         return unchecked(Unchecked::Kind(kind));
     }
-    if resource.kind() == Some("ServiceAccount") && objects.has_identity(document) {
+    if resource.kind() == Some("ServiceAccount")
+        && document
+            .root
+            .at("metadata.annotations")
+            .is_some_and(|all| objects.has_identity(all))
+    {
         return unchecked(Unchecked::ServiceAccount(
             resource.name().unwrap_or_default().to_owned(),
         ));
@@ -24,6 +29,14 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
         return Err(of_no_use(resource));
     }
     if let Some(kind) = nested(&document.root, objects) {
+        return unchecked(Unchecked::Nested(kind));
+    }
+    // A definition's descriptions may name anything.
+    if resource.format == Some(Kind::KubernetesObject)
+        && resource.kind() != Some("CustomResourceDefinition")
+        && let Some(kind) = resource.group_and_kind()
+        && embeds_more(&document.root, objects)
+    {
         return unchecked(Unchecked::Nested(kind));
     }
     let is_arm_template = document
@@ -69,6 +82,19 @@ fn nested(node: &Node, objects: &CloudObjects) -> Option<String> {
         Value::List(items) => items.iter().find_map(within),
         Value::Map(entries) => entries.iter().find_map(|(_, value)| within(value)),
         Value::Null | Value::Bare(_) | Value::Text(_) => None,
+    }
+}
+
+/// Whether it hands a cloud identity on, as a HelmRelease's values do, or holds a manifest as text, as a patch does.
+fn embeds_more(node: &Node, objects: &CloudObjects) -> bool {
+    match &node.value {
+        Value::List(items) => items.iter().any(|item| embeds_more(item, objects)),
+        Value::Map(entries) => {
+            objects.has_identity(node)
+                || entries.iter().any(|(_, value)| embeds_more(value, objects))
+        }
+        Value::Text(text) => text.trim_end().contains('\n') && objects.has_sign(text),
+        Value::Null | Value::Bare(_) => false,
     }
 }
 

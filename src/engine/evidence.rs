@@ -9,6 +9,9 @@ use crate::input::{Document, Source};
 use crate::model::{Cloud, Origin, Unseen};
 use crate::terraform::Plan;
 
+/// How the resource types begin that bear on access, and that no importer reads.
+const NOT_FOLLOWED: [&str; 3] = ["aws_organizations_policy", "aws_ssoadmin_", "awscc_iam_"];
+
 /// What an offline check has in place of a cloud.
 #[derive(Default)]
 pub struct Evidence {
@@ -68,6 +71,14 @@ impl Evidence {
         if !self.plans.is_empty() {
             unseen.push(Unseen::TerraformDeployer);
         }
+        let resources = self.plans.iter().flat_map(|plan| &plan.resources);
+        let not_followed = resources.filter(|resource| {
+            !resource.is_data
+                && NOT_FOLLOWED
+                    .iter()
+                    .any(|start| resource.kind.starts_with(start))
+        });
+        unseen.extend(not_followed.map(|resource| Unseen::OfPlan(resource.kind.clone())));
         unseen
     }
 

@@ -188,7 +188,9 @@ impl Finding {
             | Unchecked::Nested(what)
             | Unchecked::ServiceAccount(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
-            Unchecked::TerraformSource | Unchecked::Template => (Cause::Unsupported, &*origin.file),
+            Unchecked::TerraformSource(_) | Unchecked::Template => {
+                (Cause::Unsupported, &*origin.file)
+            }
             Unchecked::Unreadable { .. } => (Cause::Unreadable, &*origin.file),
         };
         Self {
@@ -237,12 +239,15 @@ impl Finding {
     }
 
     pub fn topic(&self) -> Topic {
+        let is_of_input = matches!(self.judgement.reasons.first(), Some(Reason::Unchecked(_)));
+        let origin = self.origin.as_ref().filter(|_| is_of_input);
         Topic::new(
             self.action.clone(),
             self.resource.clone(),
             self.context.clone(),
             self.judgement.cause,
         )
+        .in_file(origin.map(|origin| &*origin.file))
     }
 }
 
@@ -254,9 +259,19 @@ pub struct Topic {
     pub context: NeedContext,
     /// Only for a finding about a whole identity, which has no action to go by.
     pub cause: Option<Cause>,
+    /// Only for an input that was not checked: one of the same kind in another file is another gap.
+    pub file: Option<String>,
 }
 
 impl Topic {
+    #[must_use]
+    pub fn in_file(self, file: Option<&str>) -> Self {
+        Self {
+            file: file.map(|file| file.trim_start_matches("./").to_owned()),
+            ..self
+        }
+    }
+
     pub fn new(
         action: Option<String>,
         resource: Option<String>,
@@ -268,6 +283,7 @@ impl Topic {
             action,
             resource,
             context,
+            file: None,
         }
     }
 }

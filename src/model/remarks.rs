@@ -28,6 +28,8 @@ pub enum Unseen {
     InstanceProfiles,
     OidcProvider,
     TerraformDeployer,
+    /// A plan has resources of this type, which grant or limit access and are not followed.
+    OfPlan(String),
     /// What a template holds that cannot be followed.
     OfTemplate(String),
     ClusterCreatorAndRbac,

@@ -14,6 +14,18 @@ pub fn idle_flags(flags: &CheckSpec, checks: &[Check]) -> Vec<Warning> {
         ("--boundary", flags.boundary.is_some(), aws, false),
         ("--scp", !flags.scps.is_empty(), aws, false),
         ("--accounts", !flags.accounts.accounts.is_empty(), aws, true),
+        (
+            "--assume-role",
+            flags.accounts.assume_role.is_some(),
+            aws,
+            true,
+        ),
+        (
+            "--external-id",
+            flags.accounts.external_id.is_some(),
+            aws,
+            true,
+        ),
         ("--timeout", flags.timeout.is_some(), None, true),
         ("--concurrency", flags.concurrency.is_some(), None, true),
         (

@@ -162,7 +162,7 @@ fn read_evidence(
     Ok(None)
 }
 
-/// A plan speaks for Terraform's source, and what is among the grants is not also left out.
+/// A plan speaks for the source files whose blocks it has, and what is among the grants is not also left out.
 fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
     let path = |record: &InputRecord| record.origin.path().map(str::to_owned);
     let granting: HashSet<_> = records
@@ -174,10 +174,13 @@ fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
         matches!(record.state, InputState::Grants | InputState::Checked)
             || !granting.contains(&path(record))
     });
-    if evidence.is_some_and(|evidence| !evidence.plans.is_empty()) {
-        for record in records
-            .iter_mut()
-            .filter(|record| record.unchecked() == Some(&Unchecked::TerraformSource))
+    let plans = evidence.iter().flat_map(|evidence| &evidence.plans);
+    let planned: Vec<HashSet<String>> = plans.map(Plan::block_names).collect();
+    for record in records.iter_mut() {
+        if let Some(Unchecked::TerraformSource(blocks)) = record.unchecked()
+            && planned
+                .iter()
+                .any(|names| blocks.iter().all(|block| names.contains(block)))
         {
             record.state = InputState::Ignored(Bystander::PlannedSource);
         }

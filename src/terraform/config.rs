@@ -1,5 +1,7 @@
 //! A plan's `configuration`: the expressions behind its values. One entry serves all of a resource's instances.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::Plan;
@@ -8,6 +10,34 @@ use super::index::BlockName;
 use super::instance::{ResourceInstance, child};
 
 impl Plan {
+    /// The `TYPE.NAME` of each resource block and the `module.NAME` of each call, in any module.
+    pub fn block_names(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        // State has no configuration.
+        for resource in &self.resources {
+            names.insert(format!("{}.{}", resource.kind, resource.step.name));
+            names.extend(
+                resource
+                    .module
+                    .iter()
+                    .map(|call| format!("module.{}", call.name)),
+            );
+        }
+        let mut modules = vec![&self.configuration["root_module"]];
+        while let Some(module) = modules.pop() {
+            names.extend(
+                items(&module["resources"])
+                    .iter()
+                    .filter_map(|block| Some(block["address"].as_str()?.to_owned())),
+            );
+            for (name, call) in module["module_calls"].as_object().into_iter().flatten() {
+                names.insert(format!("module.{name}"));
+                modules.push(&call["module"]);
+            }
+        }
+        names
+    }
+
     pub(super) fn module(&self, path: &[Segment]) -> &Value {
         path.iter()
             .fold(&self.configuration["root_module"], |module, step| {

@@ -273,3 +273,80 @@ fn what_is_not_a_list_in_aws_auth_maps_nobody() {
         );
     }
 }
+
+#[test]
+fn what_hides_in_text_or_in_another_language_is_unchecked_and_a_mere_mention_is_not() {
+    let role = "eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/x";
+    let files = [
+        ("a.yaml", json!({ "apiVersion": "v1", "kind": "ConfigMap", "data": { "b": BUCKET } }).to_string(), 3),
+        ("a.yaml", format!("apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec: {{values: {{annotations: {{{role}}}}}}}"), 3),
+        ("a.yaml", format!("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n- patch: |\n    annotations:\n      {role}\n"), 3),
+        ("a.yaml", "apiVersion: example.org/v1\nkind: Database\nspec: {compositionRef: {name: rds}}".into(), 3),
+        ("a.yaml", "{{- if .x }}\nkind: ClusterSecretStore\nspec:\n  provider:\n    aws: {}\n{{- end }}".into(), 3),
+        ("a.jsonnet", "{apiVersion: 's3.services.k8s.aws/v1alpha1', kind: 'Bucket'}".into(), 3),
+        ("terragrunt.hcl", "inputs = {}".into(), 3),
+        ("a.yaml", "{{- if .x }}\nkind: ClusterRole\nrules:\n- apiGroups: [s3.services.k8s.aws]\n{{- end }}".into(), 0),
+        ("values.yaml.gotmpl", "baseDomain: {{ .x }}\n{{ if .y }}\na: b\n{{ end }}".into(), 0),
+        ("a.jsonnet", "{apiVersion: 'apps/v1', kind: 'Deployment'}".into(), 0),
+    ];
+    for (name, text, code) in files {
+        let run = administrator([])
+            .write("repo/bucket.yaml", BUCKET)
+            .write(&format!("repo/{name}"), &text)
+            .run(CHECK);
+        assert_eq!(run.code, code, "{text}");
+    }
+}
+
+#[test]
+fn a_baseline_excuses_an_unchecked_kind_only_in_the_files_that_had_it() {
+    let sandbox = administrator([]);
+    sandbox
+        .write("repo/bucket.yaml", BUCKET)
+        .write("repo/a.yaml", CROSSPLANE);
+    sandbox.write("base.json", sandbox.report(CHECK).exits(3).stdout);
+    let gated = format!("{CHECK} --baseline base.json");
+    sandbox.run(&gated).exits(0);
+    sandbox
+        .write("repo/b.yaml", CROSSPLANE)
+        .run(&gated)
+        .exits(3);
+    let sarif = sandbox.run(&format!("{CHECK} --format sarif")).json();
+    let results = sarif["runs"][0]["results"].as_array().unwrap();
+    assert_ne!(
+        results[0]["partialFingerprints"],
+        results[1]["partialFingerprints"]
+    );
+}
+
+#[test]
+fn a_plan_speaks_only_for_the_source_whose_blocks_it_has() {
+    let change = json!({ "actions": ["create"], "after": {}, "after_unknown": {} });
+    let planned = |address: &str| json!({ "address": address, "type": address.split('.').next(), "change": change });
+    let plan = json!({ "format_version": "1.2", "planned_values": {}, "resource_changes": [planned("aws_vpc.main"), planned("aws_organizations_policy.guard")] });
+    let sandbox = administrator([]);
+    sandbox
+        .write("repo/bucket.yaml", BUCKET)
+        .write("repo/a/plan.json", plan)
+        .write("repo/a/main.tf", "resource \"aws_vpc\" \"main\" {}");
+    sandbox
+        .run(CHECK)
+        .exits(0)
+        .says("the plan's aws_organizations_policy resources");
+    sandbox
+        .write("repo/b/main.tf", "module \"eks\" {}")
+        .run(CHECK)
+        .exits(3)
+        .says("repo/b/main.tf");
+}
+
+#[test]
+fn a_placeholder_in_aws_auth_is_unknown() {
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: aws-auth}\ndata:\n  mapRoles: |\n    - rolearn: arn:aws:iam::${ACCOUNT}:role/r\n      username: r\n";
+    administrator([])
+        .write("repo/bucket.yaml", BUCKET)
+        .write("repo/auth.yaml", map)
+        .run(CHECK)
+        .exits(3)
+        .says("has a placeholder");
+}

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod flags;
+mod future;
 mod github;
 mod inputs;
 mod keys;

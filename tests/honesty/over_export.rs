@@ -247,3 +247,17 @@ fn two_roles_of_one_name_are_told_apart_by_account_or_else_by_provider() {
         can("r").refuses(&["aws_iam_role.dev, aws_iam_role.prod"]);
     }
 }
+
+#[test]
+fn a_role_loses_the_inline_policy_that_a_dynamic_block_drops() {
+    let role =
+        |blocks: Value| json!({ "name": "r", "arn": arn("role/r"), "inline_policy": blocks });
+    let held = || {
+        role(
+            json!([{ "name": "inline0", "policy": policy([allow("sns:ListTopics", "*")]).to_string() }]),
+        )
+    };
+    let after = |role: Value| left_to("r", plan(&[change("role", "r", "update", held(), role)]));
+    assert_eq!(after(role(json!([]))), "sqs");
+    assert_eq!(after(held()), "sns sqs");
+}

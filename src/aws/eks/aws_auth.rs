@@ -15,7 +15,7 @@ pub const LISTS: [&str; 3] = ["mapRoles", "mapUsers", "mapAccounts"];
 pub struct AwsAuth {
     pub mappings: Vec<Mapping>,
     pub accounts: Vec<String>,
-    /// The lists that are known only after apply.
+    /// Why some entries are not known yet.
     pub open: Vec<Unread>,
 }
 

@@ -230,7 +230,8 @@ impl Declared {
         policies
     }
 
-    fn managed(
+    /// A managed policy as it will be.
+    pub fn managed(
         &self,
         arn: &PartialText,
         doubt: Option<&Unread>,

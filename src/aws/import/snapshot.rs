@@ -25,6 +25,8 @@ pub struct StoredAccount {
     clusters: BTreeMap<String, Fact<Cluster>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     oidc_providers: BTreeMap<String, Fact<Vec<String>>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    boundaries: BTreeMap<String, StoredPolicy>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +101,11 @@ impl StoredAccount {
             principals: account.records.iter().map(StoredRecord::new).collect(),
             clusters: account.clusters.clone(),
             oidc_providers: account.providers.clone(),
+            boundaries: account
+                .boundaries
+                .iter()
+                .map(|(arn, policy)| (arn.clone(), StoredPolicy::new(policy)))
+                .collect(),
         })
     }
 
@@ -106,6 +113,7 @@ impl StoredAccount {
     pub fn absorb(&mut self, other: Self) {
         self.clusters.extend(other.clusters);
         self.oidc_providers.extend(other.oidc_providers);
+        self.boundaries.extend(other.boundaries);
         let mut positions = BTreeMap::new();
         for (position, record) in self.principals.iter().enumerate() {
             positions.entry(record.name.clone()).or_insert(position);
@@ -149,6 +157,11 @@ impl StoredAccount {
             clusters: self.clusters,
             associations: Vec::new(),
             providers: self.oidc_providers,
+            boundaries: self
+                .boundaries
+                .into_iter()
+                .map(|(arn, policy)| (arn, policy.attach()))
+                .collect(),
         }
     }
 }

@@ -366,7 +366,8 @@ impl Session {
         }
     }
 
-    async fn managed(&self, arn: &str) -> Attached {
+    /// A managed policy's default version.
+    pub async fn managed(&self, arn: &str) -> Attached {
         let fetch = async || match self.default_version(arn).await {
             Ok(document) => Attached::stored(policy_name(arn), &document),
             Err(why) => {

@@ -94,6 +94,15 @@ impl Resolver<'_> {
                 self.names.template(text, text.line, scope)?,
             )),
         };
+        let mut template = |text: &Option<Spanned<String>>| {
+            text.as_ref()
+                .map(|text| self.names.template(text, text.line, scope))
+                .transpose()
+        };
+        let (created_name, created_boundary) = (
+            template(&identity.created_name)?,
+            template(&identity.created_boundary)?,
+        );
         let runs_on = identity
             .runs_on
             .as_ref()
@@ -118,6 +127,8 @@ impl Resolver<'_> {
             principal,
             runs_on,
             created,
+            created_name,
+            created_boundary,
             guard,
             rules,
             kinds,

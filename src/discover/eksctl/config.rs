@@ -116,6 +116,7 @@ pub struct Addon {
     attach_policy_arns: List<IgnoredAny>,
     attach_policy: Option<IgnoredAny>,
     well_known_policies: PolicySwitches,
+    pub permissions_boundary: GivenArn,
     pub pod_identity_associations: List<PodRole>,
     pub use_default_pod_identity_associations: Option<bool>,
 }

@@ -195,8 +195,22 @@ impl<'a> Roles<'a> {
             && !each(&config.addons).any(is_cni);
         let implied = implied.then(|| Addon::named(VPC_CNI));
         for addon in each(&config.addons).chain(&implied) {
-            if !self.addon_role(config, addon)? && is_cni(addon) {
+            let has_role = self.addon_role(config, addon)?;
+            if !is_cni(addon) {
+                continue;
+            }
+            let is_named = |association: &PodRole| {
+                given(&association.existing).is_some() || association.role_name.is_some()
+            };
+            if !has_role {
                 self.turn_on("cni-on-nodes");
+            } else if given(&addon.role).is_none()
+                && !each(&addon.pod_identity_associations).any(is_named)
+            {
+                self.turn_on("new-cni-role");
+                if let Some(boundary) = given(&addon.permissions_boundary) {
+                    self.add("cni-boundary", boundary);
+                }
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::access::{AwsAccess, AwsBound};
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::Inquiry;
 use super::login::AwsLogin;
-use super::trust;
+use super::{future, trust};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
@@ -54,6 +54,10 @@ pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result
 
     let bound = bind(roster, &access, purpose)?;
     read_principals(&session, &bound, &mut access).await?;
+    let boundaries = future::boundaries_to_read(&bound, &access)?
+        .into_iter()
+        .map(async |arn| (arn.clone(), session.managed(&arn).await));
+    access.account.boundaries = join_all(boundaries).await.into_iter().collect();
     Ok(access)
 }
 

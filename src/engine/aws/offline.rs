@@ -4,7 +4,7 @@ use super::access::AwsAccess;
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::{Inquiry, place};
 use super::overlay::overlay;
-use super::trust;
+use super::{future, trust};
 use crate::aws::access::{Attached, Principal, policy_name};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::{Home, PrincipalName};
@@ -95,6 +95,12 @@ pub fn read(
     }
     access.account.records.extend(records);
     overlay(evidence, &bound, &mut access)?;
+    for arn in future::boundaries_to_read(&bound, &access)? {
+        let policy = access
+            .declared
+            .managed(&arn.as_str().into(), None, &|arn| base.managed(arn));
+        access.account.boundaries.insert(arn, policy);
+    }
     if evidence.policies.len() > access.policy_owners.len()
         || (has_only_policies && !evidence.policies.is_empty())
     {
@@ -159,8 +165,10 @@ fn holding_nothing(who: &PrincipalName) -> PrincipalRecord {
 }
 
 fn whose_policy_files(roster: &Roster, has_only_policies: bool) -> Option<Assumption> {
-    let (holders, others): (Vec<Subject>, Vec<Subject>) =
-        roster.all().partition(|subject| subject.is_lead);
+    let (holders, others): (Vec<Subject>, Vec<Subject>) = roster
+        .all()
+        .filter(|subject| subject.is_lead || subject.in_workload().is_some())
+        .partition(|subject| subject.is_lead);
     let names = |subjects: Vec<Subject>| subjects.into_iter().map(|subject| subject.name).collect();
     if !has_only_policies {
         Some(Assumption::PolicyFilesAddedTo(names(holders)))
@@ -280,6 +288,9 @@ impl<'a> Base<'a> {
     fn managed(&self, arn: &str) -> Option<Attached> {
         match self {
             Self::Export(export) => Some(export.managed(arn)),
+            Self::Snapshot(stored) if stored.boundaries.contains_key(arn) => {
+                stored.boundaries.get(arn).cloned()
+            }
             Self::Snapshot(stored) if !arn.contains(":aws:policy/") => {
                 let principals = stored
                     .records

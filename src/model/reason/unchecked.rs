@@ -5,14 +5,15 @@
 pub enum Unchecked {
     /// No workload maps this `GROUP/Kind`.
     Kind(String),
-    /// An object of this `GROUP/Kind` stands inside another document.
+    /// An object or a cloud identity stands inside another document. This is the `GROUP/Kind` of either.
     Nested(String),
     /// A ServiceAccount with this name has a cloud identity, and belongs to no workload of the run.
     ServiceAccount(String),
     /// A section of a config that the catalog does not cover.
     Section(String),
-    TerraformSource,
-    /// A CloudFormation, ARM or Bicep template.
+    /// With its blocks, as `TYPE.NAME` and `module.NAME`, where they can be told.
+    TerraformSource(Vec<String>),
+    /// A CloudFormation, ARM or Bicep template, or Jsonnet or CUE that makes cloud objects.
     Template,
     Unreadable {
         cause: String,

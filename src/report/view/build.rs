@@ -269,6 +269,7 @@ impl Writer<'_> {
             resource: self.maybe(topic.resource),
             context: self.context(topic.context),
             cause: topic.cause,
+            file: self.maybe(topic.file),
         };
         Fixed {
             subject: self.subject(id),

@@ -213,6 +213,8 @@ pub struct TopicView {
     pub resource: Option<Shown>,
     pub context: BTreeMap<Shown, ShownJson>,
     pub cause: Option<Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<Shown>,
 }
 
 impl ReportView {
@@ -264,7 +266,12 @@ impl IdentityView {
 
 impl FindingView {
     pub fn topic(&self) -> TopicView {
+        let input = self
+            .origin
+            .as_ref()
+            .filter(|_| *self.subject.workload == *crate::model::CheckedIdentity::INPUTS);
         TopicView {
+            file: input.map(|origin| origin.file.clone()),
             action: self.action.clone(),
             resource: self.resource.clone(),
             context: self.context.clone(),

@@ -6,10 +6,10 @@ use crate::model::{Bystander, IdleFlag};
 pub fn unchecked(why: &Unchecked) -> String {
     match why {
         Unchecked::Kind(_) => "It makes cloud resources, and iamready does not know what its kind needs; map the kind in a workload file, or waive it".into(),
-        Unchecked::Nested(_) => "It holds an object that makes cloud resources; render it, and check the result".into(),
+        Unchecked::Nested(_) => "It holds an object that makes cloud resources or names a cloud identity; render it, and check the result".into(),
         Unchecked::ServiceAccount(_) => "The ServiceAccount has a cloud identity, and belongs to no workload of this run; name its workload, or waive it".into(),
         Unchecked::Section(_) => "iamready does not know what this section of the config needs; check its spelling, or waive it".into(),
-        Unchecked::TerraformSource => "Terraform's source is not read; pass the output of `terraform show -json PLAN` too, or --exclude it".into(),
+        Unchecked::TerraformSource(_) => "Terraform's source is not read, and no plan here covers this file; pass the output of `terraform show -json PLAN`, or --exclude it".into(),
         Unchecked::Template => "What deploying this template needs is not checked; waive it, or --exclude it".into(),
         Unchecked::Unreadable { cause, cure: Some(cure) } => format!("Not checked: {cause}; {cure}"),
         Unchecked::Unreadable { cause, cure: None } => format!("Not checked: {cause}"),

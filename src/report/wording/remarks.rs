@@ -26,6 +26,7 @@ pub fn unseen(unseen: &Unseen) -> String {
         Unseen::InstanceProfiles => "instance profiles".into(),
         Unseen::OidcProvider => "whether the OIDC provider exists".into(),
         Unseen::TerraformDeployer => "whether whoever runs `terraform apply` may create the plan's resources".into(),
+        Unseen::OfPlan(kind) => format!("what the plan's {kind} resources grant or deny"),
         Unseen::ClusterCreatorAndRbac => "the cluster's creator, who needs no mapping, and what Kubernetes then lets a principal do".into(),
         Unseen::AuthenticationMode => "the cluster's authentication mode (--var authentication-mode=MODE)".into(),
         Unseen::AccessEntries => "access entries (live, --var cluster=NAME)".into(),

@@ -3,7 +3,8 @@
 use super::each::{ByAccount, each};
 use crate::engine::{Focus, is_interrupted};
 use crate::model::{
-    Cause, Error, Finding, Judgement, Narrowing, Phase, Reason, Report, Result, SubjectId, Survey,
+    Assumption, Cause, Error, Finding, Judgement, Narrowing, Phase, Reason, Report, Result,
+    SubjectId, Survey,
 };
 use crate::run::check::Check;
 
@@ -32,6 +33,12 @@ pub fn report(check: &Check, focus: Option<&Focus>, allowed: Allowed) -> Result<
         report
             .narrowed
             .extend(spec.identities.iter().cloned().map(Narrowing::Identity));
+        for assumption in &report.assumptions {
+            if let Assumption::PolicyFilesAreOf { holders, .. } = assumption {
+                let identities = holders.iter().map(|holder| holder.identity.clone());
+                report.narrowed.extend(identities.map(Narrowing::Identity));
+            }
+        }
         if spec.phases != Phase::all() {
             report
                 .narrowed

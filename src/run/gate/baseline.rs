@@ -9,8 +9,8 @@ use serde::de::IgnoredAny;
 
 use crate::input::Source;
 use crate::model::{
-    Cause, DeploymentName, Error, Excuse, Finding, NeedContext, Phases, Report, Result, Standing,
-    SubjectId, Topic, Verdict, is_same_file,
+    Cause, CheckedIdentity, DeploymentName, Error, Excuse, Finding, NeedContext, Phases, Report,
+    Result, Standing, SubjectId, Topic, Verdict, is_same_file,
 };
 
 const SCHEMA: &str = "iamready.report/v1";
@@ -96,6 +96,12 @@ struct StoredFinding {
     verdict: Verdict,
     cause: Option<Cause>,
     waiver: Option<IgnoredAny>,
+    origin: Option<StoredOrigin>,
+}
+
+#[derive(Deserialize)]
+struct StoredOrigin {
+    file: String,
 }
 
 impl BaselineFile {
@@ -150,12 +156,16 @@ impl Baseline {
                 });
         }
         for old in report.findings {
+            let input = old
+                .origin
+                .filter(|_| old.identity.workload == CheckedIdentity::INPUTS);
             let known = baseline
                 .entry(old.identity, old.deployment, hide)
                 .or_insert_with(|| no_gaps(old.principal.as_deref(), None));
             // A waived gap would otherwise outlive its waiver.
             if old.verdict != Verdict::Allowed && old.waiver.is_none() {
-                let topic = Topic::new(old.action, old.resource, old.context, old.cause);
+                let topic = Topic::new(old.action, old.resource, old.context, old.cause)
+                    .in_file(input.as_ref().map(|origin| origin.file.as_str()));
                 known.gaps.insert(
                     comparable(topic.clone(), hide),
                     KnownGap {
@@ -359,6 +369,7 @@ fn comparable(topic: Topic, hide: Hide<'_>) -> Topic {
         .map(|(key, value)| (hide(key), value.map(hide)));
     Topic {
         resource: topic.resource.as_deref().map(hide),
+        file: topic.file.as_deref().map(hide),
         context: context.collect(),
         ..topic
     }

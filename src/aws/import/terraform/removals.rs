@@ -23,6 +23,10 @@ pub fn add(plan: &Plan, sites: &Sites<'_>, removals: &mut Removals) {
             values: &|key| &values[key],
         };
         owned.grants(&former.kind);
+        // The configuration does not show a `dynamic` block, so what it drops shows only here.
+        if former.kind == "aws_iam_role" {
+            owned.inline_blocks();
+        }
         // A membership that stays must keep the group's policies, which the plan may not show.
         let (users, groups) = match former.kind.as_str() {
             "aws_iam_user_group_membership" => ("user", "groups"),
@@ -67,14 +71,7 @@ pub fn add(plan: &Plan, sites: &Sites<'_>, removals: &mut Removals) {
                     Removal::InlineExcept(Vec::new())
                 });
             }
-            for policy in listed(resource.value("inline_policy"))
-                .iter()
-                .filter_map(|policy| policy["name"].as_str())
-            {
-                owned.take(IdentityKind::Role, "name", || {
-                    Removal::Inline(policy.to_owned())
-                });
-            }
+            owned.inline_blocks();
         }
     }
 }
@@ -126,6 +123,16 @@ impl<'v> Owned<'_, 'v> {
                     }
                 });
             }
+        }
+    }
+
+    /// A role's `inline_policy` blocks.
+    fn inline_blocks(&mut self) {
+        let blocks = listed((self.values)("inline_policy"));
+        for policy in blocks.iter().filter_map(|policy| policy["name"].as_str()) {
+            self.take(IdentityKind::Role, "name", || {
+                Removal::Inline(policy.to_owned())
+            });
         }
     }
 
