@@ -275,7 +275,12 @@ fn eligibility(body: &Value) {
         json!({"principalType": "User"}),
     ));
     let line = format!("can A.B/c/delete --resource {scope} --principal {principal}");
-    both(&tenant, body, "/roleEligibilityScheduleInstances?", &line)
-        .into_iter()
-        .for_each(|run| _ = run.exits(1).says("activate it"));
+    let runs = |body| both(&tenant, body, "/roleEligibilityScheduleInstances?", &line);
+    // The example's eligibility ended in 2021. A saved file outlives it, while the API lists what is current.
+    runs(body).remove(0).exits(1).never_says("activate it");
+    let renewed =
+        serde_json::from_str(&body.to_string().replace("2021-09-10", "2121-09-10")).unwrap();
+    for run in runs(&renewed) {
+        run.exits(1).says("activate it");
+    }
 }
