@@ -11,7 +11,7 @@ const FILE: &str = "data/cloud-objects.yaml";
 const ACK: &str = "services.k8s.aws";
 
 /// The table.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CloudObjects {
     objects: Vec<ObjectPattern>,

@@ -36,7 +36,11 @@ pub struct Inputs {
 impl Inputs {
     pub fn read(spec: &CheckSpec) -> Result<Self> {
         let mut catalog = Catalog::open(&spec.catalogs)?;
-        let objects = CloudObjects::load()?;
+        let objects = if spec.files.is_empty() {
+            CloudObjects::default()
+        } else {
+            CloudObjects::load()?
+        };
         let exclusions = spec
             .exclude
             .iter()
