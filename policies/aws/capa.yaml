@@ -11,9 +11,11 @@ sources:
   pools: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/autoscaling
   bucket: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/s3
   events: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/instancestate
+  mappings: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/iamauth
   stack: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/cmd/clusterawsadm/cloudformation/bootstrap
 variables:
   cluster: { about: "The cluster's name, with - in place of each dot" }
+  hook-role: { about: The role that a machine pool's lifecycle hook names }
   bucket: { about: The S3 bucket for bootstrap data }
 features:
   eks: { about: Clusters whose control plane is EKS, default: true, default_since: v1.2.0 }
@@ -30,6 +32,12 @@ features:
   public-ip-pool: { about: Machines take public addresses from a pool of your own (from v2.11.1) }
   wavelength: { about: Subnets in Wavelength Zones (from v2.11.1) }
   empty-default-group: { about: The VPC's default security group is emptied of rules (from v2.11.1) }
+  hook-roles: { about: Lifecycle hooks that notify through a role (from v2.11.1) }
+  placement-groups: { about: Machines in a placement group (from v2.11.1) }
+  capacity-reservations: { about: Machines in a Capacity Reservation (from v2.11.1) }
+  ipv6-pool: { about: The VPC's IPv6 addresses come from a pool of your own (from v2.0.2) }
+  application-load-balancer: { about: The API server's load balancer is of type alb (from v2.11.1) }
+  gateway-load-balancer: { about: "The API server's load balancer is of type elb, which makes a Gateway Load Balancer (from v2.11.1)" }
   dedicated-hosts: { about: The controllers allocate Dedicated Hosts (from v2.11.1) }
 unseen:
   - whether the instance profiles have the names that the machines ask for
@@ -38,6 +46,21 @@ sets:
   controllers:
     - use: capa-controllers
     - use: capa-eks
+    # The role is looked up by the instance profile's name.
+    - reason: Find the workers' role, to map it in aws-auth
+      since: v2.11.1
+      when: [eks]
+      actions: [iam:GetRole]
+      resources: ["arn:${partition}:iam::${account}:role/${nodes-role|nodes${suffix}}"]
+      phases: [create, run, update]
+      source: mappings
+    - reason: Tag the NAT gateways in the public subnets of a VPC that you manage
+      since: v2.11.1
+      when: [existing-vpc]
+      actions: [ec2:CreateTags]
+      resources: ["arn:${partition}:ec2:${region}:${account}:natgateway/*"]
+      phases: [create, update]
+      source: network
     - use: capa-machine-pools
       when: [machine-pools]
     - use: capa-spot
@@ -233,6 +256,70 @@ sets:
       resources: ["arn:${partition}:ec2:${region}:${account}:security-group/*"]
       phases: [create, run, update]
       source: groups
+    - reason: Give Auto Scaling the role of a lifecycle hook
+      since: v2.11.1
+      when: [machine-pools, hook-roles]
+      actions: [iam:PassRole]
+      resources: ["arn:${partition}:iam::${account}:role/${hook-role}"]
+      context: { iam:PassedToService: autoscaling.amazonaws.com }
+      phases: [create, update]
+      source: pools
+      inferred: true
+    - reason: Launch machines in a placement group
+      since: v2.11.1
+      when: [placement-groups]
+      actions: [ec2:RunInstances]
+      resources: ["arn:${partition}:ec2:${region}:${account}:placement-group/*"]
+      phases: [create, run, update]
+      source: machines
+    - reason: Launch machines in a Capacity Reservation
+      since: v2.11.1
+      when: [capacity-reservations]
+      actions: [ec2:RunInstances]
+      resources: ["arn:${partition}:ec2:${region}:${account}:capacity-reservation/*"]
+      phases: [create, run, update]
+      source: machines
+    - reason: Take the VPC's IPv6 addresses from your pool
+      since: v2.0.2
+      when: [ipv6-pool]
+      unless: [existing-vpc]
+      actions: [ec2:CreateVpc]
+      resources: ["arn:${partition}:ec2:${region}:${account}:ipv6pool-ec2/*"]
+      phases: [create]
+      source: network
+    - reason: Put an application load balancer in front of the API server, and remove it again
+      since: v2.11.1
+      when: [application-load-balancer]
+      actions:
+        - elasticloadbalancing:AddTags
+        - elasticloadbalancing:CreateListener
+        - elasticloadbalancing:CreateLoadBalancer
+        - elasticloadbalancing:DeleteListener
+        - elasticloadbalancing:DeleteLoadBalancer
+        - elasticloadbalancing:ModifyLoadBalancerAttributes
+        - elasticloadbalancing:SetSecurityGroups
+        - elasticloadbalancing:SetSubnets
+      resources:
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:listener/app/*/*/*
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/app/*/*
+      phases: [create, update, delete]
+      source: balancer
+    - reason: Put a gateway load balancer in front of the API server, and remove it again
+      since: v2.11.1
+      when: [gateway-load-balancer]
+      actions:
+        - elasticloadbalancing:AddTags
+        - elasticloadbalancing:CreateListener
+        - elasticloadbalancing:CreateLoadBalancer
+        - elasticloadbalancing:DeleteListener
+        - elasticloadbalancing:DeleteLoadBalancer
+        - elasticloadbalancing:ModifyLoadBalancerAttributes
+        - elasticloadbalancing:SetSubnets
+      resources:
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:listener/gwy/*/*/*
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/gwy/*/*
+      phases: [create, update, delete]
+      source: balancer
     - reason: Allocate a Dedicated Host for a machine, and release it again
       since: v2.11.1
       when: [dedicated-hosts]

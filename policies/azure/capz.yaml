@@ -5,11 +5,21 @@ about: Cluster API Provider Azure, making self-managed or AKS clusters
 sources:
   managed: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/controllers/azuremanagedcontrolplane_reconciler.go
   kubeconfig: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/azure/services/managedclusters/spec.go
+  scope: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/azure/scope/managedcontrolplane.go
 source: managed
+variables:
+  aks-identity: { about: The resource id of the user-assigned identity of an AKS control plane or kubelet }
+  fleet-resource-group: { about: The fleet manager's resource group }
+  public-ip-prefix: { about: The resource id of the nodes' public IP prefix }
 features:
   self-managed: { about: Clusters of plain virtual machines (AzureCluster), default: true }
   aks: { about: AKS clusters (AzureManagedControlPlane) }
   cloud-provider: { about: "Machines have no identity, so Kubernetes signs in as the controllers' service principal" }
+  aks-identities: { about: An AKS control plane or kubelet has a user-assigned identity }
+  aks-extensions: { about: AKS cluster extensions }
+  fleet: { about: The AKS cluster is a member of a fleet }
+  node-public-ip-prefix: { about: AKS nodes take their public addresses from a prefix of yours }
+  resource-health: { about: The controllers report an AKS cluster's health (AKSResourceHealth) }
 unseen: [quotas, Azure Policy]
 identities:
   controllers:
@@ -62,3 +72,46 @@ sets:
         - Microsoft.Network/virtualNetworks/subnets/write
         - Microsoft.Network/virtualNetworks/subnets/delete
       scope: /subscriptions/${subscription}${?/resourceGroups/${vnet-resource-group}}
+    - reason: Give the AKS cluster its identities
+      when: [aks-identities]
+      actions: [Microsoft.ManagedIdentity/userAssignedIdentities/assign/action]
+      scope: ${aks-identity|/subscriptions/${subscription}${?/resourceGroups/${resource-group}}}
+      phases: [create, update]
+      source: kubeconfig
+      inferred: true
+    - reason: Keep the AKS cluster's extensions
+      when: [aks-extensions]
+      actions:
+        - Microsoft.KubernetesConfiguration/extensions/read
+        - Microsoft.KubernetesConfiguration/extensions/write
+        - Microsoft.KubernetesConfiguration/extensions/delete
+      scope: /subscriptions/${subscription}${?/resourceGroups/${resource-group}}
+      source: scope
+    - reason: Keep the AKS cluster in its fleet
+      when: [fleet]
+      actions:
+        - Microsoft.ContainerService/fleets/members/read
+        - Microsoft.ContainerService/fleets/members/write
+        - Microsoft.ContainerService/fleets/members/delete
+      scope: /subscriptions/${subscription}${?/resourceGroups/${fleet-resource-group}}
+      source: scope
+    - reason: Keep the private endpoints
+      when: [private-endpoints]
+      unless: [self-managed]
+      actions:
+        - Microsoft.Network/privateEndpoints/read
+        - Microsoft.Network/privateEndpoints/write
+        - Microsoft.Network/privateEndpoints/delete
+      scope: /subscriptions/${subscription}${?/resourceGroups/${resource-group}}
+    - reason: Give nodes addresses from your prefix
+      when: [node-public-ip-prefix]
+      actions: [Microsoft.Network/publicIPPrefixes/join/action]
+      scope: ${public-ip-prefix|/subscriptions/${subscription}}
+      phases: [create, update]
+      source: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/azure/services/agentpools/spec.go
+      inferred: true
+    - reason: Report the AKS cluster's health
+      when: [resource-health]
+      actions: [Microsoft.ResourceHealth/availabilityStatuses/read]
+      scope: /subscriptions/${subscription}${?/resourceGroups/${resource-group}}
+      source: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/azure/services/resourcehealth/resourcehealth.go

@@ -173,3 +173,51 @@ fn pod_identity_changes_the_scale_set_as_the_kubelet() {
         fix,
     );
 }
+
+#[test]
+fn each_option_of_a_capz_cluster_needs_its_own_operation() {
+    let lacks = |flags: &str, operation: &str| {
+        let line =
+            format!("check capz --principal {STRANGER} --subscription {SUBSCRIPTION_ID} {flags}");
+        let tenant = Tenant::new().assign(STRANGER, IDENTITY_OPERATOR, NETWORK_GROUP);
+        tenant
+            .offline(&line)
+            .exits(1)
+            .gaps()
+            .iter()
+            .any(|gap| gap.contains(operation))
+    };
+    let aks = "--with aks --without self-managed";
+    for (base, feature, operation) in [
+        (
+            aks,
+            "aks-identities",
+            "userAssignedIdentities/assign/action",
+        ),
+        (
+            aks,
+            "aks-extensions",
+            "KubernetesConfiguration/extensions/write",
+        ),
+        (aks, "fleet", "fleets/members/write"),
+        (aks, "private-endpoints", "privateEndpoints/write"),
+        (aks, "node-public-ip-prefix", "publicIPPrefixes/join/action"),
+        (aks, "resource-health", "availabilityStatuses/read"),
+        (
+            "--with private-cluster",
+            "private-ipv6",
+            "privateDnsZones/AAAA/write",
+        ),
+        (
+            "",
+            "capacity-reservation",
+            "capacityReservationGroups/deploy/action",
+        ),
+    ] {
+        assert!(!lacks(base, operation), "{feature}");
+        assert!(
+            lacks(&format!("{base} --with {feature}"), operation),
+            "{feature}"
+        );
+    }
+}

@@ -7,6 +7,7 @@ sources:
   eks: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/eks
   images: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/cloud/services/ec2
   stack: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/cmd/clusterawsadm/cloudformation/bootstrap
+  addons: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/pkg/eks/addons
   node-policies: https://github.com/kubernetes-sigs/cluster-api-provider-aws/issues/2385
   secrets-key: https://github.com/kubernetes-sigs/cluster-api-provider-aws/issues/2432
 source: eks
@@ -15,12 +16,17 @@ variables:
   eks-role: { about: The role of the EKS control plane, default: eks-controlplane.cluster-api-provider-aws.sigs.k8s.io }
   node-group-role: { about: The role of managed node groups, default: eks-nodegroup.cluster-api-provider-aws.sigs.k8s.io }
   fargate-role: { about: The role of Fargate pods, default: eks-fargate.cluster-api-provider-aws.sigs.k8s.io }
+  addon-role: { about: The role that an add-on's serviceAccountRoleARN names }
+  extra-policy: { about: The ARN of a policy in roleAdditionalPolicies }
   eks-key: { about: The id of the KMS key that encrypts Kubernetes Secrets }
 features:
   eks: { about: Clusters whose control plane is EKS, default: true, default_since: v1.2.0 }
   managed-machine-pools: { about: EKS managed node groups }
   fargate: { about: EKS Fargate profiles }
   eks-iam: { about: The controllers create the EKS roles themselves (EKSEnableIAM) }
+  extra-policies: { about: The roles that the controllers create get further policies }
+  addon-roles: { about: Add-ons with a role for their service account }
+  later-changes: { about: "Repairs and changes to a running cluster that the vendor's stack does not grant" }
   eks-oidc: { about: An IAM OIDC provider for the cluster's service accounts }
   eks-identity-provider: { about: Users sign in to the cluster through an OIDC provider of yours }
   eks-access-entries: { about: EKS access entries (from v2.11.1) }
@@ -70,6 +76,21 @@ needs:
       - arn:${partition}:eks:${region}:${account}:addon/${eks-cluster}/*/*
       - arn:${partition}:eks:${region}:${account}:cluster/${eks-cluster}
     phases: [update]
+  - reason: Give an add-on its role
+    when: [eks, addon-roles]
+    actions: [iam:PassRole]
+    resources: &addon-roles ["arn:${partition}:iam::${account}:role/${addon-role}"]
+    context: { iam:PassedToService: eks.amazonaws.com }
+    phases: [create, update]
+    source: addons
+    inferred: true
+  - reason: Let EKS check an add-on's role
+    when: [eks, addon-roles]
+    actions: [iam:GetRole]
+    resources: *addon-roles
+    phases: [create, update]
+    source: addons
+    inferred: true
   - reason: Find the EKS machine image for a Kubernetes version
     when: [eks]
     actions: [ssm:GetParameter]
@@ -108,6 +129,12 @@ needs:
       - arn:${partition}:eks:${region}:${account}:cluster/${eks-cluster}
       - arn:${partition}:eks:${region}:${account}:identityproviderconfig/${eks-cluster}/oidc/*/*
     phases: [create, run, update]
+  - reason: Drop the identity provider's tags
+    since: v1.2.0
+    when: [eks-identity-provider]
+    actions: [eks:UntagResource]
+    resources: ["arn:${partition}:eks:${region}:${account}:identityproviderconfig/${eks-cluster}/oidc/*/*"]
+    phases: [update]
   - reason: Keep the cluster's access entries current
     since: v2.11.1
     when: [eks-access-entries]
@@ -271,6 +298,16 @@ needs:
     actions: [iam:GetPolicy]
     resources: ["arn:${partition}:iam::aws:policy/AmazonEKSFargatePodExecutionRolePolicy"]
     phases: [create]
+  - reason: Check each further policy before attaching it
+    when: [eks-iam, extra-policies]
+    actions: [iam:GetPolicy]
+    resources: ["arn:${partition}:iam::${account}:policy/${extra-policy}"]
+    phases: [create, update]
+  - reason: Put back a role's trust policy, and drop tags that it should no longer have
+    when: [eks-iam, later-changes]
+    actions: [iam:UntagRole, iam:UpdateAssumeRolePolicy]
+    resources: ["arn:${partition}:iam::${account}:role/*"]
+    phases: [update]
   - reason: Remove the roles that the controllers created
     when: [eks-iam]
     actions: [iam:DeleteRole, iam:DetachRolePolicy]

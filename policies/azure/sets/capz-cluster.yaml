@@ -12,6 +12,8 @@ source: services
 variables:
   resource-group: { about: "The cluster's resource group. Unset, the whole subscription is checked" }
   vnet-resource-group: { about: The virtual network's resource group, default: "${resource-group}" }
+  dns-resource-group: { about: The private DNS zone's resource group, default: "${resource-group}" }
+  capacity-reservation-group: { about: The resource id of the machines' capacity reservation group }
   peer-vnet: { about: The resource id of a peered virtual network }
   vm-identity: { about: The resource id of the machines' user-assigned identity }
   vm-role: { about: The id of the role for system-assigned identities, default: b24988ac-6180-42a0-ab88-20f7382dd24c }
@@ -22,6 +24,8 @@ features:
   existing-vnet: { about: "The virtual network, its subnets and their security groups already exist" }
   nat-gateway: { about: Nodes reach the internet through a NAT gateway, default: true }
   private-cluster: { about: The API server has a private address and a private DNS zone }
+  private-ipv6: { about: That private address is IPv6 }
+  capacity-reservation: { about: Machines use reserved capacity }
   peering: { about: The virtual network is peered with another }
   private-endpoints: { about: Subnets have private endpoints }
   bastion: { about: An Azure Bastion host }
@@ -157,7 +161,11 @@ needs:
       - Microsoft.Network/privateDnsZones/virtualNetworkLinks/read
       - Microsoft.Network/privateDnsZones/virtualNetworkLinks/write
       - Microsoft.Network/privateDnsZones/virtualNetworkLinks/delete
-    scope: /subscriptions/${subscription}${?/resourceGroups/${resource-group}}
+    scope: /subscriptions/${subscription}${?/resourceGroups/${dns-resource-group}}
+  - reason: Give the API server's IPv6 address a private name
+    when: [private-cluster, private-ipv6]
+    actions: [Microsoft.Network/privateDnsZones/AAAA/write]
+    scope: /subscriptions/${subscription}${?/resourceGroups/${dns-resource-group}}
   - reason: Link the private DNS zone to the virtual network
     when: [private-cluster]
     actions: [Microsoft.Network/virtualNetworks/join/action]
@@ -201,6 +209,12 @@ needs:
     when: [user-assigned-identity]
     actions: [Microsoft.ManagedIdentity/userAssignedIdentities/assign/action]
     scope: ${vm-identity|/subscriptions/${subscription}${?/resourceGroups/${resource-group}}}
+    phases: [create, update]
+    inferred: true
+  - reason: Put machines in your capacity reservation
+    when: [capacity-reservation]
+    actions: [Microsoft.Compute/capacityReservationGroups/deploy/action]
+    scope: ${capacity-reservation-group|/subscriptions/${subscription}}
     phases: [create, update]
     inferred: true
   - reason: Encrypt disks with your key
