@@ -12,6 +12,7 @@ mod guard;
 mod lint;
 mod mentions;
 mod placeholder;
+mod release;
 mod resolve;
 mod runs_on;
 mod selection;

@@ -107,6 +107,14 @@ impl Catalog {
         )
     }
 
+    /// For `NAME@VERSION` with a release that the workload does not list, the same with the nearest that it does.
+    pub fn nearest_listed(&self, reference: &str) -> Option<String> {
+        let (name, version) = split_version(reference);
+        let loaded = self.file(Schema::Workload, name).ok()?;
+        let nearest = super::release::nearest(version?, &loaded.file.versions)?;
+        Some(format!("{name}@{nearest}"))
+    }
+
     /// The workload that maps a Kubernetes `GROUP/Kind`.
     pub fn workload_for_kind(&self, kind: &str) -> Result<Option<Workload>> {
         let users = self

@@ -81,7 +81,16 @@ pub fn discover(
         }
     }
     for reference in named {
-        found.chosen.add_named(reference, catalog)?;
+        let nearest = catalog.nearest_listed(reference);
+        found
+            .chosen
+            .add_named(nearest.as_ref().unwrap_or(reference), catalog)?;
+        found
+            .warnings
+            .extend(nearest.map(|checked| Warning::ReleaseNotListed {
+                asked: reference.clone(),
+                checked,
+            }));
     }
     for (resource, added) in definitions.into_iter().zip(added) {
         let state = added.and_then(|name| found.define(resource, name, catalog));

@@ -125,6 +125,11 @@ pub enum Warning {
     PlanMakesOffline(Origin),
     NoEffect(IdleFlag),
     UnfamiliarRegion(String),
+    /// Each is `NAME@VERSION`.
+    ReleaseNotListed {
+        asked: String,
+        checked: String,
+    },
     RegionClash {
         given: String,
         in_file: String,

@@ -168,6 +168,15 @@ fn add_document(document: Document, evidence: &mut Evidence, azure: &mut Importe
                 "take it again with `iamready snapshot`",
             );
         }
+        Some(Kind::KubernetesObject)
+            if document.root.text_at("kind") == Some("AWSIAMConfiguration") =>
+        {
+            return refuse(
+                "this is clusterawsadm's config, and the grants are in the stack that it makes"
+                    .to_owned(),
+                "pass the output of `clusterawsadm bootstrap iam print-cloudformation-template --config FILE`",
+            );
+        }
         Some(kind) => {
             return refuse(
                 format!("this is {kind}, which says what is needed"),

@@ -163,3 +163,104 @@ fn tkgs_stack_was_never_created() {
         .report(line)
         .exits(0);
 }
+
+#[test]
+fn an_option_needs_its_action_on_its_own_resource() {
+    let cases = [
+        (
+            "capa",
+            "iam:GetRole",
+            "role/nodes.cluster-api-provider-aws.sigs.k8s.io",
+            "capa@v2.0.2",
+        ),
+        (
+            "capa --with existing-vpc",
+            "ec2:CreateTags",
+            "natgateway/*",
+            "capa@v2.0.2 --with existing-vpc",
+        ),
+        (
+            "capa --var addon-role=ebs",
+            "iam:PassRole",
+            "role/ebs",
+            "capa",
+        ),
+        (
+            "capa --var hook-role=drain",
+            "iam:PassRole",
+            "role/drain",
+            "capa --with machine-pools",
+        ),
+        (
+            "capa --var extra-policy=ssm",
+            "iam:GetPolicy",
+            "policy/ssm",
+            "capa --with eks-iam",
+        ),
+        (
+            "capa --with eks-iam,later-changes",
+            "iam:UntagRole",
+            "role/*",
+            "capa --with eks-iam",
+        ),
+        (
+            "capa --with placement-groups",
+            "ec2:RunInstances",
+            "placement-group/*",
+            "capa",
+        ),
+        (
+            "capa --with capacity-reservations",
+            "ec2:RunInstances",
+            "capacity-reservation/*",
+            "capa",
+        ),
+        (
+            "capa --with ipv6-pool",
+            "ec2:CreateVpc",
+            "ipv6pool-ec2/*",
+            "capa --with ipv6",
+        ),
+        (
+            "capa --with application-load-balancer",
+            "elasticloadbalancing:DeleteListener",
+            "listener/app/*",
+            "capa",
+        ),
+        (
+            "capa --with gateway-load-balancer",
+            "elasticloadbalancing:DeleteListener",
+            "listener/gwy/*",
+            "capa",
+        ),
+    ];
+    for (needing, action, resource, content) in cases {
+        let but_that = || {
+            [
+                allow("*", "*"),
+                deny(action, &format!("arn:aws:*:*:*:{resource}")),
+            ]
+        };
+        check(needing, but_that()).exits(1).says(action);
+        check(content, but_that()).exits(0);
+    }
+}
+
+#[test]
+fn a_release_that_is_not_listed_is_checked_as_the_nearest_that_is() {
+    let lacking = || [all_but("elasticloadbalancing:CreateListener")];
+    check("capa@v2.1.2", lacking())
+        .exits(0)
+        .says("does not list capa@v2.1.2, so capa@v2.0.2");
+    check("capa@v2.10.0", lacking())
+        .exits(1)
+        .says("capa@v2.11.1 stands for it");
+}
+
+#[test]
+fn clusterawsadms_config_among_the_grants_gets_the_command_that_prints_them() {
+    Sandbox::new()
+        .write("bootstrap.yaml", "apiVersion: bootstrap.aws.infrastructure.cluster.x-k8s.io/v1beta1\nkind: AWSIAMConfiguration\n")
+        .run("check capa --against bootstrap.yaml")
+        .refuses(&["bootstrap.yaml", "print-cloudformation-template --config"]);
+}

@@ -123,6 +123,7 @@ pub fn warning(warning: &Warning) -> String {
         Warning::ReplacesBuiltIn { name, file } => format!("{file} replaces the built-in `{name}`; if that is not meant, --exclude it"),
         Warning::PlanMakesOffline(plan) => format!("{plan} is a Terraform plan, so this check is against it and not live; if that is not meant, --exclude it"),
         Warning::NoEffect(flag) => super::inputs::no_effect(flag),
+        Warning::ReleaseNotListed { asked, checked } => format!("The catalog does not list {asked}, so {checked} stands for it; their needs may differ"),
         Warning::UnfamiliarRegion(region) => format!("{region} is not a region that this release knows; check its spelling"),
         Warning::RegionClash { given, in_file, file } => format!("{given} was checked, as you asked, but {file} says {in_file}, and the installer goes by the file"),
         Warning::BaselineKept(file) => format!("{file} was not written: it is this run's baseline, and the run did not pass"),
