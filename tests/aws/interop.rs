@@ -64,35 +64,40 @@ fn check_fix_and_check_again() {
     aws("iam add-user-to-group --user-name deployer --group-name platform");
     let key = &aws("iam create-access-key --user-name deployer")["AccessKey"];
     let config = json!({ "INFRASTRUCTURE_PROVIDER": "aws", "AWS_REGION": "eu-west-1", "AWS_ACCESS_KEY_ID": key["AccessKeyId"], "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"] });
-    admin.write("mgmt.yaml", config);
+    // TKG would take keys in the environment over those of its config.
+    let installer = moto
+        .sandbox()
+        .without_env("AWS_ACCESS_KEY_ID")
+        .without_env("AWS_SECRET_ACCESS_KEY");
+    installer.write("mgmt.yaml", config);
 
-    let live = admin.report("check -f mgmt.yaml").exits(1);
+    let live = installer.report("check -f mgmt.yaml").exits(1);
     assert_eq!(live.gaps(), [CREATE_SECRET]);
-    admin
+    installer
         .run("snapshot -f mgmt.yaml --out snapshot.json")
         .exits(0);
-    admin.write("export.json", aws("iam get-account-authorization-details"));
+    installer.write("export.json", aws("iam get-account-authorization-details"));
     assert!(
-        admin
+        installer
             .report("check -f mgmt.yaml --against snapshot.json")
             .findings()
             == live.findings()
     );
     assert!(
-        admin
+        installer
             .report("check -f mgmt.yaml --against export.json --principal deployer")
             .findings()
             == live.findings()
     );
 
-    let fix = admin
+    let fix = installer
         .paste(live.json()["fixes"][0]["command"].as_str().unwrap())
         .exits(0);
     aws(&format!(
         "iam attach-user-policy --user-name deployer {}",
         create_policy("fix", fix.stdout)
     ));
-    admin.run("check -f mgmt.yaml").exits(0);
+    installer.run("check -f mgmt.yaml").exits(0);
 
     // A role that starts with nothing needs several policies, and moto has to accept each.
     aws("iam create-role --role-name fresh --assume-role-policy-document file://trust.json");

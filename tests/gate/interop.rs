@@ -140,7 +140,7 @@ fn terraform_is_laid_out_as_tofu_would_and_reads_back_as_the_same_policy() {
         .tool("tofu", &["fmt", "-check", "-diff", "out"])
         .exits(0);
 
-    let name = "--var=bucket=a${b}$${c}%{d}%%{e}\\\"é😀";
+    let name = "--var=volume-key=a${b}$${c}%{d}%%{e}\\\"é😀";
     let policy = |format| {
         sandbox
             .run_args(&["policy", "velero", name, "--format", format], "")
