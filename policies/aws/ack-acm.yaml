@@ -18,7 +18,7 @@ identities:
       - use: ack-runtime
     kinds:
       acm.services.k8s.aws/Certificate:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the certificate on every reconcile
             actions: [acm:DescribeCertificate, acm:ListTagsForCertificate]

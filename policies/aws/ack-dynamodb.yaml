@@ -64,6 +64,7 @@ identities:
       - use: ack-runtime
     kinds:
       dynamodb.services.k8s.aws/Table:
+        # tags: spec.tags
         needs:
           - reason: Read the table on every reconcile
             actions:

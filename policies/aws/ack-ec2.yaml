@@ -7,6 +7,7 @@ sources:
   handlers: https://github.com/aws-cloudformation/cfn-lint
   policy: https://github.com/aws-controllers-k8s/ec2-controller/tree/623fbf46b9b70a11a40c685591dde2d4bbe43b80/config/iam
   volume-keys: https://github.com/openshift/machine-api-operator/blob/951196122fe4f1115782da6c14660116905029c4/install/0000_30_machine-api-operator_00_credentials-request.yaml
+  private-dns: https://github.com/hasura/ddn-docs/pull/1075
 source: controller
 variables:
   instance-role:
@@ -31,7 +32,7 @@ identities:
       - use: ack-runtime
     kinds:
       ec2.services.k8s.aws/VPC:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the VPC on every reconcile
             actions:
@@ -67,9 +68,19 @@ identities:
             resources: *vpc
             phases: [update]
           - reason: Take the VPC's addresses from an IPAM pool
-            if_field: [spec.ipv4IPAMPoolID, spec.ipv6IPAMPoolID]
+            if_field: [spec.ipv4IPAMPoolID]
             actions: [ec2:CreateVpc]
-            resources: ["arn:${partition}:ec2::${account}:ipam-pool/${spec.ipv4IPAMPoolID|${spec.ipv6IPAMPoolID}}"]
+            resources: ["arn:${partition}:ec2::${account}:ipam-pool/${spec.ipv4IPAMPoolID}"]
+            phases: [create]
+          - reason: Take the VPC's IPv6 addresses from an IPAM pool
+            if_field: [spec.ipv6IPAMPoolID]
+            actions: [ec2:CreateVpc]
+            resources: ["arn:${partition}:ec2::${account}:ipam-pool/${spec.ipv6IPAMPoolID}"]
+            phases: [create]
+          - reason: Take the VPC's IPv6 addresses from your own pool
+            if_field: [spec.ipv6Pool]
+            actions: [ec2:CreateVpc]
+            resources: ["arn:${partition}:ec2:${region}:${account}:ipv6pool-ec2/${spec.ipv6Pool}"]
             phases: [create]
           - reason: Set the VPC's DNS and metrics options
             if_field: [spec.enableDNSHostnames, spec.enableDNSSupport, spec.enableNetworkAddressUsageMetrics]
@@ -84,7 +95,7 @@ identities:
             phases: [create, update]
 
       ec2.services.k8s.aws/Subnet:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the subnet on every reconcile
             actions: [ec2:DescribeRouteTables, ec2:DescribeSubnets]
@@ -136,7 +147,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/SecurityGroup:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the security group on every reconcile
             actions: [ec2:DescribeSecurityGroupRules, ec2:DescribeSecurityGroups]
@@ -186,6 +197,7 @@ identities:
             phases: [update, delete]
 
       ec2.services.k8s.aws/RouteTable:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the route table on every reconcile
@@ -222,6 +234,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/InternetGateway:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the internet gateway on every reconcile
@@ -274,6 +287,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/EgressOnlyInternetGateway:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the egress-only gateway on every reconcile
@@ -301,6 +315,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/NATGateway:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the NAT gateway on every reconcile
@@ -341,6 +356,7 @@ identities:
             phases: [create]
 
       ec2.services.k8s.aws/ElasticIPAddress:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the Elastic IP on every reconcile
@@ -370,6 +386,7 @@ identities:
             phases: [create]
 
       ec2.services.k8s.aws/DHCPOptions:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the DHCP option set on every reconcile
@@ -401,6 +418,7 @@ identities:
             phases: [create, update, delete]
 
       ec2.services.k8s.aws/NetworkACL:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the network ACL on every reconcile
@@ -444,6 +462,7 @@ identities:
             phases: [create, update, delete]
 
       ec2.services.k8s.aws/ManagedPrefixList:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the prefix list on every reconcile
@@ -473,6 +492,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/VPCEndpoint:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -531,6 +551,14 @@ identities:
             actions: [ec2:ModifyVpcEndpoint]
             resources: ["arn:${partition}:ec2:${region}:${account}:route-table/${spec.routeTableIDs}"]
             phases: [update]
+          - reason: Give the VPC the endpoint's private DNS zone
+            if_field: [spec.privateDNSEnabled]
+            unless_field: [spec.privateDNSEnabled=false]
+            actions: [route53:AssociateVPCWithHostedZone]
+            resources: ["arn:${partition}:route53:::hostedzone/*"]
+            phases: [create, update]
+            source: private-dns
+            inferred: true
           - reason: Reach a service in another region
             if_field: [spec.serviceRegion]
             actions: [vpce:AllowMultiRegion]
@@ -540,6 +568,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/VPCEndpointServiceConfiguration:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the endpoint service on every reconcile
@@ -581,6 +610,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/VPCPeeringConnection:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the peering connection on every reconcile
@@ -620,6 +650,7 @@ identities:
             phases: [create, update]
 
       ec2.services.k8s.aws/TransitGateway:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the transit gateway on every reconcile
@@ -644,6 +675,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/TransitGatewayVPCAttachment:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the attachment on every reconcile
@@ -688,6 +720,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/FlowLog:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the flow log on every reconcile
@@ -757,6 +790,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/Instance:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the instance on every reconcile
@@ -864,6 +898,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/LaunchTemplate:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the launch template on every reconcile
@@ -892,6 +927,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/CapacityReservation:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the capacity reservation on every reconcile

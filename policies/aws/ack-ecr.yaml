@@ -26,6 +26,7 @@ identities:
       - use: ack-runtime
     kinds:
       ecr.services.k8s.aws/Repository:
+        # tags: spec.tags
         needs:
           - reason: Read the repository on every reconcile
             actions:

@@ -7,6 +7,7 @@ sources:
   handlers: https://github.com/aws-cloudformation/cfn-lint
   node-checks: https://github.com/aws-controllers-k8s/community/issues/2164
   linked-role-check: https://github.com/terraform-aws-modules/terraform-aws-eks/issues/823
+  outposts: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/security-iam.adoc
 source: controller
 variables:
   aliased-key:
@@ -16,11 +17,37 @@ features:
     about: The account has not used EKS, node groups or Fargate yet and lacks the service-linked role
 unseen:
   - whether EKS's service-linked roles exist (--with first-use checks the right to create them)
+  - the tags and keys in a node group's launch template, and any check that EKS makes on a pod identity's target role
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=eks-chart
 
 sets:
+  outpost:
+    - reason: Let EKS check the network and role of a cluster on an Outpost
+      actions: [ec2:DescribeSubnets, ec2:DescribeVpcs, iam:GetRole, iam:ListAttachedRolePolicies]
+      resources: ["arn:${partition}:iam::${account}:role/${spec.roleARN}"]
+      phases: [create]
+      source: outposts
+    - reason: Let EKS make the instance profile of the control plane on the Outpost
+      actions:
+        - iam:AddRoleToInstanceProfile
+        - iam:CreateInstanceProfile
+        - iam:DeleteInstanceProfile
+        - iam:GetInstanceProfile
+        - iam:RemoveRoleFromInstanceProfile
+        - iam:TagInstanceProfile
+      resources: ["arn:${partition}:iam::${account}:instance-profile/eks-local-*"]
+      phases: [create]
+      source: outposts
+    - reason: Create the service-linked role, the first time this account runs a cluster on an Outpost
+      when: [first-use]
+      actions: [iam:CreateServiceLinkedRole]
+      resources:
+        - "arn:${partition}:iam::${account}:role/aws-service-role/outposts.eks-local.amazonaws.com/AWSServiceRoleForAmazonEKSLocalOutpost"
+      context: { iam:AWSServiceName: outposts.eks-local.amazonaws.com }
+      phases: [create]
+      source: outposts
   add-on-pod-identity:
     - reason: Read the add-on's pod identities on every reconcile
       actions: [eks:DescribePodIdentityAssociation]
@@ -35,7 +62,11 @@ sets:
       source: handlers
       inferred: true
     - reason: Change the add-on's pod identities
-      actions: [eks:CreatePodIdentityAssociation, eks:UpdateAddon, eks:UpdatePodIdentityAssociation]
+      actions:
+        - eks:CreatePodIdentityAssociation
+        - eks:DeletePodIdentityAssociation
+        - eks:UpdateAddon
+        - eks:UpdatePodIdentityAssociation
       resources:
         - "arn:${partition}:eks:${region}:${account}:cluster/${spec.clusterName}"
         - "arn:${partition}:eks:${region}:${account}:podidentityassociation/${spec.clusterName}/*"
@@ -70,7 +101,7 @@ identities:
       - use: ack-runtime
     kinds:
       eks.services.k8s.aws/Cluster:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the cluster on every reconcile
             actions: [eks:DescribeCluster]
@@ -130,6 +161,8 @@ identities:
             phases: [create]
             source: handlers
             inferred: true
+          - use: outpost
+            if_field: [spec.outpostConfig]
           - reason: Keep the cluster's tags up to date
             actions: [eks:TagResource, eks:UntagResource]
             resources: *cluster
@@ -144,7 +177,7 @@ identities:
             phases: [delete]
 
       eks.services.k8s.aws/Nodegroup:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the node group on every reconcile
             actions: [eks:DescribeNodegroup]
@@ -201,6 +234,18 @@ identities:
             phases: [create]
             source: handlers
             inferred: true
+          - reason: Let EKS check the nodes' SSH key
+            if_field: [spec.remoteAccess.ec2SshKey]
+            actions: [ec2:DescribeKeyPairs]
+            phases: [create]
+            source: handlers
+            inferred: true
+          - reason: Let EKS check the security groups that may reach the nodes by SSH
+            if_field: [spec.remoteAccess.sourceSecurityGroups, spec.remoteAccess.sourceSecurityGroupRefs]
+            actions: [ec2:DescribeSecurityGroups]
+            phases: [create]
+            source: handlers
+            inferred: true
           - reason: Let EKS check that you may use the launch template
             if_field: [spec.launchTemplate]
             actions: [ec2:DescribeLaunchTemplateVersions, ec2:RunInstances]
@@ -217,6 +262,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/FargateProfile:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the Fargate profile on every reconcile
@@ -267,7 +313,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/Addon:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the add-on on every reconcile
             actions: [eks:DescribeAddon]
@@ -315,7 +361,7 @@ identities:
             if_field: [spec.podIdentityAssociations]
 
       eks.services.k8s.aws/AccessEntry:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the access entry on every reconcile
             actions: [eks:DescribeAccessEntry, eks:ListAssociatedAccessPolicies]
@@ -356,7 +402,7 @@ identities:
             phases: [update]
 
       eks.services.k8s.aws/PodIdentityAssociation:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Look for the association
             actions: [eks:ListPodIdentityAssociations]
@@ -403,6 +449,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/IdentityProviderConfig:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the identity provider on every reconcile
@@ -428,6 +475,7 @@ identities:
             phases: [delete]
 
       eks.services.k8s.aws/Capability:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the capability on every reconcile

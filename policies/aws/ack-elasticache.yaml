@@ -45,6 +45,50 @@ sets:
       phases: [create]
       source: handlers
       inferred: true
+  logs-and-seed:
+    - reason: Start delivering its logs
+      if_field: [spec.logDeliveryConfigurations]
+      actions: [logs:CreateLogDelivery, logs:GetLogDelivery, logs:ListLogDeliveries]
+      phases: [create, update]
+      source: handlers
+      inferred: true
+    - reason: Change or stop the delivery of its logs
+      if_field: [spec.logDeliveryConfigurations]
+      actions: [logs:DeleteLogDelivery, logs:UpdateLogDelivery]
+      phases: [update]
+      source: handlers
+      inferred: true
+    - reason: Let the delivery write to the log group
+      if_field: [spec.logDeliveryConfigurations.destinationDetails.cloudWatchLogsDetails]
+      actions: [logs:DescribeLogGroups, logs:DescribeResourcePolicies, logs:PutResourcePolicy]
+      phases: [create, update]
+      source: handlers
+      inferred: true
+    - reason: Let the delivery write to the Firehose stream
+      if_field: [spec.logDeliveryConfigurations.destinationDetails.kinesisFirehoseDetails]
+      actions: [firehose:TagDeliveryStream]
+      resources:
+        - "arn:${partition}:firehose:${region}:${account}:deliverystream/${spec.logDeliveryConfigurations.destinationDetails.kinesisFirehoseDetails.deliveryStream}"
+      phases: [create, update]
+      source: handlers
+      inferred: true
+    - reason: Create the service-linked role, the first time this account delivers logs to Firehose
+      when: [first-use]
+      if_field: [spec.logDeliveryConfigurations.destinationDetails.kinesisFirehoseDetails]
+      actions: [iam:CreateServiceLinkedRole]
+      resources:
+        - "arn:${partition}:iam::${account}:role/aws-service-role/delivery.logs.amazonaws.com/AWSServiceRoleForLogDelivery"
+      context: { iam:AWSServiceName: delivery.logs.amazonaws.com }
+      phases: [create, update]
+      source: handlers
+      inferred: true
+    - reason: Fill the cache from snapshot files in S3
+      if_field: [spec.snapshotARNs]
+      actions: [s3:GetObject]
+      resources: ["arn:${partition}:s3:::${spec.snapshotARNs|*/*}"]
+      phases: [create]
+      source: handlers
+      inferred: true
 
 identities:
   controller:
@@ -54,6 +98,7 @@ identities:
       - use: ack-runtime
     kinds:
       elasticache.services.k8s.aws/CacheCluster:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the cluster on every reconcile
@@ -100,6 +145,7 @@ identities:
             actions: [elasticache:CreateCacheCluster]
             resources: &snapshot ["arn:${partition}:elasticache:${region}:${account}:snapshot:${spec.snapshotName}"]
             phases: [create]
+          - use: logs-and-seed
           - reason: Change the cluster's parameter group
             if_field: [spec.cacheParameterGroupName, spec.cacheParameterGroupRef]
             actions: [elasticache:ModifyCacheCluster]
@@ -109,7 +155,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ReplicationGroup:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the replication group on every reconcile
             actions:
@@ -155,6 +201,12 @@ identities:
             inferred: true
           - use: customer-key
           - use: service-linked-role
+          - use: logs-and-seed
+          - reason: Give the group its cache security groups
+            if_field: [spec.cacheSecurityGroupNames]
+            actions: [elasticache:CreateReplicationGroup, elasticache:ModifyReplicationGroup]
+            resources: ["arn:${partition}:elasticache:${region}:${account}:securitygroup:${spec.cacheSecurityGroupNames}"]
+            phases: [create, update]
           - reason: Keep the replication group's tags up to date
             actions: [elasticache:AddTagsToResource, elasticache:RemoveTagsFromResource]
             resources: *replicationgroup
@@ -179,6 +231,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/CacheParameterGroup:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the parameter group on every reconcile
@@ -213,6 +266,7 @@ identities:
             phases: [create, update]
 
       elasticache.services.k8s.aws/CacheSubnetGroup:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the subnet group on every reconcile
@@ -239,6 +293,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ServerlessCache:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the cache on every reconcile
@@ -295,6 +350,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ServerlessCacheSnapshot:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -327,6 +383,7 @@ identities:
           - use: customer-key
 
       elasticache.services.k8s.aws/Snapshot:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -367,6 +424,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/User:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the user on every reconcile
@@ -392,6 +450,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/UserGroup:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the user group on every reconcile

@@ -155,6 +155,7 @@ identities:
       - use: ack-runtime
     kinds:
       iam.services.k8s.aws/Role:
+        # tags: spec.tags
         needs:
           - reason: Read the role on every reconcile
             actions: [iam:GetRole, iam:ListAttachedRolePolicies, iam:ListRolePolicies, iam:ListRoleTags]
@@ -196,6 +197,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/User:
+        # tags: spec.tags
         needs:
           - reason: Read the user on every reconcile
             actions: [iam:GetUser, iam:ListAttachedUserPolicies, iam:ListUserPolicies, iam:ListUserTags]
@@ -276,6 +278,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/Policy:
+        # tags: spec.tags
         needs:
           - reason: Read the policy on every reconcile
             actions: [iam:GetPolicy, iam:GetPolicyVersion]
@@ -308,6 +311,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/InstanceProfile:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the instance profile on every reconcile
@@ -351,6 +355,7 @@ identities:
             phases: [update, delete]
 
       iam.services.k8s.aws/OpenIDConnectProvider:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the OIDC provider on every reconcile

@@ -46,6 +46,7 @@ identities:
       - use: ack-runtime
     kinds:
       kms.services.k8s.aws/Key:
+        # tags: spec.tags
         needs:
           - reason: Read the key on every reconcile
             actions: [kms:DescribeKey, kms:GetKeyPolicy, kms:GetKeyRotationStatus, kms:ListResourceTags]
@@ -95,7 +96,6 @@ identities:
             phases: [delete]
 
       kms.services.k8s.aws/Alias:
-        fields_unseen: true
         needs:
           - reason: Look for the alias on every reconcile
             actions: [kms:ListAliases]

@@ -47,7 +47,7 @@ identities:
       - use: ack-runtime
     kinds:
       lambda.services.k8s.aws/Function:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the function on every reconcile
             actions: [lambda:GetFunction, lambda:GetFunctionConcurrency, lambda:GetFunctionEventInvokeConfig]
@@ -120,6 +120,7 @@ identities:
             resources: ["arn:${partition}:lambda:${region}:${account}:layer:${spec.layers|*:*}"]
             phases: [create, update]
             source: layers
+          # Not ec2:GetSecurityGroupsForVpc: CloudFormation's handlers attach functions to a VPC without it.
           - reason: Let Lambda check the function's network
             if_field: [spec.vpcConfig]
             actions: [ec2:DescribeSecurityGroups, ec2:DescribeSubnets, ec2:DescribeVpcs]
@@ -130,6 +131,13 @@ identities:
             if_field: ["spec.fileSystemConfigs.arn=*:elasticfilesystem:*"]
             actions: [elasticfilesystem:DescribeMountTargets]
             resources: ["arn:${partition}:elasticfilesystem:${region}:${account}:file-system/*"]
+            phases: [create, update]
+            source: handlers
+            inferred: true
+          - reason: Let Lambda check the function's S3 file system
+            if_field: ["spec.fileSystemConfigs.arn=*:s3files:*"]
+            actions: [s3files:ListMountTargets]
+            resources: ["arn:${partition}:s3files:${region}:${account}:file-system/*"]
             phases: [create, update]
             source: handlers
             inferred: true
@@ -270,6 +278,7 @@ identities:
             vars: { qualifier: ":${spec.qualifier}" }
 
       lambda.services.k8s.aws/EventSourceMapping:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the event source mapping on every reconcile
@@ -298,6 +307,7 @@ identities:
             phases: [delete]
 
       lambda.services.k8s.aws/CodeSigningConfig:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the code signing configuration on every reconcile

@@ -19,6 +19,8 @@ features:
   first-use:
     about: The account has not used RDS yet and lacks the service-linked role
     default: true
+unseen:
+  - what a replica needs in its source's region, and what joining a directory needs of Directory Service
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=rds-chart
@@ -152,6 +154,7 @@ identities:
       - use: ack-runtime
     kinds:
       rds.services.k8s.aws/DBInstance:
+        # tags: spec.tags
         needs:
           - reason: Read the instance on every reconcile
             actions: [rds:DescribeDBInstances, rds:ListTagsForResource]
@@ -231,6 +234,7 @@ identities:
             inferred: true
 
       rds.services.k8s.aws/DBSubnetGroup:
+        # tags: spec.tags
         needs:
           - reason: Read the subnet group on every reconcile
             actions: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
@@ -260,6 +264,7 @@ identities:
           - use: service-linked-role
 
       rds.services.k8s.aws/DBParameterGroup:
+        # tags: spec.tags
         needs:
           - reason: Read the parameter group on every reconcile
             actions: [rds:DescribeDBParameterGroups, rds:DescribeDBParameters, rds:ListTagsForResource]
@@ -294,7 +299,7 @@ identities:
             phases: [update]
 
       rds.services.k8s.aws/DBCluster:
-        fields_unseen: true
+        # tags: spec.tags
         needs:
           - reason: Read the cluster on every reconcile
             actions: [rds:DescribeDBClusters, rds:ListTagsForResource]
@@ -315,6 +320,13 @@ identities:
             resources: &global-cluster
               - "arn:${partition}:rds::${account}:global-cluster:${spec.globalClusterIdentifier}"
             phases: [create]
+          - reason: Create the cluster as a read replica
+            if_field: [spec.replicationSourceIdentifier]
+            unless_field: [spec.snapshotIdentifier, spec.sourceDBClusterIdentifier]
+            actions: [rds:CreateDBCluster]
+            resources: ["arn:${partition}:rds:${region}:${account}:cluster:${spec.replicationSourceIdentifier}"]
+            phases: [create]
+            inferred: true
           - reason: Restore the cluster from a snapshot
             if_field: [spec.snapshotIdentifier]
             actions: [rds:RestoreDBClusterFromSnapshot]
@@ -356,6 +368,11 @@ identities:
             actions: [rds:ModifyDBCluster]
             resources: ["arn:${partition}:rds:${region}:${account}:cluster-pg:${spec.dbClusterParameterGroupName}"]
             phases: [update]
+          - reason: Change the cluster's option group
+            if_field: [spec.optionGroupName]
+            actions: [rds:ModifyDBCluster]
+            resources: ["arn:${partition}:rds:${region}:${account}:og:${spec.optionGroupName}"]
+            phases: [update]
           - reason: Delete the cluster
             actions: [rds:DeleteDBCluster]
             resources: *cluster
@@ -371,6 +388,7 @@ identities:
             inferred: true
 
       rds.services.k8s.aws/DBClusterEndpoint:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -407,6 +425,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBClusterParameterGroup:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the parameter group on every reconcile
@@ -445,6 +464,7 @@ identities:
             phases: [update]
 
       rds.services.k8s.aws/DBClusterSnapshot:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -476,6 +496,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBSnapshot:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -507,6 +528,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBProxy:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the proxy on every reconcile
@@ -539,6 +561,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/GlobalCluster:
+        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the global cluster on every reconcile

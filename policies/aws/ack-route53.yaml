@@ -32,7 +32,6 @@ identities:
       - use: ack-runtime
     kinds:
       route53.services.k8s.aws/HostedZone:
-        fields_unseen: true
         needs:
           - reason: Read the zone on every reconcile
             actions: [route53:GetHostedZone, route53:ListTagsForResource]
@@ -71,7 +70,6 @@ identities:
             phases: [delete]
 
       route53.services.k8s.aws/RecordSet:
-        fields_unseen: true
         needs:
           - use: record
             unless_field: ["spec.hostedZoneID=/*"]

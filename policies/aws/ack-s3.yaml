@@ -246,6 +246,7 @@ identities:
       - use: ack-runtime
     kinds:
       s3.services.k8s.aws/Bucket:
+        # tags: spec.tagging.tagSet
         needs:
           - use: general-purpose
             unless_field: ["spec.name=*--x-s3"]

@@ -24,6 +24,7 @@ identities:
       - use: ack-runtime
     kinds:
       secretsmanager.services.k8s.aws/Secret:
+        # tags: spec.tags
         needs:
           - reason: Look for the secret by name
             actions: [secretsmanager:ListSecrets]

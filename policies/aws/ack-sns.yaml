@@ -18,6 +18,7 @@ identities:
       - use: ack-runtime
     kinds:
       sns.services.k8s.aws/Topic:
+        # tags: spec.tags
         needs:
           - reason: Read the topic on every reconcile
             actions: [sns:GetTopicAttributes, sns:ListTagsForResource]
@@ -126,7 +127,6 @@ identities:
             inferred: true
 
       sns.services.k8s.aws/Subscription:
-        fields_unseen: true
         needs:
           - reason: Read the subscription on every reconcile
             actions: [sns:GetSubscriptionAttributes]

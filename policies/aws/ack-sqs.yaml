@@ -18,6 +18,7 @@ identities:
       - use: ack-runtime
     kinds:
       sqs.services.k8s.aws/Queue:
+        # tags: spec.tags
         needs:
           - reason: Read the queue on every reconcile
             actions: [sqs:GetQueueAttributes, sqs:ListQueueTags]
