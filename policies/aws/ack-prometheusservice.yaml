@@ -85,18 +85,18 @@ identities:
         needs:
           - reason: Read the alert manager definition on every reconcile
             actions: [aps:DescribeAlertManagerDefinition]
-            resources: &workspace-2 ["arn:${partition}:aps:${region}:${account}:workspace/${spec.workspaceID}"]
+            resources: &parent-workspace ["arn:${partition}:aps:${region}:${account}:workspace/${spec.workspaceID}"]
           - reason: Create the alert manager definition
             actions: [aps:CreateAlertManagerDefinition]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [create]
           - reason: Change the alert manager definition
             actions: [aps:PutAlertManagerDefinition]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [update]
           - reason: Delete the alert manager definition
             actions: [aps:DeleteAlertManagerDefinition]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [delete]
 
       prometheusservice.services.k8s.aws/LoggingConfiguration:
@@ -104,18 +104,18 @@ identities:
         needs:
           - reason: Read the logging configuration on every reconcile
             actions: [aps:DescribeLoggingConfiguration]
-            resources: *workspace-2
+            resources: *parent-workspace
           - reason: Create the logging configuration
             actions: [aps:CreateLoggingConfiguration]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [create]
           - reason: Change the logging configuration
             actions: [aps:UpdateLoggingConfiguration]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [update]
           - reason: Delete the logging configuration
             actions: [aps:DeleteLoggingConfiguration]
-            resources: *workspace-2
+            resources: *parent-workspace
             phases: [delete]
           - reason: Send the workspace's logs to the log group
             actions:

@@ -125,7 +125,7 @@ identities:
           # AWS's table gives CreateDataSet the data source as its resource.
           - reason: Create the data set
             actions: [quicksight:CreateDataSet]
-            resources: &datasource-2 ["arn:${partition}:quicksight:${region}:${account}:datasource/*"]
+            resources: &any-datasource ["arn:${partition}:quicksight:${region}:${account}:datasource/*"]
             phases: [create]
           - reason: Tag the new data set; the controller always adds tags of its own
             actions: [quicksight:TagResource]
@@ -147,7 +147,7 @@ identities:
             phases: [delete]
           - reason: Use the data sources of its tables
             actions: [quicksight:PassDataSource]
-            resources: *datasource-2
+            resources: *any-datasource
             phases: [create, update]
             source: handlers
             inferred: true

@@ -135,11 +135,11 @@ identities:
         needs:
           - reason: Read the association on every reconcile
             actions: [route53resolver:GetResolverRuleAssociation]
-            resources: &resolver-rule-2
+            resources: &associated-rule
               - "arn:${partition}:route53resolver:${region}:${account}:resolver-rule/${spec.resolverRuleID}"
           - reason: Apply the rule to the VPC
             actions: [route53resolver:AssociateResolverRule]
-            resources: *resolver-rule-2
+            resources: *associated-rule
             phases: [create]
           - reason: Let Resolver check the VPC
             actions: [ec2:DescribeVpcs]
@@ -148,7 +148,7 @@ identities:
             inferred: true
           - reason: Take the rule off the VPC
             actions: [route53resolver:DisassociateResolverRule]
-            resources: *resolver-rule-2
+            resources: *associated-rule
             phases: [delete]
 
       route53resolver.services.k8s.aws/ResolverQueryLogConfig:
@@ -205,7 +205,7 @@ identities:
             actions: [route53resolver:GetResolverQueryLogConfigAssociation]
           - reason: Start logging the VPC's queries
             actions: [route53resolver:AssociateResolverQueryLogConfig]
-            resources: &resolver-query-log-config-2
+            resources: &associated-config
               - "arn:${partition}:route53resolver:${region}:${account}:resolver-query-log-config/${spec.resolverQueryLogConfigID}"
             phases: [create]
           - reason: Let Resolver check the VPC
@@ -215,5 +215,5 @@ identities:
             inferred: true
           - reason: Stop logging the VPC's queries
             actions: [route53resolver:DisassociateResolverQueryLogConfig]
-            resources: *resolver-query-log-config-2
+            resources: *associated-config
             phases: [delete]

@@ -113,26 +113,26 @@ identities:
         needs:
           - reason: Read the endpoint on every reconcile
             actions: [sagemaker:DescribeEndpoint]
-            resources: &endpoint-and-config ["arn:${partition}:sagemaker:${region}:${account}:endpoint/${spec.endpointName}"]
+            resources: &endpoint ["arn:${partition}:sagemaker:${region}:${account}:endpoint/${spec.endpointName}"]
           - reason: Create the endpoint
             actions: [sagemaker:CreateEndpoint]
-            resources: &endpoint
+            resources: &endpoint-and-config
               - "arn:${partition}:sagemaker:${region}:${account}:endpoint/${spec.endpointName}"
               - "arn:${partition}:sagemaker:${region}:${account}:endpoint-config/${spec.endpointConfigName}"
             phases: [create]
           - reason: Tag the new endpoint; the controller always adds tags of its own
             actions: [sagemaker:AddTags]
-            resources: *endpoint-and-config
+            resources: *endpoint
             phases: [create]
             source: handlers
             inferred: true
           - reason: Change the endpoint
             actions: [sagemaker:UpdateEndpoint]
-            resources: *endpoint
+            resources: *endpoint-and-config
             phases: [update]
           - reason: Delete the endpoint
             actions: [sagemaker:DeleteEndpoint]
-            resources: *endpoint-and-config
+            resources: *endpoint
             phases: [delete]
 
       sagemaker.services.k8s.aws/InferenceComponent:

@@ -87,16 +87,16 @@ identities:
           # These are judged on the state machine, which the manifest names only inside a version's ARN.
           - reason: Read the alias on every reconcile
             actions: [states:DescribeStateMachineAlias]
-            resources: &statemachine-2 ["arn:${partition}:states:${region}:${account}:stateMachine:*"]
+            resources: &any-statemachine ["arn:${partition}:states:${region}:${account}:stateMachine:*"]
           - reason: Create the alias
             actions: [states:CreateStateMachineAlias]
-            resources: *statemachine-2
+            resources: *any-statemachine
             phases: [create]
           - reason: Change the alias
             actions: [states:UpdateStateMachineAlias]
-            resources: *statemachine-2
+            resources: *any-statemachine
             phases: [update]
           - reason: Delete the alias
             actions: [states:DeleteStateMachineAlias]
-            resources: *statemachine-2
+            resources: *any-statemachine
             phases: [delete]
