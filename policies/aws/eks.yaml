@@ -9,6 +9,8 @@ sources:
   terraform: https://github.com/terraform-aws-modules/terraform-aws-eks/blob/e90c877a741ab3cc4215376a70f7bcc360b6a3d2/docs/iam-permissions.md
   cluster-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/cluster-iam-role.adoc
   node-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/create-node-role.adoc
+  auto-node-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/auto-create-node-role.adoc
+  outpost: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/security-iam.adoc
   cni: https://github.com/aws/amazon-vpc-cni-k8s/blob/b52188387f2e2f10bf289ace929d6a63b176a4fa/docs/iam-policy.md
   china: https://github.com/aws/karpenter-provider-aws/issues/6843
 source: eksctl
@@ -20,12 +22,15 @@ variables:
   node-role: { about: A node role's name }
   node-profile: { about: An existing instance profile's name }
   auto-mode-role: { about: The name of the role for Auto Mode's nodes }
+  existing-auto-mode-role: { about: "The name or ARN of that role, if it exists and is to be checked" }
   fargate-role: { about: The Fargate pod execution role's name }
   addon-role: { about: The name of an add-on's role }
   pod-role: { about: The name of a pod identity association's role }
   cluster-boundary: { about: The ARN of the new cluster role's permissions boundary }
   node-boundary: { about: The ARN of a new node role's permissions boundary }
   cni-boundary: { about: The ARN of the permissions boundary of the VPC CNI's new role }
+  auto-mode-boundary: { about: The ARN of the permissions boundary of the new role for Auto Mode's nodes }
+  outpost: { about: The id or ARN of the Outpost }
   secrets-key: { about: The id or ARN of the key that encrypts Secrets }
 features:
   eksctl: { about: "eksctl does the work, through CloudFormation", default: true }
@@ -37,6 +42,21 @@ features:
   managed-nodes: { about: Managed node groups, default: true }
   self-managed-nodes: { about: Node groups that are plain Auto Scaling groups }
   auto-mode: { about: Auto Mode launches nodes with a role of yours }
+  auto-mode-cluster: { about: "Auto Mode is on, even if no built-in node pool is" }
+  new-auto-mode-role: { about: A role is made for Auto Mode's nodes, default: true }
+  karpenter: { about: eksctl installs Karpenter }
+  capabilities: { about: "EKS runs ACK, kro or Argo CD for the cluster" }
+  outpost: { about: The control plane runs on an Outpost }
+  outpost-placement: { about: The control plane's instances are in a placement group }
+  private-cluster: { about: eksctl closes the public endpoint once the cluster is up }
+  suspend-processes: { about: Some processes of a node group's Auto Scaling group are suspended }
+  group-metrics: { about: A self-managed node group sends metrics to CloudWatch }
+  instance-selector: { about: eksctl chooses instance types by their size }
+  efa: { about: Nodes have Elastic Fabric Adapters }
+  new-placement-group: { about: A placement group is made for some node group }
+  placement-groups: { about: Nodes launch in an existing placement group }
+  capacity-reservations: { about: Nodes launch in a capacity reservation }
+  snapshots: { about: Nodes have disks that are made from a snapshot }
   propagate-tags: { about: The tags of managed node groups are copied to their Auto Scaling groups }
   new-launch-template: { about: A launch template is made for some node group, default: true }
   existing-node-profile: { about: Some self-managed node group names an instance profile but not its role }
@@ -63,9 +83,10 @@ documents:
   eksctl.io/ClusterConfig:
     id: metadata.name
     sections: [
-      accessConfig, addons, addonsConfig, apiVersion, autoModeConfig, availabilityZones, cloudWatch,
-      controlPlaneScalingConfig, fargateProfiles, iam, iamIdentityMappings, identityProviders, kind,
-      kubernetesNetworkConfig, localZones, managedNodeGroups, metadata, nodeGroups, privateCluster, secretsEncryption,
+      accessConfig, addons, addonsConfig, apiVersion, autoModeConfig, availabilityZones, capabilities, cloudWatch,
+      controlPlaneScalingConfig, fargateProfiles, gitops, iam, iamIdentityMappings, identityProviders, karpenter, kind,
+      kubeAPIServerConfig, kubeControllerManagerConfig, kubeSchedulerConfig, kubernetesNetworkConfig, localZones,
+      managedNodeGroups, metadata, nodeGroups, outpost, privateCluster, remoteNetworkConfig, secretsEncryption,
       upgradePolicy, vpc, zonalShiftConfig,
       ]
     variables:
@@ -74,7 +95,21 @@ documents:
       secrets-key: { from: secretsEncryption.keyARN }
       cluster-boundary: { from: iam.serviceRolePermissionsBoundary }
       node-boundary: { from: [nodeGroups.iam.instanceRolePermissionsBoundary, managedNodeGroups.iam.instanceRolePermissionsBoundary] }
+      existing-auto-mode-role: { from: autoModeConfig.nodeRoleARN }
+      auto-mode-boundary: { from: autoModeConfig.permissionsBoundaryARN }
+      karpenter-profile: { from: karpenter.defaultInstanceProfile }
+      capability-role: { from: capabilities.roleArn }
+      identity-center: { from: capabilities.configuration.argocd.awsIdc.idcInstanceArn }
+      remote-gateway: { from: remoteNetworkConfig.vpcGatewayID }
+      outpost: { from: outpost.controlPlaneOutpostARN }
+    assumed:
+      capabilities.roleArn: every capability that attaches no policy names its role
     unseen:
+      autoModeConfig.enabled=true: whether the cluster's role lets EKS tag its session, as Auto Mode needs
+      capabilities: what the roles of the config's capabilities may do
+      karpenter: what the roles of Karpenter and its nodes may do
+      remoteNetworkConfig: what the role of hybrid nodes may do
+      nodeGroups.outpostARN: what it takes to extend a cluster to an Outpost
       iam.serviceAccounts: what the roles of the config's service accounts may do
       iam.podIdentityAssociations: what the roles of the config's pod identity associations may do
       addons.serviceAccountRoleARN: what the existing roles of the config's add-ons may do
@@ -94,6 +129,7 @@ documents:
       oidc: [{ if_field: [iam.withOIDC=true] }]
       access-entries:
         - { if_field: [accessConfig.accessEntries] }
+        - { if_field: [remoteNetworkConfig.remoteNodeNetworks, remoteNetworkConfig.remotePodNetworks] }
         - { if_field: [nodeGroups], unless_field: [accessConfig.authenticationMode=CONFIG_MAP] }
       identity-providers: [{ if_field: [identityProviders] }]
       tags:
@@ -103,6 +139,51 @@ documents:
       log-retention:
         - if_field: [cloudWatch.clusterLogging.logRetentionInDays]
           unless_field: [cloudWatch.clusterLogging.logRetentionInDays=0]
+      ipv6-ranges: [{ if_field: [vpc.autoAllocateIPv6=true] }]
+      private-cluster: [{ if_field: [privateCluster.enabled=true], unless_field: [outpost] }]
+      outpost: [{ if_field: [outpost] }]
+      outpost-placement: [{ if_field: [outpost.controlPlanePlacement.groupName] }]
+      suspend-processes: [{ if_field: [nodeGroups.asgSuspendProcesses, managedNodeGroups.asgSuspendProcesses] }]
+      group-metrics: [{ if_field: [nodeGroups.asgMetricsCollection] }]
+      instance-selector: [{ if_field: [nodeGroups.instanceSelector.*, managedNodeGroups.instanceSelector.*] }]
+      efa: [{ if_field: [nodeGroups.efaEnabled=true, managedNodeGroups.efaEnabled=true] }]
+      new-placement-group:
+        - { if_field: [nodeGroups.efaEnabled=true], unless_field: [nodeGroups.placement] }
+        - if_field: [managedNodeGroups.efaEnabled=true]
+          unless_field: [managedNodeGroups.placement, managedNodeGroups.capacityReservation]
+      placement-groups: [{ if_field: [nodeGroups.placement, managedNodeGroups.placement] }]
+      capacity-reservations:
+        - if_field: [nodeGroups.capacityReservation.capacityReservationTarget.capacityReservationID]
+        - if_field: [managedNodeGroups.capacityReservation.capacityReservationTarget.capacityReservationID]
+      snapshots: [{ if_field: [nodeGroups.additionalVolumes.snapshotID, managedNodeGroups.additionalVolumes.snapshotID] }]
+      auto-mode-cluster: [{ if_field: [autoModeConfig.enabled=true] }]
+      new-auto-mode-role: [{ unless_field: [autoModeConfig.nodeRoleARN] }]
+      karpenter: [{ if_field: [karpenter] }]
+      karpenter-queue: [{ if_field: [karpenter.withSpotInterruptionQueue=true] }]
+      capabilities: [{ if_field: [capabilities] }]
+      new-capability-role:
+        - &no-capability-role { if_field: [capabilities], unless_field: [capabilities.roleArn] }
+        - &capability-policies { if_field: [capabilities.attachPolicy, capabilities.attachPolicyARNs] }
+      existing-capability-role: [{ if_field: [capabilities.roleArn] }]
+      capability-access: [{ if_field: [capabilities.accessPolicies] }]
+      argocd: [{ if_field: [capabilities.type=ARGOCD] }]
+      argocd-users: [{ if_field: [capabilities.configuration.argocd.rbacRoleMappings] }]
+      roles-anywhere: [{ if_field: [remoteNetworkConfig.iam.provider=IRA], unless_field: [remoteNetworkConfig.iam.roleARN] }]
+      transit-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=tgw-*], unless_field: [privateCluster.enabled=true] }]
+      vpn-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=vgw-*], unless_field: [privateCluster.enabled=true] }]
+      # The roles of node groups, service accounts and add-ons turn these two on as well.
+      new-other-roles:
+        - *no-capability-role
+        - *capability-policies
+        - &new-hybrid-role
+          if_field: [remoteNetworkConfig.remoteNodeNetworks, remoteNetworkConfig.remotePodNetworks]
+          unless_field: [remoteNetworkConfig.iam.roleARN]
+      inline-policies:
+        - *new-hybrid-role
+        - if_field: [capabilities.attachPolicy]
+        # No managed policy lets the VPC CNI assign IPv6 addresses.
+        - if_field: [kubernetesNetworkConfig.ipFamily=IPv6]
+          unless_field: [addons.serviceAccountRoleARN, addons.podIdentityAssociations.roleARN]
 unseen:
   - the key policy of a customer managed key
 sets:
@@ -136,7 +217,7 @@ sets:
     - reason: Find the cluster's stacks and the Kubernetes versions on offer
       actions: [cloudformation:ListStacks, eks:DescribeClusterVersions]
     - reason: Create the cluster's stacks and follow them
-      actions: [cloudformation:CreateStack, cloudformation:DescribeStackEvents, cloudformation:DescribeStacks]
+      actions: [cloudformation:CreateStack, cloudformation:DescribeStacks]
       resources: &stacks ["arn:${partition}:cloudformation:${region}:${account}:stack/eksctl-${cluster}-*/*"]
       phases: [create]
     - reason: Change the cluster's stacks
@@ -154,23 +235,51 @@ sets:
       actions: [cloudformation:DeleteStack, cloudformation:DescribeStacks, cloudformation:UpdateTerminationProtection]
       resources: *stacks
       phases: [delete]
-    - reason: See whether the cluster has an OIDC provider, even if none was asked for
-      actions: [iam:GetOpenIDConnectProvider]
-      resources: &oidc-provider ["arn:${partition}:iam::${account}:oidc-provider/oidc.eks.${region}.${dns-suffix}/id/*"]
-      phases: [create, delete]
-      source: https://github.com/eksctl-io/eksctl/issues/4251
-    - reason: Clear away the load balancers, key pairs and network interfaces that would be left behind
-      actions:
-        - ec2:DeleteNetworkInterface
-        - ec2:DescribeKeyPairs
-        - ec2:DescribeNetworkInterfaces
-        - eks:ListFargateProfiles
-        - elasticloadbalancing:DescribeLoadBalancers
-        - elasticloadbalancing:DescribeTags
-      resources:
-        - &interfaces arn:${partition}:ec2:${region}:${account}:network-interface/*
-        - &cluster arn:${partition}:eks:${region}:${account}:cluster/${cluster}
+    - reason: Find the load balancers of Services and Ingresses, which have to go first
+      actions: [elasticloadbalancing:DescribeLoadBalancers]
       phases: [delete]
+    - reason: Clear away network interfaces that keep a node group from being deleted
+      when_any: [managed-nodes, self-managed-nodes]
+      actions: [ec2:DeleteNetworkInterface, ec2:DescribeNetworkInterfaces]
+      resources: [&interfaces "arn:${partition}:ec2:${region}:${account}:network-interface/*"]
+      phases: [delete]
+    - reason: Close the public endpoint once the cluster is up
+      when: [private-cluster]
+      actions: [eks:DescribeUpdate, eks:UpdateClusterConfig]
+      resources: [&cluster "arn:${partition}:eks:${region}:${account}:cluster/${cluster}"]
+      phases: [create]
+    - reason: See that an Auto Mode cluster has the add-ons that a new node group needs
+      when: [auto-mode-cluster]
+      when_any: [managed-nodes, self-managed-nodes]
+      actions: [eks:ListAddons]
+      resources: [*cluster]
+      phases: [create]
+    - reason: Choose instance types, or count their network cards
+      when_any: [instance-selector, efa]
+      actions: [ec2:DescribeInstanceTypes]
+      phases: [create]
+    - reason: Check the Outpost and its instance types
+      when: [outpost]
+      actions: [outposts:GetOutpost, outposts:GetOutpostInstanceTypes]
+      resources: ["arn:${partition}:outposts:${region}:${account}:outpost/${outpost}"]
+      phases: [create]
+    - reason: Check the control plane's placement group
+      when: [outpost, outpost-placement]
+      actions: [ec2:DescribePlacementGroups]
+      phases: [create]
+    - reason: Choose the smallest instance type on the Outpost
+      when: [outpost]
+      actions: [ec2:DescribeInstanceTypes]
+      phases: [create]
+    - reason: Find a node group's Auto Scaling group
+      when: [suspend-processes, self-managed-nodes]
+      actions: [cloudformation:DescribeStackResource]
+      resources: *stacks
+      phases: [create]
+    - reason: See how many more tags an Auto Scaling group takes
+      when: [managed-nodes, propagate-tags]
+      actions: [autoscaling:DescribeTags]
+      phases: [create]
 
   control-plane:
     - reason: Create the cluster
@@ -180,6 +289,7 @@ sets:
       source: handlers
     - reason: Create the account's first cluster
       when: [service-linked-roles]
+      unless: [outpost]
       actions: [iam:CreateServiceLinkedRole]
       resources: ["arn:${partition}:iam::${account}:role/aws-service-role/eks.amazonaws.com/AWSServiceRoleForAmazonEKS"]
       context: { iam:AWSServiceName: eks.amazonaws.com }
@@ -225,6 +335,35 @@ sets:
       actions: [eks:DeleteCluster, eks:DescribeCluster, eks:ListNodegroups]
       resources: [*cluster]
       phases: [delete]
+
+  # The control plane of a local cluster is EC2 instances, which EKS sets up with the caller's rights.
+  outpost:
+    - reason: Create the account's first cluster on an Outpost
+      when: [service-linked-roles]
+      actions: [iam:CreateServiceLinkedRole]
+      resources: ["arn:${partition}:iam::${account}:role/aws-service-role/outposts.eks-local.amazonaws.com/AWSServiceRoleForAmazonEKSLocalOutpost"]
+      context: { iam:AWSServiceName: outposts.eks-local.amazonaws.com }
+      source: outpost
+    - reason: Let EKS check the cluster's role
+      actions: [iam:GetRole, iam:ListAttachedRolePolicies]
+      resources: ["arn:${partition}:iam::${account}:role/${cluster-role|${role-prefix}*}"]
+      source: outpost
+    - reason: Give the control plane's instances a profile
+      actions:
+        - iam:AddRoleToInstanceProfile
+        - iam:CreateInstanceProfile
+        - iam:DeleteInstanceProfile
+        - iam:GetInstanceProfile
+        - iam:RemoveRoleFromInstanceProfile
+        - iam:TagInstanceProfile
+      resources: ["arn:${partition}:iam::${account}:instance-profile/eks-local-*"]
+      source: outpost
+    - reason: Put the cluster's role in that profile
+      actions: [iam:PassRole]
+      resources: ["arn:${partition}:iam::${account}:role/${cluster-role|${role-prefix}*}"]
+      context: { iam:PassedToService: ec2.amazonaws.com }
+      source: outpost
+      inferred: true
 
   # EKS and Auto Scaling both try a launch with the caller's rights before they accept a launch template.
   node-groups:
@@ -275,13 +414,43 @@ sets:
     - reason: Import the SSH key
       when: [import-ssh-key]
       actions: [ec2:ImportKeyPair]
-      resources: &imported-keys ["arn:${partition}:ec2:${region}:${account}:key-pair/eksctl-${cluster}-*"]
+      resources: ["arn:${partition}:ec2:${region}:${account}:key-pair/eksctl-${cluster}-*"]
       phases: [create]
-    - reason: Delete the imported SSH key
-      when: [import-ssh-key]
-      actions: [ec2:DeleteKeyPair]
-      resources: *imported-keys
+    - reason: Create a placement group for nodes with EFA
+      when: [new-placement-group]
+      actions: [ec2:CreatePlacementGroup, ec2:CreateTags, ec2:DescribePlacementGroups]
+      resources: &placement-groups ["arn:${partition}:ec2:${region}:${account}:placement-group/*"]
+      phases: [create]
+      source: handlers
+    - reason: Delete the placement group
+      when: [new-placement-group]
+      actions: [ec2:DeletePlacementGroup, ec2:DescribePlacementGroups]
+      resources: *placement-groups
       phases: [delete]
+      source: handlers
+    - reason: Launch nodes in a placement group
+      when_any: [new-placement-group, placement-groups]
+      actions: [ec2:RunInstances]
+      resources: *placement-groups
+      phases: [create, update]
+      inferred: true
+    - reason: Launch nodes in a capacity reservation
+      when: [capacity-reservations]
+      actions: [ec2:RunInstances]
+      resources: ["arn:${partition}:ec2:${region}:${account}:capacity-reservation/*"]
+      phases: [create, update]
+      inferred: true
+    - reason: Make nodes' disks from a snapshot
+      when: [snapshots]
+      actions: [ec2:RunInstances]
+      resources: ["arn:${partition}:ec2:${region}::snapshot/*"]
+      phases: [create, update]
+      inferred: true
+    - reason: Suspend processes of the nodes' Auto Scaling group
+      when: [suspend-processes]
+      actions: [autoscaling:SuspendProcesses]
+      resources: &scaling-groups ["arn:${partition}:autoscaling:${region}:${account}:autoScalingGroup:*:autoScalingGroupName/*"]
+      phases: [create]
     - reason: Change the launch template
       when: [new-launch-template]
       actions: [ec2:CreateLaunchTemplateVersion]
@@ -367,9 +536,15 @@ sets:
         - autoscaling:CreateOrUpdateTags
         - autoscaling:DescribeAutoScalingGroups
         - autoscaling:DescribeScalingActivities
-      resources: &scaling-groups ["arn:${partition}:autoscaling:${region}:${account}:autoScalingGroup:*:autoScalingGroupName/*"]
+      resources: *scaling-groups
       phases: [create]
       source: terraform
+    - reason: Send the group's metrics to CloudWatch
+      when: [group-metrics]
+      actions: [autoscaling:EnableMetricsCollection]
+      resources: *scaling-groups
+      phases: [create]
+      source: handlers
     - reason: Create the account's first Auto Scaling group
       when: [service-linked-roles]
       actions: [iam:CreateServiceLinkedRole]
@@ -475,12 +650,7 @@ sets:
 
   addons:
     - reason: Install add-ons
-      actions:
-        - eks:CreateAddon
-        - eks:DescribeAddon
-        - eks:DescribeAddonConfiguration
-        - eks:DescribeAddonVersions
-        - eks:ListAddons
+      actions: [eks:CreateAddon, eks:DescribeAddon, eks:DescribeAddonConfiguration, eks:DescribeAddonVersions]
       resources: [*cluster, &addons "arn:${partition}:eks:${region}:${account}:addon/${cluster}/*/*"]
       phases: [create]
     - reason: Upgrade add-ons
@@ -492,12 +662,20 @@ sets:
       actions: [eks:UpdateAddon]
       resources: [*addons]
       phases: [create]
-    - reason: Give an add-on its role
+    - reason: Let EKS check an add-on's role
       when: [addon-roles]
-      actions: [iam:GetRole, iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role/${addon-role|${role-prefix}*}"]
+      actions: [iam:GetRole]
+      resources: &addon-roles ["arn:${partition}:iam::${account}:role/${addon-role|${role-prefix}*}"]
       phases: [create, update]
       source: handlers
+    - reason: Give an add-on its role
+      when: [addon-roles]
+      actions: [iam:PassRole]
+      resources: *addon-roles
+      context: *to-eks
+      phases: [create, update]
+      source: handlers
+      inferred: true
     - reason: Remove add-ons
       actions: [eks:DeleteAddon]
       resources: [*addons]
@@ -507,12 +685,12 @@ sets:
     - reason: Create the cluster's OIDC provider
       when: [oidc]
       actions: [iam:CreateOpenIDConnectProvider, iam:GetOpenIDConnectProvider, iam:TagOpenIDConnectProvider]
-      resources: *oidc-provider
+      resources: &oidc-provider ["arn:${partition}:iam::${account}:oidc-provider/oidc.eks.${region}.${dns-suffix}/id/*"]
       phases: [create]
       source: https://github.com/eksctl-io/eksctl/issues/4046
     - reason: Delete the cluster's OIDC provider
       when: [oidc]
-      actions: [iam:DeleteOpenIDConnectProvider]
+      actions: [iam:DeleteOpenIDConnectProvider, iam:GetOpenIDConnectProvider]
       resources: *oidc-provider
       phases: [delete]
     - reason: Tie service accounts to roles, and untie them
@@ -604,6 +782,7 @@ identities:
       - { use: eks-network }
       - { use: new-roles, when_any: [new-cluster-role, new-node-role, new-other-roles] }
       - { use: control-plane }
+      - { use: outpost, when: [outpost], phases: [create] }
       - { use: node-groups, when_any: [managed-nodes, self-managed-nodes] }
       - { use: managed-nodes, when: [managed-nodes] }
       - { use: self-managed-nodes, when: [self-managed-nodes] }
@@ -611,10 +790,14 @@ identities:
       - { use: addons, when: [addons] }
       - { use: access }
       - { use: tags, when: [tags], phases: [create] }
+      - { use: eks-karpenter, when: [karpenter] }
+      - { use: eks-capabilities, when: [capabilities] }
+      - { use: eks-hybrid-nodes }
 
   cluster:
     about: The cluster's role, which the control plane uses
     runs_on: eks.amazonaws.com
+    unless: [outpost]
     created_when: [new-cluster-role]
     created_name: ${cluster-role|${role-prefix}*}
     created_boundary: ${cluster-boundary}
@@ -637,6 +820,7 @@ identities:
         actions: [kms:DescribeKey]
         resources: *secrets-key
         source: cluster-role
+      - { use: eks-auto-mode, when_any: [auto-mode, auto-mode-cluster] }
       - use: capa-first-load-balancer
         when: [load-balancers]
         phases: [run]
@@ -699,3 +883,61 @@ identities:
     created_boundary: ${cni-boundary}
     needs:
       - { use: vpc-cni }
+
+  auto-mode-nodes:
+    about: The role of Auto Mode's nodes
+    principal: role/${existing-auto-mode-role}
+    runs_on: ec2.amazonaws.com
+    when: [auto-mode]
+    created_when: [new-auto-mode-role]
+    created_name: ${auto-mode-role|${role-prefix}*}
+    created_boundary: ${auto-mode-boundary}
+    needs:
+      - reason: Pull images from ECR
+        actions: [ecr:BatchGetImage, ecr:GetAuthorizationToken, ecr:GetDownloadUrlForLayer]
+        resources: ["arn:${partition}:ecr:${region}:*:repository/*"]
+        source: auto-node-role
+      - reason: Fetch credentials for pods
+        actions: [eks-auth:AssumeRoleForPodIdentity]
+        resources: [*cluster]
+        source: auto-node-role
+
+  outpost-cluster:
+    about: The cluster's role, which the control plane's instances on an Outpost use
+    principal: role/${cluster-role}
+    runs_on: ec2.amazonaws.com
+    when: [outpost]
+    created_when: [new-cluster-role]
+    created_name: ${cluster-role|${role-prefix}*}
+    created_boundary: ${cluster-boundary}
+    needs:
+      - reason: Match nodes to their instances and network
+        actions:
+          - ec2:DescribeAvailabilityZones
+          - ec2:DescribeInstanceTypes
+          - ec2:DescribeInstances
+          - ec2:DescribeNetworkInterfaces
+          - ec2:DescribeRouteTables
+          - ec2:DescribeTags
+        source: &local-policy The AWS managed policy AmazonEKSLocalOutpostClusterPolicy
+        inferred: true
+      - reason: Let EKS manage the instances through Systems Manager
+        actions:
+          - ssm:UpdateInstanceInformation
+          - ssmmessages:CreateControlChannel
+          - ssmmessages:CreateDataChannel
+          - ssmmessages:OpenControlChannel
+          - ssmmessages:OpenDataChannel
+        resources: [*instances]
+        source: *local-policy
+        inferred: true
+      - reason: Pull the control plane's images
+        actions: [ecr:BatchGetImage, ecr:GetAuthorizationToken, ecr:GetDownloadUrlForLayer]
+        resources: ["arn:${partition}:ecr:${region}:*:repository/eks/*"]
+        source: *local-policy
+        inferred: true
+      - reason: Read and delete each instance's bootstrap data
+        actions: [secretsmanager:DeleteSecret, secretsmanager:GetSecretValue]
+        resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:eks-local.cluster.x-k8s.io/*"]
+        source: *local-policy
+        inferred: true

@@ -12,6 +12,7 @@ features:
   nat: { about: The new VPC has NAT gateways, default: true }
   vpc-endpoints: { about: A fully private cluster reaches AWS through new VPC endpoints }
   ipv6: { about: Pods get IPv6 addresses }
+  ipv6-ranges: { about: "The new VPC gets IPv6 ranges, though pods use IPv4" }
 needs:
   - reason: Choose zones and check the network
     actions:
@@ -111,6 +112,21 @@ needs:
     when: [new-vpc, ipv6]
     actions: [ec2:DeleteEgressOnlyInternetGateway, ec2:DisassociateSubnetCidrBlock, ec2:DisassociateVpcCidrBlock]
     resources: *ipv6
+    phases: [delete]
+    source: eksctl
+    inferred: true
+
+  - reason: Give the VPC and its subnets IPv6 ranges
+    when: [new-vpc, ipv6-ranges]
+    actions: [ec2:AssociateSubnetCidrBlock, ec2:AssociateVpcCidrBlock]
+    resources: [*subnets, *vpcs]
+    phases: [create]
+    source: eksctl
+    inferred: true
+  - reason: Remove the IPv6 ranges
+    when: [new-vpc, ipv6-ranges]
+    actions: [ec2:DisassociateSubnetCidrBlock, ec2:DisassociateVpcCidrBlock]
+    resources: [*subnets, *vpcs]
     phases: [delete]
     source: eksctl
     inferred: true
