@@ -70,6 +70,7 @@ features:
   addon-roles: { about: Add-ons with a role for their service account }
   oidc: { about: "An IAM OIDC provider, for service account roles" }
   pod-identity: { about: Pod identity associations }
+  new-pod-role: { about: eksctl makes the role of some pod identity association }
   access-entries: { about: Access entries }
   identity-providers: { about: Users sign in through an OIDC identity provider }
   tags: { about: "Add-ons, Fargate profiles, pod identity associations or identity providers have tags" }
@@ -171,10 +172,16 @@ documents:
       roles-anywhere: [{ if_field: [remoteNetworkConfig.iam.provider=IRA], unless_field: [remoteNetworkConfig.iam.roleARN] }]
       transit-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=tgw-*], unless_field: [privateCluster.enabled=true] }]
       vpn-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=vgw-*], unless_field: [privateCluster.enabled=true] }]
+      new-pod-role:
+        - { if_field: [iam.podIdentityAssociations], unless_field: [iam.podIdentityAssociations.roleARN] }
+        - if_field: [iam.podIdentityAssociations.permissionPolicy, iam.podIdentityAssociations.permissionPolicyARNs]
+        - if_field: [iam.podIdentityAssociations.wellKnownPolicies.*]
       # The roles of node groups, service accounts and add-ons turn these two on as well.
       new-other-roles:
         - *no-capability-role
         - *capability-policies
+        # eksctl makes this one even if every profile names its own.
+        - { if_field: [fargateProfiles], unless_field: [iam.fargatePodExecutionRoleARN] }
         - &new-hybrid-role
           if_field: [remoteNetworkConfig.remoteNodeNetworks, remoteNetworkConfig.remotePodNetworks]
           unless_field: [remoteNetworkConfig.iam.roleARN]
@@ -703,6 +710,12 @@ sets:
         - eks:UpdatePodIdentityAssociation
       resources: [*cluster, &associations "arn:${partition}:eks:${region}:${account}:podidentityassociation/${cluster}/*"]
       phases: [create, update, delete]
+    - reason: Tag an association as eksctl does its new role
+      when: [pod-identity, new-pod-role]
+      actions: [eks:TagResource]
+      resources: [*associations]
+      phases: [create]
+      inferred: true
     - reason: Give pods their role
       when: [pod-identity]
       actions: [iam:GetRole, iam:PassRole]
