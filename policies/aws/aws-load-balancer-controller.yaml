@@ -8,6 +8,7 @@ sources:
   annotations: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/225f44568848eb25f13e304a5f1cc68c0cd9415d/docs/guide/ingress/annotations.md
   certificates: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/225f44568848eb25f13e304a5f1cc68c0cd9415d/docs/install/iam_policy_acm_certs.json
   accelerator: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/225f44568848eb25f13e304a5f1cc68c0cd9415d/docs/install/aga_controller_iam_policy.json
+  subnets: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/225f44568848eb25f13e304a5f1cc68c0cd9415d/pkg/networking/subnet_resolver.go
   v1-groups: https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/1578
   v1-balancers: https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/2362
 source: policy
@@ -16,6 +17,7 @@ variables:
 features:
   service-linked-roles: { about: The account may not have its service-linked roles yet, default: true }
   https: { about: Listeners with certificates from ACM, default: true }
+  untagged-subnets: { about: "Subnets are neither named nor tagged with kubernetes.io/role/elb or internal-elb" }
   iam-certificates: { about: Listeners with server certificates kept in IAM }
   mutual-tls: { about: Listeners that verify clients against a trust store }
   cognito: { about: Listeners that sign users in with Cognito }
@@ -45,13 +47,15 @@ identities:
           - ec2:DescribeAvailabilityZones
           - ec2:DescribeInstances
           - ec2:DescribeNetworkInterfaces
-          - ec2:DescribeRouteTables
           - ec2:DescribeSecurityGroups
           - ec2:DescribeSubnets
           - ec2:DescribeVpcs
+      - reason: Tell public subnets from private ones by their routes
+        when: [untagged-subnets]
+        actions: [ec2:DescribeRouteTables]
+        source: subnets
       - reason: Compare load balancers with what the cluster asks for
         actions:
-          - elasticloadbalancing:DescribeCapacityReservation
           - elasticloadbalancing:DescribeListenerAttributes
           - elasticloadbalancing:DescribeListeners
           - elasticloadbalancing:DescribeLoadBalancerAttributes
@@ -283,6 +287,10 @@ identities:
         actions: [ec2:DescribeCoipPools, ec2:GetCoipPoolUsage]
         resources: ["arn:${partition}:ec2:${region}:${account}:coip-pool/*"]
         inferred: true
+      - reason: See what capacity a load balancer has reserved
+        when: [reserved-capacity]
+        actions: [elasticloadbalancing:DescribeCapacityReservation]
+        source: code
       - reason: Reserve capacity for a load balancer
         when: [reserved-capacity]
         actions: [elasticloadbalancing:ModifyCapacityReservation]

@@ -2,6 +2,8 @@ schema: iamready.workload/v1
 name: cluster-autoscaler
 cloud: aws
 about: The Kubernetes Cluster Autoscaler, which resizes Auto Scaling groups
+sources:
+  code: https://github.com/kubernetes/autoscaler/tree/55c37cd5eb550756c5ccc5a89e9068d77797e575/cluster-autoscaler/cloudprovider/aws
 source: https://github.com/kubernetes/autoscaler/blob/55c37cd5eb550756c5ccc5a89e9068d77797e575/cluster-autoscaler/cloudprovider/aws/README.md
 variables:
   cluster: { about: The cluster's name }
@@ -9,24 +11,37 @@ variables:
 features:
   managed-nodes: { about: "The groups are EKS managed node groups, which EKS tags for the autoscaler", default: true }
   instance-requirements: { about: Groups that choose instance types by their attributes }
+  launch-configurations: { about: Groups that have a launch configuration and no launch template }
+  scale-from-zero: { about: Pods choose an empty managed node group by its labels or taints }
+  new-instance-types: { about: Instance types that are newer than the autoscaler's own list }
+  failed-launches: { about: "A group that cannot launch is given up at once, not after a timeout" }
 identities:
   controller:
     about: The role of the autoscaler's service account
     runs_on: eks-pod
     needs:
-      - reason: Find the groups, their nodes and why a launch failed
-        actions:
-          - autoscaling:DescribeAutoScalingGroups
-          - autoscaling:DescribeAutoScalingInstances
-          - autoscaling:DescribeScalingActivities
+      - reason: Find the groups and their nodes
+        actions: [autoscaling:DescribeAutoScalingGroups]
       - reason: Work out what a new node would offer
-        actions: [autoscaling:DescribeLaunchConfigurations, ec2:DescribeInstanceTypes, ec2:DescribeLaunchTemplateVersions]
+        actions: [ec2:DescribeLaunchTemplateVersions]
+      - reason: Work out what a node from a launch configuration would offer
+        when: [launch-configurations]
+        actions: [autoscaling:DescribeLaunchConfigurations]
+        source: code
+      - reason: Learn the sizes of new instance types
+        when: [new-instance-types]
+        actions: [ec2:DescribeInstanceTypes]
+        source: code
+      - reason: See that a launch failed
+        when: [failed-launches]
+        actions: [autoscaling:DescribeScalingActivities]
+        source: code
       - reason: Work out which instance types fit a group's requirements
         when: [instance-requirements]
         actions: [ec2:DescribeImages, ec2:GetInstanceTypesFromInstanceRequirements]
         inferred: true
       - reason: Read the labels and taints of a node group that has no nodes
-        when: [managed-nodes]
+        when: [managed-nodes, scale-from-zero]
         actions: [eks:DescribeNodegroup]
         resources: ["arn:${partition}:eks:${region}:${account}:nodegroup/${cluster}/*/*"]
       - reason: Add and remove nodes

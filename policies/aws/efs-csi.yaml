@@ -5,6 +5,7 @@ about: The Amazon EFS CSI driver, which makes an access point for each persisten
 sources:
   code: https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/a4fc67600be60d0f8350dc9459e55ff04e9aa944/pkg/driver/controller.go
   policy: https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/a4fc67600be60d0f8350dc9459e55ff04e9aa944/docs/iam-policy-example.json
+  faq: https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/a4fc67600be60d0f8350dc9459e55ff04e9aa944/docs/faq.md
   extra-tags: https://github.com/kubernetes-sigs/aws-efs-csi-driver/issues/1335
 source: code
 variables:
@@ -12,22 +13,34 @@ variables:
   tag: { about: "The key of a tag in controller.tags, for extra-tags" }
 features:
   extra-tags: { about: Access points get tags of your own from controller.tags }
+  zone-affinity: { about: A StorageClass sets enforceZoneAffinity }
+  cross-account: { about: "The file system is in another account, reached through awsRoleArn and without cross-account DNS" }
+  mount-by-address: { about: "The file system's DNS name does not resolve, as from another VPC" }
+  delete-root-dirs: { about: "A volume's files go with it, as with controller.deleteAccessPointRootDir" }
   s3-files: { about: Volumes on S3 Files file systems }
 unseen:
   - the file system's own policy, and the nodes' right to mount it
 identities:
   controller:
-    about: The role of the efs-csi-controller-sa service account
+    about: The role of the efs-csi-controller-sa service account, or the one that awsRoleArn names
     runs_on: eks-pod
     needs:
-      - reason: Find the file system, its mount targets and the ids that its access points use
-        actions:
-          - ec2:DescribeAvailabilityZones
-          - elasticfilesystem:DescribeAccessPoints
-          - elasticfilesystem:DescribeFileSystems
-          - elasticfilesystem:DescribeMountTargets
+      - reason: Find the ids that the file system's access points use
+        actions: [elasticfilesystem:DescribeAccessPoints]
         resources: &file-system ["arn:${partition}:elasticfilesystem:${region}:${account}:file-system/${file-system}"]
-        source: policy
+      - reason: Find the zone of a One Zone file system
+        when: [zone-affinity]
+        actions: [elasticfilesystem:DescribeFileSystems]
+        resources: *file-system
+      - reason: Find the addresses of another account's file system
+        when: [cross-account]
+        actions: [elasticfilesystem:DescribeMountTargets]
+        resources: *file-system
+      - reason: Find a mount target without DNS
+        when: [mount-by-address]
+        actions: [ec2:DescribeAvailabilityZones, elasticfilesystem:DescribeMountTargets]
+        resources: *file-system
+        source: faq
       - reason: Create an access point for a claim
         unless: [extra-tags]
         actions: [elasticfilesystem:CreateAccessPoint]
@@ -66,13 +79,19 @@ identities:
         phases: [create]
         source: extra-tags
       - reason: Delete the access point of a released claim
-        actions: [elasticfilesystem:DeleteAccessPoint, elasticfilesystem:DescribeAccessPoints]
+        actions: [elasticfilesystem:DeleteAccessPoint]
         resources: *access-points
         context: &owned { aws:ResourceTag/efs.csi.aws.com/cluster: "true" }
         phases: [delete]
+      - reason: Find the folder of a released claim
+        when: [delete-root-dirs]
+        actions: [elasticfilesystem:DescribeAccessPoints]
+        resources: *access-points
+        context: *owned
+        phases: [delete]
 
-      - reason: Find an S3 Files file system
-        when: [s3-files]
+      - reason: Find the zone of an S3 Files file system
+        when: [s3-files, zone-affinity]
         actions: [s3files:ListFileSystems]
         resources: [&s3-file-system "arn:${partition}:s3files:${region}:${account}:file-system/${file-system}"]
         source: policy

@@ -6,6 +6,7 @@ sources:
   stack: https://github.com/aws/karpenter-provider-aws/blob/1d927085dd81a9df9301e613f371dac5b4d16bfe/website/content/en/docs/getting-started/getting-started-with-karpenter/cloudformation.yaml
   code: https://github.com/aws/karpenter-provider-aws/tree/1d927085dd81a9df9301e613f371dac5b4d16bfe/pkg/providers
   tagging: https://github.com/aws/karpenter-provider-aws/blob/1d927085dd81a9df9301e613f371dac5b4d16bfe/pkg/controllers/nodeclaim/tagging/controller.go
+  status: https://github.com/aws/karpenter-provider-aws/blob/1d927085dd81a9df9301e613f371dac5b4d16bfe/pkg/controllers/interruption/instancestatus_controller.go
   china: https://github.com/aws/karpenter-provider-aws/issues/6843
   spot-role: https://github.com/terraform-aws-modules/terraform-aws-eks/issues/2565
 source: stack
@@ -19,7 +20,8 @@ variables:
 features:
   instance-profiles: { about: "Karpenter makes the instance profiles, because EC2NodeClasses give spec.role", default: true }
   interruption-queue: { about: Nodes are drained ahead of interruptions, default: true }
-  pricing: { about: "Live on-demand prices, which isolated VPCs and GovCloud go without", default: true }
+  pricing: { about: "Live prices, without which Karpenter goes by the list that it was built with" }
+  status-checks: { about: Nodes are replaced when EC2 reports them unhealthy }
   spot: { about: Spot instances, default: true }
   first-spot-instance: { about: The account does not have the service-linked role for Spot yet }
   capacity-reservations: { about: Nodes in capacity reservations }
@@ -39,13 +41,11 @@ identities:
       - reason: Find images, subnets, instance types and running nodes
         actions:
           - ec2:DescribeImages
-          - ec2:DescribeInstanceStatus
           - ec2:DescribeInstanceTypeOfferings
           - ec2:DescribeInstanceTypes
           - ec2:DescribeInstances
           - ec2:DescribeLaunchTemplates
           - ec2:DescribeSecurityGroups
-          - ec2:DescribeSpotPriceHistory
           - ec2:DescribeSubnets
       - reason: Find the cluster's endpoint and service range
         actions: [eks:DescribeCluster]
@@ -58,6 +58,15 @@ identities:
         actions: [pricing:GetProducts]
         context: { aws:RequestedRegion: "${pricing-region}" }
         source: code
+      - reason: Read Spot prices
+        when: [pricing, spot]
+        actions: [ec2:DescribeSpotPriceHistory]
+        source: code
+      - reason: Notice nodes that fail EC2's status checks
+        when: [status-checks]
+        actions: [ec2:DescribeInstanceStatus]
+        phases: [run]
+        source: status
 
       # No aws:TagKeys on a launch: an EC2NodeClass adds tags of its own, so a rule that demands one stays open until
       # --context gives it.
