@@ -17,11 +17,11 @@ DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --princi
 PRINCIPAL ?= self
 SHARED ?= ../shared
 # The folders of $(SHARED)/cases that must pass.
-CASE_GROUPS := many honesty
+CASE_GROUPS := many honesty repository
 FUZZ ?= arn policy condition template plan log diagnosis
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans tools
+.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans drift tools
 
 # A sample account that lacks one permission: the report, the fix, and the report with the fix.
 demo:
@@ -81,6 +81,12 @@ try-install:
 
 tables: $(VENV)/installed
 	$(VENV)/bin/python tools/tables.py
+
+# Reads the checkouts in CHECKOUTS as text. RECORD=1 writes what it finds to data/upstream/calls.json.
+drift:
+	$(if $(CHECKOUTS),,$(error Name a folder of upstream checkouts: make drift CHECKOUTS=DIR))
+	$(CARGO) build --quiet --locked
+	python3 tools/drift.py target/debug/iamready '$(CHECKOUTS)' $(if $(RECORD),--record)
 
 plans: tools target/providers/installed
 	tools/plans.sh

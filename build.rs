@@ -14,9 +14,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let path = file.to_string_lossy().replace('\\', "/");
         let text = format!("include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?}))");
+        let content = fs::read_to_string(file)?;
+        let index = index(&content);
         writeln!(
             code,
-            "BuiltIn {{ name: {name:?}, path: {path:?}, text: {text} }},"
+            "BuiltIn {{ name: {name:?}, path: {path:?}, text: {text}, index: &{index:?} }},"
         )?;
     }
     code.push(']');
@@ -24,6 +26,32 @@ fn main() -> Result<(), Box<dyn Error>> {
         Path::new(&env::var("OUT_DIR")?).join("catalog.rs"),
         code,
     )?)
+}
+
+/// The kinds and service accounts that a file names, going by its layout. A few names too many do no harm.
+fn index(text: &str) -> Vec<&str> {
+    let (mut names, mut section) = (Vec::new(), "");
+    for line in text.lines() {
+        let Some((key, value)) = line.trim_start().split_once(':') else {
+            continue;
+        };
+        let depth = line.len() - line.trim_start().len();
+        match (section, depth) {
+            _ if key.contains([' ', '#']) => {}
+            (_, 0) => section = key,
+            ("documents", 2) => names.push(key),
+            ("identities", 4) if key == "service_accounts" => {
+                names.extend(
+                    value
+                        .split([' ', '[', ']', ','])
+                        .filter(|name| !name.is_empty()),
+                );
+            }
+            ("identities", 6) if key.contains('/') => names.push(key),
+            _ => {}
+        }
+    }
+    names
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {

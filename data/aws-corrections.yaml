@@ -52,3 +52,62 @@
     - elasticloadbalancing:SetRulePriorities
     - route53:ChangeTagsForResource
   types: []
+
+# The table merges API Gateway's two APIs, and keeps only the REST types of the verbs that are in both.
+- source: Inferred from the APIs, whose calls are authorized as their HTTP verb on their path
+  actions: [apigateway:DELETE, apigateway:GET, apigateway:PATCH]
+  types: [api, apimapping, route]
+- source: Inferred from the APIs, whose calls are authorized as their HTTP verb on their path
+  actions: [apigateway:POST]
+  types: [apimappings, apis, integrations, resource, routes, tags]
+- source: Inferred from the APIs, whose calls are authorized as their HTTP verb on their path
+  actions: [apigateway:PUT]
+  types: [api, apis, integration, method]
+
+# The table marks each of these actions' types as required, though a call names only some of them.
+- source: Inferred from the APIs, which take a single ARN or id
+  actions:
+    - aoss:ListTagsForResource
+    - aoss:TagResource
+    - aoss:UntagResource
+    - athena:ListTagsForResource
+    - athena:TagResource
+    - athena:UntagResource
+    - bedrock:CreateInferenceProfile
+    - bedrock:GetInferenceProfile
+    - bedrock:ListTagsForResource
+    - es:AddTags
+    - es:ListTags
+    - es:RemoveTags
+    - network-firewall:AssociateFirewallPolicy
+    - network-firewall:DeleteRuleGroup
+  types: []
+
+# The table gives these no type, yet AWS's BedrockAgentCoreFullAccess grants them only on AgentCore's ARNs.
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateAgentRuntime]
+  types: [runtime]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateBrowser]
+  types: [browser-custom]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateBrowserProfile]
+  types: [browser-profile]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateCodeInterpreter]
+  types: [code-interpreter-custom]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateGateway]
+  types: [gateway]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateHarness]
+  types: [harness]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreateMemory]
+  types: [memory]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:CreatePolicyEngine]
+  types: [policy-engine]
+- source: Inferred from the managed policy BedrockAgentCoreFullAccess
+  actions: [bedrock-agentcore:ManageAdminPolicy]
+  types: [gateway]

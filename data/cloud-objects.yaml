@@ -29,8 +29,60 @@ objects:
   - { kinds: [secrets-store.csi.x-k8s.io/SecretProviderClass], if_field: [spec.provider=aws, spec.provider=azure] }
   - { kinds: [external-secrets.io/*SecretStore], if_field: [spec.provider.aws, spec.provider.azurekv] }
 
+# These fit a glob above, and make no call.
+inert:
+  - infrastructure.cluster.x-k8s.io/AWSManagedCluster
+  - infrastructure.cluster.x-k8s.io/AWSManagedClusterTemplate
+  - infrastructure.cluster.x-k8s.io/AWSClusterControllerIdentity
+  - infrastructure.cluster.x-k8s.io/AWSClusterStaticIdentity
+  - infrastructure.cluster.x-k8s.io/AzureManagedCluster
+  - infrastructure.cluster.x-k8s.io/AzureManagedClusterTemplate
+
 # A ServiceAccount with one of these names a cloud identity.
 annotations: [eks.amazonaws.com/role-arn, azure.workload.identity/client-id]
+
+# A release of one of these charts makes such objects: k0rdent's and Giant Swarm's clusters.
+charts: [aws-eks, aws-hosted-cp, aws-standalone-cp, azure-aks, azure-hosted-cp, azure-standalone-cp, cluster-aws]
+
+# Where other kinds give a service account a role that exists already.
+accounts:
+  - kind: eks.services.k8s.aws/PodIdentityAssociation
+    each: spec
+    name: serviceAccount
+    namespace: namespace
+    role: roleARN
+    role_object: roleRef.from.name
+    target_role: targetRoleARN
+    is_association: true
+  - kind: eks.aws.upbound.io/PodIdentityAssociation
+    each: spec.forProvider
+    name: serviceAccount
+    namespace: namespace
+    role: roleArn
+    target_role: targetRoleArn
+    is_association: true
+  - { kind: eksctl.io/ClusterConfig, each: iam.serviceAccounts, name: metadata.name, namespace: metadata.namespace, role: attachRoleARN }
+  - { kind: eksctl.io/ClusterConfig, each: addons, role: serviceAccountRoleARN }
+  - kind: eksctl.io/ClusterConfig
+    each: iam.podIdentityAssociations
+    name: serviceAccountName
+    namespace: namespace
+    role: roleARN
+    target_role: targetRoleARN
+    is_association: true
+  - kind: eksctl.io/ClusterConfig
+    each: addons.podIdentityAssociations
+    name: serviceAccountName
+    role: roleARN
+    target_role: targetRoleARN
+    is_association: true
+
+# The kinds that make an IAM role, and the fields that name it. A service account's role of that name need not exist yet.
+roles:
+  iam.services.k8s.aws/Role: [spec.name]
+  iam.aws.upbound.io/Role: [metadata.name, metadata.annotations.crossplane.io/external-name]
+  iam.aws.crossplane.io/Role: [metadata.name, metadata.annotations.crossplane.io/external-name]
+  eksctl.io/ClusterConfig: [iam.serviceAccounts.roleName, iam.podIdentityAssociations.roleName]
 
 # A file that cannot be parsed matters if an apiVersion in it holds one of these,
 groups:

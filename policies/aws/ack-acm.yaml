@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/acm-controller/tree/6a2cf8b42725b4f1d23933a6226593766d0e639a/pkg/resource
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/acm-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-acm-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=acm-chart
@@ -18,7 +22,7 @@ identities:
       - use: ack-runtime
     kinds:
       acm.services.k8s.aws/Certificate:
-        # tags: spec.tags
+        requests: [{ actions: [acm:RequestCertificate], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the certificate on every reconcile
             actions: [acm:DescribeCertificate, acm:ListTagsForCertificate]

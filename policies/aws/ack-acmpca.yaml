@@ -7,6 +7,10 @@ sources:
   handlers: https://pypi.org/project/cfn-lint/1.64.0/
   api: https://pypi.org/project/botocore/1.45.9/
 source: controller
+documents:
+  chart/acmpca-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-acmpca-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=acmpca-chart
@@ -19,7 +23,7 @@ identities:
       - use: ack-runtime
     kinds:
       acmpca.services.k8s.aws/CertificateAuthority:
-        # tags: spec.tags
+        requests: [{ actions: [acm-pca:CreateCertificateAuthority], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the authority on every reconcile

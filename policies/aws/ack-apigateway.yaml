@@ -13,6 +13,10 @@ source: controller
 features:
   first-use:
     about: The account has not used API Gateway yet and lacks the service-linked role
+documents:
+  chart/apigateway-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-apigateway-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked roles exist (--with first-use checks the right to create them)
 after_fix:
@@ -27,7 +31,6 @@ identities:
       - use: ack-runtime
     kinds:
       apigateway.services.k8s.aws/RestAPI:
-        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the API on every reconcile
@@ -82,6 +85,44 @@ identities:
             source: linked-role
             inferred: true
 
+      apigateway.services.k8s.aws/Resource:
+        needs:
+          - reason: Read the resource on every reconcile
+            actions: [apigateway:GET]
+            resources: &resource ["arn:${partition}:apigateway:${region}::/restapis/${spec.restAPIID}/resources/*"]
+          - reason: Create the resource
+            actions: [apigateway:POST]
+            resources: ["arn:${partition}:apigateway:${region}::/restapis/${spec.restAPIID}/resources/${spec.parentID}"]
+            phases: [create]
+          - reason: Change the resource
+            actions: [apigateway:PATCH]
+            resources: *resource
+            phases: [update]
+          - reason: Delete the resource
+            actions: [apigateway:DELETE]
+            resources: *resource
+            phases: [delete]
+
+      apigateway.services.k8s.aws/Method:
+        fields_unseen: true
+        needs:
+          - reason: Read the method on every reconcile
+            actions: [apigateway:GET]
+            resources: &method
+              - "arn:${partition}:apigateway:${region}::/restapis/${spec.restAPIID}/resources/${spec.resourceID}/methods/${spec.httpMethod}"
+          - reason: Create the method
+            actions: [apigateway:PUT]
+            resources: *method
+            phases: [create]
+          - reason: Change the method
+            actions: [apigateway:PATCH]
+            resources: *method
+            phases: [update]
+          - reason: Delete the method
+            actions: [apigateway:DELETE]
+            resources: *method
+            phases: [delete]
+
       apigateway.services.k8s.aws/APIMethodResponse:
         needs:
           - reason: Read the method response on every reconcile
@@ -100,6 +141,35 @@ identities:
             actions: [apigateway:DELETE]
             resources: *api-method-response
             phases: [delete]
+
+      apigateway.services.k8s.aws/Integration:
+        fields_unseen: true
+        needs:
+          - reason: Read the integration on every reconcile
+            actions: [apigateway:GET]
+            resources: &integration
+              - "arn:${partition}:apigateway:${region}::/restapis/${spec.restAPIID}/resources/${spec.resourceID}/methods/${spec.httpMethod}/integration"
+          - reason: Create the integration
+            actions: [apigateway:PUT]
+            resources: *integration
+            phases: [create]
+          - reason: Change the integration
+            actions: [apigateway:PATCH]
+            resources: *integration
+            phases: [update]
+          - reason: Delete the integration
+            actions: [apigateway:DELETE]
+            resources: *integration
+            phases: [delete]
+          - reason: Give API Gateway the role that calls the backend
+            if_field: [spec.credentials, spec.credentialsRef]
+            unless_field: ["spec.credentials=*:user/*"]
+            actions: [iam:PassRole]
+            resources: ["arn:${partition}:iam::${account}:role/${spec.credentials}"]
+            context: { iam:PassedToService: apigateway.amazonaws.com }
+            phases: [create, update]
+            source: handlers
+            inferred: true
 
       apigateway.services.k8s.aws/APIIntegrationResponse:
         needs:
@@ -167,7 +237,6 @@ identities:
             phases: [delete]
 
       apigateway.services.k8s.aws/Stage:
-        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the stage on every reconcile
@@ -200,7 +269,6 @@ identities:
             phases: [delete]
 
       apigateway.services.k8s.aws/APIKey:
-        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the API key on every reconcile
@@ -232,7 +300,6 @@ identities:
             phases: [delete]
 
       apigateway.services.k8s.aws/VPCLink:
-        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Read the VPC link on every reconcile

@@ -12,6 +12,10 @@ source: controller
 features:
   first-use:
     about: The account has not used Application Auto Scaling for this service yet and lacks the service-linked role
+documents:
+  chart/applicationautoscaling-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-applicationautoscaling-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked roles exist (--with first-use checks the right to create them)
 after_fix:

@@ -9,6 +9,10 @@ source: controller
 variables:
   aliased-key:
     about: The id of the KMS key behind an alias that a manifest names
+documents:
+  chart/athena-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-athena-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the rest of what a FEDERATED catalog's stack creates and deletes with the controller's rights, such as its role
 after_fix:
@@ -23,7 +27,7 @@ identities:
       - use: ack-runtime
     kinds:
       athena.services.k8s.aws/WorkGroup:
-        # tags: spec.tags
+        requests: [{ actions: [athena:CreateWorkGroup], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the workgroup on every reconcile
@@ -79,7 +83,7 @@ identities:
             inferred: true
 
       athena.services.k8s.aws/DataCatalog:
-        # tags: spec.tags
+        requests: [{ actions: [athena:CreateDataCatalog], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the catalog on every reconcile

@@ -19,6 +19,10 @@ features:
     about: The launch template tags instances or volumes
   first-use:
     about: The account has not used EC2 Auto Scaling yet and lacks the service-linked role
+documents:
+  chart/autoscaling-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-autoscaling-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - what a launch template holds (--with instance-profile and --with template-tags check its role and tags)
   - whether the service-linked roles exist (--with first-use checks the right to create them)
@@ -34,7 +38,7 @@ identities:
       - use: ack-runtime
     kinds:
       autoscaling.services.k8s.aws/AutoScalingGroup:
-        # tags: spec.tags
+        requests: [{ actions: [autoscaling:CreateAutoScalingGroup], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the group on every reconcile

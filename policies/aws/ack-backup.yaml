@@ -13,6 +13,10 @@ variables:
 features:
   first-use:
     about: The account has not used Backup yet and lacks the service-linked role
+documents:
+  chart/backup-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-backup-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked roles exist (--with first-use checks the right to create them)
 after_fix:
@@ -27,7 +31,7 @@ identities:
       - use: ack-runtime
     kinds:
       backup.services.k8s.aws/BackupVault:
-        # tags: spec.tags
+        requests: [{ actions: [backup:CreateBackupVault], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the vault on every reconcile
@@ -98,7 +102,7 @@ identities:
             inferred: true
 
       backup.services.k8s.aws/BackupPlan:
-        # tags: spec.tags
+        requests: [{ actions: [backup:CreateBackupPlan], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the plan on every reconcile

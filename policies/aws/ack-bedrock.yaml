@@ -10,6 +10,10 @@ source: controller
 variables:
   profile-model:
     about: The id of the model behind a cross-region profile that a manifest copies
+documents:
+  chart/bedrock-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-bedrock-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=bedrock-chart
@@ -22,7 +26,7 @@ identities:
       - use: ack-runtime
     kinds:
       bedrock.services.k8s.aws/InferenceProfile:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock:CreateInferenceProfile], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the profile on every reconcile

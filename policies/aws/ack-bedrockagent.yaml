@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/bedrockagent-controller/tree/d6ff60423d7c31b663d7312a1fa39b815c7dcdd0/pkg
   handlers: https://pypi.org/project/cfn-lint/1.64.0/
 source: controller
+documents:
+  chart/bedrockagent-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-bedrockagent-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=bedrockagent-chart
@@ -18,7 +22,7 @@ identities:
       - use: ack-runtime
     kinds:
       bedrockagent.services.k8s.aws/Agent:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock:CreateAgent], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the agent on every reconcile

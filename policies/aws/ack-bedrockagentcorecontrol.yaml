@@ -13,6 +13,10 @@ variables:
 features:
   first-use:
     about: The account has not used AgentCore yet and lacks the service-linked role
+documents:
+  chart/bedrockagentcorecontrol-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-bedrockagentcorecontrol-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - bedrock-agentcore:CreateTokenVault, which a credential provider may need and AWS's table of actions lacks
   - whether the service-linked roles exist (--with first-use checks the right to create them)
@@ -29,7 +33,7 @@ identities:
     kinds:
       # The controller never reads the tags of this kind, so it never changes them.
       bedrockagentcorecontrol.services.k8s.aws/AgentRuntime:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateAgentRuntime], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the runtime on every reconcile
@@ -133,7 +137,7 @@ identities:
 
       # The controller never reads the tags of this kind, so it never changes them.
       bedrockagentcorecontrol.services.k8s.aws/AgentRuntimeEndpoint:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateAgentRuntimeEndpoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -161,7 +165,7 @@ identities:
             phases: [delete]
 
       bedrockagentcorecontrol.services.k8s.aws/APIKeyCredentialProvider:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateApiKeyCredentialProvider], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the provider on every reconcile
@@ -211,7 +215,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/Browser:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateBrowser], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the browser on every reconcile
@@ -261,7 +265,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/BrowserProfile:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateBrowserProfile], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the profile on every reconcile
             actions: [bedrock-agentcore:GetBrowserProfile, bedrock-agentcore:ListTagsForResource]
@@ -282,7 +286,7 @@ identities:
             phases: [delete]
 
       bedrockagentcorecontrol.services.k8s.aws/CodeInterpreter:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateCodeInterpreter], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the interpreter on every reconcile
@@ -333,7 +337,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/Gateway:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateGateway], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the gateway on every reconcile
@@ -444,7 +448,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/Harness:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateHarness], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the harness on every reconcile
@@ -569,7 +573,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/HarnessEndpoint:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateHarnessEndpoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -623,7 +627,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/Memory:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateMemory], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the memory on every reconcile
@@ -712,7 +716,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/PolicyEngine:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreatePolicyEngine], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the engine on every reconcile
@@ -751,7 +755,7 @@ identities:
             inferred: true
 
       bedrockagentcorecontrol.services.k8s.aws/WorkloadIdentity:
-        # tags: spec.tags
+        requests: [{ actions: [bedrock-agentcore:CreateWorkloadIdentity], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the identity on every reconcile
             actions: [bedrock-agentcore:GetWorkloadIdentity, bedrock-agentcore:ListTagsForResource]

@@ -15,6 +15,10 @@ variables:
 features:
   first-use:
     about: The account has not used Lambda@Edge or VPC origins yet and lacks the service-linked role
+documents:
+  chart/cloudfront-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-cloudfront-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether lambda:EnableReplication is granted with the final * that AWS requires for Lambda@Edge
   - whether the service-linked roles exist (--with first-use checks the right to create them)
@@ -121,7 +125,7 @@ identities:
             inferred: true
 
       cloudfront.services.k8s.aws/DistributionTenant:
-        # tags: spec.tags
+        requests: [{ actions: [cloudfront:CreateDistributionTenant], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the tenant on every reconcile
@@ -175,7 +179,7 @@ identities:
             inferred: true
 
       cloudfront.services.k8s.aws/ConnectionGroup:
-        # tags: spec.tags
+        requests: [{ actions: [cloudfront:CreateConnectionGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the connection group on every reconcile
@@ -209,7 +213,7 @@ identities:
             phases: [delete]
 
       cloudfront.services.k8s.aws/VPCOrigin:
-        # tags: spec.tags
+        requests: [{ actions: [cloudfront:CreateVpcOrigin], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the VPC origin on every reconcile

@@ -9,6 +9,10 @@ source: controller
 features:
   first-use:
     about: The account has not used CloudTrail for its organization yet and lacks the service-linked role
+documents:
+  chart/cloudtrail-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-cloudtrail-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked roles exist (--with first-use checks the right to create them)
 after_fix:
@@ -23,7 +27,7 @@ identities:
       - use: ack-runtime
     kinds:
       cloudtrail.services.k8s.aws/Trail:
-        # tags: spec.tags
+        requests: [{ actions: [cloudtrail:CreateTrail], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the trail on every reconcile
@@ -82,7 +86,7 @@ identities:
             inferred: true
 
       cloudtrail.services.k8s.aws/EventDataStore:
-        # tags: spec.tags
+        requests: [{ actions: [cloudtrail:CreateEventDataStore], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the data store on every reconcile

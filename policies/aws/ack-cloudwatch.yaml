@@ -13,6 +13,10 @@ features:
   first-use:
     about: The account has not used EC2 or Systems Manager alarm actions yet and lacks the service-linked role
     default: true
+documents:
+  chart/cloudwatch-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-cloudwatch-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=cloudwatch-chart
@@ -25,7 +29,7 @@ identities:
       - use: ack-runtime
     kinds:
       cloudwatch.services.k8s.aws/MetricAlarm:
-        # tags: spec.tags
+        requests: [{ actions: [cloudwatch:PutMetricAlarm], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the alarm on every reconcile
             actions: [cloudwatch:DescribeAlarms]
@@ -120,7 +124,7 @@ identities:
             phases: [delete]
 
       cloudwatch.services.k8s.aws/MetricStream:
-        # tags: spec.tags
+        requests: [{ actions: [cloudwatch:PutMetricStream], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the metric stream on every reconcile

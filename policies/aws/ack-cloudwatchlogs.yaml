@@ -12,6 +12,10 @@ source: controller
 variables:
   aliased-key:
     about: The id of the KMS key behind an alias that a manifest names
+documents:
+  chart/cloudwatchlogs-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-cloudwatchlogs-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=cloudwatchlogs-chart
@@ -24,7 +28,7 @@ identities:
       - use: ack-runtime
     kinds:
       cloudwatchlogs.services.k8s.aws/LogGroup:
-        # tags: spec.tags
+        requests: [{ actions: [logs:CreateLogGroup], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Look for the log group by name
             actions: [logs:DescribeLogGroups]

@@ -11,6 +11,10 @@ source: controller
 variables:
   aliased-key:
     about: The id of the KMS key behind an alias that a manifest names
+documents:
+  chart/codeartifact-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-codeartifact-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - codeartifact:UntagResource, without which the controller leaves dropped tags in place and reports no error
 after_fix:
@@ -25,7 +29,7 @@ identities:
       - use: ack-runtime
     kinds:
       codeartifact.services.k8s.aws/Domain:
-        # tags: spec.tags
+        requests: [{ actions: [codeartifact:CreateDomain], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the domain on every reconcile
             actions: [codeartifact:DescribeDomain, codeartifact:ListTagsForResource]
@@ -59,7 +63,7 @@ identities:
             source: api
 
       codeartifact.services.k8s.aws/PackageGroup:
-        # tags: spec.tags
+        requests: [{ actions: [codeartifact:CreatePackageGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the package group on every reconcile
             actions: [codeartifact:DescribePackageGroup, codeartifact:ListTagsForResource]

@@ -12,6 +12,10 @@ variables:
 features:
   first-use:
     about: The account has not used SES for Cognito email yet and lacks the service-linked role
+documents:
+  chart/cognitoidentityprovider-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-cognitoidentityprovider-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked roles exist (--with first-use checks the right to create them)
 after_fix:

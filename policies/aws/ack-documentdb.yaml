@@ -17,6 +17,10 @@ features:
   first-use:
     about: The account has not used RDS or DocumentDB yet and lacks the service-linked role
     default: true
+documents:
+  chart/documentdb-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-documentdb-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=documentdb-chart
@@ -29,7 +33,7 @@ identities:
       - use: ack-runtime
     kinds:
       documentdb.services.k8s.aws/DBCluster:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the cluster on every reconcile
@@ -141,7 +145,7 @@ identities:
             inferred: true
 
       documentdb.services.k8s.aws/DBInstance:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBInstance], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the instance on every reconcile
@@ -199,7 +203,7 @@ identities:
             inferred: true
 
       documentdb.services.k8s.aws/DBSubnetGroup:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBSubnetGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the subnet group on every reconcile
             actions: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]

@@ -13,6 +13,10 @@ features:
   first-use:
     about: The account has not used global tables yet and lacks the service-linked role
     default: true
+documents:
+  chart/dynamodb-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-dynamodb-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the KMS keys of a table's replicas
 after_fix:
@@ -64,7 +68,7 @@ identities:
       - use: ack-runtime
     kinds:
       dynamodb.services.k8s.aws/Table:
-        # tags: spec.tags
+        requests: [{ actions: [dynamodb:CreateTable], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the table on every reconcile
             actions:

@@ -18,6 +18,10 @@ features:
   first-use:
     about: The account has not used transit gateways or Spot instances yet and lacks the service-linked role
     default: true
+documents:
+  chart/ec2-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ec2-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the role and keys that an instance gets from its launch template, image or the account's default encryption
 after_fix:
@@ -32,7 +36,7 @@ identities:
       - use: ack-runtime
     kinds:
       ec2.services.k8s.aws/VPC:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateVpc], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the VPC on every reconcile
             actions:
@@ -95,7 +99,7 @@ identities:
             phases: [create, update]
 
       ec2.services.k8s.aws/Subnet:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateSubnet], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the subnet on every reconcile
             actions: [ec2:DescribeRouteTables, ec2:DescribeSubnets]
@@ -147,7 +151,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/SecurityGroup:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateSecurityGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the security group on every reconcile
             actions: [ec2:DescribeSecurityGroupRules, ec2:DescribeSecurityGroups]
@@ -197,7 +201,7 @@ identities:
             phases: [update, delete]
 
       ec2.services.k8s.aws/RouteTable:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateRouteTable], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the route table on every reconcile
@@ -234,7 +238,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/InternetGateway:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateInternetGateway], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the internet gateway on every reconcile
@@ -287,7 +291,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/EgressOnlyInternetGateway:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateEgressOnlyInternetGateway], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the egress-only gateway on every reconcile
@@ -315,7 +319,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/NATGateway:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateNatGateway], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the NAT gateway on every reconcile
@@ -356,7 +360,7 @@ identities:
             phases: [create]
 
       ec2.services.k8s.aws/ElasticIPAddress:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:AllocateAddress], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the Elastic IP on every reconcile
@@ -386,7 +390,7 @@ identities:
             phases: [create]
 
       ec2.services.k8s.aws/DHCPOptions:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateDhcpOptions], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the DHCP option set on every reconcile
@@ -418,7 +422,7 @@ identities:
             phases: [create, update, delete]
 
       ec2.services.k8s.aws/NetworkACL:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateNetworkAcl], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the network ACL on every reconcile
@@ -462,7 +466,7 @@ identities:
             phases: [create, update, delete]
 
       ec2.services.k8s.aws/ManagedPrefixList:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateManagedPrefixList], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the prefix list on every reconcile
@@ -492,7 +496,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/VPCEndpoint:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateVpcEndpoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -568,7 +572,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/VPCEndpointServiceConfiguration:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateVpcEndpointServiceConfiguration], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint service on every reconcile
@@ -610,7 +614,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/VPCPeeringConnection:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateVpcPeeringConnection], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the peering connection on every reconcile
@@ -650,7 +654,7 @@ identities:
             phases: [create, update]
 
       ec2.services.k8s.aws/TransitGateway:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateTransitGateway], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the transit gateway on every reconcile
@@ -675,7 +679,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/TransitGatewayVPCAttachment:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateTransitGatewayVpcAttachment], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the attachment on every reconcile
@@ -720,7 +724,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/FlowLog:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateFlowLogs], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the flow log on every reconcile
@@ -790,7 +794,7 @@ identities:
             inferred: true
 
       ec2.services.k8s.aws/Instance:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:RunInstances], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the instance on every reconcile
@@ -898,7 +902,7 @@ identities:
             phases: [update]
 
       ec2.services.k8s.aws/LaunchTemplate:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateLaunchTemplate], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the launch template on every reconcile
@@ -927,7 +931,7 @@ identities:
             phases: [delete]
 
       ec2.services.k8s.aws/CapacityReservation:
-        # tags: spec.tags
+        requests: [{ actions: [ec2:CreateCapacityReservation], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the capacity reservation on every reconcile

@@ -12,6 +12,10 @@ variables:
 features:
   first-use:
     about: The account has not used cache rules or templates yet and lacks the service-linked role
+documents:
+  chart/ecr-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ecr-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether ECR's service-linked roles exist (--with first-use checks the right to create them)
 after_fix:
@@ -26,7 +30,7 @@ identities:
       - use: ack-runtime
     kinds:
       ecr.services.k8s.aws/Repository:
-        # tags: spec.tags
+        requests: [{ actions: [ecr:CreateRepository], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the repository on every reconcile
             actions:

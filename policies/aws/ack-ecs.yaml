@@ -9,6 +9,10 @@ source: controller
 features:
   first-use:
     about: The account has not used ECS yet and lacks the service-linked role
+documents:
+  chart/ecs-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ecs-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for ECS exists (--with first-use checks the right to create it)
   - the right to pass the roles of a service's task definition, unless that TaskDefinition is among the manifests
@@ -85,7 +89,7 @@ identities:
       - use: ack-runtime
     kinds:
       ecs.services.k8s.aws/Cluster:
-        # tags: spec.tags
+        requests: [{ actions: [ecs:CreateCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the cluster on every reconcile
@@ -125,7 +129,7 @@ identities:
             phases: [delete]
 
       ecs.services.k8s.aws/Service:
-        # tags: spec.tags
+        requests: [{ actions: [ecs:CreateService], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - use: service
@@ -165,7 +169,7 @@ identities:
             inferred: true
 
       ecs.services.k8s.aws/TaskDefinition:
-        # tags: spec.tags
+        requests: [{ actions: [ecs:RegisterTaskDefinition], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the task definition on every reconcile

@@ -14,6 +14,10 @@ variables:
 features:
   first-use:
     about: The account has not used EFS yet and lacks the service-linked role
+documents:
+  chart/efs-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-efs-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for EFS exists (--with first-use checks the right to create it)
 after_fix:
@@ -28,7 +32,7 @@ identities:
       - use: ack-runtime
     kinds:
       efs.services.k8s.aws/FileSystem:
-        # tags: spec.tags
+        requests: [{ actions: [elasticfilesystem:CreateFileSystem], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the file system on every reconcile
             actions:
@@ -216,7 +220,7 @@ identities:
             phases: [delete]
 
       efs.services.k8s.aws/AccessPoint:
-        # tags: spec.tags
+        requests: [{ actions: [elasticfilesystem:CreateAccessPoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the access point on every reconcile

@@ -15,6 +15,10 @@ variables:
 features:
   first-use:
     about: The account has not used EKS, node groups or Fargate yet and lacks the service-linked role
+documents:
+  chart/eks-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-eks-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether EKS's service-linked roles exist (--with first-use checks the right to create them)
   - the tags and keys in a node group's launch template, and any check that EKS makes on a pod identity's target role
@@ -101,7 +105,7 @@ identities:
       - use: ack-runtime
     kinds:
       eks.services.k8s.aws/Cluster:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the cluster on every reconcile
             actions: [eks:DescribeCluster]
@@ -177,7 +181,7 @@ identities:
             phases: [delete]
 
       eks.services.k8s.aws/Nodegroup:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateNodegroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the node group on every reconcile
             actions: [eks:DescribeNodegroup]
@@ -262,7 +266,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/FargateProfile:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateFargateProfile], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the Fargate profile on every reconcile
@@ -313,7 +317,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/Addon:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateAddon], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the add-on on every reconcile
             actions: [eks:DescribeAddon]
@@ -361,7 +365,7 @@ identities:
             if_field: [spec.podIdentityAssociations]
 
       eks.services.k8s.aws/AccessEntry:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateAccessEntry], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the access entry on every reconcile
             actions: [eks:DescribeAccessEntry, eks:ListAssociatedAccessPolicies]
@@ -402,7 +406,7 @@ identities:
             phases: [update]
 
       eks.services.k8s.aws/PodIdentityAssociation:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreatePodIdentityAssociation], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Look for the association
             actions: [eks:ListPodIdentityAssociations]
@@ -449,7 +453,7 @@ identities:
             inferred: true
 
       eks.services.k8s.aws/IdentityProviderConfig:
-        # tags: spec.tags
+        requests: [{ actions: [eks:AssociateIdentityProviderConfig], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the identity provider on every reconcile
@@ -475,7 +479,7 @@ identities:
             phases: [delete]
 
       eks.services.k8s.aws/Capability:
-        # tags: spec.tags
+        requests: [{ actions: [eks:CreateCapability], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the capability on every reconcile

@@ -13,6 +13,10 @@ features:
   first-use:
     about: The account has not used ElastiCache yet and lacks the service-linked role
     default: true
+documents:
+  chart/elasticache-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-elasticache-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=elasticache-chart
@@ -98,7 +102,7 @@ identities:
       - use: ack-runtime
     kinds:
       elasticache.services.k8s.aws/CacheCluster:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateCacheCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the cluster on every reconcile
@@ -155,7 +159,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ReplicationGroup:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateReplicationGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the replication group on every reconcile
             actions:
@@ -231,7 +235,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/CacheParameterGroup:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateCacheParameterGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the parameter group on every reconcile
@@ -266,7 +270,7 @@ identities:
             phases: [create, update]
 
       elasticache.services.k8s.aws/CacheSubnetGroup:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateCacheSubnetGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the subnet group on every reconcile
@@ -293,7 +297,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ServerlessCache:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateServerlessCache], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the cache on every reconcile
@@ -350,7 +354,7 @@ identities:
           - use: service-linked-role
 
       elasticache.services.k8s.aws/ServerlessCacheSnapshot:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateServerlessCacheSnapshot], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -383,7 +387,7 @@ identities:
           - use: customer-key
 
       elasticache.services.k8s.aws/Snapshot:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateSnapshot], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -424,7 +428,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/User:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateUser], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the user on every reconcile
@@ -450,7 +454,7 @@ identities:
             phases: [delete]
 
       elasticache.services.k8s.aws/UserGroup:
-        # tags: spec.tags
+        requests: [{ actions: [elasticache:CreateUserGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the user group on every reconcile

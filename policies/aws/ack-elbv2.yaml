@@ -11,6 +11,10 @@ source: controller
 features:
   first-use:
     about: The account has not used load balancers yet and lacks the service-linked role
+documents:
+  chart/elbv2-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-elbv2-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for load balancers exists (--with first-use checks the right to create it)
 after_fix:
@@ -239,7 +243,7 @@ identities:
       - use: ack-runtime
     kinds:
       elbv2.services.k8s.aws/LoadBalancer:
-        # tags: spec.tags
+        requests: [{ actions: [elasticloadbalancing:CreateLoadBalancer], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the load balancer on every reconcile
@@ -270,7 +274,7 @@ identities:
             inferred: true
 
       elbv2.services.k8s.aws/Listener:
-        # tags: spec.tags
+        requests: [{ actions: [elasticloadbalancing:CreateListener], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the listener on every reconcile
@@ -307,7 +311,7 @@ identities:
             inferred: true
 
       elbv2.services.k8s.aws/Rule:
-        # tags: spec.tags
+        requests: [{ actions: [elasticloadbalancing:CreateRule], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the rule on every reconcile
@@ -326,7 +330,7 @@ identities:
             inferred: true
 
       elbv2.services.k8s.aws/TargetGroup:
-        # tags: spec.tags
+        requests: [{ actions: [elasticloadbalancing:CreateTargetGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the target group on every reconcile

@@ -9,6 +9,10 @@ source: controller
 features:
   first-use:
     about: The account has not used EMR on EKS yet and lacks the service-linked role
+documents:
+  chart/emrcontainers-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-emrcontainers-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for EMR on EKS exists (--with first-use checks the right to create it)
   - whether the EKS cluster lets EMR use the namespace, and whether a job's role trusts that cluster
@@ -24,7 +28,7 @@ identities:
       - use: ack-runtime
     kinds:
       emrcontainers.services.k8s.aws/VirtualCluster:
-        # tags: spec.tags
+        requests: [{ actions: [emr-containers:CreateVirtualCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the virtual cluster on every reconcile
@@ -58,7 +62,7 @@ identities:
             phases: [delete]
 
       emrcontainers.services.k8s.aws/JobRun:
-        # tags: spec.tags
+        requests: [{ actions: [emr-containers:StartJobRun], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the job run on every reconcile

@@ -12,6 +12,10 @@ variables:
 features:
   first-use:
     about: The account has not used EMR Serverless yet and lacks the service-linked role
+documents:
+  chart/emrserverless-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-emrserverless-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for EMR Serverless exists (--with first-use checks the right to create it)
   - whether jobs may use the KMS keys for their disks and logs
@@ -27,7 +31,7 @@ identities:
       - use: ack-runtime
     kinds:
       emrserverless.services.k8s.aws/Application:
-        # tags: spec.tags
+        requests: [{ actions: [emr-serverless:CreateApplication], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the application on every reconcile

@@ -8,6 +8,10 @@ sources:
   api: https://github.com/boto/botocore
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/eventbridge-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-eventbridge-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether each target lets EventBridge invoke it
   - the KMS key of an event bus that was encrypted outside the controller
@@ -120,7 +124,7 @@ identities:
       - use: ack-runtime
     kinds:
       eventbridge.services.k8s.aws/EventBus:
-        # tags: spec.tags
+        requests: [{ actions: [events:CreateEventBus], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the event bus on every reconcile
             actions: [events:DescribeEventBus, events:ListTagsForResource]
@@ -145,7 +149,7 @@ identities:
             phases: [delete]
 
       eventbridge.services.k8s.aws/Rule:
-        # tags: spec.tags
+        requests: [{ actions: [events:PutRule], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - use: rule-on-default-bus
             unless_field: [spec.eventBusName, spec.eventBusRef]

@@ -7,6 +7,10 @@ sources:
   api: https://github.com/boto/botocore
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/firehose-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-firehose-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=firehose-chart
@@ -19,7 +23,7 @@ identities:
       - use: ack-runtime
     kinds:
       firehose.services.k8s.aws/DeliveryStream:
-        # tags: spec.tags
+        requests: [{ actions: [firehose:CreateDeliveryStream], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the stream on every reconcile

@@ -11,6 +11,10 @@ source: controller
 features:
   remove-boundary:
     about: A role or user is to lose its permissions boundary
+documents:
+  chart/iam-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-iam-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=iam-chart
@@ -155,7 +159,7 @@ identities:
       - use: ack-runtime
     kinds:
       iam.services.k8s.aws/Role:
-        # tags: spec.tags
+        requests: [{ actions: [iam:CreateRole], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the role on every reconcile
             actions: [iam:GetRole, iam:ListAttachedRolePolicies, iam:ListRolePolicies, iam:ListRoleTags]
@@ -197,7 +201,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/User:
-        # tags: spec.tags
+        requests: [{ actions: [iam:CreateUser], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the user on every reconcile
             actions: [iam:GetUser, iam:ListAttachedUserPolicies, iam:ListUserPolicies, iam:ListUserTags]
@@ -278,7 +282,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/Policy:
-        # tags: spec.tags
+        requests: [{ actions: [iam:CreatePolicy], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the policy on every reconcile
             actions: [iam:GetPolicy, iam:GetPolicyVersion]
@@ -311,7 +315,7 @@ identities:
             phases: [delete]
 
       iam.services.k8s.aws/InstanceProfile:
-        # tags: spec.tags
+        requests: [{ actions: [iam:CreateInstanceProfile], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the instance profile on every reconcile
@@ -355,7 +359,7 @@ identities:
             phases: [update, delete]
 
       iam.services.k8s.aws/OpenIDConnectProvider:
-        # tags: spec.tags
+        requests: [{ actions: [iam:CreateOpenIDConnectProvider], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the OIDC provider on every reconcile

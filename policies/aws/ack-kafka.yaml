@@ -16,6 +16,10 @@ variables:
 features:
   first-use:
     about: The account has not used MSK yet and lacks the service-linked role
+documents:
+  chart/kafka-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-kafka-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for MSK exists (--with first-use checks the right to create it)
 after_fix:
@@ -250,7 +254,7 @@ identities:
       - use: ack-runtime
     kinds:
       kafka.services.k8s.aws/Cluster:
-        # tags: spec.tags
+        requests: [{ actions: [kafka:CreateCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Look for the cluster to adopt
@@ -384,7 +388,6 @@ identities:
             phases: [update]
 
       kafka.services.k8s.aws/ServerlessCluster:
-        # tags: spec.tags
         fields_unseen: true
         needs:
           - reason: Look for the cluster to adopt
@@ -431,7 +434,7 @@ identities:
             phases: [delete]
 
       kafka.services.k8s.aws/VPCConnection:
-        # tags: spec.tags
+        requests: [{ actions: [kafka:CreateVpcConnection], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the connection on every reconcile

@@ -14,6 +14,10 @@ features:
     about: The account has not used multi-region keyspaces yet and lacks the service-linked role
   multi-region:
     about: Tables are in keyspaces that span regions
+documents:
+  chart/keyspaces-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-keyspaces-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for multi-region keyspaces exists (--with first-use checks the right to create it)
   - whether a table's keyspace spans regions (--with multi-region checks what that takes)
@@ -29,7 +33,7 @@ identities:
       - use: ack-runtime
     kinds:
       keyspaces.services.k8s.aws/Keyspace:
-        # tags: spec.tags
+        requests: [{ actions: [cassandra:Create], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the keyspace on every reconcile
@@ -102,7 +106,7 @@ identities:
             inferred: true
 
       keyspaces.services.k8s.aws/Table:
-        # tags: spec.tags
+        requests: [{ actions: [cassandra:Create], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the table on every reconcile

@@ -5,6 +5,10 @@ about: The ACK controller for Kinesis Data Streams
 sources:
   controller: https://github.com/aws-controllers-k8s/kinesis-controller/tree/bb942616b90b1bdb7431af429824e169204c2485/pkg
 source: controller
+documents:
+  chart/kinesis-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-kinesis-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - what releases after v1.3.2 may add to a stream (encryption, retention or a resource policy)
 after_fix:

@@ -11,6 +11,10 @@ features:
   first-use:
     about: The account has not used multi-Region keys yet and lacks the service-linked role
     default: true
+documents:
+  chart/kms-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-kms-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - KMS key policies and grants
 after_fix:
@@ -46,7 +50,7 @@ identities:
       - use: ack-runtime
     kinds:
       kms.services.k8s.aws/Key:
-        # tags: spec.tags
+        requests: [{ actions: [kms:CreateKey], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the key on every reconcile
             actions: [kms:DescribeKey, kms:GetKeyPolicy, kms:GetKeyRotationStatus, kms:ListResourceTags]

@@ -14,6 +14,10 @@ variables:
 features:
   first-image:
     about: A function's image is in a repository whose policy does not let Lambda pull yet
+documents:
+  chart/lambda-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-lambda-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether Lambda may already pull a function's image (--with first-image checks the right to let it)
 after_fix:
@@ -47,7 +51,7 @@ identities:
       - use: ack-runtime
     kinds:
       lambda.services.k8s.aws/Function:
-        # tags: spec.tags
+        requests: [{ actions: [lambda:CreateFunction], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the function on every reconcile
             actions: [lambda:GetFunction, lambda:GetFunctionConcurrency, lambda:GetFunctionEventInvokeConfig]
@@ -278,7 +282,7 @@ identities:
             vars: { qualifier: ":${spec.qualifier}" }
 
       lambda.services.k8s.aws/EventSourceMapping:
-        # tags: spec.tags
+        requests: [{ actions: [lambda:CreateEventSourceMapping], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the event source mapping on every reconcile
@@ -307,7 +311,7 @@ identities:
             phases: [delete]
 
       lambda.services.k8s.aws/CodeSigningConfig:
-        # tags: spec.tags
+        requests: [{ actions: [lambda:CreateCodeSigningConfig], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the code signing configuration on every reconcile

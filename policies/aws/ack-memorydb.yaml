@@ -12,6 +12,10 @@ variables:
 features:
   first-use:
     about: The account has not used MemoryDB yet and lacks the service-linked role
+documents:
+  chart/memorydb-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-memorydb-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for MemoryDB exists (--with first-use checks the right to create it)
   - whether MemoryDB may read the S3 objects that seed a cluster
@@ -27,7 +31,7 @@ identities:
       - use: ack-runtime
     kinds:
       memorydb.services.k8s.aws/Cluster:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateCluster], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the cluster on every reconcile
@@ -99,7 +103,7 @@ identities:
             phases: [delete]
 
       memorydb.services.k8s.aws/ACL:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateACL], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the ACL on every reconcile
@@ -131,7 +135,7 @@ identities:
             phases: [delete]
 
       memorydb.services.k8s.aws/User:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateUser], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the user on every reconcile
@@ -160,7 +164,7 @@ identities:
             phases: [delete]
 
       memorydb.services.k8s.aws/ParameterGroup:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateParameterGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the parameter group on every reconcile
@@ -194,7 +198,7 @@ identities:
             phases: [delete]
 
       memorydb.services.k8s.aws/SubnetGroup:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateSubnetGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the subnet group on every reconcile
@@ -231,7 +235,7 @@ identities:
             phases: [delete]
 
       memorydb.services.k8s.aws/Snapshot:
-        # tags: spec.tags
+        requests: [{ actions: [memorydb:CreateSnapshot], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile

@@ -14,6 +14,10 @@ variables:
 features:
   first-use:
     about: The account has not used RabbitMQ brokers yet and lacks the service-linked role
+documents:
+  chart/mq-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-mq-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for RabbitMQ brokers exists (--with first-use checks the right to create it)
 after_fix:
@@ -58,7 +62,7 @@ identities:
       - use: ack-runtime
     kinds:
       mq.services.k8s.aws/Broker:
-        # tags: spec.tags
+        requests: [{ actions: [mq:CreateBroker], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the broker on every reconcile

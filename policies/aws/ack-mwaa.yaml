@@ -13,6 +13,10 @@ variables:
 features:
   first-use:
     about: The account has not used MWAA yet and lacks the service-linked role
+documents:
+  chart/mwaa-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-mwaa-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for MWAA exists (--with first-use checks the right to create it)
   - whether an environment's role may read its bucket and that bucket's public access settings
@@ -28,7 +32,7 @@ identities:
       - use: ack-runtime
     kinds:
       mwaa.services.k8s.aws/Environment:
-        # tags: spec.tags
+        requests: [{ actions: [airflow:CreateEnvironment], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the environment on every reconcile

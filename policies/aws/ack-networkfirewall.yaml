@@ -12,6 +12,10 @@ variables:
 features:
   first-use:
     about: The account has not used Network Firewall yet and lacks the service-linked role
+documents:
+  chart/networkfirewall-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-networkfirewall-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for Network Firewall exists (--with first-use checks the right to create it)
 after_fix:
@@ -75,7 +79,7 @@ identities:
       - use: ack-runtime
     kinds:
       networkfirewall.services.k8s.aws/Firewall:
-        # tags: spec.tags
+        requests: [{ actions: [network-firewall:CreateFirewall], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the firewall on every reconcile
@@ -203,7 +207,7 @@ identities:
             inferred: true
 
       networkfirewall.services.k8s.aws/FirewallPolicy:
-        # tags: spec.tags
+        requests: [{ actions: [network-firewall:CreateFirewallPolicy], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the policy on every reconcile
@@ -286,7 +290,7 @@ identities:
             phases: [delete]
 
       networkfirewall.services.k8s.aws/RuleGroup:
-        # tags: spec.tags
+        requests: [{ actions: [network-firewall:CreateRuleGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - use: stateful-group

@@ -13,6 +13,10 @@ variables:
 features:
   first-use:
     about: The account has not used OpenSearch Serverless yet and lacks the service-linked role
+documents:
+  chart/opensearchserverless-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-opensearchserverless-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for OpenSearch Serverless exists (--with first-use checks the right to create it)
   - the KMS key of a collection whose encryption policy is not among the manifests
@@ -28,7 +32,7 @@ identities:
       - use: ack-runtime
     kinds:
       opensearchserverless.services.k8s.aws/Collection:
-        # tags: spec.tags
+        requests: [{ actions: [aoss:CreateCollection], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the collection on every reconcile

@@ -13,6 +13,10 @@ variables:
 features:
   first-use:
     about: The account has not used OpenSearch in a VPC yet and lacks the service-linked role
+documents:
+  chart/opensearchservice-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-opensearchservice-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for OpenSearch in a VPC exists (--with first-use checks the right to create it)
 after_fix:
@@ -27,7 +31,7 @@ identities:
       - use: ack-runtime
     kinds:
       opensearchservice.services.k8s.aws/Domain:
-        # tags: spec.tags
+        requests: [{ actions: [es:CreateDomain], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the domain on every reconcile

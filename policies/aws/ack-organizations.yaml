@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/organizations-controller/tree/5cd47742d844fa39c52d5a83391da80d21a0019f/pkg
   api: https://github.com/boto/botocore
 source: controller
+documents:
+  chart/organizations-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-organizations-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the role is in the organization's management account, as these calls require
 after_fix:
@@ -20,7 +24,7 @@ identities:
       - use: ack-runtime
     kinds:
       organizations.services.k8s.aws/Account:
-        # tags: spec.tags
+        requests: [{ actions: [organizations:CreateAccount], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the account on every reconcile
@@ -44,7 +48,7 @@ identities:
             phases: [delete]
 
       organizations.services.k8s.aws/OrganizationalUnit:
-        # tags: spec.tags
+        requests: [{ actions: [organizations:CreateOrganizationalUnit], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the unit on every reconcile

@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/pipes-controller/tree/2e94b184122132c1593a14aedb668294eb022b38/pkg
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/pipes-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-pipes-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether a pipe's own role may read its source and call its target
 after_fix:
@@ -20,7 +24,7 @@ identities:
       - use: ack-runtime
     kinds:
       pipes.services.k8s.aws/Pipe:
-        # tags: spec.tags
+        requests: [{ actions: [pipes:CreatePipe], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the pipe on every reconcile

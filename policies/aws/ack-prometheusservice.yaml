@@ -7,6 +7,10 @@ sources:
   handlers: https://github.com/aws-cloudformation/cfn-lint
   recommended: https://github.com/aws-controllers-k8s/prometheusservice-controller/tree/7056d95843ddda7953ffa88cfbcfc2e8d004812e/config/iam
 source: controller
+documents:
+  chart/prometheusservice-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-prometheusservice-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether AWS asks for the rights to read, change and delete log deliveries, which the recommended policy lacks
 after_fix:
@@ -21,7 +25,7 @@ identities:
       - use: ack-runtime
     kinds:
       prometheusservice.services.k8s.aws/Workspace:
-        # tags: spec.tags
+        requests: [{ actions: [aps:CreateWorkspace], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the workspace on every reconcile
@@ -50,7 +54,7 @@ identities:
             phases: [delete]
 
       prometheusservice.services.k8s.aws/RuleGroupsNamespace:
-        # tags: spec.tags
+        requests: [{ actions: [aps:CreateRuleGroupsNamespace], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the rule namespace on every reconcile

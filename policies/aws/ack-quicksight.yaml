@@ -8,6 +8,10 @@ sources:
   api: https://github.com/boto/botocore
   secrets: https://docs.aws.amazon.com/quicksight/latest/user/secrets-manager-integration-api.html
 source: controller
+documents:
+  chart/quicksight-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-quicksight-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the data sources that a data set's tables name, which are checked as any data source
   - the rights to put an object in the folders that it names
@@ -49,7 +53,7 @@ identities:
       - use: ack-runtime
     kinds:
       quicksight.services.k8s.aws/DataSource:
-        # tags: spec.tags
+        requests: [{ actions: [quicksight:CreateDataSource], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the data source on every reconcile
@@ -116,7 +120,7 @@ identities:
             source: secrets
 
       quicksight.services.k8s.aws/DataSet:
-        # tags: spec.tags
+        requests: [{ actions: [quicksight:CreateDataSet], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the data set on every reconcile
@@ -153,7 +157,7 @@ identities:
             inferred: true
 
       quicksight.services.k8s.aws/Analysis:
-        # tags: spec.tags
+        requests: [{ actions: [quicksight:CreateAnalysis], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the analysis on every reconcile
@@ -184,7 +188,7 @@ identities:
           - use: sources
 
       quicksight.services.k8s.aws/Dashboard:
-        # tags: spec.tags
+        requests: [{ actions: [quicksight:CreateDashboard], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the dashboard on every reconcile

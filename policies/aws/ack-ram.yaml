@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/ram-controller/tree/8d4ac4552b7bcd46554723c393e32892296e9b82/pkg
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/ram-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ram-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the right to set each shared resource's policy, which its own service may ask for
 after_fix:
@@ -20,7 +24,7 @@ identities:
       - use: ack-runtime
     kinds:
       ram.services.k8s.aws/ResourceShare:
-        # tags: spec.tags
+        requests: [{ actions: [ram:CreateResourceShare], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the share on every reconcile
@@ -61,7 +65,7 @@ identities:
             phases: [update]
 
       ram.services.k8s.aws/Permission:
-        # tags: spec.tags
+        requests: [{ actions: [ram:CreatePermission], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the permission on every reconcile

@@ -19,6 +19,10 @@ features:
   first-use:
     about: The account has not used RDS yet and lacks the service-linked role
     default: true
+documents:
+  chart/rds-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-rds-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - what a replica needs in its source's region, and what joining a directory needs of Directory Service
 after_fix:
@@ -154,7 +158,7 @@ identities:
       - use: ack-runtime
     kinds:
       rds.services.k8s.aws/DBInstance:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBInstance], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the instance on every reconcile
             actions: [rds:DescribeDBInstances, rds:ListTagsForResource]
@@ -234,7 +238,7 @@ identities:
             inferred: true
 
       rds.services.k8s.aws/DBSubnetGroup:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBSubnetGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the subnet group on every reconcile
             actions: [rds:DescribeDBSubnetGroups, rds:ListTagsForResource]
@@ -264,7 +268,7 @@ identities:
           - use: service-linked-role
 
       rds.services.k8s.aws/DBParameterGroup:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBParameterGroup], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the parameter group on every reconcile
             actions: [rds:DescribeDBParameterGroups, rds:DescribeDBParameters, rds:ListTagsForResource]
@@ -299,7 +303,7 @@ identities:
             phases: [update]
 
       rds.services.k8s.aws/DBCluster:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBCluster], tags: { from: spec.tags, also: *default-tags } }]
         needs:
           - reason: Read the cluster on every reconcile
             actions: [rds:DescribeDBClusters, rds:ListTagsForResource]
@@ -388,7 +392,7 @@ identities:
             inferred: true
 
       rds.services.k8s.aws/DBClusterEndpoint:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBClusterEndpoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -425,7 +429,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBClusterParameterGroup:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBClusterParameterGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the parameter group on every reconcile
@@ -464,7 +468,7 @@ identities:
             phases: [update]
 
       rds.services.k8s.aws/DBClusterSnapshot:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBClusterSnapshot], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -496,7 +500,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBSnapshot:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBSnapshot], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the snapshot on every reconcile
@@ -528,7 +532,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/DBProxy:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateDBProxy], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the proxy on every reconcile
@@ -561,7 +565,7 @@ identities:
             phases: [delete]
 
       rds.services.k8s.aws/GlobalCluster:
-        # tags: spec.tags
+        requests: [{ actions: [rds:CreateGlobalCluster], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the global cluster on every reconcile

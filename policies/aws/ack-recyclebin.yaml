@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/recyclebin-controller/tree/475b91c9af9320204353ea12b71c10af4279d0e6/pkg
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/recyclebin-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-recyclebin-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=recyclebin-chart
@@ -18,7 +22,7 @@ identities:
       - use: ack-runtime
     kinds:
       recyclebin.services.k8s.aws/Rule:
-        # tags: spec.tags
+        requests: [{ actions: [rbin:CreateRule], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the retention rule on every reconcile

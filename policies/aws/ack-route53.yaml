@@ -10,6 +10,10 @@ source: controller
 variables:
   zone:
     about: The id of a zone that a record names as /hostedzone/ID
+documents:
+  chart/route53-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-route53-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=route53-chart

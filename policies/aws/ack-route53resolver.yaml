@@ -9,6 +9,10 @@ source: controller
 features:
   first-use:
     about: The account has not used Resolver query logging yet and lacks the service-linked role
+documents:
+  chart/route53resolver-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-route53resolver-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for Resolver query logging exists (--with first-use checks the right to create it)
   - whether the bucket or Firehose stream that takes query logs lets AWS deliver to it
@@ -24,7 +28,7 @@ identities:
       - use: ack-runtime
     kinds:
       route53resolver.services.k8s.aws/ResolverEndpoint:
-        # tags: spec.tags
+        requests: [{ actions: [route53resolver:CreateResolverEndpoint], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -82,7 +86,7 @@ identities:
             inferred: true
 
       route53resolver.services.k8s.aws/ResolverRule:
-        # tags: spec.tags
+        requests: [{ actions: [route53resolver:CreateResolverRule], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the rule on every reconcile
@@ -152,7 +156,7 @@ identities:
             phases: [delete]
 
       route53resolver.services.k8s.aws/ResolverQueryLogConfig:
-        # tags: spec.tags
+        requests: [{ actions: [route53resolver:CreateResolverQueryLogConfig], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the query log on every reconcile

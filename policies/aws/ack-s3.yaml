@@ -9,6 +9,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/s3-controller/tree/1051f76f2b6db0a948e485014e88470ee51a2fa0/pkg/resource
   api: https://github.com/boto/botocore
 source: controller
+documents:
+  chart/s3-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-s3-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=s3-chart
@@ -246,7 +250,7 @@ identities:
       - use: ack-runtime
     kinds:
       s3.services.k8s.aws/Bucket:
-        # tags: spec.tagging.tagSet
+        requests: [{ actions: [s3:CreateBucket], tags: { from: spec.tagging.tagSet, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - use: general-purpose
             unless_field: ["spec.name=*--x-s3"]

@@ -6,6 +6,10 @@ about: The ACK controller for S3 access points
 sources:
   controller: https://github.com/aws-controllers-k8s/s3control-controller/tree/105fd536bcfccee89d789d8ff25a5284074218f9/pkg
 source: controller
+documents:
+  chart/s3control-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-s3control-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=s3control-chart

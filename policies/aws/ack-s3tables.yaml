@@ -7,6 +7,10 @@ sources:
   handlers: https://github.com/aws-cloudformation/cfn-lint
   api: https://github.com/boto/botocore
 source: controller
+documents:
+  chart/s3tables-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-s3tables-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the rights on a table's KMS key, for the controller and for S3 Tables' maintenance
 after_fix:
@@ -21,7 +25,7 @@ identities:
       - use: ack-runtime
     kinds:
       s3tables.services.k8s.aws/TableBucket:
-        # tags: spec.tags
+        requests: [{ actions: [s3tables:CreateTableBucket], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the table bucket on every reconcile
@@ -101,7 +105,7 @@ identities:
             phases: [delete]
 
       s3tables.services.k8s.aws/Table:
-        # tags: spec.tags
+        requests: [{ actions: [s3tables:CreateTable], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the table on every reconcile

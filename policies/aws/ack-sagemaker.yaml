@@ -15,6 +15,10 @@ variables:
 features:
   first-use:
     about: The account has not used SageMaker domains yet and lacks the service-linked role
+documents:
+  chart/sagemaker-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-sagemaker-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for SageMaker domains exists (--with first-use checks the right to create it)
   - whether an execution role may reach its data, images, keys and network
@@ -32,7 +36,7 @@ identities:
       - use: ack-runtime
     kinds:
       sagemaker.services.k8s.aws/Model:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModel], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the model on every reconcile
@@ -61,7 +65,7 @@ identities:
             source: api
 
       sagemaker.services.k8s.aws/EndpointConfig:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateEndpointConfig], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint configuration on every reconcile
@@ -108,7 +112,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/Endpoint:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateEndpoint], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the endpoint on every reconcile
@@ -136,7 +140,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/InferenceComponent:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateInferenceComponent], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the inference component on every reconcile
@@ -165,7 +169,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/TrainingJob:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateTrainingJob], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the training job on every reconcile
@@ -202,7 +206,7 @@ identities:
             phases: [update]
 
       sagemaker.services.k8s.aws/HyperParameterTuningJob:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateHyperParameterTuningJob], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the tuning job on every reconcile
@@ -239,7 +243,7 @@ identities:
             source: permissions
 
       sagemaker.services.k8s.aws/ProcessingJob:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateProcessingJob], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the processing job on every reconcile
@@ -268,7 +272,7 @@ identities:
             source: permissions
 
       sagemaker.services.k8s.aws/TransformJob:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateTransformJob], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the transform job on every reconcile
@@ -291,7 +295,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/LabelingJob:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateLabelingJob], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the labeling job on every reconcile
@@ -320,7 +324,7 @@ identities:
             source: permissions
 
       sagemaker.services.k8s.aws/DataQualityJobDefinition:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateDataQualityJobDefinition], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the data quality job definition on every reconcile
@@ -350,7 +354,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/ModelBiasJobDefinition:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModelBiasJobDefinition], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the model bias job definition on every reconcile
@@ -380,7 +384,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/ModelExplainabilityJobDefinition:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModelExplainabilityJobDefinition], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the explainability job definition on every reconcile
@@ -410,7 +414,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/ModelQualityJobDefinition:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModelQualityJobDefinition], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the model quality job definition on every reconcile
@@ -440,7 +444,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/MonitoringSchedule:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateMonitoringSchedule], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the monitoring schedule on every reconcile
@@ -476,7 +480,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/FeatureGroup:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateFeatureGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the feature group on every reconcile
@@ -544,7 +548,7 @@ identities:
             source: api
 
       sagemaker.services.k8s.aws/ModelPackageGroup:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModelPackageGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the model package group on every reconcile
@@ -567,7 +571,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/ModelPackage:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateModelPackage], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the model package on every reconcile
@@ -603,7 +607,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/NotebookInstance:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateNotebookInstance], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the notebook instance on every reconcile
@@ -692,7 +696,7 @@ identities:
             source: permissions
 
       sagemaker.services.k8s.aws/NotebookInstanceLifecycleConfig:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateNotebookInstanceLifecycleConfig], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the lifecycle configuration on every reconcile
@@ -720,7 +724,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/Pipeline:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreatePipeline], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the pipeline on every reconcile
@@ -772,7 +776,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/Domain:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateDomain], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the domain on every reconcile
@@ -871,7 +875,7 @@ identities:
             inferred: true
 
       sagemaker.services.k8s.aws/UserProfile:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateUserProfile], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the user profile on every reconcile
@@ -905,7 +909,7 @@ identities:
             source: permissions
 
       sagemaker.services.k8s.aws/Space:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateSpace], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the space on every reconcile
@@ -933,7 +937,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/App:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateApp], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the app on every reconcile
@@ -956,7 +960,7 @@ identities:
             phases: [delete]
 
       sagemaker.services.k8s.aws/Project:
-        # tags: spec.tags
+        requests: [{ actions: [sagemaker:CreateProject], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the project on every reconcile

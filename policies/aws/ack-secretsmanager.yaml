@@ -10,6 +10,10 @@ source: controller
 variables:
   aliased-key:
     about: The id of the KMS key behind an alias that a manifest names
+documents:
+  chart/secretsmanager-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-secretsmanager-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the KMS keys of a secret's copies in other regions
 after_fix:
@@ -24,7 +28,7 @@ identities:
       - use: ack-runtime
     kinds:
       secretsmanager.services.k8s.aws/Secret:
-        # tags: spec.tags
+        requests: [{ actions: [secretsmanager:CreateSecret], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Look for the secret by name
             actions: [secretsmanager:ListSecrets]

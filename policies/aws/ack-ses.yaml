@@ -5,6 +5,10 @@ about: The ACK controller for SES
 sources:
   controller: https://github.com/aws-controllers-k8s/ses-controller/tree/abf62da7e69af7fe2e9074dd33afd415b8d66306/pkg
 source: controller
+documents:
+  chart/ses-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ses-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=ses-chart

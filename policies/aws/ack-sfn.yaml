@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/sfn-controller/tree/43a3c4eced051e66e0566fbfe0c3524a0a810618/pkg
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/sfn-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-sfn-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether a state machine's own role may run its steps, and write its logs and traces
 after_fix:
@@ -20,7 +24,7 @@ identities:
       - use: ack-runtime
     kinds:
       sfn.services.k8s.aws/StateMachine:
-        # tags: spec.tags
+        requests: [{ actions: [states:CreateStateMachine], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the state machine on every reconcile
             actions: [states:DescribeStateMachine, states:ListTagsForResource]
@@ -56,7 +60,7 @@ identities:
             inferred: true
 
       sfn.services.k8s.aws/Activity:
-        # tags: spec.tags
+        requests: [{ actions: [states:CreateActivity], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the activity on every reconcile

@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/sns-controller/tree/fc65c21faa72b03b15f1923b125934b47748ae39/pkg/resource
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/sns-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-sns-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=sns-chart
@@ -18,7 +22,7 @@ identities:
       - use: ack-runtime
     kinds:
       sns.services.k8s.aws/Topic:
-        # tags: spec.tags
+        requests: [{ actions: [sns:CreateTopic], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the topic on every reconcile
             actions: [sns:GetTopicAttributes, sns:ListTagsForResource]

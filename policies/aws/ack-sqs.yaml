@@ -6,6 +6,10 @@ sources:
   controller: https://github.com/aws-controllers-k8s/sqs-controller/tree/eeb8ea4c3762fce9e0184dfc991f1fd6b6ee0fca/pkg/resource
   handlers: https://github.com/aws-cloudformation/cfn-lint
 source: controller
+documents:
+  chart/sqs-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-sqs-controller } }]
+    variables: { region: { from: values.aws.region } }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=sqs-chart
@@ -18,7 +22,7 @@ identities:
       - use: ack-runtime
     kinds:
       sqs.services.k8s.aws/Queue:
-        # tags: spec.tags
+        requests: [{ actions: [sqs:CreateQueue], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - reason: Read the queue on every reconcile
             actions: [sqs:GetQueueAttributes, sqs:ListQueueTags]

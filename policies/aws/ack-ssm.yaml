@@ -11,6 +11,10 @@ source: controller
 variables:
   aliased-key:
     about: The id of the KMS key behind an alias that a manifest names
+documents:
+  chart/ssm-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-ssm-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - the account's default parameter tier, which is taken to be Standard
   - the roles that a document's content names, and the S3 objects that it attaches
@@ -116,7 +120,7 @@ identities:
       - use: ack-runtime
     kinds:
       ssm.services.k8s.aws/Parameter:
-        # tags: spec.tags
+        requests: [{ actions: [ssm:PutParameter], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         needs:
           - use: parameter
             unless_field: ["spec.name=/*"]
@@ -136,7 +140,7 @@ identities:
             source: images
 
       ssm.services.k8s.aws/Document:
-        # tags: spec.tags
+        requests: [{ actions: [ssm:CreateDocument], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the document on every reconcile
@@ -162,7 +166,7 @@ identities:
             phases: [delete]
 
       ssm.services.k8s.aws/PatchBaseline:
-        # tags: spec.tags
+        requests: [{ actions: [ssm:CreatePatchBaseline], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the patch baseline on every reconcile

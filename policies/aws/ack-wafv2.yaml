@@ -12,6 +12,10 @@ source: controller
 features:
   first-use:
     about: The account has not used WAF logging to Firehose yet and lacks the service-linked role
+documents:
+  chart/wafv2-chart:
+    service_accounts: [{ at: values.serviceAccount, name: { value: ack-wafv2-controller } }]
+    variables: { region: { from: values.aws.region } }
 unseen:
   - whether the service-linked role for WAF logging to Firehose exists (--with first-use checks the right to create it)
   - the IP sets and pattern sets named inside and, or, not and scope-down statements
@@ -27,7 +31,7 @@ identities:
       - use: ack-runtime
     kinds:
       wafv2.services.k8s.aws/IPSet:
-        # tags: spec.tags
+        requests: [{ actions: [wafv2:CreateIPSet], tags: { from: spec.tags, also: &default-tags [services.k8s.aws/*, app.kubernetes.io/managed-by*, kro.run/*] } }]
         fields_unseen: true
         needs:
           - reason: Read the IP set on every reconcile
@@ -86,7 +90,7 @@ identities:
             phases: [delete]
 
       wafv2.services.k8s.aws/RuleGroup:
-        # tags: spec.tags
+        requests: [{ actions: [wafv2:CreateRuleGroup], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the rule group on every reconcile
@@ -174,7 +178,7 @@ identities:
             inferred: true
 
       wafv2.services.k8s.aws/WebACL:
-        # tags: spec.tags
+        requests: [{ actions: [wafv2:CreateWebACL], tags: { from: spec.tags, also: *default-tags } }]
         fields_unseen: true
         needs:
           - reason: Read the web ACL on every reconcile

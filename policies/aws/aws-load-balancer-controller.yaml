@@ -34,6 +34,16 @@ features:
   private-ca: { about: Certificates issued by a private authority }
   global-accelerator: { about: The GlobalAcceleratorController feature gate }
   upgrade-from-v1: { about: Load balancers that the ALB Ingress Controller v1 made are taken over }
+documents:
+  chart/aws-load-balancer-controller:
+    service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
+    switches:
+      tagging-api: values.controllerConfig.featureGates.EnableRGTAPI
+      issue-certificates: values.controllerConfig.featureGates.EnableCertificateManagement
+      global-accelerator: values.controllerConfig.featureGates.GlobalAcceleratorController
+    variables:
+      cluster: { from: values.clusterName }
+      region: { from: values.region }
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff
   command: kubectl -n kube-system rollout restart deployment aws-load-balancer-controller

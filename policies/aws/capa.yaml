@@ -17,10 +17,13 @@ variables:
   cluster: { about: "The cluster's name, with - in place of each dot" }
   hook-role: { about: The role that a machine pool's lifecycle hook names }
   bucket: { about: The S3 bucket for bootstrap data }
+  identity-role: { about: "The first role that the controllers assume for the cluster, by name or ARN" }
 features:
   eks: { about: Clusters whose control plane is EKS, default: true, default_since: v1.2.0 }
   existing-vpc: { about: The cluster goes into a VPC that you manage }
   self-hosted: { about: The controllers also run on a control plane machine and use its role, default: true }
+  role-identity: { about: "The controllers do the cluster's work as another role, which an AWSClusterRoleIdentity names" }
+  network-load-balancer: { about: The API server's load balancer is of type nlb (from v2.11.1), default: true }
   s3-bucket: { about: "Bootstrap data is kept in an S3 bucket, as Ignition needs (from v2.0.2)" }
   eventbridge: { about: The controllers hear of stopped machines through EventBridge }
   machine-pools: { about: Machine pools that are Auto Scaling groups }
@@ -39,19 +42,255 @@ features:
   application-load-balancer: { about: The API server's load balancer is of type alb (from v2.11.1) }
   gateway-load-balancer: { about: "The API server's load balancer is of type elb, which makes a Gateway Load Balancer (from v2.11.1)" }
   dedicated-hosts: { about: The controllers allocate Dedicated Hosts (from v2.11.1) }
+# The fields are those of the provider's api and exp/api folders. A kind's rules also read its template.
+documents:
+  infrastructure.cluster.x-k8s.io/AWSCluster:
+    features:
+      eks: []
+      api-load-balancer: [{ unless_field: [spec.controlPlaneLoadBalancer.loadBalancerType=disabled] }]
+      classic-load-balancer:
+        - { if_field: [spec.controlPlaneLoadBalancer.loadBalancerType=classic] }
+        - { unless_field: [spec.controlPlaneLoadBalancer.loadBalancerType] }
+      network-load-balancer: [{ each: &balancers [spec.controlPlaneLoadBalancer, spec.secondaryControlPlaneLoadBalancer], if_field: [loadBalancerType=nlb] }]
+      application-load-balancer: [{ each: *balancers, if_field: [loadBalancerType=alb] }]
+      gateway-load-balancer: [{ each: *balancers, if_field: [loadBalancerType=elb] }]
+      s3-bucket: [{ if_field: [spec.s3Bucket] }]
+      # Machines that are among the files speak for themselves.
+      bootstrap-store: [{ if_field: [related.complete=false] }]
+      self-hosted: [{ unless_field: [spec.identityRef.kind=AWSClusterStaticIdentity] }]
+      role-identity: &role-identity [{ if_field: [spec.identityRef.kind=AWSClusterRoleIdentity] }]
+      bastion: &bastion [{ if_field: [spec.bastion.enabled=true] }]
+      existing-vpc: &existing-vpc [{ if_field: [spec.network.vpc.id] }]
+      ipv6: &ipv6 [{ if_field: [spec.network.vpc.ipv6] }]
+      ipv6-pool: &ipv6-pool [{ if_field: [spec.network.vpc.ipv6.poolId] }]
+      ipam: &ipam [{ if_field: [spec.network.vpc.ipamPool, spec.network.vpc.ipv6.ipamPool] }]
+      secondary-cidr: &secondary-cidr [{ if_field: [spec.network.vpc.secondaryCidrBlocks, spec.secondaryCidrBlock] }]
+      public-ip-pool: &public-ip-pool [{ if_field: [spec.network.vpc.elasticIpPool.publicIpv4Pool] }]
+      empty-default-group: &empty-default-group [{ if_field: [spec.network.vpc.emptyRoutesDefaultVPCSecurityGroup=true] }]
+      wavelength: &wavelength [{ if_field: [spec.network.subnets.zoneType=wavelength-zone, spec.network.subnets.availabilityZone=*-wlz-*] }]
+    variables:
+      region: &region { from: spec.region }
+      bucket: { from: spec.s3Bucket.name }
+      cluster: &cluster { from: related.cluster, match: "[^.]*" }
+    principals: &static-keys
+      controllers: { if_field: [spec.identityRef.kind=AWSClusterStaticIdentity], otherwise: unknown }
+    requests:
+      - &unknown-machines { actions: [ec2:RunInstances], if_field: [related.complete=false] }
+      - &bastion-launch
+        actions: [ec2:RunInstances]
+        when: [bastion]
+        tags: &cluster-tags { from: spec.additionalTags, also: &own-tags [Name, kubernetes.io/*, sigs.k8s.io/cluster-api-provider-aws/*] }
+        context:
+          ec2:InstanceType: [{ from: spec.bastion.instanceType }, { if_field: [spec.region=us-east-1], value: t2.micro }, { value: t3.micro }]
+      - &network
+        actions: [
+          ec2:CreateInternetGateway, ec2:CreateNatGateway, ec2:CreateRouteTable, ec2:CreateSecurityGroup, ec2:CreateVpc,
+          eks:CreateCluster, elasticloadbalancing:CreateLoadBalancer,
+          ]
+        tags: *cluster-tags
+
+  controlplane.cluster.x-k8s.io/AWSManagedControlPlane:
+    features:
+      eks: [{}]
+      control-plane-machines: []
+      api-load-balancer: []
+      classic-load-balancer: []
+      network-load-balancer: []
+      # Machines that are among the files speak for themselves.
+      worker-machines: &unseen-workers [{ if_field: [related.complete=false] }]
+      bootstrap-store: *unseen-workers
+      eks-images: *unseen-workers
+      eks-encryption: [{ if_field: [spec.encryptionConfig.provider] }]
+      eks-oidc: [{ if_field: [spec.associateOIDCProvider=true] }]
+      eks-identity-provider: [{ if_field: [spec.oidcIdentityProviderConfig] }]
+      eks-access-entries: [{ if_field: [spec.accessEntries] }]
+      addon-roles: [{ if_field: [spec.addons.serviceAccountRoleARN] }]
+      # The controllers refuse these fields unless they may create roles.
+      eks-iam: [{ if_field: [spec.associateOIDCProvider=true, spec.roleAdditionalPolicies, spec.rolePermissionsBoundary] }]
+      extra-policies: &extra-policies [{ if_field: [spec.roleAdditionalPolicies] }]
+      role-identity: *role-identity
+      bastion: *bastion
+      existing-vpc: *existing-vpc
+      ipv6: *ipv6
+      ipv6-pool: *ipv6-pool
+      ipam: *ipam
+      secondary-cidr: *secondary-cidr
+      public-ip-pool: *public-ip-pool
+      empty-default-group: *empty-default-group
+      wavelength: *wavelength
+    variables:
+      region: *region
+      cluster: *cluster
+      eks-cluster: { from: spec.eksClusterName }
+      eks-role: { from: spec.roleName }
+      eks-key: { from: spec.encryptionConfig.provider }
+      addon-role: { from: spec.addons.serviceAccountRoleARN }
+      extra-policy: &extra-policy { from: spec.roleAdditionalPolicies }
+    principals: *static-keys
+    requests:
+      - *unknown-machines
+      - *bastion-launch
+      - *network
+      - &new-role
+        actions: [iam:CreateRole]
+        context: { iam:PermissionsBoundary: { from: spec.rolePermissionsBoundary, otherwise: absent } }
+
+  infrastructure.cluster.x-k8s.io/AWSMachine:
+    part_of: cluster
+    features:
+      worker-machines: [{}]
+      bootstrap-store: [{ unless_field: [spec.ignition, spec.cloudInit.insecureSkipSecretsManager=true] }]
+      ssm-backend: [{ if_field: [spec.cloudInit.secureSecretsBackend=ssm-parameter-store] }]
+      s3-bucket: [{ if_field: [spec.ignition], unless_field: [spec.ignition.storageType=UnencryptedUserData] }]
+      eks-images: [{ unless_field: [spec.ami.id] }]
+      spot: [{ if_field: [spec.spotMarketOptions, spec.marketType=Spot] }]
+      encrypted-volumes: [{ each: &volumes [spec.rootVolume, spec.nonRootVolumes], if_field: [encryptionKey], unless_field: [encryptionKey=*alias/aws/ebs] }]
+      public-ip-pool: [{ if_field: [spec.elasticIpPool.publicIpv4Pool] }]
+      dedicated-hosts: [{ if_field: [spec.dynamicHostAllocation] }]
+      placement-groups: [{ if_field: [spec.placementGroupName] }]
+      capacity-reservations: [{ if_field: [spec.capacityReservationId] }]
+    variables:
+      control-plane-role: { from: spec.iamInstanceProfile, if_field: [related.usedAs=control-plane] }
+      nodes-role: { from: spec.iamInstanceProfile, if_field: [related.usedAs=worker] }
+      # The controllers' role is of the same stack as the control plane's.
+      suffix: { from: spec.iamInstanceProfile, match: 'control-plane(\..+)', as: "${1}", unless_field: [spec.iamInstanceProfile=*$*] }
+      volume-key: [{ each: *volumes, if_field: [encryptionKey=*alias/*], unless_field: [encryptionKey=*alias/aws/ebs], otherwise: unknown }, { each: *volumes, from: encryptionKey, match: "[^/]*|.*:key/.*" }]
+    # clusterawsadm gives each role its instance profile's name. Another profile may hold any role.
+    principals:
+      control-plane:
+        - { if_field: [related.usedAs=control-plane], from: spec.iamInstanceProfile, match: &of-stack '.*\.cluster-api-provider-aws\.sigs\.k8s\.io', as: role/$0 }
+        - { if_field: [related.usedAs=control-plane], from: spec.iamInstanceProfile, as: instance-profile/$0 }
+      nodes:
+        - { if_field: [related.usedAs=worker], from: spec.iamInstanceProfile, match: *of-stack, as: role/$0 }
+        - { if_field: [related.usedAs=worker], from: spec.iamInstanceProfile, as: instance-profile/$0 }
+    requests:
+      - actions: [ec2:RunInstances]
+        if_field: [related.whole]
+        tags:
+          from: [related.whole.spec.additionalTags, spec.additionalTags]
+          also: [Name, MachineName, kubernetes.io/*, sigs.k8s.io/cluster-api-provider-aws/*]
+        context: &launch
+          ec2:InstanceType: { from: spec.instanceType }
+          ec2:MetadataHttpTokens: { from: spec.instanceMetadataOptions.httpTokens, value: optional }
+          ec2:MetadataHttpEndpoint: { from: spec.instanceMetadataOptions.httpEndpoint, value: enabled }
+          ec2:MetadataHttpPutResponseHopLimit: { from: spec.instanceMetadataOptions.httpPutResponseHopLimit, value: 1 }
+          # Where a volume does not say, its image and the account's default decide.
+          ec2:Encrypted:
+            - { each: *volumes, if_field: [encrypted=false], unless_field: [encryptionKey], value: "false" }
+            - { unless_field: [spec.rootVolume], otherwise: unknown }
+            - { each: *volumes, unless_field: [encrypted=true, encryptionKey], otherwise: unknown }
+            - { value: "true" }
+          ec2:VolumeType: { each: *volumes, if_field: [/spec.rootVolume], from: type, otherwise: unknown }
+          ec2:VolumeSize: { each: *volumes, if_field: [/spec.rootVolume], from: size, otherwise: unknown }
+      - { actions: [ec2:RunInstances], unless_field: [related.whole], context: *launch }
+
+  infrastructure.cluster.x-k8s.io/AWSMachinePool:
+    part_of: cluster
+    features:
+      machine-pools: [{}]
+      worker-machines: [{}]
+      bootstrap-store: []
+      s3-bucket: [{ if_field: [spec.ignition.storageType=ClusterObjectStore] }]
+      suspend-processes: [{ if_field: [spec.suspendProcesses] }]
+      hook-roles: [{ if_field: [spec.lifecycleHooks.roleARN] }]
+      eks-images: [{ unless_field: [spec.awsLaunchTemplate.ami.id] }]
+      spot:
+        - &spot-template { if_field: [spec.awsLaunchTemplate.spotMarketOptions, spec.awsLaunchTemplate.marketType=Spot] }
+        - if_field: [spec.mixedInstancesPolicy.instancesDistribution.onDemandPercentageAboveBaseCapacity]
+          unless_field: [spec.mixedInstancesPolicy.instancesDistribution.onDemandPercentageAboveBaseCapacity=100]
+      capacity-reservations: &pool-reservations [{ if_field: [spec.awsLaunchTemplate.capacityReservationId] }]
+    variables:
+      nodes-role: { from: spec.awsLaunchTemplate.iamInstanceProfile }
+      hook-role: { from: spec.lifecycleHooks.roleARN }
+    principals:
+      nodes:
+        - { from: spec.awsLaunchTemplate.iamInstanceProfile, match: *of-stack, as: role/$0 }
+        - { from: spec.awsLaunchTemplate.iamInstanceProfile, as: instance-profile/$0 }
+    unseen: &pool-key
+      spec.awsLaunchTemplate.rootVolume.encryptionKey: whether the key of a pool's disks admits Auto Scaling's own role
+    requests:
+      - actions: [ec2:RunInstances]
+        context: &pool-launch
+          ec2:InstanceType: { from: spec.mixedInstancesPolicy.overrides.instanceType, or: [spec.awsLaunchTemplate.instanceType, spec.instanceType] }
+          ec2:MetadataHttpTokens: { from: spec.awsLaunchTemplate.instanceMetadataOptions.httpTokens }
+          ec2:Encrypted:
+            - { if_field: [spec.awsLaunchTemplate.nonRootVolumes], otherwise: unknown }
+            - { if_field: [spec.awsLaunchTemplate.rootVolume.encryptionKey], value: "true" }
+            - { from: spec.awsLaunchTemplate.rootVolume.encrypted }
+
+  infrastructure.cluster.x-k8s.io/AWSManagedMachinePool:
+    part_of: cluster
+    features:
+      managed-machine-pools: [{}]
+      node-group-templates: [{ if_field: [spec.awsLaunchTemplate] }]
+      eks-images: [{ if_field: [spec.awsLaunchTemplate], unless_field: [spec.awsLaunchTemplate.ami.id] }]
+      eks-iam: [{ if_field: [spec.roleAdditionalPolicies, spec.rolePermissionsBoundary] }]
+      extra-policies: *extra-policies
+      spot: [*spot-template]
+      capacity-reservations: *pool-reservations
+    variables:
+      node-group-role: { from: spec.roleName, value: eks-nodegroup.cluster-api-provider-aws.sigs.k8s.io }
+      extra-policy: *extra-policy
+    principals:
+      node-groups: { from: spec.roleName, as: role/$0, value: role/eks-nodegroup.cluster-api-provider-aws.sigs.k8s.io }
+    unseen: *pool-key
+    requests:
+      - { actions: [ec2:RunInstances], if_field: [spec.awsLaunchTemplate], context: *pool-launch }
+      - *new-role
+
+  infrastructure.cluster.x-k8s.io/AWSFargateProfile:
+    part_of: cluster
+    features:
+      fargate: [{}]
+    variables:
+      fargate-role: { from: spec.roleName, value: eks-fargate.cluster-api-provider-aws.sigs.k8s.io }
+    requests: [*new-role]
+
+  infrastructure.cluster.x-k8s.io/AWSClusterRoleIdentity:
+    part_of: cluster
+    features:
+      role-identity: [{}]
+    variables:
+      identity-role: { from: spec.roleARN, unless_field: [spec.sourceIdentityRef.kind=AWSClusterRoleIdentity] }
+    principals:
+      cluster-role: { from: spec.roleARN, if_field: [related.usedAs=identity] }
+      controllers: { if_field: [spec.sourceIdentityRef.kind=AWSClusterStaticIdentity], otherwise: unknown }
+    unchecked:
+      spec.inlinePolicy: [{ if_field: [spec.inlinePolicy] }]
+      spec.policyARNs: [{ if_field: [spec.policyARNs] }]
+    unseen:
+      spec.sourceIdentityRef.kind=AWSClusterRoleIdentity: whether each role in a chain of identities may assume the next
+    requests:
+      - actions: [sts:AssumeRole]
+        unless_field: [spec.sourceIdentityRef.kind=AWSClusterRoleIdentity]
+        context: { sts:ExternalId: { from: spec.externalID, otherwise: absent } }
+
+  bootstrap.aws.infrastructure.cluster.x-k8s.io/AWSIAMConfiguration:
+    part_of: deployment
+    variables:
+      name-prefix: { from: spec.namePrefix }
+      suffix: [{ from: spec.nameSuffix }, { if_field: [spec.nameSuffix=], value: "" }]
 unseen:
   - whether the instance profiles have the names that the machines ask for
   - service quotas
 sets:
   controllers:
+    - { use: cluster, unless: [role-identity] }
+    - reason: Act as the role that the cluster's identity names
+      when: [role-identity]
+      actions: [sts:AssumeRole]
+      resources: ["arn:${partition}:iam::${account}:role/${identity-role}"]
+      source: stack
+
+  cluster:
     - use: capa-controllers
     - use: capa-eks
     # The role is looked up by the instance profile's name.
     - reason: Find the workers' role, to map it in aws-auth
       since: v2.11.1
-      when: [eks]
+      when: [eks, worker-machines]
       actions: [iam:GetRole]
-      resources: ["arn:${partition}:iam::${account}:role/${nodes-role|nodes${suffix}}"]
+      resources: ["arn:${partition}:iam::${account}:role/${nodes-role|${name-prefix|}nodes${suffix}}"]
       phases: [create, run, update]
       source: mappings
     - reason: Tag the NAT gateways in the public subnets of a VPC that you manage
@@ -68,8 +307,12 @@ sets:
     - use: capa-ipv6
       when: [ipv6]
       unless: [existing-vpc]
+    - use: target-groups
+      since: v2.11.1
+      when_any: [network-load-balancer, application-load-balancer, gateway-load-balancer]
     - use: network-load-balancer
       since: v2.11.1
+      when: [network-load-balancer]
     - use: bucket
       since: v2.0.2
       when: [s3-bucket]
@@ -77,33 +320,24 @@ sets:
       when: [eventbridge]
     - use: rare-options
 
-  network-load-balancer:
+  target-groups:
     - reason: Read the API server's listeners and targets
       actions:
         - elasticloadbalancing:DescribeListeners
         - elasticloadbalancing:DescribeTargetGroups
         - elasticloadbalancing:DescribeTargetHealth
       source: balancer
-    - reason: Put a network load balancer in front of the API server
+    - reason: Give the API server's load balancer its targets
       actions:
         - elasticloadbalancing:AddTags
-        - elasticloadbalancing:CreateListener
-        - elasticloadbalancing:CreateLoadBalancer
         - elasticloadbalancing:CreateTargetGroup
-        - elasticloadbalancing:ModifyLoadBalancerAttributes
         - elasticloadbalancing:ModifyTargetGroupAttributes
-        - elasticloadbalancing:SetSecurityGroups
-        - elasticloadbalancing:SetSubnets
-      resources:
-        - arn:${partition}:elasticloadbalancing:${region}:${account}:listener/net/*/*/*
-        - arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/net/*/*
-        - arn:${partition}:elasticloadbalancing:${region}:${account}:targetgroup/*/*
+      resources: &target-groups ["arn:${partition}:elasticloadbalancing:${region}:${account}:targetgroup/*/*"]
       phases: [create, update]
       source: balancer
-    - reason: Drop tags that the network load balancer should no longer have
-      actions: [elasticloadbalancing:RemoveTags]
-      resources: ["arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/net/*/*"]
-      phases: [update]
+    - reason: Add control plane machines to the load balancer and take them out
+      actions: [elasticloadbalancing:DeregisterTargets, elasticloadbalancing:RegisterTargets]
+      resources: *target-groups
       source: balancer
     - reason: Let Elastic Load Balancing check the balancer's security groups
       actions: [ec2:GetSecurityGroupsForVpc]
@@ -111,9 +345,25 @@ sets:
       phases: [create, update]
       source: stack
       inferred: true
-    - reason: Add control plane machines to the network load balancer and take them out
-      actions: [elasticloadbalancing:DeregisterTargets, elasticloadbalancing:RegisterTargets]
-      resources: ["arn:${partition}:elasticloadbalancing:${region}:${account}:targetgroup/*/*"]
+
+  network-load-balancer:
+    - reason: Put a network load balancer in front of the API server
+      actions:
+        - elasticloadbalancing:AddTags
+        - elasticloadbalancing:CreateListener
+        - elasticloadbalancing:CreateLoadBalancer
+        - elasticloadbalancing:ModifyLoadBalancerAttributes
+        - elasticloadbalancing:SetSecurityGroups
+        - elasticloadbalancing:SetSubnets
+      resources:
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:listener/net/*/*/*
+        - arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/net/*/*
+      phases: [create, update]
+      source: balancer
+    - reason: Drop tags that the network load balancer should no longer have
+      actions: [elasticloadbalancing:RemoveTags]
+      resources: ["arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/net/*/*"]
+      phases: [update]
       source: balancer
     - reason: Remove the API server's listeners
       actions: [elasticloadbalancing:DeleteListener]
@@ -327,17 +577,61 @@ sets:
       resources: ["arn:${partition}:ec2:${region}:${account}:dedicated-host/*"]
       source: machines
 
+  eks-nodes:
+    - reason: Give the pods of an EKS cluster their VPC addresses
+      when: [eks]
+      actions:
+        - ec2:AssignPrivateIpAddresses
+        - ec2:AttachNetworkInterface
+        - ec2:CreateNetworkInterface
+        - ec2:DeleteNetworkInterface
+        - ec2:DescribeInstanceTypes
+        - ec2:DescribeNetworkInterfaces
+        - ec2:DetachNetworkInterface
+        - ec2:UnassignPrivateIpAddresses
+      resources:
+        - arn:${partition}:ec2:${region}:${account}:instance/*
+        - arn:${partition}:ec2:${region}:${account}:network-interface/*
+        - arn:${partition}:ec2:${region}:${account}:security-group/*
+        - arn:${partition}:ec2:${region}:${account}:subnet/*
+      phases: [create, run, update]
+      source: stack
+      inferred: true
+    - reason: Tag and set up the network interfaces of an EKS cluster's pods
+      when: [eks]
+      actions: [ec2:CreateTags, ec2:ModifyNetworkInterfaceAttribute]
+      resources: ["arn:${partition}:ec2:${region}:${account}:network-interface/*"]
+      phases: [create, run, update]
+      source: stack
+      inferred: true
+    - reason: Find the EKS cluster to join
+      when: [eks]
+      actions: [eks:DescribeCluster]
+      resources: ["arn:${partition}:eks:${region}:${account}:cluster/${eks-cluster}"]
+      phases: [create, run, update]
+      source: stack
+      inferred: true
+    - reason: Give pods their IPv6 addresses
+      since: v2.0.2
+      when: [ipv6]
+      actions: [ec2:AssignIpv6Addresses]
+      resources: ["arn:${partition}:ec2:${region}:${account}:network-interface/*"]
+      phases: [create, run, update]
+      source: stack
+      inferred: true
+
 identities:
   controllers:
     about: The controllers in the management cluster
     runs_on: pod
-    principal: role/controllers${suffix}
+    principal: role/${name-prefix|}controllers${suffix}
     needs:
       - use: controllers
   control-plane:
     about: The machines that run the Kubernetes control plane
     runs_on: ec2
-    principal: role/control-plane${suffix}
+    principal: role/${name-prefix|}control-plane${suffix}
+    when: [control-plane-machines]
     needs:
       - use: capa-cloud-provider
       - use: capa-nodes
@@ -346,47 +640,28 @@ identities:
   nodes:
     about: The worker machines
     runs_on: ec2
-    principal: role/nodes${suffix}
+    principal: role/${name-prefix|}nodes${suffix}
+    when: [worker-machines]
     needs:
       - use: capa-nodes
-      - reason: Give the pods of an EKS cluster their VPC addresses
-        when: [eks]
-        actions:
-          - ec2:AssignPrivateIpAddresses
-          - ec2:AttachNetworkInterface
-          - ec2:CreateNetworkInterface
-          - ec2:DeleteNetworkInterface
-          - ec2:DescribeInstanceTypes
-          - ec2:DescribeNetworkInterfaces
-          - ec2:DetachNetworkInterface
-          - ec2:UnassignPrivateIpAddresses
-        resources:
-          - arn:${partition}:ec2:${region}:${account}:instance/*
-          - arn:${partition}:ec2:${region}:${account}:network-interface/*
-          - arn:${partition}:ec2:${region}:${account}:security-group/*
-          - arn:${partition}:ec2:${region}:${account}:subnet/*
-        phases: [create, run, update]
+      - use: eks-nodes
+  node-groups:
+    about: The machines of managed node groups
+    runs_on: ec2.amazonaws.com
+    principal: role/${node-group-role}
+    when: [managed-machine-pools]
+    created_when: [eks-iam]
+    if_missing:
+      about: Have clusterawsadm's stack make it, with spec.eks.managedMachinePool.disable set to false, or pass --with eks-iam if the controllers may create roles
+    needs:
+      - reason: Let a node learn its own name, and pull images from ECR
+        actions: [ec2:DescribeInstances, ecr:BatchGetImage, ecr:GetAuthorizationToken, ecr:GetDownloadUrlForLayer]
+        resources: ["arn:${partition}:ecr:${region}:*:repository/*"]
         source: stack
         inferred: true
-      - reason: Tag and set up the network interfaces of an EKS cluster's pods
-        when: [eks]
-        actions: [ec2:CreateTags, ec2:ModifyNetworkInterfaceAttribute]
-        resources: ["arn:${partition}:ec2:${region}:${account}:network-interface/*"]
-        phases: [create, run, update]
-        source: stack
-        inferred: true
-      - reason: Find the EKS cluster to join
-        when: [eks]
-        actions: [eks:DescribeCluster]
-        resources: ["arn:${partition}:eks:${region}:${account}:cluster/${eks-cluster}"]
-        phases: [create, run, update]
-        source: stack
-        inferred: true
-      - reason: Give pods their IPv6 addresses
-        since: v2.0.2
-        when: [ipv6]
-        actions: [ec2:AssignIpv6Addresses]
-        resources: ["arn:${partition}:ec2:${region}:${account}:network-interface/*"]
-        phases: [create, run, update]
-        source: stack
-        inferred: true
+      - use: eks-nodes
+  cluster-role:
+    about: The role that the cluster's AWSClusterRoleIdentity names
+    when: [role-identity]
+    needs:
+      - use: cluster

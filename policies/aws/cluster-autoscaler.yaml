@@ -15,6 +15,20 @@ features:
   scale-from-zero: { about: Pods choose an empty managed node group by its labels or taints }
   new-instance-types: { about: Instance types that are newer than the autoscaler's own list }
   failed-launches: { about: "A group that cannot launch is given up at once, not after a timeout" }
+documents:
+  chart/cluster-autoscaler:
+    select: [{ if_field: [values.cloudProvider=aws] }, { unless_field: [values.cloudProvider] }]
+    service_accounts:
+      - at: values.rbac.serviceAccount
+        name:
+          - { from: values.fullnameOverride }
+          - { if_field: [values.nameOverride], otherwise: unknown }
+          - { from: release.name, match: aws-cluster-autoscaler }
+          - { from: release.name, as: $0-aws-cluster-autoscaler, otherwise: unknown }
+    variables:
+      cluster: { from: values.autoDiscovery.clusterName }
+      group: { from: values.autoscalingGroups.name }
+      region: { from: values.awsRegion }
 identities:
   controller:
     about: The role of the autoscaler's service account

@@ -20,6 +20,30 @@ features:
   modify-tags: { about: A VolumeAttributesClass changes the tags of existing volumes }
   imported-snapshots: { about: Restores from snapshots that the driver did not make and that lack its tag }
   static-volumes: { about: Volumes that the driver did not make and that lack its tag }
+documents:
+  chart/aws-ebs-csi-driver:
+    service_accounts: [{ at: values.controller.serviceAccount, name: { value: ebs-csi-controller-sa } }]
+    features:
+      cluster-tag: [{ if_field: [values.controller.k8sTagClusterId] }]
+      encrypted-volumes: [{ if_field: [values.storageClasses.parameters.kmsKeyId] }]
+      wait-for-initialization: [{ if_field: [values.storageClasses.parameters.blockAttachUntilInitialized=true] }]
+      fast-restore: [{ if_field: [values.volumeSnapshotClasses.parameters.fastSnapshotRestoreAvailabilityZones] }]
+    variables:
+      region: { from: values.controller.region }
+      cluster-id: { from: values.controller.k8sTagClusterId }
+      volume-key: { from: values.storageClasses.parameters.kmsKeyId, match: &key "[^/]*|.*:key/.*" }
+  # A class is read only where it needs more than a stock driver has.
+  storage.k8s.io/StorageClass:
+    select:
+      - each: parameters
+        if_field: [kmsKeyId, blockAttachUntilInitialized=true]
+        unless_field: [kmsKeyId=*alias/aws/ebs, /provisioner=ebs.csi.eks.amazonaws.com, /provisioner=kubernetes.io/aws-ebs]
+    part_of: controller
+    features:
+      encrypted-volumes: [{ if_field: [parameters.kmsKeyId] }]
+      wait-for-initialization: [{ if_field: [parameters.blockAttachUntilInitialized=true] }]
+    variables:
+      volume-key: { from: parameters.kmsKeyId, match: *key }
 unseen:
   - the key policy of a customer managed key
 sets:

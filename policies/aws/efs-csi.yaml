@@ -18,6 +18,14 @@ features:
   mount-by-address: { about: "The file system's DNS name does not resolve, as from another VPC" }
   delete-root-dirs: { about: "A volume's files go with it, as with controller.deleteAccessPointRootDir" }
   s3-files: { about: Volumes on S3 Files file systems }
+documents:
+  chart/aws-efs-csi-driver:
+    select: [{ unless_field: [values.controller.create=false] }]
+    service_accounts: [{ at: values.controller.serviceAccount, name: { value: efs-csi-controller-sa } }]
+    switches: { delete-root-dirs: values.controller.deleteAccessPointRootDir }
+    features:
+      extra-tags: [{ if_field: [values.controller.tags.*] }]
+      zone-affinity: [{ if_field: [values.storageClasses.parameters.enforceZoneAffinity=true] }]
 unseen:
   - the file system's own policy, and the nodes' right to mount it
 identities:

@@ -103,8 +103,63 @@ documents:
       identity-center: { from: capabilities.configuration.argocd.awsIdc.idcInstanceArn }
       remote-gateway: { from: remoteNetworkConfig.vpcGatewayID }
       outpost: { from: outpost.controlPlaneOutpostARN }
-    assumed:
-      capabilities.roleArn: every capability that attaches no policy names its role
+    requests:
+      # The trial launch with which Auto Scaling and EKS test the caller's rights.
+      - actions: [ec2:RunInstances]
+        each: &groups [nodeGroups, managedNodeGroups]
+        unless_field: [launchTemplate]
+        tags: { from: [/metadata.tags, tags], also: [Name, alpha.eksctl.io/*, "aws:*", "eks:*", k8s.io/*, kubernetes.io/*] }
+        context:
+          ec2:InstanceType:
+            - { from: [instancesDistribution.instanceTypes, instanceTypes] }
+            - { from: instanceType, unless_field: [instanceType=mixed] }
+            - { unless_field: [instanceSelector.*, outpostARN, /outpost], value: m5.large }
+          ec2:MetadataHttpTokens: [{ if_field: [disableIMDSv1=false], unless_field: [disablePodIMDS=true], value: optional }, { value: required }]
+          ec2:MetadataHttpPutResponseHopLimit: [{ if_field: [disablePodIMDS=true], value: 1 }, { value: 2 }]
+          # Where a volume does not say, its image and the account's default decide.
+          ec2:Encrypted:
+            - { if_field: [volumeEncrypted=false, additionalVolumes.volumeEncrypted=false], value: "false" }
+            - { each: additionalVolumes, unless_field: [volumeEncrypted=true], otherwise: unknown }
+            - { if_field: [volumeEncrypted=true], value: "true" }
+          ec2:VolumeType: { unless_field: [additionalVolumes, outpostARN, /outpost], from: volumeType, value: gp3 }
+          ec2:VolumeSize: { unless_field: [additionalVolumes], from: volumeSize, value: 80 }
+      - { actions: [ec2:RunInstances], each: *groups, if_field: [launchTemplate], context: { ec2:InstanceType: { from: instanceTypes } } }
+      - actions: [cloudformation:CreateStack, eks:CreateCluster]
+        tags: { from: metadata.tags, also: &stack-tags [Name, alpha.eksctl.io/*, "aws:*", eksctl.*] }
+      - { actions: [eks:CreateNodegroup], each: managedNodeGroups, tags: { from: [/metadata.tags, tags], also: *stack-tags } }
+      # One for each role that eksctl makes. No boundary falls back on another.
+      - actions: [iam:CreateRole]
+        unless_field: [iam.serviceRoleARN]
+        context: { iam:PermissionsBoundary: { from: iam.serviceRolePermissionsBoundary, otherwise: absent } }
+      - actions: [iam:CreateRole]
+        each: *groups
+        unless_field: [iam.instanceRoleARN, iam.instanceProfileARN]
+        context: { iam:PermissionsBoundary: { from: iam.instanceRolePermissionsBoundary, otherwise: absent } }
+      - actions: [iam:CreateRole]
+        if_field: [fargateProfiles]
+        unless_field: [iam.fargatePodExecutionRoleARN]
+        context: { iam:PermissionsBoundary: { from: iam.fargatePodExecutionRolePermissionsBoundary, otherwise: absent } }
+      - actions: [iam:CreateRole]
+        when: [auto-mode, new-auto-mode-role]
+        context: { iam:PermissionsBoundary: { from: autoModeConfig.permissionsBoundaryARN, otherwise: absent } }
+      - actions: [iam:CreateRole]
+        each: [iam.serviceAccounts, iam.podIdentityAssociations, addons.podIdentityAssociations]
+        unless_field: [attachRoleARN, roleARN]
+        context: &own-boundary { iam:PermissionsBoundary: { from: [permissionsBoundary, permissionsBoundaryARN], otherwise: absent } }
+      - actions: [iam:CreateRole]
+        when: [addon-roles]
+        each: addons
+        if_field: [attachPolicy, attachPolicyARNs, wellKnownPolicies.*, name=vpc-cni, name=aws-ebs-csi-driver, name=aws-efs-csi-driver]
+        unless_field: [serviceAccountRoleARN, podIdentityAssociations]
+        context: *own-boundary
+      - { actions: [iam:CreateRole], when: [new-cni-role], unless_field: [addons.name=vpc-cni], context: &no-boundary { iam:PermissionsBoundary: { otherwise: absent } } }
+      - { actions: [iam:CreateRole], if_field: [karpenter, addons.useDefaultPodIdentityAssociations=true], context: *no-boundary }
+      - { actions: [iam:CreateRole], when: [pod-identity], if_field: [addonsConfig.autoApplyPodIdentityAssociations=true], context: *no-boundary }
+      - { actions: [iam:CreateRole], each: capabilities, unless_field: [roleArn], context: *no-boundary }
+      - actions: [iam:CreateRole]
+        if_field: [remoteNetworkConfig.remoteNodeNetworks, remoteNetworkConfig.remotePodNetworks]
+        unless_field: [remoteNetworkConfig.iam.roleARN]
+        context: *no-boundary
     unseen:
       autoModeConfig.enabled=true: whether the cluster's role lets EKS tag its session, as Auto Mode needs
       capabilities: what the roles of the config's capabilities may do
@@ -149,9 +204,8 @@ documents:
       instance-selector: [{ if_field: [nodeGroups.instanceSelector.*, managedNodeGroups.instanceSelector.*] }]
       efa: [{ if_field: [nodeGroups.efaEnabled=true, managedNodeGroups.efaEnabled=true] }]
       new-placement-group:
-        - { if_field: [nodeGroups.efaEnabled=true], unless_field: [nodeGroups.placement] }
-        - if_field: [managedNodeGroups.efaEnabled=true]
-          unless_field: [managedNodeGroups.placement, managedNodeGroups.capacityReservation]
+        - { each: nodeGroups, if_field: [efaEnabled=true], unless_field: [placement] }
+        - { each: managedNodeGroups, if_field: [efaEnabled=true], unless_field: [placement, capacityReservation] }
       placement-groups: [{ if_field: [nodeGroups.placement, managedNodeGroups.placement] }]
       capacity-reservations:
         - if_field: [nodeGroups.capacityReservation.capacityReservationTarget.capacityReservationID]
@@ -163,8 +217,7 @@ documents:
       karpenter-queue: [{ if_field: [karpenter.withSpotInterruptionQueue=true] }]
       capabilities: [{ if_field: [capabilities] }]
       new-capability-role:
-        - &no-capability-role { if_field: [capabilities], unless_field: [capabilities.roleArn] }
-        - &capability-policies { if_field: [capabilities.attachPolicy, capabilities.attachPolicyARNs] }
+        - &no-capability-role { each: capabilities, unless_field: [roleArn] }
       existing-capability-role: [{ if_field: [capabilities.roleArn] }]
       capability-access: [{ if_field: [capabilities.accessPolicies] }]
       argocd: [{ if_field: [capabilities.type=ARGOCD] }]
@@ -172,14 +225,10 @@ documents:
       roles-anywhere: [{ if_field: [remoteNetworkConfig.iam.provider=IRA], unless_field: [remoteNetworkConfig.iam.roleARN] }]
       transit-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=tgw-*], unless_field: [privateCluster.enabled=true] }]
       vpn-gateway: [{ if_field: [remoteNetworkConfig.vpcGatewayID=vgw-*], unless_field: [privateCluster.enabled=true] }]
-      new-pod-role:
-        - { if_field: [iam.podIdentityAssociations], unless_field: [iam.podIdentityAssociations.roleARN] }
-        - if_field: [iam.podIdentityAssociations.permissionPolicy, iam.podIdentityAssociations.permissionPolicyARNs]
-        - if_field: [iam.podIdentityAssociations.wellKnownPolicies.*]
+      new-pod-role: [{ each: iam.podIdentityAssociations, unless_field: [roleARN] }]
       # The roles of node groups, service accounts and add-ons turn these two on as well.
       new-other-roles:
         - *no-capability-role
-        - *capability-policies
         # eksctl makes this one even if every profile names its own.
         - { if_field: [fargateProfiles], unless_field: [iam.fargatePodExecutionRoleARN] }
         - &new-hybrid-role

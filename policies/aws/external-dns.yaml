@@ -13,6 +13,24 @@ features:
   delete-records: { about: "Records go when their Service or Ingress does, as with --policy=sync", default: true }
   zone-tags: { about: Zones are chosen with --aws-zone-tags }
   dynamodb-registry: { about: Ownership is kept in DynamoDB and not in TXT records }
+documents:
+  # The project's own chart and Bitnami's have one name, and differ in some values.
+  chart/external-dns:
+    select:
+      - { if_field: [values.provider=aws] }
+      - { unless_field: [values.provider] }
+      - { each: values, if_field: [provider.*], unless_field: [provider.name] }
+      - { if_field: [values.provider.name=aws] }
+    service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
+    features:
+      delete-records: [{ if_field: [values.policy=sync] }]
+      dynamodb-registry: [{ if_field: [values.registry=dynamodb] }]
+      zone-tags: [{ if_field: [values.aws.zoneTags, values.extraArgs=--aws-zone-tags=*] }]
+    variables:
+      zone: [{ from: values.zoneIdFilters }]
+      table: { from: values.aws.dynamodbTable }
+    unchecked:
+      aws-assume-role: [{ if_field: [values.aws.assumeRoleArn, values.extraArgs=--aws-assume-role=*] }]
 identities:
   controller:
     about: The role of ExternalDNS's service account, or the one that --aws-assume-role names

@@ -49,6 +49,95 @@ features:
   ecr-public-token: { about: "An ECRAuthorizationToken generator with scope: public" }
   assume-role: { about: The store or generator names a role to assume }
   session-tags: { about: The store tags the session of the role that it assumes }
+documents:
+  chart/external-secrets:
+    # The chart serves any store, so only a role says that it is for AWS.
+    select: [{ if_field: [values.serviceAccount.annotations.eks.amazonaws.com/role-arn] }]
+    service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
+  external-secrets.io/SecretStore: &store
+    select: [{ if_field: [spec.provider.aws] }]
+    features:
+      # A store that no object among the files uses is checked for any name.
+      secrets-manager: [{ if_field: [spec.provider.aws.service=SecretsManager], unless_field: [related.parts] }]
+      parameter-store: [{ if_field: [spec.provider.aws.service=ParameterStore], unless_field: [related.parts] }]
+      assume-role: [{ if_field: [spec.provider.aws.role] }]
+      session-tags: [{ if_field: [spec.provider.aws.sessionTags, spec.provider.aws.sessionTagsPolicy=Simple, spec.provider.aws.sessionTagsPolicy=Custom] }]
+    variables:
+      region: { from: spec.provider.aws.region }
+      store-role: { from: spec.provider.aws.role }
+      prefix:
+        - { if_field: [spec.provider.aws.service=ParameterStore], from: spec.provider.aws.prefix, match: "/?(.*)", as: "${1}" }
+        - { from: spec.provider.aws.prefix }
+    service_accounts:
+      - name: { from: spec.provider.aws.auth.jwt.serviceAccountRef.name }
+        namespace:
+          - { if_field: [kind=SecretStore], from: metadata.namespace }
+          - { if_field: [kind=ClusterSecretStore], from: spec.provider.aws.auth.jwt.serviceAccountRef.namespace }
+    principals:
+      controller: { if_field: [spec.provider.aws.auth.secretRef], unless_field: [spec.provider.aws.auth.jwt], otherwise: unknown }
+    unchecked:
+      spec.provider.aws.service: [{ unless_field: [spec.provider.aws.service=SecretsManager, spec.provider.aws.service=ParameterStore] }]
+      spec.provider.aws.additionalRoles: [{ if_field: [spec.provider.aws.additionalRoles] }]
+    requests:
+      - { actions: [sts:AssumeRole], context: { sts:ExternalId: { from: spec.provider.aws.externalID, otherwise: absent } } }
+  external-secrets.io/ClusterSecretStore: *store
+  external-secrets.io/ExternalSecret:
+    part_of: spec.secretStoreRef
+    features: &reading
+      secrets-manager:
+        - each: &reads [spec.data.remoteRef, spec.dataFrom.extract, spec.externalSecretSpec.data.remoteRef, spec.externalSecretSpec.dataFrom.extract]
+          if_field: &in-secrets [/related.whole.spec.provider.aws.service=SecretsManager]
+          unless_field: ["key=arn:*-??????"]
+      secrets-by-arn: [{ each: *reads, if_field: ["key=arn:*:secretsmanager:*-??????"] }]
+      secret-metadata: &metadata [{ each: *reads, if_field: [metadataPolicy=Fetch] }]
+      parameter-metadata: *metadata
+      parameter-store: [{ each: *reads, if_field: &in-parameters [/related.whole.spec.provider.aws.service=ParameterStore] }]
+      find-secrets: [{ each: &finds [spec.dataFrom.find, spec.externalSecretSpec.dataFrom.find], if_field: *in-secrets }]
+      batch-secrets: [{ each: *finds, if_field: [path] }, { each: *finds, unless_field: [name] }]
+      find-parameters: [{ each: *finds, if_field: [name], unless_field: *in-secrets }]
+      find-tagged-parameters: [{ each: *finds, if_field: *in-parameters, unless_field: [name] }]
+    variables: &names
+      secret: { each: *reads, if_field: *in-secrets, unless_field: ["key=arn:*-??????"], from: key }
+      secret-arn: { each: *reads, if_field: ["key=arn:*:secretsmanager:*-??????"], from: key }
+      parameter:
+        - { each: *reads, if_field: [/related.whole.spec.provider.aws.prefix], unless_field: *in-secrets, from: key }
+        - { each: *reads, if_field: *in-parameters, from: key, match: &parameter '/?(.*?)(?::\d+)?', as: "${1}" }
+      secret-path: { each: *finds, if_field: *in-secrets, from: path, otherwise: unknown }
+      parameter-path: { each: *finds, if_field: *in-parameters, from: path, match: *parameter, as: "${1}", otherwise: unknown }
+    unchecked:
+      sourceRef.storeRef: [{ if_field: [spec.data.sourceRef.storeRef, spec.dataFrom.sourceRef.storeRef] }]
+  external-secrets.io/ClusterExternalSecret:
+    part_of: spec.externalSecretSpec.secretStoreRef
+    features: *reading
+    variables: *names
+  external-secrets.io/PushSecret:
+    part_of: spec.secretStoreRefs
+    features:
+      push-secrets: [{ if_field: *in-secrets }]
+      push-parameters: [{ if_field: *in-parameters }]
+      push-delete: [{ if_field: [spec.deletionPolicy=Delete] }]
+      push-tags: [{ each: &options [spec.data.metadata.spec, spec.dataTo.metadata.spec], if_field: [tags] }]
+      push-policy: [{ each: *options, if_field: [resourcePolicy] }]
+      push-replicas: [{ each: *options, if_field: [replicationLocations] }]
+      advanced-parameters: [{ each: *options, if_field: [tier.type=Advanced] }]
+      encrypted-secrets: [{ each: *options, if_field: [kmsKeyId, kmsKeyID], unless_field: [kmsKeyId=alias/aws/*, kmsKeyID=alias/aws/*, /related.whole.spec.provider.aws.service=ParameterStore] }]
+      encrypted-parameters: [{ each: *options, if_field: [kmsKeyID], unless_field: [kmsKeyID=alias/aws/*, /related.whole.spec.provider.aws.service=SecretsManager] }]
+    variables:
+      pushed-secret: { from: &pushed [spec.data.match.remoteRef.remoteKey, spec.dataTo.remoteKey], if_field: *in-secrets }
+      pushed-parameter: { from: *pushed, if_field: *in-parameters, match: *parameter, as: "${1}" }
+  generators.external-secrets.io/ECRAuthorizationToken:
+    features:
+      secrets-manager: []
+      ecr-token: [{ unless_field: [spec.scope=public] }]
+      ecr-public-token: [{ if_field: [spec.scope=public] }]
+      assume-role: [{ if_field: [spec.role] }]
+    variables:
+      region: { from: spec.region }
+      store-role: { from: spec.role }
+    service_accounts:
+      - { name: { from: spec.auth.jwt.serviceAccountRef.name, unless_field: [spec.auth.secretRef] }, namespace: { from: metadata.namespace } }
+    principals:
+      controller: { if_field: [spec.auth.secretRef], otherwise: unknown }
 unseen:
   - a secret's resource policy
   - the key policy of a customer managed key

@@ -31,6 +31,80 @@ features:
   image-digests: { about: An ImagePolicy reflects the digest of an image in ECR }
   public-image-scans: { about: "An ImageRepository in ECR Public, with provider: aws" }
   sops: { about: Secrets are decrypted with SOPS and a KMS key }
+documents:
+  chart/flux2:
+    select:
+      - each: [values.sourceController, values.imageReflectionController, values.kustomizeController]
+        if_field: [serviceAccount.annotations.eks.amazonaws.com/role-arn]
+    service_accounts:
+      - { identity: source-controller, at: values.sourceController.serviceAccount, name: { value: source-controller } }
+      - { identity: image-reflector-controller, at: values.imageReflectionController.serviceAccount, name: { value: image-reflector-controller } }
+      - { identity: kustomize-controller, at: values.kustomizeController.serviceAccount, name: { value: kustomize-controller } }
+  source.toolkit.fluxcd.io/HelmRepository:
+    select: &with-role [{ if_field: [spec.provider=aws], unless_field: [spec.secretRef] }]
+    part_of: controller
+    features:
+      ecr: &private [{ unless_field: ["spec.url=oci://public.ecr.aws*"] }]
+      ecr-public: &public [{ if_field: ["spec.url=oci://public.ecr.aws*"] }]
+      # A release that pins its chart lists no tags, but the next one may not.
+      version-ranges: [{}]
+    variables:
+      repository:
+        from: spec.url
+        match: &ecr '(?:oci://)?([^.]+)\.dkr\.ecr\.([^.]+)\.amazonaws\.com(/.*?)?/?'
+        as: "arn:aws:ecr:${2}:${1}:repository${3}/*"
+    service_accounts: &own-account
+      - { identity: source-controller, name: { from: spec.serviceAccountName }, namespace: { from: metadata.namespace } }
+  source.toolkit.fluxcd.io/OCIRepository:
+    select: *with-role
+    part_of: controller
+    features:
+      ecr: *private
+      ecr-public: *public
+      version-ranges: [{ if_field: [spec.ref.semver], unless_field: [spec.ref.digest] }]
+    variables:
+      repository: { from: spec.url, match: *ecr, as: &repository "arn:aws:ecr:${2}:${1}:repository${3}" }
+    service_accounts: *own-account
+  source.toolkit.fluxcd.io/Bucket:
+    select: [{ if_field: [spec.provider=aws] }]
+    features: { ecr: [], s3: [{}] }
+    variables:
+      region: { from: spec.region }
+      bucket: { from: spec.bucketName }
+      prefix: { from: spec.prefix }
+    principals:
+      source-controller: { if_field: [spec.secretRef], otherwise: unknown }
+    service_accounts: *own-account
+  source.toolkit.fluxcd.io/GitRepository:
+    select: *with-role
+    part_of: controller
+    features: { ecr: [], codecommit: [{}] }
+    variables:
+      git-repository: { from: spec.url, match: 'https://git-codecommit\..*/repos/([^/]+)/?', as: "${1}" }
+    service_accounts: *own-account
+  image.toolkit.fluxcd.io/ImageRepository:
+    select: [{ if_field: [spec.provider=aws] }]
+    part_of: controller
+    features:
+      ecr: []
+      image-scans: [{ unless_field: [spec.image=public.ecr.aws*] }]
+      public-image-scans: [{ if_field: [spec.image=public.ecr.aws*] }]
+    variables:
+      image: { from: spec.image, match: *ecr, as: *repository }
+    service_accounts:
+      - { identity: image-reflector-controller, name: { from: spec.serviceAccountName }, namespace: { from: metadata.namespace } }
+  image.toolkit.fluxcd.io/ImagePolicy:
+    select: [{ if_field: [spec.digestReflectionPolicy=Always, spec.digestReflectionPolicy=IfNotPresent] }]
+    part_of: spec.imageRepositoryRef
+    features: { image-digests: [{}] }
+  # SOPS notes its keys in each file that it encrypts. Nothing else of the Secret is read.
+  Secret:
+    select: [{ if_field: [sops.kms.arn] }]
+    part_of: controller
+    features: { ecr: [], sops: [{}] }
+    variables:
+      sops-key: { from: sops.kms.arn, match: ".*:key/.*" }
+    service_accounts: [{ identity: kustomize-controller }]
 unseen:
   - the policies of repositories, buckets and keys in other accounts
 sets:
@@ -41,6 +115,7 @@ sets:
 identities:
   source-controller:
     about: The role of source-controller's service account, or of the one that the source names, else the nodes' role
+    service_accounts: [source-controller]
     runs_on: eks-pod
     when_any: [ecr, ecr-public, s3, codecommit]
     needs:
@@ -83,6 +158,7 @@ identities:
 
   image-reflector-controller:
     about: The role of image-reflector-controller's service account, or of the one that the ImageRepository names
+    service_accounts: [image-reflector-controller]
     runs_on: eks-pod
     when_any: [image-scans, public-image-scans]
     needs:
@@ -103,6 +179,7 @@ identities:
 
   kustomize-controller:
     about: The role of kustomize-controller's service account, or of the one that the Kustomization's decryption names
+    service_accounts: [kustomize-controller]
     runs_on: eks-pod
     when: [sops]
     needs:

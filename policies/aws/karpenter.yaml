@@ -28,6 +28,54 @@ features:
   placement-groups: { about: Nodes in placement groups }
   snapshots: { about: Nodes have disks that are made from a snapshot }
   zonal-shift: { about: Nodes follow zonal shifts }
+documents:
+  chart/karpenter:
+    service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
+    features:
+      interruption-queue: [{ if_field: [values.settings.interruptionQueue, values.settings.aws.interruptionQueueName] }]
+      zonal-shift: [{ if_field: [values.settings.enableZonalShift=true] }]
+    variables:
+      cluster: { from: values.settings.clusterName, or: values.settings.aws.clusterName }
+      queue: { from: values.settings.interruptionQueue, or: values.settings.aws.interruptionQueueName }
+  karpenter.k8s.aws/EC2NodeClass:
+    features:
+      instance-profiles: [{ if_field: [spec.role] }]
+      encrypted-volumes: [{ each: &volumes spec.blockDeviceMappings.ebs, if_field: [kmsKeyID], unless_field: [kmsKeyID=*alias/aws/ebs] }]
+      snapshots: [{ each: *volumes, if_field: [snapshotID] }]
+      capacity-reservations: [{ if_field: [spec.capacityReservationSelectorTerms] }]
+      placement-groups: [{ if_field: [spec.placementGroupSelector] }]
+    variables:
+      node-class: { from: metadata.name }
+      # Only IAM knows which role is in an instance profile.
+      node-role: { from: spec.role, otherwise: unknown }
+      volume-key: { each: *volumes, from: kmsKeyID, match: "[^/]*|.*:key/.*" }
+    unseen:
+      spec.amiSelectorTerms.ssmParameter: the parameter that an EC2NodeClass takes its image from
+    requests:
+      - actions: [ec2:CreateFleet, ec2:CreateLaunchTemplate, ec2:RunInstances]
+        tags: { from: spec.tags, also: ["eks:*", karpenter.*, kubernetes.io/cluster/*] }
+        context:
+          # A pool that does not list its instance types may launch any.
+          ec2:InstanceType:
+            - { each: related.parts, unless_field: [spec.template.spec.requirements.key=node.kubernetes.io/instance-type], otherwise: unknown }
+            - { each: &requirements related.parts.spec.template.spec.requirements, if_field: &types [key=node.kubernetes.io/instance-type], unless_field: [operator=In], otherwise: unknown }
+            - { each: *requirements, if_field: *types, from: values }
+          ec2:MetadataHttpTokens: { from: spec.metadataOptions.httpTokens, value: required }
+          ec2:MetadataHttpEndpoint: { from: spec.metadataOptions.httpEndpoint, value: enabled }
+          ec2:MetadataHttpPutResponseHopLimit: { from: spec.metadataOptions.httpPutResponseHopLimit, value: 1 }
+          ec2:Encrypted:
+            - { each: *volumes, from: encrypted, otherwise: unknown }
+            - { unless_field: [spec.amiFamily=Custom], value: "true" }
+          ec2:VolumeType:
+            - { each: *volumes, from: volumeType, otherwise: unknown }
+            - { unless_field: [spec.amiFamily=Custom], value: gp3 }
+  karpenter.sh/NodePool:
+    part_of: spec.template.spec.nodeClassRef
+    features:
+      spot:
+        - { unless_field: [spec.template.spec.requirements.key=karpenter.sh/capacity-type] }
+        - { each: spec.template.spec.requirements, if_field: [values=spot], unless_field: [operator=NotIn] }
+        - { each: spec.template.spec.requirements, if_field: [key=karpenter.sh/capacity-type], unless_field: [operator=In, values=spot] }
 unseen:
   - the key policy of a customer managed key
 after_fix:

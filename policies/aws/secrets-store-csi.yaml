@@ -22,6 +22,25 @@ features:
   rotation: { about: "The driver refreshes what it has mounted, with enableSecretRotation" }
   encrypted-secrets: { about: Secrets are encrypted with a customer managed key }
   encrypted-parameters: { about: Parameters are encrypted with a customer managed key }
+documents:
+  secrets-store.csi.x-k8s.io/SecretProviderClass:
+    select: [{ if_field: [spec.provider=aws] }]
+    embedded: [spec.parameters.objects]
+    features:
+      secrets-manager:
+        - { each: &objects spec.parameters.objects, if_field: &is-secret [objectType=secretsmanager, "objectName=arn:*:secretsmanager:*"], unless_field: &whole-arn ["objectName=arn:*:secretsmanager:*-??????"] }
+      secrets-by-arn: [{ each: *objects, if_field: *whole-arn }]
+      parameter-store: [{ each: *objects, if_field: &is-parameter [objectType=ssmparameter, "objectName=arn:*:ssm:*"] }]
+      pod-identity: [{ if_field: [spec.parameters.usePodIdentity=true] }]
+    variables:
+      region: { from: spec.parameters.region }
+      secret: { each: *objects, if_field: *is-secret, unless_field: *whole-arn, from: objectName }
+      secret-arn: { each: *objects, if_field: *whole-arn, from: objectName }
+      parameter: { each: *objects, if_field: *is-parameter, from: objectName, match: '/?(.*?)(?::\d+)?', as: "${1}" }
+    service_accounts:
+      - { name: { each: related.pods, from: serviceAccountName, value: default }, namespace: { from: metadata.namespace } }
+    unseen:
+      spec.parameters.failoverRegion: the secrets of a SecretProviderClass in its failover region
 unseen:
   - a secret's resource policy
   - the key policy of a customer managed key

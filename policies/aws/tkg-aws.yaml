@@ -31,6 +31,68 @@ documents:
       region: { from: AWS_REGION }
     unseen:
       AWS_IDENTITY_REF_NAME: the identity that AWS_IDENTITY_REF_NAME refers to, and sts:AssumeRole on it
+    # TKG asks for neither IMDSv2 nor encryption, so the account's defaults decide those, and they stay unknown.
+    requests:
+      - actions: [ec2:RunInstances]
+        tags: &own-tags { also: [Name, MachineName, kubernetes.io/*, sigs.k8s.io/cluster-api-provider-aws/*] }
+        context:
+          ec2:InstanceType: [{ from: CONTROLPLANE_SIZE, or: SIZE }, { from: CONTROL_PLANE_MACHINE_TYPE, value: t3.large }]
+          ec2:VolumeSize: { from: AWS_CONTROL_PLANE_OS_DISK_SIZE_GIB, value: 80 }
+      - actions: [ec2:RunInstances]
+        tags: *own-tags
+        context:
+          ec2:InstanceType: [{ from: WORKER_SIZE, or: SIZE }, { from: NODE_MACHINE_TYPE, value: m5.large }]
+          ec2:VolumeSize: &worker-disk { from: AWS_NODE_OS_DISK_SIZE_GIB, value: 80 }
+      - actions: [ec2:RunInstances]
+        if_field: [NODE_MACHINE_TYPE_1, NODE_MACHINE_TYPE_2]
+        unless_field: [WORKER_SIZE, SIZE, CLUSTER_PLAN=dev]
+        tags: *own-tags
+        context:
+          ec2:InstanceType: { from: [NODE_MACHINE_TYPE_1, NODE_MACHINE_TYPE_2] }
+          ec2:VolumeSize: *worker-disk
+      - actions: [ec2:RunInstances]
+        when: [bastion]
+        tags: &network-tags { also: [Name, kubernetes.io/*, sigs.k8s.io/cluster-api-provider-aws/*] }
+        context:
+          ec2:InstanceType: [{ if_field: [AWS_REGION=us-east-1], value: t2.micro }, { value: t3.micro }]
+      - &network
+        actions: [
+          ec2:CreateInternetGateway, ec2:CreateNatGateway, ec2:CreateRouteTable, ec2:CreateSecurityGroup, ec2:CreateSubnet,
+          ec2:CreateVpc, elasticloadbalancing:CreateLoadBalancer, secretsmanager:CreateSecret,
+          ]
+        tags: *network-tags
+      - &stack-roles { actions: [iam:CreateRole], context: { iam:PermissionsBoundary: { otherwise: absent } } }
+  # The variables are those of providers/infrastructure-aws/v2.0.2/cconly/base.yaml.
+  cluster.x-k8s.io/Cluster:
+    select: [{ if_field: [spec.topology.class=tkg-aws-default*] }]
+    switches: { bastion: related.variables.bastion.enabled }
+    features:
+      existing-vpc: [{ if_field: [related.variables.network.vpc.existingID] }]
+    variables:
+      region: { from: related.variables.region }
+    unseen:
+      related.variables.identityRef.name: the identity that the variable identityRef refers to, and sts:AssumeRole on it
+    requests:
+      - actions: [ec2:RunInstances]
+        tags: *own-tags
+        context:
+          ec2:InstanceType: { from: related.variables.controlPlane.instanceType, value: t3.large }
+          ec2:VolumeSize: { from: related.variables.controlPlane.rootVolume.sizeGiB, otherwise: unknown }
+      - actions: [ec2:RunInstances]
+        each: spec.topology.workers.machineDeployments
+        tags: *own-tags
+        context:
+          ec2:InstanceType:
+            - { from: variables.overrides.value.instanceType }
+            - { from: /related.variables.worker.instanceType, value: m5.large }
+          ec2:VolumeSize: { from: variables.overrides.value.rootVolume.sizeGiB, or: /related.variables.worker.rootVolume.sizeGiB }
+      - actions: [ec2:RunInstances]
+        when: [bastion]
+        tags: *network-tags
+        context:
+          ec2:InstanceType: [{ if_field: [related.variables.region=us-east-1], value: t2.micro }, { value: t3.micro }]
+      - *network
+      - *stack-roles
 unseen:
   - whether the instance profiles have the names that the machines ask for
   - service quotas
@@ -38,12 +100,14 @@ sets:
   controllers:
     - use: capa-controllers@v1.2.0
       until: v0.25.4
+      with: &stock [control-plane-machines, worker-machines, bootstrap-store, api-load-balancer, classic-load-balancer]
       without: [ssm-backend]
-      vars: { suffix: .tkg.cloud.vmware.com }
+      vars: &names { name-prefix: "", suffix: .tkg.cloud.vmware.com }
     - use: capa-controllers@v2.0.2
       since: v0.28.3
+      with: *stock
       without: [ssm-backend]
-      vars: { suffix: .tkg.cloud.vmware.com }
+      vars: *names
     - use: unused-by-controllers
       when: [unused-grants]
 
@@ -59,6 +123,7 @@ sets:
 
   machine:
     - use: capa-nodes
+      with: [bootstrap-store]
       without: [ssm-backend]
     - reason: Match TKG's nodes policy, though no call is known
       when: [unused-grants]

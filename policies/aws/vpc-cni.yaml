@@ -16,6 +16,22 @@ features:
   subnet-discovery: { about: "Subnets are chosen by their tags, unless ENABLE_SUBNET_DISCOVERY is false", default: true }
   cluster-tag: { about: "Network interfaces are tagged with the cluster's name, as with CLUSTER_NAME" }
   policy-logs: { about: The network policy agent writes to CloudWatch Logs }
+documents:
+  chart/aws-vpc-cni:
+    service_accounts: [{ at: values.serviceAccount, name: { from: values.fullnameOverride, value: aws-node } }]
+    switches:
+      ipv6: values.env.ENABLE_IPv6
+      subnet-discovery: values.env.ENABLE_SUBNET_DISCOVERY
+      policy-logs: values.nodeAgent.enableCloudWatchLogs
+    features:
+      cluster-tag: [{ if_field: [values.env.CLUSTER_NAME] }]
+    variables:
+      cluster-name: { from: values.env.CLUSTER_NAME }
+  crd.k8s.amazonaws.com/ENIConfig:
+    part_of: controller
+    variables:
+      subnet: { from: spec.subnet }
+      security-group: { from: spec.securityGroups, otherwise: unknown }
 sets:
   interfaces:
     - reason: Create a network interface for pods
@@ -63,6 +79,7 @@ identities:
   controller:
     about: The role of the aws-node service account, else the nodes' role
     runs_on: eks-pod
+    service_accounts: [aws-node]
     needs:
       # The CNI does not start on an instance type that is newer than its own table unless it can look it up.
       - reason: Find a node's network interfaces, and how many it can have

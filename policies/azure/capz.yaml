@@ -19,7 +19,123 @@ features:
   aks-extensions: { about: AKS cluster extensions }
   fleet: { about: The AKS cluster is a member of a fleet }
   node-public-ip-prefix: { about: AKS nodes take their public addresses from a prefix of yours }
+  aks-network: { about: "The controllers look after an AKS cluster's network, as they do unless its kinds are the AzureASO ones", default: true }
+  aks-maintenance: { about: The AKS cluster has maintenance windows }
   resource-health: { about: The controllers report an AKS cluster's health (AKSResourceHealth) }
+# The fields are those of the provider's api and exp/api folders. A kind's rules also read its template.
+documents:
+  infrastructure.cluster.x-k8s.io/AzureCluster:
+    features:
+      peering: [{ if_field: [spec.networkSpec.vnet.peerings] }]
+      private-endpoints: [{ if_field: [spec.networkSpec.subnets.privateEndpoints] }]
+      private-cluster: [{ if_field: [spec.networkSpec.apiServerLB.type=Internal], unless_field: [spec.networkSpec.privateDNSZone=None] }]
+      bastion: [{ if_field: [spec.bastionSpec.azureBastion] }]
+    variables:
+      subscription: { from: spec.subscriptionID }
+      resource-group: { from: spec.resourceGroup, or: related.cluster }
+      vnet-resource-group: { from: spec.networkSpec.vnet.resourceGroup }
+      dns-resource-group: { from: spec.networkSpec.privateDNSZoneResourceGroup }
+    assumed:
+      # Only the tags of the network in Azure say whose it is.
+      spec.networkSpec.vnet.resourceGroup: &new-network The controllers create the network that the cluster names, unless you pass --with existing-vnet
+
+  infrastructure.cluster.x-k8s.io/AzureMachine:
+    part_of: cluster
+    features:
+      system-assigned-identity: &system-assigned [{ if_field: [spec.identity=SystemAssigned] }]
+      user-assigned-identity: &user-assigned [{ if_field: [spec.identity=UserAssigned] }]
+      cloud-provider: [{ if_field: [related.usedAs=control-plane], unless_field: [spec.identity=SystemAssigned, spec.identity=UserAssigned] }]
+      vm-extensions: [{ if_field: [spec.vmExtensions, spec.disableVMBootstrapExtension=false], unless_field: [spec.disableExtensionOperations=true] }]
+      disk-encryption: [{ if_field: &encryption-sets [spec.osDisk.managedDisk.diskEncryptionSet.id, spec.dataDisks.managedDisk.diskEncryptionSet.id] }]
+      custom-image: [{ if_field: [spec.image.id], unless_field: [spec.image.id=*/galleries/*, spec.image.id=/*galleries/*] }]
+      gallery-image: [{ if_field: [spec.image.id=*/galleries/*, spec.image.computeGallery.resourceGroup, spec.image.sharedGallery] }]
+      capacity-reservation: [{ if_field: [spec.capacityReservationGroupID] }]
+    variables:
+      vm-identity: &vm-identity { from: spec.userAssignedIdentities.providerID, match: "(?:azure://)?/*(.*)", as: "/${1}" }
+      vm-role: &vm-role { from: spec.systemAssignedIdentityRole.definitionID, match: "(?:.*/)?(.*)", as: "${1}" }
+      vm-role-scope: &vm-role-scope { from: spec.systemAssignedIdentityRole.scope }
+      disk-encryption-set: { from: *encryption-sets }
+      image: { from: spec.image.id, match: "/subscriptions/.*" }
+      capacity-reservation-group: { from: spec.capacityReservationGroupID }
+    unchecked:
+      spec.virtualMachineScaleSetID: [{ if_field: [spec.virtualMachineScaleSetID] }]
+
+  infrastructure.cluster.x-k8s.io/AzureMachinePool:
+    part_of: cluster
+    features:
+      machine-pools: [{}]
+      system-assigned-identity: *system-assigned
+      user-assigned-identity: *user-assigned
+      disk-encryption: [{ if_field: &pool-encryption-sets [spec.template.osDisk.managedDisk.diskEncryptionSet.id, spec.template.dataDisks.managedDisk.diskEncryptionSet.id] }]
+      custom-image: [{ if_field: [spec.template.image.id], unless_field: [spec.template.image.id=*/galleries/*, spec.template.image.id=/*galleries/*] }]
+      gallery-image: [{ if_field: [spec.template.image.id=*/galleries/*, spec.template.image.computeGallery.resourceGroup, spec.template.image.sharedGallery] }]
+    variables:
+      vm-identity: *vm-identity
+      vm-role: *vm-role
+      vm-role-scope: *vm-role-scope
+      disk-encryption-set: { from: *pool-encryption-sets }
+      image: { from: spec.template.image.id, match: "/subscriptions/.*" }
+
+  infrastructure.cluster.x-k8s.io/AzureManagedControlPlane:
+    features:
+      self-managed: []
+      aks: [{}]
+      private-endpoints: [{ if_field: [spec.virtualNetwork.subnet.privateEndpoints] }]
+      aks-identities: [{ if_field: &aks-identities [spec.identity.userAssignedIdentityResourceID, spec.kubeletUserAssignedIdentity] }]
+      aks-extensions: [{ if_field: [spec.extensions] }]
+      fleet: [{ if_field: [spec.fleetsMember] }]
+    variables:
+      subscription: { from: spec.subscriptionID }
+      resource-group: { from: spec.resourceGroupName }
+      vnet-resource-group: { from: spec.virtualNetwork.resourceGroup }
+      aks-identity: { from: *aks-identities }
+      fleet-resource-group: { from: spec.fleetsMember.managerResourceGroup }
+    assumed:
+      spec.virtualNetwork: *new-network
+
+  infrastructure.cluster.x-k8s.io/AzureManagedMachinePool:
+    part_of: cluster
+    features:
+      self-managed: []
+      aks: [{}]
+      node-public-ip-prefix: [{ if_field: [spec.nodePublicIPPrefixID] }]
+    variables:
+      public-ip-prefix: { from: spec.nodePublicIPPrefixID }
+
+  infrastructure.cluster.x-k8s.io/AzureClusterIdentity:
+    part_of: cluster
+    principals:
+      controllers: { from: spec.clientID, as: client/$0 }
+
+  # These hold objects of the Azure Service Operator, which signs in as a Secret says.
+  infrastructure.cluster.x-k8s.io/AzureASOManagedControlPlane:
+    features:
+      self-managed: []
+      aks: [{}]
+      aks-network: []
+      aks-maintenance: [{ if_field: [spec.resources.kind=MaintenanceConfiguration] }]
+      aks-identities: [{ if_field: [spec.resources.spec.identity.userAssignedIdentities, spec.resources.spec.identityProfile] }]
+    variables:
+      resource-group: { each: spec.resources, if_field: [kind=ManagedCluster], from: spec.owner.name }
+    unchecked:
+      spec.resources:
+        - { each: spec.resources, unless_field: [kind=ManagedCluster, kind=MaintenanceConfiguration] }
+        - { if_field: [spec.resources.spec.agentPoolProfiles.vnetSubnetReference, spec.resources.spec.diskEncryptionSetReference] }
+  infrastructure.cluster.x-k8s.io/AzureASOManagedCluster:
+    part_of: cluster
+    features: &aso
+      self-managed: []
+      aks: [{}]
+      aks-network: []
+    unchecked:
+      spec.resources: [{ each: spec.resources, unless_field: [kind=ResourceGroup] }]
+  infrastructure.cluster.x-k8s.io/AzureASOManagedMachinePool:
+    part_of: cluster
+    features: *aso
+    unchecked:
+      spec.resources:
+        - { each: spec.resources, unless_field: [kind=ManagedClustersAgentPool] }
+        - { if_field: [spec.resources.spec.vnetSubnetReference, spec.resources.spec.podSubnetReference] }
 unseen: [quotas, Azure Policy]
 identities:
   controllers:
@@ -57,7 +173,17 @@ sets:
         - Microsoft.Compute/virtualMachineScaleSets/read
         - Microsoft.Compute/virtualMachineScaleSets/virtualMachines/read
       source: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/azure/services/scalesets/client.go
+    - reason: Keep the AKS cluster's maintenance windows
+      when: [aks-maintenance]
+      actions:
+        - Microsoft.ContainerService/managedClusters/maintenanceConfigurations/read
+        - Microsoft.ContainerService/managedClusters/maintenanceConfigurations/write
+        - Microsoft.ContainerService/managedClusters/maintenanceConfigurations/delete
+      scope: /subscriptions/${subscription}${?/resourceGroups/${resource-group}}
+      source: https://github.com/kubernetes-sigs/cluster-api-provider-azure/blob/69ec3a40a818/templates/cluster-template-aks-aso-maintenance.yaml
+      inferred: true
     - reason: Find the network, and put the node pools in it
+      when: [aks-network]
       actions:
         - Microsoft.Network/virtualNetworks/read
         - Microsoft.Network/virtualNetworks/subnets/read
@@ -65,6 +191,7 @@ sets:
       scope: /subscriptions/${subscription}${?/resourceGroups/${vnet-resource-group}}
       inferred: true
     - reason: Create and delete the network
+      when: [aks-network]
       unless: [existing-vnet]
       actions:
         - Microsoft.Network/virtualNetworks/write

@@ -25,6 +25,18 @@ documents:
     assumed:
       # The installer creates a named network too, if it is not there.
       AZURE_VNET_NAME: The installer creates AZURE_VNET_NAME, unless you pass --with existing-vnet
+  # The variables are those of the class in tanzu-framework's providers/infrastructure-azure.
+  cluster.x-k8s.io/Cluster:
+    select: [{ if_field: [spec.topology.class=tkg-azure-default*] }]
+    switches: { private-cluster: related.variables.privateCluster.enabled }
+    variables:
+      subscription: { from: related.variables.subscriptionID }
+      resource-group: { from: related.variables.resourceGroup, or: metadata.name }
+      vnet-resource-group: { from: related.variables.network.vnet.resourceGroup }
+    unseen:
+      related.variables.identityRef.name: the identity that the variable identityRef refers to
+    assumed:
+      related.variables.network.vnet.name: The controllers create the network that the cluster names, unless you pass --with existing-vnet
 unseen: [whether the marketplace image's terms have been accepted, quotas, Azure Policy]
 identities:
   caller:

@@ -9,7 +9,7 @@ use super::arn::{EntityKind, Place};
 use super::policy::{KeyState, Keys};
 use super::question::{Owner, Question};
 use super::table::{self, KeyType};
-use crate::model::{ContextValue, Fact, NeedContext};
+use crate::model::{ContextValue, Fact, NeedContext, Request};
 
 /// What keys that nobody gave count as.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -156,6 +156,21 @@ impl Circumstances {
         self
     }
 
+    /// Adds the keys of one question, and of each request that it stands for.
+    pub fn each_request<'a>(
+        &'a self,
+        question: &'a Question,
+    ) -> impl Iterator<Item = RequestKeys<'a>> {
+        question.requests.iter().map(|request| {
+            let mut described = KeyMap::default();
+            described.extend(&request.context);
+            RequestKeys {
+                described: Some((request, described)),
+                ..self.keys_for(question)
+            }
+        })
+    }
+
     /// Adds the keys of one question.
     pub fn keys_for<'a>(&'a self, question: &'a Question) -> RequestKeys<'a> {
         let (action, mut own) = (question.action, KeyMap::default());
@@ -182,6 +197,7 @@ impl Circumstances {
             circumstances: self,
             question,
             own,
+            described: None,
             newer: Some(self.newer_keys_for(question)),
         }
     }
@@ -231,24 +247,27 @@ pub struct RequestKeys<'a> {
     circumstances: &'a Circumstances,
     question: &'a Question,
     own: KeyMap,
+    /// What the files say of this request.
+    described: Option<(&'a Request, KeyMap)>,
     newer: Option<KeyMap>,
 }
 
 impl RequestKeys<'_> {
-    /// The same as an earlier release knew them.
-    #[must_use]
-    pub fn older(&self) -> Self {
-        Self {
+    /// The same as a snapshot may have been asked: without the config, and by an earlier release.
+    pub fn plainer(&self) -> [Self; 2] {
+        [self.newer.clone(), None].map(|newer| Self {
             circumstances: self.circumstances,
             question: self.question,
             own: self.own.clone(),
-            newer: None,
-        }
+            described: None,
+            newer,
+        })
     }
 
-    /// Whether an earlier release did not know this lower-case key.
-    pub fn is_newer(&self, key: &str) -> bool {
-        self.get(key) != self.older().get(key)
+    /// Whether the files say which tags the request carries.
+    pub fn has_described_tags(&self) -> bool {
+        let described = self.described.as_ref();
+        described.is_some_and(|(request, _)| request.tag_keys.is_some())
     }
 
     /// Every key that somebody gave or that was knowable, as spelled, with its state.
@@ -268,6 +287,7 @@ impl RequestKeys<'_> {
     fn sources(&self) -> impl DoubleEndedIterator<Item = &KeyMap> {
         [&self.circumstances.given, &self.own]
             .into_iter()
+            .chain(self.described.as_ref().map(|(_, keys)| keys))
             .chain(&self.newer)
             .chain([&self.circumstances.knowable])
     }
@@ -275,7 +295,11 @@ impl RequestKeys<'_> {
     fn is_ruled_out(&self, key: &str) -> bool {
         let outside_tag_keys = |tag: &str| match self.get("aws:tagkeys") {
             KeyState::Many(tags) => !tags.iter().any(|sent| sent.eq_ignore_ascii_case(tag)),
-            state => state == KeyState::Absent,
+            KeyState::Absent => true,
+            _ => self
+                .described
+                .as_ref()
+                .is_some_and(|(request, _)| request.lacks_tag(tag)),
         };
         (self.circumstances.tags_known && key.starts_with("aws:principaltag/"))
             || key

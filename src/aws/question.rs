@@ -7,7 +7,7 @@ use super::arn::{Arn, Place, is_account_id};
 use super::shape::{Sample, Shape};
 use super::table::{self, Action, ResourceType};
 use super::witness::{self, Fit};
-use crate::model::{Need, NeedContext, Origin, Pattern, Phases};
+use crate::model::{Need, NeedContext, Origin, Pattern, Phases, Request};
 
 /// One action on one resource in one context, asked for a need.
 #[derive(Debug, Clone)]
@@ -21,6 +21,8 @@ pub struct Question {
     pub witness: String,
     /// The need's context, less the keys that this type of resource does not have.
     pub context: NeedContext,
+    /// The calls that it stands for, as far as files describe them. There is at least one.
+    pub requests: Vec<Request>,
     /// The request's `aws:RequestedRegion`.
     pub region: Option<String>,
     /// Of all the needs that ask this.
@@ -139,12 +141,13 @@ pub fn takes(action: &Action, pattern: &str) -> bool {
 }
 
 fn merged(mut asked: Vec<Question>) -> Vec<Question> {
-    fn key(question: &Question) -> (&str, &str, &NeedContext, Option<&str>) {
+    fn key(question: &Question) -> (&str, &str, &NeedContext, Option<&str>, &[Request]) {
         (
             &question.action.name,
             &question.resource.text,
             &question.context,
             question.region.as_deref(),
+            &question.requests,
         )
     }
     asked.sort_by(|a, b| key(a).cmp(&key(b)));
@@ -269,17 +272,14 @@ impl Asker {
         shape: Shape,
         region: Option<String>,
     ) -> Question {
-        let mut context = self.need.context.clone();
-        context.retain(|key, _| {
-            !kind.is_some_and(|kind| self.action.lists_only_elsewhere(&key.to_lowercase(), kind))
-        });
         Question {
             need: self.need.clone(),
             action: self.action,
             kind,
             resource,
             witness: shape.sample(Sample::First),
-            context,
+            context: self.on_type(&self.need.context, kind),
+            requests: self.requests_on(kind),
             region: self
                 .place
                 .global_region(self.action.service())
@@ -289,6 +289,35 @@ impl Asker {
             other_origins: BTreeSet::new(),
             shape,
         }
+    }
+
+    /// The keys that this type of resource has.
+    fn on_type(&self, context: &NeedContext, kind: Option<&ResourceType>) -> NeedContext {
+        let mut context = context.clone();
+        context.retain(|key, _| {
+            !kind.is_some_and(|kind| self.action.lists_only_elsewhere(&key.to_lowercase(), kind))
+        });
+        context
+    }
+
+    /// Machines of three sizes are three requests on the instance, and one on its subnet.
+    fn requests_on(&self, kind: Option<&ResourceType>) -> Vec<Request> {
+        let mut distinct = BTreeSet::new();
+        for request in &self.need.requests {
+            if request.is_for(&self.action.name) {
+                let context = self.on_type(&request.context, kind);
+                let has_tags = context.contains_key("aws:TagKeys");
+                distinct.insert(Request {
+                    actions: Vec::new(),
+                    tag_keys: request.tag_keys.clone().filter(|_| has_tags),
+                    context,
+                });
+            }
+        }
+        if distinct.is_empty() {
+            distinct.insert(Request::default());
+        }
+        distinct.into_iter().collect()
     }
 
     fn has_required_type(&self) -> bool {

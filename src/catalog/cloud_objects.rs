@@ -1,5 +1,7 @@
 //! Which objects and files concern a cloud, whether or not a workload maps them: `data/cloud-objects.yaml`.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 
 use super::field_test::FieldTest;
@@ -15,7 +17,13 @@ const ACK: &str = "services.k8s.aws";
 #[serde(deny_unknown_fields)]
 pub struct CloudObjects {
     objects: Vec<ObjectPattern>,
+    inert: Vec<String>,
     annotations: Vec<String>,
+    /// The charts that make such objects.
+    pub charts: Vec<String>,
+    pub accounts: Vec<AccountFields>,
+    /// By `GROUP/Kind`, the fields that name an IAM role that the object makes.
+    pub roles: HashMap<String, Vec<String>>,
     groups: Vec<String>,
     signs: Vec<Vec<String>>,
 }
@@ -26,6 +34,22 @@ struct ObjectPattern {
     kinds: Vec<String>,
     #[serde(default)]
     if_field: Vec<String>,
+}
+
+/// Where a kind gives service accounts their roles. Paths start at the items of `each`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AccountFields {
+    pub kind: String,
+    pub each: String,
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    pub role: String,
+    /// The name of the object that makes the role.
+    pub role_object: Option<String>,
+    pub target_role: Option<String>,
+    #[serde(default)]
+    pub is_association: bool,
 }
 
 impl CloudObjects {
@@ -40,6 +64,9 @@ impl CloudObjects {
 
     /// Whether an object of this `GROUP/Kind` makes cloud resources. So may one whose group is a slip for ACK's.
     pub fn includes(&self, kind: &str, object: &Node) -> bool {
+        if self.inert.iter().any(|inert| inert == kind) {
+            return false;
+        }
         let origin = Origin::file(FILE);
         let lower = kind.to_lowercase();
         let fits = |pattern: &ObjectPattern| {
@@ -62,13 +89,16 @@ impl CloudObjects {
     }
 
     /// Whether a map of annotations names a cloud identity.
-    pub fn has_identity(&self, annotations: &Node) -> bool {
-        self.annotations.iter().any(|name| {
-            annotations
-                .get(name)
-                .and_then(Node::text)
-                .is_some_and(|value| !value.is_empty())
-        })
+    pub fn has_identity(&self, annotations: &Node, except: Option<&str>) -> bool {
+        let names = self.annotations.iter();
+        names
+            .filter(|name| Some(name.as_str()) != except)
+            .any(|name| {
+                annotations
+                    .get(name)
+                    .and_then(Node::text)
+                    .is_some_and(|value| !value.is_empty())
+            })
     }
 
     /// Whether text that cannot be parsed looks as if it would have been checked.

@@ -2,15 +2,18 @@
 //!
 //! The doc comments on the written types become the JSON Schema's descriptions.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::field_reader::{FieldReader, Unset};
+use super::field_settings::{AccountNames, FieldSettings};
 use super::field_test::{FieldTest, verify_path};
+use super::field_value::{FieldCondition, FieldValues, Found};
+use super::request_rule::RequestRule;
+use super::service_accounts::ROLE_ANNOTATION;
 use crate::input::{Fields, Spanned};
-use crate::model::{Origin, Result};
+use crate::model::{Error, Origin, Result, Truth};
 
 /// The kind of a TKG cluster config.
 pub const TKG_CONFIG: &str = "tkg-config";
@@ -18,16 +21,24 @@ pub const TKG_CONFIG: &str = "tkg-config";
 pub const INSTALL_CONFIG: &str = "install-config";
 /// The kind of an AKS cluster, as Resource Manager, `az aks show` or a plan describes it.
 pub const AKS_CLUSTER: &str = "aks-cluster";
+/// The kind of a release of a Helm chart is this and the chart's name.
+pub const CHART: &str = "chart/";
 
 /// What one kind of document says of a deployment.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FieldRules {
-    /// A document is a deployment of this workload if one of these holds. Default: every one is.
+    /// A document concerns this workload if one of these holds. Default: every one does.
     #[serde(default)]
     select: Vec<FieldCondition>,
+    /// The document is no deployment, and adds to one: `cluster`, `controller`, `deployment`, or the field that refers to it.
+    #[schemars(with = "Option<String>")]
+    pub part_of: Option<Whole>,
     /// The field that names the deployment. Default: metadata.name.
     pub id: Option<String>,
+    /// Fields that hold YAML as text, and that rules look into.
+    #[serde(default)]
+    pub embedded: Vec<String>,
     /// A feature is on if one of its conditions holds, and off if none does.
     #[serde(default)]
     pub features: IndexMap<String, Spanned<Vec<FieldCondition>>>,
@@ -35,12 +46,22 @@ pub struct FieldRules {
     #[serde(default)]
     pub switches: IndexMap<String, Spanned<String>>,
     #[serde(default)]
-    pub variables: IndexMap<String, Spanned<FieldValue>>,
-    /// Condition keys that the deployment's requests carry, by [IDENTITY/]KEY.
+    pub variables: IndexMap<String, Spanned<FieldValues>>,
+    /// Who each identity is.
     #[serde(default)]
-    pub context: IndexMap<String, Spanned<FieldValue>>,
+    pub principals: IndexMap<String, Spanned<FieldValues>>,
+    #[serde(default)]
+    pub service_accounts: Vec<Spanned<AccountRule>>,
+    /// Condition keys that all of the deployment's requests carry, by [IDENTITY/]KEY.
+    #[serde(default)]
+    pub context: IndexMap<String, Spanned<FieldValues>>,
+    #[serde(default)]
+    pub requests: Vec<Spanned<RequestRule>>,
     /// The top-level keys that the needs cover. If given, any other is reported as unchecked.
     pub sections: Option<Vec<String>>,
+    /// Parts that the needs do not cover if one of their conditions holds, by what reports call them.
+    #[serde(default)]
+    unchecked: IndexMap<String, Spanned<Vec<FieldCondition>>>,
     /// What no check can see, by the field that calls for it.
     #[serde(default)]
     unseen: IndexMap<String, String>,
@@ -49,203 +70,214 @@ pub struct FieldRules {
     assumed: IndexMap<String, String>,
 }
 
-/// Holds when both of its keys do.
-#[derive(Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct FieldCondition {
-    /// At least one holds: PATH is set, PATH.* is a map with a key, or PATH=GLOB matches.
-    #[serde(default)]
-    if_field: Vec<String>,
-    /// None holds.
-    #[serde(default)]
-    unless_field: Vec<String>,
+/// What a document is a part of.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(from = "String")]
+pub enum Whole {
+    /// The Cluster API cluster that refers to it.
+    Cluster,
+    /// All that one copy of the workload's controller serves.
+    Controller,
+    /// Each deployment of the workload that has it nearest.
+    Deployment,
+    /// The document that this field refers to.
+    Referred(String),
 }
 
-/// Where values come from.
+/// The Kubernetes service account that the workload's pod runs as.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct FieldValue {
-    /// Every value of these fields.
-    from: Vec<String>,
-    /// The fields to take where those have none.
+pub struct AccountRule {
+    /// Default: the first identity that runs in a pod.
+    pub identity: Option<String>,
+    /// In a chart's values, the account's map of `create`, `name` and `annotations`. It beats the keys below.
+    at: Option<String>,
     #[serde(default)]
-    or: Vec<String>,
-    /// Only if at least one holds.
+    name: FieldValues,
     #[serde(default)]
-    if_field: Vec<String>,
-    /// Only if none holds.
+    namespace: FieldValues,
+    /// Its role. Default: the one that the other files give the account.
     #[serde(default)]
-    unless_field: Vec<String>,
+    role: FieldValues,
 }
 
-/// What a document's fields set.
-#[derive(Default)]
-pub struct FieldSettings {
-    pub features: BTreeMap<String, bool>,
-    pub variables: BTreeMap<String, Vec<String>>,
-    pub context: BTreeMap<String, Vec<String>>,
-    pub unseen: Vec<String>,
-    pub assumed: Vec<String>,
+impl From<String> for Whole {
+    fn from(text: String) -> Self {
+        match text.as_str() {
+            "cluster" => Self::Cluster,
+            "controller" => Self::Controller,
+            "deployment" => Self::Deployment,
+            _ => Self::Referred(text),
+        }
+    }
+}
+
+impl AccountRule {
+    fn apply<'a>(
+        &self,
+        reader: &mut FieldReader<'a>,
+        document: Fields<'a>,
+    ) -> Result<AccountNames> {
+        let names = self.name.find(reader, document)?.into_iter();
+        let mut account = AccountNames {
+            identity: self.identity.clone(),
+            names: names.map(Found::into_text).collect(),
+            namespace: self.namespace.texts(reader, document)?.pop(),
+            role: self.role.texts(reader, document)?.pop(),
+        };
+        if let Some(at) = &self.at {
+            let is_made = reader.test(&format!("{at}.create=false"), document)? != Truth::True;
+            let mut text = |path: String| Ok::<_, Error>(reader.texts(&[path], document)?.pop());
+            match text(format!("{at}.name"))? {
+                Some(name) => account.names = vec![Some(name)],
+                None if !is_made => account.names = vec![None],
+                None => {}
+            }
+            account.namespace = account.namespace.or(text("release.namespace".to_owned())?);
+            let role = text(format!("{at}.annotations.{ROLE_ANNOTATION}"))?;
+            account.role = role.filter(|_| is_made).or(account.role);
+        }
+        if account.names.is_empty() && account.role.is_some() {
+            account.names.push(None);
+        }
+        Ok(account)
+    }
 }
 
 impl FieldRules {
-    /// Whether the document is a deployment of the workload.
+    /// Whether the document concerns the workload.
     pub fn selects(&self, document: Fields<'_>) -> Result<bool> {
-        Ok(self.select.is_empty() || any_holds(&self.select, document)?)
+        let reader = &mut FieldReader::new(document, Unset::IsDefault);
+        Ok(self.select.is_empty()
+            || FieldCondition::any_holds(&self.select, reader, document)? == Truth::True)
     }
 
-    pub fn apply(&self, document: Fields<'_>) -> Result<FieldSettings> {
-        let mut settings = FieldSettings {
-            variables: values_by_name(&self.variables, document)?,
-            context: values_by_name(&self.context, document)?,
-            unseen: sentences(&self.unseen, document)?,
-            assumed: sentences(&self.assumed, document)?,
-            ..FieldSettings::default()
-        };
+    pub fn apply(&self, document: Fields<'_>, unset: Unset) -> Result<FieldSettings> {
+        let mut reader = FieldReader::new(document, unset);
+        let mut settings = FieldSettings::default();
+        for (rules, by_name) in [
+            (&self.variables, &mut settings.variables),
+            (&self.context, &mut settings.context),
+        ] {
+            for (name, rule) in rules {
+                by_name.insert(name.clone(), rule.find(&mut reader, document)?);
+            }
+            by_name.retain(|_, found| !found.is_empty());
+        }
+        for (identity, rule) in &self.principals {
+            for who in rule.find(&mut reader, document)? {
+                let named = settings.principals.entry((identity.clone(), who));
+                named.or_insert_with(|| document.origin());
+            }
+        }
         for (name, path) in &self.switches {
-            if !values([&path.value], document)?.is_empty() {
-                settings.features.insert(
-                    name.clone(),
-                    FieldTest::Matches { path, glob: "true" }.holds_in_config(document)?,
-                );
+            let is_set = !reader
+                .texts(std::slice::from_ref(&path.value), document)?
+                .is_empty();
+            if is_set {
+                let is_on = reader.test(&format!("{}=true", path.value), document)?;
+                settings.features.insert(name.clone(), is_on);
             }
         }
         for (name, conditions) in &self.features {
-            settings
-                .features
-                .insert(name.clone(), any_holds(conditions, document)?);
+            let is_on = FieldCondition::any_holds(conditions, &mut reader, document)?;
+            settings.features.insert(name.clone(), is_on);
         }
+        for rule in &self.requests {
+            settings.requests.extend(rule.apply(&mut reader, document)?);
+        }
+        for (remarks, sentences) in [
+            (&self.unseen, &mut settings.unseen),
+            (&self.assumed, &mut settings.assumed),
+        ] {
+            for (test, sentence) in remarks {
+                if reader.test(test, document)? != Truth::False {
+                    sentences.insert(sentence.clone());
+                }
+            }
+        }
+        settings.unchecked = self.unchecked_parts(&mut reader, document)?;
+        settings.unchecked.extend(reader.hidden_sections);
         Ok(settings)
+    }
+
+    /// The service accounts that the document names.
+    pub fn accounts(&self, document: Fields<'_>, unset: Unset) -> Result<Vec<AccountNames>> {
+        let reader = &mut FieldReader::new(document, unset);
+        let rules = self.service_accounts.iter();
+        rules.map(|rule| rule.apply(reader, document)).collect()
+    }
+
+    fn unchecked_parts<'a>(
+        &self,
+        reader: &mut FieldReader<'a>,
+        document: Fields<'a>,
+    ) -> Result<Vec<(String, Origin)>> {
+        let mut parts = Vec::new();
+        if let Some(covered) = &self.sections {
+            for (section, value) in document.entries() {
+                if !value.node.is_null() && !covered.iter().any(|name| name == section) {
+                    parts.push((section.to_owned(), value.origin()));
+                }
+            }
+        }
+        for (name, conditions) in &self.unchecked {
+            if FieldCondition::any_holds(conditions, reader, document)? != Truth::False {
+                let place = document.all_at(name).next().unwrap_or(document);
+                parts.push((name.clone(), place.origin()));
+            }
+        }
+        Ok(parts)
     }
 
     /// Finds a path or test that is not well formed. `rules` is where these rules start.
     pub fn verify_syntax(&self, rules: &Origin) -> Result<()> {
-        let tests = |lists: [&Vec<String>; 2]| {
-            lists
-                .into_iter()
-                .flatten()
-                .try_for_each(|test| FieldTest::verify(test))
-        };
-        let conditions = |all: &[FieldCondition]| {
-            all.iter()
-                .try_for_each(|one| tests([&one.if_field, &one.unless_field]))
-        };
-        for rule in self.features.values() {
-            conditions(rule).map_err(|error| error.at(&rules.on_line(rule.line)))?;
+        let on = |line| move |error: Error| error.at(&rules.on_line(line));
+        let conditions = |all: &[FieldCondition]| all.iter().try_for_each(FieldCondition::verify);
+        for rule in self.features.values().chain(self.unchecked.values()) {
+            conditions(rule).map_err(on(rule.line))?;
         }
         for path in self.switches.values() {
-            verify_path(path).map_err(|error| error.at(&rules.on_line(path.line)))?;
+            verify_path(path).map_err(on(path.line))?;
         }
-        for rule in self.variables.values().chain(self.context.values()) {
-            let paths = rule
-                .from
-                .iter()
-                .chain(&rule.or)
-                .try_for_each(|path| verify_path(path));
-            paths
-                .and(tests([&rule.if_field, &rule.unless_field]))
-                .map_err(|error| error.at(&rules.on_line(rule.line)))?;
+        for (line, rule) in self.values() {
+            rule.verify().map_err(on(line))?;
         }
-        let remarks = self
-            .unseen
-            .keys()
-            .chain(self.assumed.keys())
-            .try_for_each(|test| FieldTest::verify(test));
+        for rule in &self.requests {
+            rule.verify().map_err(on(rule.line))?;
+        }
+        let mut remarks = self.unseen.keys().chain(self.assumed.keys());
+        let mut paths = self.id.iter().chain(&self.embedded);
         conditions(&self.select)
-            .and(remarks)
-            .and(self.id.as_deref().map_or(Ok(()), verify_path))
+            .and(remarks.try_for_each(|test| FieldTest::verify(test)))
+            .and(paths.try_for_each(|path| verify_path(path)))
             .map_err(|error| error.at(rules))
     }
 
     /// Every field that it reads.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        let conditions = self.select.iter().chain(
-            self.features
-                .values()
-                .flat_map(|conditions| conditions.iter()),
-        );
-        let of_conditions = conditions
-            .flat_map(|condition| condition.if_field.iter().chain(&condition.unless_field));
-        let values = self.variables.values().chain(self.context.values());
-        let of_values = values
-            .flat_map(|value| [&value.from, &value.or, &value.if_field, &value.unless_field])
-            .flatten();
-        let others = self
-            .switches
-            .values()
-            .map(|path| &path.value)
+        let by_name = self.features.values().chain(self.unchecked.values());
+        let conditions = self.select.iter().chain(by_name.flat_map(|all| all.iter()));
+        conditions
+            .flat_map(FieldCondition::mentions)
+            .chain(self.values().flat_map(|(_, rule)| rule.mentions()))
+            .chain(self.requests.iter().flat_map(|rule| rule.mentions()))
+            .chain(self.switches.values().map(|path| &path.value))
             .chain(self.unseen.keys())
             .chain(self.assumed.keys())
-            .chain(&self.id);
-        of_conditions
-            .chain(of_values)
-            .chain(others)
+            .chain(&self.id)
             .map(|test| FieldTest::new(test).path())
     }
-}
 
-fn any_holds(conditions: &[FieldCondition], document: Fields<'_>) -> Result<bool> {
-    let mut any = false;
-    for condition in conditions {
-        any |= holds(&condition.if_field, &condition.unless_field, document)?;
+    /// Each with its line.
+    fn values(&self) -> impl Iterator<Item = (usize, &FieldValues)> {
+        let of_account = self.service_accounts.iter().flat_map(|rule| {
+            [&rule.name, &rule.namespace, &rule.role].map(|values| (rule.line, values))
+        });
+        [&self.variables, &self.principals, &self.context]
+            .into_iter()
+            .flat_map(IndexMap::values)
+            .map(|rule| (rule.line, &rule.value))
+            .chain(of_account)
     }
-    Ok(any)
-}
-
-/// Every test is run, so that a wrong value is found wherever it stands.
-fn holds(if_field: &[String], unless_field: &[String], document: Fields<'_>) -> Result<bool> {
-    let any = |tests: &[String]| -> Result<bool> {
-        let mut any = false;
-        for test in tests {
-            any |= FieldTest::new(test).holds_in_config(document)?;
-        }
-        Ok(any)
-    };
-    let (is_wanted, is_excluded) = (any(if_field)?, any(unless_field)?);
-    Ok((is_wanted || if_field.is_empty()) && !is_excluded)
-}
-
-fn values_by_name(
-    rules: &IndexMap<String, Spanned<FieldValue>>,
-    document: Fields<'_>,
-) -> Result<BTreeMap<String, Vec<String>>> {
-    let mut by_name = BTreeMap::new();
-    for (name, rule) in rules {
-        let mut found = values(&rule.from, document)?;
-        if found.is_empty() {
-            found = values(&rule.or, document)?;
-        }
-        if !found.is_empty() && holds(&rule.if_field, &rule.unless_field, document)? {
-            by_name.insert(name.clone(), found);
-        }
-    }
-    Ok(by_name)
-}
-
-/// Sorted, and each once.
-fn values<'a>(
-    paths: impl IntoIterator<Item = &'a String>,
-    document: Fields<'_>,
-) -> Result<Vec<String>> {
-    let mut values = Vec::new();
-    for path in paths {
-        document.require_maps_above(path)?;
-        for found in document.all_at(path).filter(|found| !found.node.is_null()) {
-            values.push(found.scalar(path)?.trim().to_owned());
-        }
-    }
-    values.retain(|value| !value.is_empty());
-    values.sort();
-    values.dedup();
-    Ok(values)
-}
-
-fn sentences(by_test: &IndexMap<String, String>, document: Fields<'_>) -> Result<Vec<String>> {
-    let mut sentences = Vec::new();
-    for (test, sentence) in by_test {
-        if FieldTest::new(test).holds_in_config(document)? {
-            sentences.push(sentence.clone());
-        }
-    }
-    Ok(sentences)
 }

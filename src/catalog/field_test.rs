@@ -1,6 +1,6 @@
 //! One test of a document's field: `PATH`, `PATH.*` or `PATH=GLOB`.
 
-use crate::input::{Fields, Value};
+use crate::input::{Fields, Node, Value};
 use crate::model::{Error, Glob, Result};
 
 /// As `if_field` and `unless_field` list them.
@@ -43,41 +43,24 @@ impl<'a> FieldTest<'a> {
     }
 
     pub fn holds(&self, document: Fields<'_>) -> bool {
-        let mut nodes = document.all_at(self.path()).map(|found| found.node);
+        let mut found = document.all_at(self.path());
+        found.any(|found| self.holds_of(found.node))
+    }
+
+    /// Whether one of the values at its path passes it.
+    pub fn holds_of(&self, node: &Node) -> bool {
         match self {
-            Self::IsSet(_) => nodes.any(|node| match &node.value {
+            Self::IsSet(_) => match &node.value {
                 Value::Null => false,
                 Value::Bare(text) | Value::Text(text) => !text.is_empty(),
                 // An empty map can switch a feature on, as `eventBridgeConfiguration: {}` does.
                 Value::List(_) | Value::Map(_) => true,
+            },
+            Self::HasKeys(_) => !node.entries().is_empty(),
+            Self::Matches { glob, .. } => node.text().is_some_and(|value| {
+                Glob::new(&glob.to_lowercase()).matches(&value.to_lowercase())
             }),
-            Self::HasKeys(_) => nodes.any(|node| !node.entries().is_empty()),
-            Self::Matches { glob, .. } => {
-                let glob = Glob::new(&glob.to_lowercase());
-                nodes
-                    .filter_map(|node| node.text())
-                    .any(|value| glob.matches(&value.to_lowercase()))
-            }
         }
-    }
-
-    /// The same for a config, where a field of the wrong shape is an error and `true` has other spellings.
-    pub fn holds_in_config(&self, config: Fields<'_>) -> Result<bool> {
-        config.require_maps_above(self.path())?;
-        let Self::Matches { path, glob } = self else {
-            return Ok(self.holds(config));
-        };
-        let Ok(wanted) = glob.parse::<bool>() else {
-            return Ok(self.holds(config));
-        };
-        let mut holds = false;
-        for found in config
-            .all_at(path)
-            .filter(|found| found.node.text() != Some("") && !found.node.is_null())
-        {
-            holds |= found.flag(path)? == wanted;
-        }
-        Ok(holds)
     }
 }
 

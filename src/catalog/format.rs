@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
 use super::field_rules::FieldRules;
+use super::request_rule::RequestRule;
 use crate::input::{Document, Spanned};
 use crate::model::{Cloud, Error, Origin, Phase, Result};
 
@@ -39,7 +40,7 @@ pub struct File {
     pub variables: IndexMap<String, Spanned<Option<Variable>>>,
     #[serde(default)]
     pub features: IndexMap<String, Spanned<Option<Feature>>>,
-    /// The documents that describe a deployment, by GROUP/Kind, tkg-config, install-config or aks-cluster.
+    /// The documents that describe a deployment, by GROUP/Kind, chart/NAME, tkg-config, install-config or aks-cluster.
     #[serde(default)]
     pub documents: IndexMap<String, Spanned<FieldRules>>,
     /// Lists of needs for `use` within this file.
@@ -101,6 +102,9 @@ pub struct Identity {
     pub principal: Option<Spanned<String>>,
     /// On AWS, who assumes its role: pod, eks-pod, ec2, or a service such as eks.amazonaws.com.
     pub runs_on: Option<Spanned<String>>,
+    /// The names that its Kubernetes service account usually has, where they do not hold the workload's.
+    #[serde(default)]
+    pub service_accounts: Vec<String>,
     /// Features with which this deployment creates the principal; an empty list means always.
     pub created_when: Option<Names>,
     /// On AWS, the name that the deployment makes up for the role, with * for what is not known.
@@ -128,6 +132,8 @@ pub struct KindNeeds {
     /// Not every field is mapped, and reports say so.
     #[serde(default)]
     pub fields_unseen: bool,
+    #[serde(default)]
+    pub requests: Vec<Spanned<RequestRule>>,
     pub needs: Entries,
 }
 
@@ -290,6 +296,16 @@ impl Loaded {
                 built_in,
             }),
         }
+    }
+
+    /// Those of its documents and of its kinds.
+    pub fn request_rules(&self) -> impl Iterator<Item = &Spanned<RequestRule>> {
+        let identities = self.file.identities.values();
+        let kinds = identities.flat_map(|identity| identity.kinds.values());
+        let documents = self.file.documents.values();
+        documents
+            .flat_map(|rules| &rules.requests)
+            .chain(kinds.flat_map(|kind| &kind.requests))
     }
 
     pub fn at<T>(&self, value: &Spanned<T>) -> Origin {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::field_test::FieldTest;
 use crate::input::Fields;
-use crate::model::text;
+use crate::model::{Truth, text};
 
 /// Open when every test holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -46,11 +46,11 @@ impl Guard {
 
     pub(super) fn is_open(
         &self,
-        feature_is_on: &dyn Fn(&str) -> bool,
+        feature_is_on: &dyn Fn(&str) -> Truth,
         fields: Manifest<'_>,
     ) -> bool {
         self.0.iter().all(|test| match (test.tested, fields) {
-            (Tested::Feature, _) => test.any.iter().any(|name| feature_is_on(name)) == test.wanted,
+            (Tested::Feature, _) => test.passes(feature_is_on),
             (Tested::Field, Manifest::Of(object)) => {
                 test.any
                     .iter()
@@ -63,11 +63,11 @@ impl Guard {
     }
 
     /// The features that would have to be switched on to open it, the first of each choice. `None` if none would do.
-    pub(super) fn lacks(&self, is_on: &dyn Fn(&str) -> bool) -> Option<Vec<&str>> {
+    pub(super) fn lacks(&self, is_on: &dyn Fn(&str) -> Truth) -> Option<Vec<&str>> {
         let mut lacking = Vec::new();
         for test in self.0.iter().filter(|test| test.tested == Tested::Feature) {
             match test.any.as_slice() {
-                any if any.iter().any(|name| is_on(name)) == test.wanted => {}
+                _ if test.passes(is_on) => {}
                 [first, ..] if test.wanted => lacking.push(first.as_str()),
                 _ => return None,
             }
@@ -96,6 +96,13 @@ impl Guard {
     /// Each test in words, as in "with bastion".
     pub fn describe(&self) -> Vec<String> {
         self.0.iter().map(Test::to_string).collect()
+    }
+}
+
+impl Test {
+    /// For a test of features. One that is not decided passes either way.
+    fn passes(&self, is_on: &dyn Fn(&str) -> Truth) -> bool {
+        Truth::any(self.any.iter().map(|name| is_on(name))) != Truth::from(!self.wanted)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::format::Schema;
 use super::{Catalog, Rule, Selection, Variables, Workload};
 use crate::aws::question::takes;
 use crate::aws::table::{self, Action};
@@ -12,6 +13,14 @@ use crate::model::{Cloud, Error, Result};
 pub fn lint(catalog: &Catalog, name: &str) -> Vec<Error> {
     let mut mistakes =
         versions(catalog, name).map_or_else(|error| vec![error], |versions| mistakes(&versions));
+    if let Ok(loaded) = catalog.file(Schema::Workload, name) {
+        for rule in loaded.request_rules() {
+            mistakes.extend(
+                rule.unknown_actions()
+                    .map(|error| error.at(&loaded.at(rule))),
+            );
+        }
+    }
     mistakes.sort_by(|a, b| (&a.origin, &a.cause).cmp(&(&b.origin, &b.cause)));
     mistakes.dedup();
     mistakes

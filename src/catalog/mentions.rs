@@ -26,7 +26,7 @@ impl Selection {
             |template: &Template| template.variables().iter().any(|name| names.contains(name));
         let lacks = |guard: &'_ Guard| {
             guard
-                .lacks(&|feature| self.is_on(feature))
+                .lacks(&|feature| self.state_of(feature))
                 .map(|names| names.into_iter().map(str::to_owned).collect::<Vec<_>>())
         };
         let mut ways: Vec<Option<BTreeSet<String>>> = Vec::new();

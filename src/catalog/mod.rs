@@ -5,31 +5,38 @@
 
 mod cloud_objects;
 mod diff;
+mod field_reader;
 mod field_rules;
+mod field_settings;
 mod field_test;
+mod field_value;
 mod format;
 mod guard;
 mod lint;
 mod mentions;
-mod placeholder;
 mod release;
+mod request_rule;
 mod resolve;
 mod runs_on;
 mod selection;
+mod service_accounts;
 mod store;
 mod template;
 mod workload;
 
 pub use cloud_objects::CloudObjects;
 pub use diff::{ActionChange, Change, Diff, Explained, diff};
-pub use field_rules::{AKS_CLUSTER, FieldRules, FieldSettings, INSTALL_CONFIG, TKG_CONFIG};
+pub use field_reader::Unset;
+pub use field_rules::{AKS_CLUSTER, CHART, FieldRules, INSTALL_CONFIG, TKG_CONFIG, Whole};
+pub use field_settings::{AccountNames, FieldSettings};
 pub use format::json_schema;
 pub use guard::Guard;
 pub use lint::lint;
 pub use mentions::VariableUse;
-pub use placeholder::has_placeholder;
+pub use request_rule::{DescribedRequest, RequestRule};
 pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
-pub use selection::{NamedPrincipal, Object, Selection, Variables};
+pub use selection::{MainIdentity, NamedPrincipal, Object, PodAccount, Selection, Variables};
+pub use service_accounts::{AUDIENCE_ANNOTATION, ROLE_ANNOTATION};
 pub use store::Catalog;
 pub use template::Template;
 pub use workload::{

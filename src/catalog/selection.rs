@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::guard::Manifest;
-use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload, placeholder};
-use crate::input::{Document, KeyMatch, Node};
+use super::request_rule::DescribedRequest;
+use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload};
+use crate::input::{Document, KeyMatch, Node, placeholder};
 use crate::model::reason::Unchecked;
 use crate::model::{
-    ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phase, Phases, Result,
+    ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phase, Phases, Request,
+    Result, Truth,
 };
 
 /// A default may name other variables, so defaults can form a circle.
@@ -26,9 +28,16 @@ pub struct Selection {
     pub workload: Arc<Workload>,
     /// Features that flags or files set; the rest keep their defaults.
     pub features: BTreeMap<String, bool>,
+    /// Features that the files leave open, or have both ways. Unless a flag decides, the needs of both ways apply.
+    pub undecided: BTreeSet<String>,
     pub variables: Variables,
+    /// The variables whose values still hold placeholders.
+    pub patterns: BTreeMap<String, Vec<Pattern>>,
     /// Principals that a file names, by identity.
     pub principals: BTreeMap<String, NamedPrincipal>,
+    /// The service accounts that files name, by identity.
+    pub pods: BTreeMap<String, PodAccount>,
+    pub requests: BTreeSet<DescribedRequest>,
     pub objects: Vec<Object>,
     /// The condition keys that its requests carry, by `[IDENTITY/]KEY`.
     pub context: Variables,
@@ -36,18 +45,73 @@ pub struct Selection {
     pub named_identities: BTreeSet<String>,
     /// The sections of its config that its needs do not cover.
     pub unchecked: Vec<(Unchecked, Origin)>,
-    /// Its identities are equals, so what goes to a main identity goes to each.
-    pub has_no_main_identity: bool,
+    pub main: MainIdentity,
     /// What its files call for and no need covers, beyond what holds for the workload as such.
     pub unseen: Vec<ConfigUnseen>,
+}
+
+/// Who is meant by a principal or a policy that names no identity.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MainIdentity {
+    First,
+    /// Its identities are equals.
+    Each,
+    /// Nobody here: it is a service account that lies among other things, and has a role of its own.
+    Elsewhere,
+    /// The same for one that another workload's config only mentions. It counts as that one's further identity.
+    OfItsConfig,
 }
 
 /// A principal as one of the user's files names it.
 #[derive(Debug, Clone)]
 pub struct NamedPrincipal {
-    pub who: String,
+    /// `None` where a placeholder or a Secret stands for it.
+    pub who: Option<String>,
     /// Where it is named.
     pub by: Origin,
+}
+
+impl NamedPrincipal {
+    pub fn new(who: &str, by: Origin) -> Self {
+        let who = Some(who.to_owned());
+        Self { who, by }
+    }
+
+    /// The same for text that may hold placeholders. An ARN whose account is one still names a role.
+    pub fn as_written(who: Option<&str>, by: Origin) -> Self {
+        let known = |who: &str| {
+            if placeholder::is_final(who) {
+                return Some(who.to_owned());
+            }
+            let name = who.split_once(":role/")?.1.rsplit('/').next()?;
+            placeholder::is_final(name).then(|| format!("role/{name}"))
+        };
+        let who = who.and_then(known);
+        Self { who, by }
+    }
+}
+
+/// The Kubernetes service account that an identity's pod runs as.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct PodAccount {
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    pub audience: Option<String>,
+    /// Its role comes from EKS Pod Identity, and not from an annotation.
+    pub is_by_association: bool,
+}
+
+impl PodAccount {
+    /// The variables that it gives its identity, unless the user does.
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        [
+            ("service-account", &self.name),
+            ("namespace", &self.namespace),
+            ("audience", &self.audience),
+        ]
+        .into_iter()
+        .filter_map(|(variable, value)| Some((variable, value.as_deref()?)))
+    }
 }
 
 /// A Kubernetes object that a controller will act on.
@@ -59,6 +123,7 @@ pub struct Object {
     /// The phases that its annotations leave.
     pub phases: Phases,
     pub region: Option<String>,
+    pub requests: Vec<DescribedRequest>,
 }
 
 impl Object {
@@ -88,22 +153,32 @@ impl Selection {
             variables,
             principals,
             objects,
+            undecided: BTreeSet::new(),
+            patterns: BTreeMap::new(),
+            pods: BTreeMap::new(),
+            requests: BTreeSet::new(),
             context: Variables::new(),
             named_identities: BTreeSet::new(),
             unchecked: Vec::new(),
-            has_no_main_identity: false,
+            main: MainIdentity::First,
             unseen: Vec::new(),
         }
     }
 
+    /// Whether some of the deployment may use it.
     pub fn is_on(&self, feature: &str) -> bool {
-        let default = || {
-            self.workload
-                .features
-                .get(feature)
-                .is_some_and(|feature| feature.default)
-        };
-        self.features.get(feature).copied().unwrap_or_else(default)
+        self.state_of(feature) != Truth::False
+    }
+
+    pub(super) fn state_of(&self, feature: &str) -> Truth {
+        match self.features.get(feature) {
+            Some(is_on) => (*is_on).into(),
+            None if self.undecided.contains(feature) => Truth::Unknown,
+            None => {
+                let declared = self.workload.features.get(feature);
+                declared.is_some_and(|feature| feature.default).into()
+            }
+        }
     }
 
     /// The identities that take part, the main one first.
@@ -139,6 +214,12 @@ impl Selection {
         phases: &Phases,
     ) -> Result<Vec<Need>> {
         let (mut needs, mut pairs) = (Vec::new(), 0);
+        let mut known = known.clone();
+        let of_pod = self.pods.get(&identity.name).into_iter();
+        for (name, value) in of_pod.flat_map(PodAccount::variables) {
+            known.insert(name.to_owned(), vec![value.to_owned()]);
+        }
+        let known = &known;
         let mut add =
             |rules: &[Rule], fields: Manifest<'_>, object: Option<&Object>| -> Result<()> {
                 let values = Values {
@@ -153,7 +234,10 @@ impl Selection {
                     let left =
                         object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
                     if !left.is_disjoint(phases) {
-                        let need = values.need(rule, left)?;
+                        let need = Need {
+                            requests: self.requests_of(identity, rule, object),
+                            ..values.need(rule, left)?
+                        };
                         pairs += (need.actions.len() + need.data_actions.len()).max(1)
                             * need.resources.len().max(1);
                         if pairs > MAX_PAIRS {
@@ -191,6 +275,24 @@ impl Selection {
         Ok(needs)
     }
 
+    /// What the files say of a rule's calls.
+    fn requests_of(
+        &self,
+        identity: &Identity,
+        rule: &Rule,
+        object: Option<&Object>,
+    ) -> Vec<Arc<Request>> {
+        let applies = |described: &&DescribedRequest| {
+            let (owner, request) = (described.identity.as_ref(), &described.request);
+            rule.actions.iter().any(|action| request.is_for(action))
+                && owner.is_none_or(|name| *name == identity.name)
+                && described.features.iter().all(|name| self.is_on(name))
+        };
+        let of_object = object.into_iter().flat_map(|object| &object.requests);
+        let all = self.requests.iter().chain(of_object).filter(applies);
+        all.map(|described| described.request.clone()).collect()
+    }
+
     /// The objects of kinds that the workload does not map. They count against its main identity.
     pub fn unsupported(&self, identity: &Identity) -> impl Iterator<Item = &Object> {
         let is_main = self
@@ -225,7 +327,7 @@ impl Selection {
     }
 
     fn is_open(&self, guard: &Guard, fields: Manifest<'_>) -> bool {
-        guard.is_open(&|feature| self.is_on(feature), fields)
+        guard.is_open(&|feature| self.state_of(feature), fields)
     }
 }
 
@@ -250,6 +352,7 @@ impl Values<'_> {
             data_actions: rule.data_actions.clone(),
             resources: self.fill_all(&rule.resources)?,
             context: self.context(rule)?,
+            requests: Vec::new(),
             region: self.object.and_then(|object| object.region.clone()),
             phases,
             source: rule.source.clone(),
@@ -329,6 +432,9 @@ impl Values<'_> {
             .or_else(|| self.known.get(name))
         {
             return Ok(values.iter().map(|value| value.as_str().into()).collect());
+        }
+        if let Some(patterns) = self.selection.patterns.get(name) {
+            return Ok(patterns.clone());
         }
         let Some(variable) = self.selection.workload.variables.get(name) else {
             return Ok(Vec::new());

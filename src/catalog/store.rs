@@ -17,6 +17,8 @@ struct BuiltIn {
     name: &'static str,
     path: &'static str,
     text: &'static str,
+    /// The kinds and service accounts that it may name, so that finding one parses no other file.
+    index: &'static [&'static str],
 }
 
 impl BuiltIn {
@@ -30,6 +32,12 @@ impl BuiltIn {
 }
 
 static BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
+
+/// The built-in workloads that may name a kind or a service account.
+fn naming(name: &str) -> impl Iterator<Item = &'static BuiltIn> {
+    let all = BUILT_IN.iter();
+    all.filter(move |file| file.index.contains(&name) && file.schema() == Schema::Workload)
+}
 
 #[derive(Default)]
 pub struct Catalog {
@@ -122,10 +130,7 @@ impl Catalog {
             .iter()
             .filter(|user| user.file.schema == Schema::Workload)
             .map(|user| user.file.name.as_str());
-        let mentions = BUILT_IN
-            .iter()
-            .filter(|file| file.schema() == Schema::Workload && file.text.contains(kind));
-        for name in users.chain(mentions.map(|file| file.name)) {
+        for name in users.chain(naming(kind).map(|file| file.name)) {
             if self
                 .file(Schema::Workload, name)?
                 .file
@@ -142,12 +147,8 @@ impl Catalog {
     /// The workloads that have field rules for a kind of document, each with those rules.
     pub fn field_rules(&self, kind: &str) -> Result<Vec<(String, FieldRules)>> {
         let mut all = IndexMap::new();
-        let key = format!("\n  {kind}:");
         // A user's file that replaces a built-in one keeps its rules, unless it has its own for the kind.
-        for built_in in BUILT_IN
-            .iter()
-            .filter(|file| file.schema() == Schema::Workload && file.text.contains(&key))
-        {
+        for built_in in naming(kind) {
             if let Some(rules) = self.parse(built_in)?.file.documents.get(kind) {
                 all.insert(built_in.name.to_owned(), rules.value.clone());
             }
@@ -160,7 +161,21 @@ impl Catalog {
         Ok(all.into_iter().collect())
     }
 
-    fn file(&self, schema: Schema, name: &str) -> Result<Rc<Loaded>> {
+    /// The workload and identity that usually run as a service account of this name.
+    pub fn runs_as(&self, account: &str) -> Result<Option<(String, String)>> {
+        let built_in = naming(account).map(|file| self.file(Schema::Workload, file.name));
+        for loaded in self.users.iter().cloned().map(Ok).chain(built_in) {
+            let file = &loaded?.file;
+            for (identity, written) in &file.identities {
+                if written.service_accounts.iter().any(|name| name == account) {
+                    return Ok(Some((file.name.clone(), identity.clone())));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn file(&self, schema: Schema, name: &str) -> Result<Rc<Loaded>> {
         if let Some(user) = self.user_file(schema, name) {
             return Ok(user.clone());
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
+use super::request_rule::RequestRule;
 use super::{Guard, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template};
 use crate::model::{Cloud, Origin, Phase, Phases, Step};
 
@@ -90,6 +91,7 @@ impl fmt::Display for DefaultPrincipal {
 #[derive(Debug, Clone)]
 pub struct KindRules {
     pub fields_unseen: bool,
+    pub requests: Vec<RequestRule>,
     pub rules: Vec<Rule>,
 }
 
@@ -177,10 +179,7 @@ impl Workload {
 
     /// Every name that `--with` may switch on.
     pub fn feature_names(&self) -> impl Iterator<Item = &str> {
-        let has_pod = self
-            .identities
-            .iter()
-            .any(|identity| self.runs_on(identity).is_some_and(RunsOn::is_pod));
+        let has_pod = self.pod_identities().next().is_some();
         self.features
             .keys()
             .map(String::as_str)
@@ -195,6 +194,12 @@ impl Workload {
             .or((self.cloud == Cloud::Aws && self.identities.len() == 1).then_some(&RunsOn::Pod))
     }
 
+    /// The identities that are, or may be, a pod's.
+    pub fn pod_identities(&self) -> impl Iterator<Item = &Identity> {
+        let is_pod = |identity: &&Identity| self.runs_on(identity).is_some_and(RunsOn::is_pod);
+        self.identities.iter().filter(is_pod)
+    }
+
     pub fn knows_kind(&self, kind: &str) -> bool {
         self.identities
             .iter()
@@ -206,6 +211,13 @@ impl Identity {
     /// Whether it is whoever is signed in, unless a flag or a file says otherwise.
     pub fn is_caller(&self) -> bool {
         self.principal == Some(DefaultPrincipal::Caller)
+    }
+
+    /// Whether nothing is known of what it does, so that only its role and that role's trust are checked.
+    pub fn is_only_assumed(&self) -> bool {
+        self.rules.is_empty()
+            && self.kinds.is_empty()
+            && self.runs_on.as_ref().is_some_and(RunsOn::is_pod)
     }
 
     /// The name that its workload gives its principal.

@@ -2,8 +2,8 @@
 
 use super::resource::Resource;
 use crate::aws::eks::aws_auth::{AwsAuth, LISTS};
-use crate::catalog::has_placeholder;
 use crate::input::Document;
+use crate::input::placeholder::has_placeholder;
 use crate::model::{Error, Result, Unread};
 
 pub fn is_aws_auth(resource: &Resource) -> bool {

@@ -84,12 +84,26 @@ impl ChosenWorkloads {
         })
     }
 
-    pub fn contains(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+    /// Adds each to its workload, which is chosen if it was not.
+    pub fn add_deployments(&mut self, deployments: Vec<Deployment>) {
+        for deployment in deployments {
+            let workload = &deployment.selection.workload;
+            let chosen = self.0.entry(workload.name.clone());
+            let chosen = chosen.or_insert_with(|| ChosenWorkload::new(workload.clone()));
+            chosen.deployments.push(deployment);
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Forgets a workload if it came to no deployment and no object.
+    pub fn drop_if_idle(&mut self, name: &str) {
+        let is_idle = |it: &ChosenWorkload| it.deployments.is_empty() && it.objects.is_empty();
+        if self.0.get(name).is_some_and(is_idle) {
+            self.0.shift_remove(name);
+        }
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
     }
 
     pub fn workloads(&self) -> impl Iterator<Item = &Workload> {

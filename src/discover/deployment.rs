@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::aws::live::SignIn;
 use crate::azure::Id;
 use crate::azure::live::{AzureCloud, ClientSecret};
-use crate::catalog::Selection;
+use crate::catalog::{MainIdentity, Selection, Workload};
 use crate::model::{ConfigAssumption, DeploymentId, Origin};
 
 /// One instance of a workload, such as a cluster or a copy of an add-on. A run has any number of each workload.
@@ -30,6 +30,14 @@ impl Deployment {
             installer: None,
             assumptions: BTreeSet::new(),
         }
+    }
+
+    /// One for a service account of no known workload. Until it is given one, it stands for all Pod Identity associations.
+    pub fn of_service_accounts() -> Self {
+        Self::new(Selection {
+            main: MainIdentity::Elsewhere,
+            ..Selection::new(Workload::of_service_accounts())
+        })
     }
 }
 

@@ -1,19 +1,67 @@
-//! A document → a deployment of each workload whose field rules select it.
+//! A document → what it says of each workload whose field rules select it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
-use crate::catalog::{Catalog, FieldRules};
-use crate::input::Fields;
-use crate::model::reason::Unchecked;
-use crate::model::{ConfigAssumption, ConfigUnseen, DeploymentId, Origin, Result};
+use crate::catalog::{AccountNames, Catalog, FieldRules, FieldSettings, Unset};
+use crate::input::placeholder::{is_final, take_defaults};
+use crate::input::{Document, KeyMatch, Node, Source};
+use crate::model::{ConfigAssumption, DeploymentId, Error, Origin, Result, Truth};
 
-/// Applies the catalog's field rules.
+/// The key under which rules find what other documents say of one.
+pub const RELATED: &str = "related";
+
+/// Looks up the catalog's field rules.
 pub struct Describer<'a> {
-    catalog: &'a Catalog,
-    by_kind: HashMap<String, Rc<[(String, FieldRules)]>>,
+    pub catalog: &'a Catalog,
+    by_kind: HashMap<String, Rc<[Rules]>>,
+}
+
+/// One workload's rules for a kind of document.
+#[derive(Clone)]
+pub struct Rules {
+    pub workload: String,
+    pub fields: Rc<FieldRules>,
+}
+
+/// What one or more documents say of a deployment.
+#[derive(Clone)]
+pub struct Description {
+    pub workload: String,
+    pub id: Option<DeploymentId>,
+    pub origin: Origin,
+    pub settings: FieldSettings,
+    pub accounts: Vec<AccountNames>,
+    pub assumptions: BTreeSet<ConfigAssumption>,
+}
+
+/// A document as its rules see it.
+#[derive(Clone)]
+pub struct View {
+    pub document: Document,
+    pub keys: KeyMatch,
+    pub unset: Unset,
+    took_defaults: bool,
+}
+
+impl View {
+    pub fn new(mut document: Document) -> Self {
+        let took_defaults = take_defaults(&mut document.root);
+        Self {
+            document,
+            keys: KeyMatch::Exact,
+            unset: Unset::IsDefault,
+            took_defaults,
+        }
+    }
+
+    /// Adds something that another document says.
+    pub fn relate(&mut self, name: &str, mut node: Node) {
+        node.move_to(self.document.root.line);
+        self.document.root.set([RELATED, name], node);
+    }
 }
 
 impl<'a> Describer<'a> {
@@ -24,79 +72,146 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// The rules for a kind of document, by workload.
-    pub fn rules(&mut self, kind: &str) -> Result<Rc<[(String, FieldRules)]>> {
+    pub fn rules(&mut self, kind: &str) -> Result<Rc<[Rules]>> {
         if let Some(known) = self.by_kind.get(kind) {
             return Ok(known.clone());
         }
-        let rules: Rc<[_]> = self.catalog.field_rules(kind)?.into();
+        let all = self.catalog.field_rules(kind)?.into_iter();
+        let rules: Rc<[_]> = all
+            .map(|(workload, fields)| Rules {
+                workload,
+                fields: Rc::new(fields),
+            })
+            .collect();
         self.by_kind.insert(kind.to_owned(), rules.clone());
         Ok(rules)
+    }
+
+    /// The rules of the workloads that a document concerns.
+    pub fn selecting(&mut self, kind: &str, view: &View) -> Result<Vec<Rules>> {
+        let mut selecting = Vec::new();
+        for rules in self.rules(kind)?.iter() {
+            if rules.fields.selects(view.document.fields(view.keys))? {
+                selecting.push(rules.clone());
+            }
+        }
+        Ok(selecting)
     }
 
     /// Adds the document's deployments, and says whether there are any. `finish` adds to each what takes logic.
     pub fn deploy(
         &mut self,
         kind: &str,
-        (document, origin): (Fields<'_>, &Origin),
+        view: &View,
         chosen: &mut ChosenWorkloads,
         finish: impl Fn(&mut Deployment) -> Result<()>,
     ) -> Result<bool> {
-        let mut is_selected = false;
-        for (name, rules) in self.rules(kind)?.iter() {
-            if rules.selects(document)? {
-                let mut deployment = chosen.blank_deployment(name, self.catalog, origin)?;
-                describe(&mut deployment, rules, document)?;
-                finish(&mut deployment)?;
-                chosen
-                    .choose(name, self.catalog)?
-                    .deployments
-                    .push(deployment);
-                is_selected = true;
-            }
+        let selecting = self.selecting(kind, view)?;
+        for rules in &selecting {
+            let mut deployment = rules
+                .describe(view)?
+                .into_deployment(chosen, self.catalog)?;
+            finish(&mut deployment)?;
+            let workload = chosen.choose(&rules.workload, self.catalog)?;
+            workload.deployments.push(deployment);
         }
-        Ok(is_selected)
+        Ok(!selecting.is_empty())
     }
 }
 
-fn describe(deployment: &mut Deployment, rules: &FieldRules, document: Fields<'_>) -> Result<()> {
-    deployment.id = match &rules.id {
-        Some(path) => document
-            .text(path)
-            .filter(|name| is_final(name))
-            .map(DeploymentId::new),
-        None => document
-            .text("metadata.name")
-            .filter(|name| is_final(name))
-            .map(|name| DeploymentId::namespaced(document.text("metadata.namespace"), name)),
+impl Rules {
+    pub fn describe(&self, view: &View) -> Result<Description> {
+        let opened;
+        let mut document = &view.document;
+        if !self.fields.embedded.is_empty() {
+            opened = with_embedded(document, &self.fields.embedded)?;
+            document = &opened;
+        }
+        let fields = document.fields(view.keys);
+        let name = |path| fields.text(path).filter(|name| is_final(name));
+        let id = match &self.fields.id {
+            Some(path) => name(path).map(DeploymentId::new),
+            None => name("metadata.name")
+                .map(|own| DeploymentId::namespaced(name("metadata.namespace"), own)),
+        };
+        let settings = self.fields.apply(fields, view.unset)?;
+        let features = settings.features.iter();
+        let mut assumptions: BTreeSet<_> = features
+            .filter(|(_, is_on)| **is_on == Truth::Unknown)
+            .map(|(name, _)| ConfigAssumption::FeatureBothWays(name.clone()))
+            .collect();
+        if view.took_defaults {
+            assumptions.insert(ConfigAssumption::PlaceholderDefaults);
+        }
+        Ok(Description {
+            workload: self.workload.clone(),
+            id,
+            origin: document.origin.clone(),
+            settings,
+            accounts: self.fields.accounts(fields, view.unset)?,
+            assumptions,
+        })
+    }
+
+    /// Whether they read this part of what other documents say.
+    pub fn reads_related(&self, name: &str) -> bool {
+        let start = format!("{RELATED}.{name}");
+        let mut paths = self.fields.paths();
+        paths.any(|path| path.trim_start_matches('/').starts_with(&start))
+    }
+}
+
+impl Description {
+    /// Adds what another document says of the same deployment.
+    pub fn absorb(&mut self, part: Self) {
+        self.settings.absorb(part.settings);
+        self.assumptions.extend(part.assumptions);
+    }
+
+    pub fn into_deployment(
+        self,
+        chosen: &ChosenWorkloads,
+        catalog: &Catalog,
+    ) -> Result<Deployment> {
+        let mut deployment = chosen.blank_deployment(&self.workload, catalog, &self.origin)?;
+        deployment.id.clone_from(&self.id);
+        self.add_to(&mut deployment);
+        Ok(deployment)
+    }
+
+    pub fn add_to(mut self, deployment: &mut Deployment) {
+        let stated = std::mem::take(&mut self.settings.assumed).into_iter();
+        let assumptions = &mut deployment.assumptions;
+        assumptions.extend(stated.map(ConfigAssumption::Stated));
+        assumptions.extend(self.assumptions);
+        deployment.selection.learn(self.settings);
+    }
+}
+
+fn with_embedded(document: &Document, paths: &[String]) -> Result<Document> {
+    let mut opened = document.clone();
+    for path in paths {
+        if let Some(text) = document.root.at(path) {
+            let tree = embedded_tree(text, path, &document.origin)?;
+            opened.root.set(path.split('.'), tree);
+        }
+    }
+    Ok(opened)
+}
+
+/// The tree that a field holds as text.
+pub fn embedded_tree(node: &Node, path: &str, file: &Origin) -> Result<Node> {
+    let Some(text) = node.text() else {
+        return Ok(node.clone());
     };
-    let mut settings = rules.apply(document)?;
-    for by_name in [&mut settings.variables, &mut settings.context] {
-        by_name.retain(|_, values| values.iter().all(|value| is_final(value)));
-    }
-    let selection = &mut deployment.selection;
-    if let Some(covered) = &rules.sections {
-        for (section, value) in document.entries() {
-            if !value.node.is_null() && !covered.iter().any(|name| name == section) {
-                selection
-                    .unchecked
-                    .push((Unchecked::Section(section.to_owned()), value.origin()));
-            }
-        }
-    }
-    selection.features.extend(settings.features);
-    selection.variables.extend(settings.variables);
-    selection.context.extend(settings.context);
-    selection
-        .unseen
-        .extend(settings.unseen.into_iter().map(ConfigUnseen::Stated));
-    deployment
-        .assumptions
-        .extend(settings.assumed.into_iter().map(ConfigAssumption::Stated));
-    Ok(())
-}
-
-/// Whether a value is final, and not a placeholder that a later tool fills in.
-pub fn is_final(value: &str) -> bool {
-    !value.contains(['$', '<', '{'])
+    // A parser's message may quote the text, which may hold secrets.
+    let documents = Source::new(&file.file, text).documents().map_err(|_| {
+        Error::new(format!("the text of `{path}` is not YAML"))
+            .cure("correct it, or render it first")
+            .at(&file.on_line(node.line))
+    })?;
+    let first = documents.into_iter().next();
+    let mut tree = first.map_or_else(|| Node::of_entries(0, []), |document| document.root);
+    tree.move_to(node.line);
+    Ok(tree)
 }

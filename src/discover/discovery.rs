@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::chosen::ChosenWorkloads;
+use super::claims::Claims;
 use super::credentials_request::{self, Requests};
 use super::deployment::Deployment;
 use super::described::Describer;
 use super::inventory::Inventory;
 use super::resource::Resource;
-use super::service_account::{self, ServiceAccount};
 use super::surroundings::Surroundings;
+use super::together::Together;
 use super::{ack, aws_auth, eksctl, install_config, policy, tkg, unmapped};
 use crate::aws::eks::aws_auth::AwsAuth;
 use crate::catalog::{Catalog, CloudObjects};
-use crate::input::{KeyMatch, Kind};
+use crate::input::Kind;
 use crate::model::{
     Bystander, Cloud, ConfigAssumption, InputRecord, InputState, Origin, Result, Warning,
 };
@@ -45,6 +46,7 @@ pub struct Discovered {
 /// What reads the documents.
 struct Readers<'a> {
     describer: Describer<'a>,
+    claims: Claims,
     objects: ack::ObjectReader<'a>,
     cloud_objects: &'a CloudObjects,
     surroundings: &'a Surroundings,
@@ -111,6 +113,7 @@ pub fn discover(
     };
     let mut readers = Readers {
         describer: Describer::new(catalog),
+        claims: Claims::default(),
         objects: ack::ObjectReader::new(inventory, catalog),
         cloud_objects,
         surroundings,
@@ -121,27 +124,18 @@ pub fn discover(
             .filter_map(|resource| resource.found_in)
             .collect(),
     };
-    let mut accounts = Vec::new();
+    let together = Together::read(
+        inventory,
+        !named.is_empty(),
+        cloud_objects,
+        &mut readers.describer,
+        &mut readers.claims,
+    );
     for resource in others {
-        match ServiceAccount::read(resource) {
-            Some(account) => accounts.push(account),
-            None => {
-                let state = found.read(resource, &mut readers);
-                found.record(resource, state)?;
-            }
-        }
+        let state = found.read(resource, &mut readers);
+        found.record(resource, state)?;
     }
-    let bound = service_account::bind_all(&accounts, &mut found.chosen, catalog)?;
-    for (account, is_bound) in accounts.iter().zip(bound) {
-        let state = is_bound.and_then(|is_bound| {
-            if is_bound {
-                Ok(InputState::Checked)
-            } else {
-                found.read(account.resource, &mut readers)
-            }
-        });
-        found.record(account.resource, state)?;
-    }
+    together.deploy(&mut found.chosen, catalog)?;
     Ok(found)
 }
 
@@ -196,6 +190,7 @@ impl Discovered {
     }
 
     fn read(&mut self, resource: &Resource, readers: &mut Readers<'_>) -> Result<InputState> {
+        let claimed = readers.claims.take(resource).transpose()?;
         let is_described = self.describe(resource, readers)?;
         if readers
             .objects
@@ -203,6 +198,9 @@ impl Discovered {
             || is_described
         {
             return Ok(InputState::Checked);
+        }
+        if let Some(state) = claimed {
+            return Ok(state);
         }
         let document = &resource.document;
         match resource.format {
@@ -230,7 +228,7 @@ impl Discovered {
         Ok(InputState::Checked)
     }
 
-    /// Whether the document describes a deployment.
+    /// Whether the document is an installer's config that describes a deployment.
     fn describe(&mut self, resource: &Resource, readers: &mut Readers<'_>) -> Result<bool> {
         let Readers {
             describer,
@@ -252,12 +250,6 @@ impl Discovered {
             (Some(Kind::KubernetesObject), Some(kind)) if kind == eksctl::KIND => {
                 eksctl::read(document, chosen, describer)
             }
-            (Some(Kind::KubernetesObject), Some(kind)) => describer.deploy(
-                &kind,
-                (document.fields(KeyMatch::Exact), &document.origin),
-                chosen,
-                |_| Ok(()),
-            ),
             _ => Ok(false),
         }
     }

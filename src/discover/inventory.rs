@@ -52,7 +52,7 @@ impl Inventory {
             match documents(source) {
                 Ok(documents) => {
                     for document in documents {
-                        inventory.add(Resource::new(document, found_in));
+                        inventory.add(Resource::new(document, found_in, inventory.resources.len()));
                     }
                 }
                 Err(error) if found_in.is_some() => {

@@ -5,7 +5,11 @@
 
 mod ack;
 mod aws_auth;
+mod charts;
 mod chosen;
+mod claims;
+mod cluster_api;
+mod configs;
 mod credentials_request;
 mod deployment;
 mod described;
@@ -15,16 +19,20 @@ mod files;
 mod install_config;
 mod inventory;
 mod list;
+mod mounts;
+mod nearest;
+mod pods;
 mod policy;
 mod resource;
-mod service_account;
 mod surroundings;
 mod tkg;
+mod together;
 mod unmapped;
 
 pub use deployment::{AwsInstaller, AzureInstaller, Deployment, Installer};
 pub use discovery::{Discovered, Discovery, discover};
 pub use files::{Files, Signs};
 pub use inventory::Inventory;
+pub use list::items as list_items;
 pub use resource::Resource;
 pub use surroundings::Surroundings;

@@ -10,6 +10,8 @@ pub struct Resource {
     pub format: Option<Kind>,
     /// The place among the paths of the folder that it was found in. `None` if the user named its file.
     pub found_in: Option<usize>,
+    /// Its own place in the inventory.
+    pub place: usize,
 }
 
 /// Keys that only a TKG config has.
@@ -25,7 +27,7 @@ const TKG_KEYS: [&str; 8] = [
 ];
 
 impl Resource {
-    pub fn new(document: Document, found_in: Option<usize>) -> Self {
+    pub fn new(document: Document, found_in: Option<usize>, place: usize) -> Self {
         let has = |key| document.root.get(key).is_some();
         // What the user names gets the benefit of the doubt. In a folder, Helm's values may hold any one key.
         let is_certain = |format: &Kind| match format {
@@ -41,6 +43,7 @@ impl Resource {
             document,
             format,
             found_in,
+            place,
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Evidence {
     pub azure: Access,
     pub plans: Vec<Plan>,
     pub templates: Vec<StackTemplate>,
+    /// ACK's roles, policies and associations.
+    pub manifests: Vec<Document>,
 }
 
 impl Evidence {
@@ -82,9 +84,9 @@ impl Evidence {
         unseen
     }
 
-    /// Whether a plan or a template declares something on AWS.
+    /// Whether a plan, a template or a manifest declares something on AWS.
     pub(super) fn declares_aws(&self) -> bool {
-        !self.templates.is_empty() || self.plans.iter().any(holds_aws)
+        !self.templates.is_empty() || !self.manifests.is_empty() || self.plans.iter().any(holds_aws)
     }
 
     /// Whether it holds IAM policies, and nobody for them to belong to.

@@ -6,7 +6,7 @@ use super::focus::Asked;
 use super::provider::{Assessment, Binding, Bound, Provider, Purpose};
 use super::roster::Roster;
 use super::target::Target;
-use crate::model::reason::Reading;
+use crate::model::reason::{Basis, Reading};
 use crate::model::{
     Advice, Assumption, Cause, CheckedIdentity, Error, Finding, Judgement, Reason, Report, Result,
     Standing, Unseen,
@@ -114,6 +114,14 @@ fn as_bound<Principal, Details>(bound: &Bound<Principal, Details>) -> Assessment
             Some(Judgement::unknown(
                 Cause::Unbound,
                 Reason::Unbound(why.clone()),
+            )),
+        ),
+        Binding::Malformed(text, file) => (
+            Standing::Missing,
+            Some(Basis::NamedByFile(file.to_string())),
+            Some(Judgement::denied(
+                Cause::IdentityMissing,
+                Reason::MalformedRole(text.clone()),
             )),
         ),
         Binding::ClusterUnread(why) => (

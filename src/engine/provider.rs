@@ -11,7 +11,7 @@ use super::roster::Roster;
 use super::subject::Subject;
 use crate::model::reason::{Basis, Unbound};
 use crate::model::{
-    Advice, Assumption, CheckedIdentity, Result, SubjectName, Unread, Unseen, Warning,
+    Advice, Assumption, CheckedIdentity, Origin, Result, SubjectName, Unread, Unseen, Warning,
 };
 
 /// A cloud. Only [`Self::read`] and [`Self::presume`] do I/O.
@@ -110,6 +110,8 @@ pub enum Binding<Principal> {
     /// The deployment has yet to create it, and nothing says what it will be called.
     Future(Option<Basis>),
     Unbound(Unbound),
+    /// The text that this file gives for it names nobody, so it will have no credentials.
+    Malformed(String, Origin),
     /// The cluster that would name it could not be read.
     ClusterUnread(Unread),
 }
@@ -141,6 +143,7 @@ impl<Principal, Details> Bound<Principal, Details> {
             Binding::Holder(_)
             | Binding::Future(_)
             | Binding::Unbound(_)
+            | Binding::Malformed(..)
             | Binding::ClusterUnread(_) => None,
         }
     }

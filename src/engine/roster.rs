@@ -9,6 +9,7 @@ use super::choices::{Choices, IdentitySet, spellings};
 use super::focus::Asked;
 use super::subject::{PrincipalRef, Subject};
 use super::target::Target;
+use crate::catalog::MainIdentity;
 use crate::model::reason::Basis;
 use crate::model::{
     CheckedIdentity, Cloud, Error, IdentityName, Result, Standing, SubjectId, SubjectName,
@@ -186,9 +187,7 @@ impl Roster {
     /// Those of one target, which discovery may have added to.
     pub(super) fn subjects_of(&self, target: &Arc<Target>) -> Vec<Subject> {
         let workload = target.workload_name();
-        let are_equals = target
-            .selection()
-            .is_some_and(|selection| selection.has_no_main_identity);
+        let main = target.selection().map_or(MainIdentity::First, |it| it.main);
         let mut subjects = Vec::new();
         for (position, listed) in target
             .identities()
@@ -196,7 +195,11 @@ impl Roster {
             .enumerate()
             .filter(|(_, listed)| listed.takes_part)
         {
-            let is_main = subjects.is_empty() || are_equals;
+            let is_main = match main {
+                MainIdentity::First => subjects.is_empty(),
+                MainIdentity::Each => true,
+                MainIdentity::Elsewhere | MainIdentity::OfItsConfig => false,
+            };
             let leads = |named: &IdentitySet| {
                 if named.is_empty() {
                     is_main

@@ -6,7 +6,10 @@ use super::choices::Choices;
 use super::focus::Asked;
 use super::target::{Target, TargetKind};
 use crate::aws::keys::MissingContext;
-use crate::catalog::{DefaultPrincipal, Identity, Object, RunsOn, Selection, Template, Variables};
+use crate::catalog::{
+    DefaultPrincipal, Identity, MainIdentity, NamedPrincipal, Object, POD_IDENTITY, PodAccount,
+    RunsOn, Selection, Template, Variables,
+};
 use crate::model::reason::Basis;
 use crate::model::{
     CheckedIdentity, Cloud, ContextValue, Finding, IdentityName, Need, NeedContext, Origin,
@@ -46,6 +49,8 @@ pub enum PrincipalRef {
         who: String,
         file: Origin,
     },
+    /// The same, by a placeholder or a Secret.
+    Withheld(Origin),
     /// The workload runs as whoever signs in.
     Caller,
     /// The workload has a usual name for it.
@@ -68,10 +73,11 @@ impl PrincipalRef {
             selection.principals.get(&identity.name),
             &identity.principal,
         ) {
-            (Some(named), _) => Self::InFile {
-                who: named.who.clone(),
-                file: named.by.clone(),
+            (Some(NamedPrincipal { who: Some(who), by }), _) => Self::InFile {
+                who: who.clone(),
+                file: by.clone(),
             },
+            (Some(NamedPrincipal { who: None, by }), _) => Self::Withheld(by.clone()),
             (None, Some(DefaultPrincipal::Caller)) => Self::Caller,
             (None, Some(DefaultPrincipal::Named(template))) => Self::Default(template.clone()),
             (None, None) => Self::Nobody,
@@ -116,14 +122,48 @@ impl Subject {
         })
     }
 
+    /// The user's value beats its service account's, unless that account is all that there is to check.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.target.variable(name)
+        let mut of_pod = self.pod().into_iter().flat_map(PodAccount::variables);
+        let own = of_pod.find_map(|(variable, value)| (variable == name).then_some(value));
+        let given = self.target.variable(name);
+        if self.is_only_assumed() {
+            own.or(given)
+        } else {
+            given.or(own)
+        }
     }
 
     pub fn is_on(&self, feature: &str) -> bool {
-        self.target
-            .selection()
-            .is_some_and(|selection| selection.is_on(feature))
+        let by_association = self.pod().is_some_and(|pod| pod.is_by_association);
+        (feature == POD_IDENTITY && by_association)
+            || self
+                .target
+                .selection()
+                .is_some_and(|selection| selection.is_on(feature))
+    }
+
+    /// The service account that files say it runs as.
+    pub fn pod(&self) -> Option<&PodAccount> {
+        let (selection, identity) = self.in_workload()?;
+        selection.pods.get(&identity.name)
+    }
+
+    /// Whether it has no needs, and only its role and that role's trust are checked.
+    pub fn is_only_assumed(&self) -> bool {
+        self.in_workload()
+            .is_some_and(|(_, identity)| identity.is_only_assumed())
+    }
+
+    /// Whether it is a service account that lies among other things.
+    pub fn is_bystanding(&self) -> bool {
+        let selection = self.target.selection();
+        selection.is_some_and(|it| it.main == MainIdentity::Elsewhere)
+    }
+
+    /// Whether it stands for all the Pod Identity associations that are found.
+    pub fn is_every_association(&self) -> bool {
+        self.is_only_assumed() && self.pod().is_none()
     }
 
     /// Whether the user says who it is.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cluster_access::ClusterAccess;
 use super::question::CanQuestion;
 use crate::azure::Scope;
-use crate::catalog::{AWS_VARIABLES, Selection, TRUST_VARIABLES, Variables};
+use crate::catalog::{AWS_VARIABLES, Identity, Selection, TRUST_VARIABLES, Variables};
 use crate::discover::{Deployment, Installer};
 use crate::model::{Cloud, ConfigAssumption, DeploymentId, DeploymentName, Need, Origin, Result};
 
@@ -111,6 +111,15 @@ impl Target {
 
     pub fn is_question(&self) -> bool {
         matches!(self.kind, TargetKind::Question { .. })
+    }
+
+    /// Whether it is a service account of no known workload.
+    pub fn is_service_account(&self) -> bool {
+        let mut identities = self
+            .selection()
+            .into_iter()
+            .flat_map(|it| &it.workload.identities);
+        identities.any(Identity::is_only_assumed)
     }
 
     pub fn is_cluster_access(&self) -> bool {

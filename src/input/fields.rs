@@ -160,17 +160,13 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Refuses a single value that stands where the path needs a map.
-    pub fn require_maps_above(self, path: &str) -> Result<()> {
-        for (end, _) in path.match_indices('.') {
-            let mut above = self.all_at(path.get(..end).unwrap_or_default());
-            if let Some(single) =
-                above.find(|found| found.node.text().is_some_and(|text| !text.is_empty()))
-            {
-                return Err(single.misfit(path, "a map of keys"));
-            }
-        }
-        Ok(())
+    /// A single value that stands where the path needs a map, with its own path.
+    pub fn single_value_above(self, path: &str) -> Option<(&str, Self)> {
+        path.match_indices('.').find_map(|(end, _)| {
+            let above = path.get(..end)?;
+            let is_single = |found: &Self| found.node.text().is_some_and(|text| !text.is_empty());
+            Some((above, self.all_at(above).find(is_single)?))
+        })
     }
 
     /// The error for this part, where `path` needs something else.

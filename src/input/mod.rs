@@ -3,12 +3,14 @@
 mod certificates;
 mod de;
 mod depth;
+mod edit;
 mod fields;
 mod json;
 mod kind;
 mod node;
 mod partial_json;
 mod partial_text;
+pub mod placeholder;
 mod saved;
 mod schema;
 mod source;

@@ -65,6 +65,12 @@ pub enum ConfigAssumption {
         keys: Vec<String>,
         file: Option<String>,
     },
+    /// A placeholder such as `${NAME:=default}` stands for its default.
+    PlaceholderDefaults,
+    /// The field that decides this feature is a placeholder.
+    FeatureBothWays(String),
+    /// The Cluster API object here is checked with its provider's defaults.
+    WithoutItsCluster(Origin),
     /// An object whose region annotation is a placeholder is in the run's region.
     PlaceholderRegion,
     /// An adopted object has no settings beyond those in its manifest.
@@ -96,9 +102,6 @@ pub enum ConfigUnseen {
     ManifestFields,
     /// The fields of this `GROUP/Kind` that the catalog does not map.
     UnmappedFields(String),
-
-    /// What EKS Auto Mode needs of the cluster's and its nodes' roles.
-    AutoModeRoles,
     /// The operations that an Azure wildcard covers besides read, write and delete.
     WildcardOperations(String),
 }

@@ -14,6 +14,7 @@ mod origin;
 pub mod reason;
 mod remarks;
 mod report;
+mod request;
 pub mod text;
 mod truth;
 
@@ -35,4 +36,5 @@ pub use remarks::{Assumption, IdleFlag, Unseen, Warning};
 pub use report::{
     CheckedIdentity, Evaluator, Narrowing, Readiness, Report, Standing, Summary, Survey,
 };
+pub use request::Request;
 pub use truth::Truth;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Origin;
+use super::{Origin, Request};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
@@ -109,6 +110,8 @@ pub struct Need {
     /// ARN patterns, or Azure scopes.
     pub resources: Vec<Pattern>,
     pub context: NeedContext,
+    /// What the user's files say of its calls, and of others.
+    pub requests: Vec<Arc<Request>>,
     /// Where the call is made, when a manifest says that it is not the run's region.
     pub region: Option<String>,
     pub phases: Phases,

@@ -108,6 +108,8 @@ pub enum Assumption {
     AzureEndpoint(String),
     /// The installer's principal was refused its own assignments.
     ReadWithUsualCredentials,
+    /// Requests carry the tags in the files and their tool's usual ones.
+    TagsAsInFiles,
     UnknownAccepted(Vec<Cause>),
     /// A later round of waiting asked only about what had failed.
     AllowedStaysAllowed,

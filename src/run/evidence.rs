@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::snapshot::Snapshot;
 use super::spec::CheckSpec;
+use crate::aws::import::AckGrant;
 use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::import::{Importer, is_azure, table};
+use crate::discover::list_items;
 use crate::engine::Evidence;
 use crate::input::{Document, Kind, Source, files_ending};
 use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
@@ -67,7 +69,7 @@ pub fn read(
 
 /// A found file that says nothing of access. One that does, and is broken, stops the run: it may hold a Deny.
 fn is_bystander(source: &Source) -> bool {
-    const SIGNS: [&str; 7] = [
+    const SIGNS: [&str; 8] = [
         "Statement",
         "DetailList",
         "Microsoft.",
@@ -75,6 +77,7 @@ fn is_bystander(source: &Source) -> bool {
         "Resources",
         "planned_values",
         "root_module",
+        "apiVersion: iam.services.k8s.aws",
     ];
     let has_sign = || SIGNS.iter().any(|sign| source.text.contains(sign));
     match Kind::of_large_json(source) {
@@ -95,9 +98,17 @@ fn says_what_is_granted(document: &Document) -> bool {
             .iter()
             .any(|statement| statement.get("Principal").is_some()),
         Some(Kind::CloudFormation | Kind::Snapshot | Kind::AwsExport | Kind::Terraform) => true,
+        Some(Kind::KubernetesObject) => !ack_grants(document).is_empty(),
         Some(_) => false,
         None => is_azure(document),
     }
+}
+
+/// Itself, or its items if it is a list, as far as they are ACK's grants.
+fn ack_grants(document: &Document) -> Vec<Document> {
+    let mut objects = list_items(document.clone()).unwrap_or_default();
+    objects.retain(|object| AckGrant::of(object).is_some());
+    objects
 }
 
 fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<()> {
@@ -124,7 +135,14 @@ fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<
         Some(_) => evidence.exports.push(source),
         None => {
             let mut pages = String::new();
-            for document in documents(&source)? {
+            let mut documents = documents(&source)?;
+            let grants: Vec<Document> = documents.iter().flat_map(ack_grants).collect();
+            if !grants.is_empty() {
+                // A role shares its file with the objects that use it.
+                documents.retain(|document| document.kind() != Some(Kind::KubernetesObject));
+                evidence.manifests.extend(grants);
+            }
+            for document in documents {
                 if document.kind() == Some(Kind::AwsExport) {
                     pages.extend(
                         document

@@ -17,6 +17,8 @@ use crate::model::{
 };
 use crate::terraform::Plan;
 
+const PLANNED_ASSOCIATION: &str = "aws_eks_pod_identity_association";
+
 /// What is deployed, and what files say is granted.
 pub struct Inputs {
     pub targets: Vec<Target>,
@@ -74,6 +76,10 @@ impl Inputs {
             .map(Target::of_question)
             .transpose()?;
 
+        let plans_associations = plans
+            .iter()
+            .flat_map(|plan| &plan.resources)
+            .any(|it| it.kind == PLANNED_ASSOCIATION);
         let folders = Folders::find(&spec.against)?;
         let evidence = read_evidence(spec, &folders, plans, &mut records)?;
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
@@ -91,13 +97,21 @@ impl Inputs {
             .chain(question)
             .collect();
         if let Some(evidence) = &evidence
-            && targets.is_empty()
+            && targets.iter().all(Target::is_service_account)
         {
             for name in planned_workloads(evidence) {
                 targets.push(Target::of_deployment(Deployment::new(Selection::new(
                     catalog.workload(name)?,
                 ))));
             }
+        }
+        if spec.workloads.is_empty()
+            && spec.question.is_none()
+            && (plans_associations
+                || (found.aws_auth.is_empty()
+                    && names_an_eks_cluster(spec, &targets, evidence.as_ref())))
+        {
+            targets.push(Target::of_deployment(Deployment::of_service_accounts()));
         }
         let plans = match &evidence {
             Some(evidence) if spec.question.is_none() => evidence.plans.as_slice(),
@@ -190,6 +204,13 @@ fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
         }
     }
     records.sort_by(|one, other| one.origin.cmp(&other.origin));
+}
+
+/// Whether `--var cluster` names a cluster whose Pod Identity associations can be listed.
+fn names_an_eks_cluster(spec: &CheckSpec, targets: &[Target], evidence: Option<&Evidence>) -> bool {
+    spec.variables.contains_key("cluster")
+        && targets.iter().all(|target| target.cloud() == Cloud::Aws)
+        && evidence.is_none_or(|files| !files.aws_snapshots.is_empty())
 }
 
 /// The workloads of the clusters in a plan, for a check that names none.

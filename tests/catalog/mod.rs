@@ -3,3 +3,4 @@
 mod diff;
 mod docs;
 mod policy_file;
+mod upstream;

@@ -15,6 +15,7 @@ sources:
   unmanaged-delete: https://github.com/kubernetes-sigs/cluster-api-provider-aws/issues/1755
 variables:
   suffix: { about: The end of the names of the stack's roles, default: .cluster-api-provider-aws.sigs.k8s.io }
+  name-prefix: { about: The start of the names of the stack's roles }
   control-plane-role: { about: "The role of control plane machines, if it is not the stack's" }
   nodes-role: { about: "The role of worker machines, if it is not the stack's" }
   assumed-role: { about: The role that the cluster's identity names }
@@ -23,6 +24,11 @@ features:
   bastion: { about: A bastion host for SSH }
   assume-role: { about: The cluster names an AWSClusterRoleIdentity to act as }
   ssm-backend: { about: Bootstrap data is kept in Parameter Store instead of Secrets Manager }
+  control-plane-machines: { about: The control plane runs on machines of the cluster's own, default: true }
+  worker-machines: { about: Workers that are not in a managed node group, default: true }
+  bootstrap-store: { about: "Machines fetch their bootstrap data from a secret store, as they do without Ignition", default: true }
+  api-load-balancer: { about: The API server has a load balancer of some kind, default: true }
+  classic-load-balancer: { about: The API server's load balancer is a classic one, default: true }
   route-repair: { about: The controllers put back routes that someone changes (from CAPA v2.0.2), default: true }
   later-changes: { about: "Repairs and changes to a running cluster that the vendor's stack does not grant" }
 needs:
@@ -46,6 +52,15 @@ needs:
     phases: [create, delete]
     source: unmanaged-delete
   - reason: Tag the subnets so that load balancers can find them
+    until: v2.0.2
+    actions: [ec2:CreateTags]
+    resources: ["arn:${partition}:ec2:${region}:${account}:subnet/*"]
+    phases: [create, update]
+    source: network
+  # In a VPC that you manage, a refusal is only recorded as an event.
+  - reason: Tag the subnets so that load balancers can find them
+    since: v2.11.1
+    unless: [existing-vpc]
     actions: [ec2:CreateTags]
     resources: ["arn:${partition}:ec2:${region}:${account}:subnet/*"]
     phases: [create, update]
@@ -167,14 +182,17 @@ needs:
 
   # The API server's load balancer. A long cluster name is hashed, so the balancer's name is not known.
   - reason: Read the API server's load balancer
+    when: [api-load-balancer]
     actions:
       - elasticloadbalancing:DescribeLoadBalancerAttributes
       - elasticloadbalancing:DescribeLoadBalancers
       - elasticloadbalancing:DescribeTags
     source: balancer
   - use: capa-first-load-balancer
+    when: [api-load-balancer]
     phases: [create]
   - reason: Put a load balancer in front of the API server
+    when: [classic-load-balancer]
     actions:
       - elasticloadbalancing:AddTags
       - elasticloadbalancing:ApplySecurityGroupsToLoadBalancer
@@ -186,13 +204,14 @@ needs:
     phases: [create, update]
     source: balancer
   - reason: Add control plane machines to the load balancer and take them out
+    when: [classic-load-balancer]
     actions:
       - elasticloadbalancing:DeregisterInstancesFromLoadBalancer
       - elasticloadbalancing:RegisterInstancesWithLoadBalancer
     resources: ["arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/*"]
     source: balancer
   - reason: Extend the API server's load balancer to a new subnet
-    when: [later-changes]
+    when: [later-changes, classic-load-balancer]
     actions: [elasticloadbalancing:AttachLoadBalancerToSubnets]
     resources: ["arn:${partition}:elasticloadbalancing:${region}:${account}:loadbalancer/*"]
     phases: [update]
@@ -224,28 +243,31 @@ needs:
     actions: [ec2:DescribeDhcpOptions, ec2:DescribeInstanceTypes]
     source: machines
   - reason: Store each machine's bootstrap data
+    when: [bootstrap-store]
     unless: [ssm-backend]
     actions: [secretsmanager:CreateSecret, secretsmanager:TagResource]
     resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:aws.cluster.x-k8s.io/*"]
     phases: [create, run, update]
     source: secrets
   - reason: Remove a machine's bootstrap data once it has joined or gone
+    when: [bootstrap-store]
     unless: [ssm-backend]
     actions: [secretsmanager:DeleteSecret]
     resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:aws.cluster.x-k8s.io/*"]
     source: secrets
   - reason: Store each machine's bootstrap data
-    when: [ssm-backend]
+    when: [ssm-backend, bootstrap-store]
     actions: [ssm:AddTagsToResource, ssm:PutParameter]
     resources: ["arn:${partition}:ssm:${region}:${account}:parameter/cluster.x-k8s.io/*"]
     phases: [create, run, update]
     source: parameters
   - reason: Remove a machine's bootstrap data once it has joined or gone
-    when: [ssm-backend]
+    when: [ssm-backend, bootstrap-store]
     actions: [ssm:DeleteParameter]
     resources: ["arn:${partition}:ssm:${region}:${account}:parameter/cluster.x-k8s.io/*"]
     source: parameters
   - reason: Launch the cluster's machines
+    when_any: [control-plane-machines, worker-machines]
     actions: [ec2:RunInstances]
     resources: &launched
       - arn:${partition}:ec2:${region}::image/*
@@ -263,44 +285,66 @@ needs:
     resources: *launched
     phases: [create]
     source: machines
-  - reason: Give each machine its role
-    actions: [iam:PassRole]
+  - reason: Tag the bastion host as it is launched
+    when: [bastion]
+    unless: [control-plane-machines, worker-machines]
+    actions: [ec2:CreateTags]
     resources:
-      - arn:${partition}:iam::${account}:role/${control-plane-role|control-plane${suffix}}
-      - arn:${partition}:iam::${account}:role/${nodes-role|nodes${suffix}}
-    context: { iam:PassedToService: "ec2.${dns-suffix}" }
+      - arn:${partition}:ec2:${region}:${account}:instance/*
+      - arn:${partition}:ec2:${region}:${account}:network-interface/*
+      - arn:${partition}:ec2:${region}:${account}:volume/*
+    phases: [create]
+    source: machines
+  - reason: Give each machine its role
+    when: [control-plane-machines]
+    actions: [iam:PassRole]
+    resources: ["arn:${partition}:iam::${account}:role/${control-plane-role|${name-prefix|}control-plane${suffix}}"]
+    context: &to-ec2 { iam:PassedToService: "ec2.${dns-suffix}" }
+    phases: [create, run, update]
+    source: stack
+  - reason: Give each machine its role
+    when: [worker-machines]
+    actions: [iam:PassRole]
+    resources: ["arn:${partition}:iam::${account}:role/${nodes-role|${name-prefix|}nodes${suffix}}"]
+    context: *to-ec2
     phases: [create, run, update]
     source: stack
   - reason: Keep each machine's tags current
+    when_any: [control-plane-machines, worker-machines]
     actions: [ec2:CreateTags, ec2:DeleteTags]
     resources: ["arn:${partition}:ec2:${region}:${account}:instance/*"]
     phases: [create, run, update]
     source: machines
   - reason: Keep the tags of each machine's disks current
+    when_any: [control-plane-machines, worker-machines]
     since: v1.2.0
     actions: [ec2:CreateTags, ec2:DeleteTags]
     resources: ["arn:${partition}:ec2:${region}:${account}:volume/*"]
     phases: [create, run, update]
     source: machines
   - reason: Tag each machine's network interfaces
+    when_any: [control-plane-machines, worker-machines]
     since: v2.0.2
     actions: [ec2:CreateTags]
     resources: ["arn:${partition}:ec2:${region}:${account}:network-interface/*"]
     phases: [create, run, update]
     source: machines
   - reason: Keep each machine in the right security groups
+    when_any: [control-plane-machines, worker-machines]
     actions: [ec2:ModifyNetworkInterfaceAttribute]
     resources:
       - arn:${partition}:ec2:${region}:${account}:network-interface/*
       - arn:${partition}:ec2:${region}:${account}:security-group/*
     source: machines
   - reason: Keep each machine's metadata service settings current
+    when_any: [control-plane-machines, worker-machines]
     since: v2.11.1
     actions: [ec2:ModifyInstanceMetadataOptions]
     resources: ["arn:${partition}:ec2:${region}:${account}:instance/*"]
     phases: [create, run, update]
     source: machines
   - reason: Shut down machines that are replaced or no longer wanted
+    when_any: [control-plane-machines, worker-machines, bastion]
     actions: [ec2:TerminateInstances]
     resources: ["arn:${partition}:ec2:${region}:${account}:instance/*"]
     phases: [run, update, delete]

@@ -22,6 +22,8 @@ variables:
 features:
   eks: { about: Clusters whose control plane is EKS, default: true, default_since: v1.2.0 }
   managed-machine-pools: { about: EKS managed node groups }
+  node-group-templates: { about: Managed node groups have a launch template, default: true }
+  eks-images: { about: Machines boot the EKS image that the controllers look up, default: true }
   fargate: { about: EKS Fargate profiles }
   eks-iam: { about: The controllers create the EKS roles themselves (EKSEnableIAM) }
   extra-policies: { about: The roles that the controllers create get further policies }
@@ -92,7 +94,7 @@ needs:
     source: addons
     inferred: true
   - reason: Find the EKS machine image for a Kubernetes version
-    when: [eks]
+    when: [eks, eks-images]
     actions: [ssm:GetParameter]
     resources: ["arn:${partition}:ssm:${region}::parameter/aws/service/eks/optimized-ami/*"]
     phases: [create, run, update]
@@ -173,7 +175,7 @@ needs:
   # Managed node groups
   - use: capa-launch-templates
     since: v2.0.2
-    when: [managed-machine-pools]
+    when: [managed-machine-pools, node-group-templates]
   - reason: Read each node group, its role and its Auto Scaling group
     when: [managed-machine-pools]
     actions: [autoscaling:DescribeAutoScalingGroups, eks:DescribeNodegroup, iam:GetRole, iam:ListAttachedRolePolicies]

@@ -4,15 +4,17 @@ cloud: aws
 about: What every machine of a Cluster API cluster does
 source: https://github.com/kubernetes-sigs/cluster-api-provider-aws/tree/v2.11.1/cmd/clusterawsadm/cloudformation/bootstrap
 features:
+  bootstrap-store: { about: "Machines fetch their bootstrap data from a secret store, as they do without Ignition", default: true }
   ssm-backend: { about: Bootstrap data is kept in Parameter Store instead of Secrets Manager }
 needs:
   - reason: Fetch the machine's bootstrap data, then erase it
+    when: [bootstrap-store]
     unless: [ssm-backend]
     actions: [secretsmanager:DeleteSecret, secretsmanager:GetSecretValue]
     resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:aws.cluster.x-k8s.io/*"]
     phases: [create, run, update]
   - reason: Fetch the machine's bootstrap data, then erase it
-    when: [ssm-backend]
+    when: [ssm-backend, bootstrap-store]
     actions: [ssm:DeleteParameter, ssm:GetParameter]
     resources: ["arn:${partition}:ssm:${region}:${account}:parameter/cluster.x-k8s.io/*"]
     phases: [create, run, update]

@@ -1,5 +1,6 @@
 //! Files → access.
 
+mod ack;
 pub mod cloudformation;
 mod declared;
 mod declared_policies;
@@ -12,6 +13,7 @@ mod removals;
 mod snapshot;
 pub mod terraform;
 
+pub use ack::AckGrant;
 pub use declared::Declared;
 pub use export::Export;
 pub use policy_file::{

@@ -1,7 +1,8 @@
 //! Every name in a workload's field rules has to be one of its own.
 
-use crate::catalog::field_rules::{AKS_CLUSTER, INSTALL_CONFIG, TKG_CONFIG};
+use crate::catalog::field_rules::{AKS_CLUSTER, CHART, INSTALL_CONFIG, TKG_CONFIG};
 use crate::catalog::format::Loaded;
+use crate::catalog::request_rule::RequestRule;
 use crate::catalog::workload::Workload;
 use crate::model::{Error, Result};
 
@@ -42,8 +43,26 @@ pub fn verify(loaded: &Loaded, workload: &Workload) -> Result<()> {
         for (key, rule) in &rules.context {
             verify_key(key, workload).map_err(|error| error.at(&loaded.at(rule)))?;
         }
+        for (name, rule) in &rules.principals {
+            require_identity(Some(name), workload).map_err(|error| error.at(&loaded.at(rule)))?;
+        }
+        for rule in &rules.service_accounts {
+            require_identity(rule.identity.as_deref(), workload)
+                .map_err(|error| error.at(&loaded.at(rule)))?;
+        }
+    }
+    for rule in loaded.request_rules() {
+        verify_request(rule, workload).map_err(|error| error.at(&loaded.at(rule)))?;
     }
     Ok(())
+}
+
+fn verify_request(rule: &RequestRule, workload: &Workload) -> Result<()> {
+    rule.verify()?;
+    for name in &rule.when {
+        require("feature", name, workload.feature_names())?;
+    }
+    require_identity(rule.identity.as_deref(), workload)
 }
 
 fn verify_kind(kind: &str) -> Result<()> {
@@ -53,12 +72,15 @@ fn verify_kind(kind: &str) -> Result<()> {
         }
         None => CORE_KINDS.contains(&kind),
     };
-    if is_of_kubernetes || [TKG_CONFIG, INSTALL_CONFIG, AKS_CLUSTER].contains(&kind) {
+    if is_of_kubernetes
+        || kind.starts_with(CHART)
+        || [TKG_CONFIG, INSTALL_CONFIG, AKS_CLUSTER].contains(&kind)
+    {
         return Ok(());
     }
     Err(
         Error::new(format!("`{kind}` is not a kind of document")).cure(format!(
-            "write GROUP/Kind with no version, {TKG_CONFIG}, {INSTALL_CONFIG} or {AKS_CLUSTER}"
+            "write GROUP/Kind with no version, {CHART}NAME, {TKG_CONFIG}, {INSTALL_CONFIG} or {AKS_CLUSTER}"
         )),
     )
 }
@@ -69,6 +91,10 @@ fn verify_key(text: &str, workload: &Workload) -> Result<()> {
         return Err(Error::new(format!("`{text}` is not a condition key"))
             .cure("write it like ec2:InstanceType"));
     }
+    require_identity(identity, workload)
+}
+
+fn require_identity(identity: Option<&str>, workload: &Workload) -> Result<()> {
     match identity {
         Some(name) => require(
             "identity",

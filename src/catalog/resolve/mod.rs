@@ -115,6 +115,7 @@ impl Resolver<'_> {
                 kind.clone(),
                 KindRules {
                     fields_unseen: of.fields_unseen,
+                    requests: of.requests.iter().map(|rule| rule.value.clone()).collect(),
                     rules,
                 },
             ))

@@ -19,6 +19,7 @@ pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need 
         _ => UNKNOWN_REASON,
     };
     Need {
+        requests: Vec::new(),
         reason: reason.to_owned(),
         actions,
         data_actions,

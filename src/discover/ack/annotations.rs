@@ -5,7 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::aws::arn::check_region;
-use crate::catalog::{Object, has_placeholder};
+use crate::catalog::Object;
+use crate::input::placeholder::has_placeholder;
 use crate::input::{Document, Node, Value};
 use crate::model::{ConfigAssumption, Error, Origin, Phase, Result};
 
@@ -45,6 +46,7 @@ pub fn object(
         document: document.clone(),
         phases: Phase::all(),
         region: None,
+        requests: Vec::new(),
     };
     if let Some(region) = own("region").or_else(|| inherited(GROUP, "default-region")) {
         if has_placeholder(region.value) {

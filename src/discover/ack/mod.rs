@@ -13,8 +13,8 @@ use self::shape::{check_shape, check_spelling};
 use super::chosen::ChosenWorkloads;
 use super::inventory::Inventory;
 use super::resource::Resource;
-use crate::catalog::{Catalog, Identity, Object, Workload};
-use crate::input::Document;
+use crate::catalog::{Catalog, Identity, Object, RequestRule, Workload};
+use crate::input::{Document, KeyMatch};
 use crate::model::{Cloud, ConfigAssumption, Error, Origin, Result};
 
 /// The runtime's kinds that make no call to AWS.
@@ -29,6 +29,7 @@ pub struct ObjectReader<'a> {
     workloads: HashMap<String, Option<String>>,
     /// The fields under `spec` that each kind's needs turn on.
     spec_fields: HashMap<String, BTreeSet<String>>,
+    request_rules: HashMap<String, Vec<RequestRule>>,
     /// The manifests of each Namespace that differ in their annotations.
     namespaces: HashMap<String, Vec<&'a Document>>,
 }
@@ -40,6 +41,7 @@ impl<'a> ObjectReader<'a> {
             catalog,
             workloads: HashMap::new(),
             spec_fields: HashMap::new(),
+            request_rules: HashMap::new(),
             namespaces: HashMap::new(),
         }
     }
@@ -78,17 +80,23 @@ impl<'a> ObjectReader<'a> {
             return Ok(false);
         };
         check_shape(document)?;
+        if !self.spec_fields.contains_key(&kind) {
+            let blank = chosen.blank_deployment(&workload, self.catalog, &document.origin)?;
+            let workload = blank.selection.workload;
+            let kinds = workload
+                .identities
+                .iter()
+                .filter_map(|it| it.kinds.get(&kind));
+            let rules = kinds.flat_map(|of_kind| of_kind.requests.clone());
+            self.request_rules.insert(kind.clone(), rules.collect());
+            self.spec_fields
+                .insert(kind.clone(), workload.spec_fields(&kind));
+        }
         if service.is_some() {
-            if !self.spec_fields.contains_key(&kind) {
-                let fields = chosen
-                    .blank_deployment(&workload, self.catalog, &document.origin)?
-                    .selection
-                    .workload
-                    .spec_fields(&kind);
-                self.spec_fields.insert(kind.clone(), fields);
-            }
             check_spelling(document, self.spec_fields.get(&kind).into_iter().flatten())?;
         }
+        let rules = self.request_rules.get(&kind).map_or(&[][..], Vec::as_slice);
+        let requests = RequestRule::of_object(rules, document.fields(KeyMatch::Exact))?;
         let mut objects: Vec<Object> = Vec::new();
         for namespace in self.namespaces_of(resource) {
             let object =
@@ -97,7 +105,10 @@ impl<'a> ObjectReader<'a> {
                 .iter()
                 .any(|known| (&known.region, &known.phases) == (&object.region, &object.phases))
             {
-                objects.push(object);
+                objects.push(Object {
+                    requests: requests.clone(),
+                    ..object
+                });
             }
         }
         chosen

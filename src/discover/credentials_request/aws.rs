@@ -44,10 +44,7 @@ pub fn selection(mut workload: Workload, requests: &[CredentialsRequest]) -> Res
         if let Some(who) = holder(request) {
             principals.insert(
                 request.name.clone(),
-                NamedPrincipal {
-                    who,
-                    by: request.document.origin.clone(),
-                },
+                NamedPrincipal::new(&who, request.document.origin.clone()),
             );
         }
     }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use self::request::CredentialsRequest;
 use super::resource::Resource;
-use crate::catalog::{Selection, Workload};
+use crate::catalog::{MainIdentity, Selection, Workload};
 use crate::input::{Document, Node};
 use crate::model::{Cloud, CloudClue, ConfigAssumption, Error, Origin, Result};
 
@@ -95,7 +95,7 @@ impl Requests {
                 Cloud::Aws => aws::selection(workload, &requests)?,
                 Cloud::Azure => azure::selection(workload, &requests)?,
             };
-            selection.has_no_main_identity = true;
+            selection.main = MainIdentity::Each;
             selections.push(selection);
         }
         Ok(selections)

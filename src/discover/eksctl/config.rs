@@ -138,6 +138,23 @@ pub struct AutoMode {
     pub node_pools: List<IgnoredAny>,
 }
 
+/// The keys of the maps of [`PolicySwitches`].
+pub const SWITCH_MAPS: [&str; 2] = ["wellKnownPolicies", "withAddonPolicies"];
+
+/// For the key of a switch or a number above, the value with which eksctl makes the most calls.
+pub fn costliest(key: &str) -> Option<&'static str> {
+    match key {
+        "withOIDC"
+        | "allow"
+        | "enabled"
+        | "useDefaultPodIdentityAssociations"
+        | "autoApplyPodIdentityAssociations" => Some("true"),
+        "disableDefaultAddons" => Some("false"),
+        "onDemandPercentageAboveBaseCapacity" => Some("0"),
+        _ => None,
+    }
+}
+
 pub fn each<T>(list: &List<T>) -> std::slice::Iter<'_, T> {
     list.as_deref().unwrap_or_default().iter()
 }

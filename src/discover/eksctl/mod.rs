@@ -8,10 +8,11 @@ use self::config::{ClusterConfig, NodeGroup, each};
 use self::roles::Roles;
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
-use super::described::Describer;
+use super::described::{Describer, View};
 use crate::aws::arn::check_region;
-use crate::input::{Document, KeyMatch};
-use crate::model::{ConfigUnseen, Error, Result};
+use crate::input::placeholder::{as_pattern, has_placeholder};
+use crate::input::{Document, Node, Value};
+use crate::model::{Error, Result};
 
 /// EKS chooses the image of a managed node group for these families; for the others, eksctl looks it up.
 const NATIVE_FAMILIES: [&str; 3] = ["AmazonLinux", "Bottlerocket", "Windows"];
@@ -25,22 +26,27 @@ pub fn read(
     chosen: &mut ChosenWorkloads,
     describer: &mut Describer<'_>,
 ) -> Result<bool> {
-    let config: ClusterConfig = document.parse()?;
+    let view = View::new(document.clone());
+    let mut typed = view.document.clone();
+    settle_placeholders(&mut typed.root);
+    let config: ClusterConfig = typed.parse()?;
     let name = &config.metadata.name;
     if name.is_empty()
-        || !name
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+        || !as_pattern("", name).text.chars().all(|letter| {
+            letter.is_ascii_alphanumeric()
+                || "-_".contains(letter)
+                || (letter == '*' && has_placeholder(name))
+        })
     {
         return Err(Error::new("metadata.name is not a cluster's name")
-            .cure("use letters, digits, - and _, and fill in any placeholder")
+            .cure("use letters, digits, - and _")
             .at(&document.origin.on_line(name.line)));
     }
     let region = config
         .metadata
         .region
         .as_ref()
-        .filter(|region| !region.is_empty());
+        .filter(|region| !region.is_empty() && !has_placeholder(region));
     if let Some(region) = region {
         check_region(region).map_err(|error| error.at(&document.origin.on_line(region.line)))?;
     }
@@ -52,17 +58,38 @@ pub fn read(
         selection
             .features
             .extend(nodes(&config).map(|(name, on)| (name.to_owned(), on)));
-        if config.is_auto_mode() {
-            selection.unseen.push(ConfigUnseen::AutoModeRoles);
-        }
         Roles::read(&config, document, selection)
     };
-    describer.deploy(
-        KIND,
-        (document.fields(KeyMatch::Exact), &document.origin),
-        chosen,
-        add_groups_and_roles,
-    )
+    describer.deploy(KIND, &view, chosen, add_groups_and_roles)
+}
+
+/// Gives the switches and numbers that are still placeholders the value that needs the most.
+fn settle_placeholders(node: &mut Node) {
+    match &mut node.value {
+        Value::List(items) => items.iter_mut().for_each(settle_placeholders),
+        Value::Map(entries) => {
+            for (key, value) in entries {
+                match (config::costliest(key), value.text()) {
+                    (Some(costliest), Some(text)) if has_placeholder(text) => {
+                        value.value = Value::Bare(costliest.to_owned());
+                    }
+                    _ if config::SWITCH_MAPS.contains(&key.as_str()) => turn_on_open(value),
+                    _ => settle_placeholders(value),
+                }
+            }
+        }
+        Value::Null | Value::Bare(_) | Value::Text(_) => {}
+    }
+}
+
+fn turn_on_open(switches: &mut Node) {
+    if let Value::Map(entries) = &mut switches.value {
+        for (_, value) in entries {
+            if value.text().is_some_and(has_placeholder) {
+                value.value = Value::Bare("true".to_owned());
+            }
+        }
+    }
 }
 
 /// What turns on several fields of one node group.

@@ -6,6 +6,7 @@ use super::config::{
     Addon, ClusterConfig, GivenArn, Iam, NodeGroup, NodeIam, PodRole, each, given, is_on,
 };
 use crate::catalog::{Identity, NamedPrincipal, Selection};
+use crate::input::placeholder::{as_pattern, has_placeholder};
 use crate::input::{Document, Spanned};
 use crate::model::{Error, Result};
 
@@ -29,16 +30,18 @@ impl<'a> Roles<'a> {
         document: &'a Document,
         selection: &'a mut Selection,
     ) -> Result<()> {
-        let prefix: String = format!("eksctl-{}-", config.metadata.name.value)
+        let prefix: String = format!("eksctl-{}-", as_pattern("", &config.metadata.name).text)
             .chars()
             .take(KEPT_PREFIX)
             .collect();
+        // What follows a placeholder may be cut off.
+        let prefix = prefix.split('*').next().unwrap_or_default();
         let mut roles = Self {
             selection,
             document,
             generated: format!("{prefix}*"),
         };
-        roles.add("role-prefix", &prefix);
+        roles.add("role-prefix", prefix);
         for feature in [
             "new-cluster-role",
             "new-node-role",
@@ -122,7 +125,8 @@ impl<'a> Roles<'a> {
     /// Each existing node role is an identity of its own: `nodes`, then `nodes-GROUP`.
     fn bind_nodes(&mut self, group: &NodeGroup, arn: Option<&Spanned<String>>) {
         let is_bound = |(identity, named): (&String, &NamedPrincipal)| {
-            identity.starts_with(NODES) && arn.is_some_and(|arn| named.who == arn.value)
+            identity.starts_with(NODES)
+                && arn.is_some_and(|arn| named.who.as_ref() == Some(&arn.value))
         };
         if self.selection.principals.iter().any(is_bound) {
             return;
@@ -287,7 +291,14 @@ impl<'a> Roles<'a> {
                 .and_then(|rest| rest.strip_prefix('/')),
             _ => None,
         };
-        name.filter(|name| !name.is_empty() && !name.ends_with('/'))
+        let open = || {
+            has_placeholder(arn).then(|| {
+                arn.split_once(&format!(":{kind}/"))
+                    .map_or(&*arn.value, |(_, name)| name)
+            })
+        };
+        name.or_else(open)
+            .filter(|name| !name.is_empty() && !name.ends_with('/'))
             .ok_or_else(|| {
                 Error::new(format!("this is not the ARN of an IAM {kind}"))
                     .cure(format!("write arn:aws:iam::ACCOUNT:{kind}/NAME"))
@@ -299,10 +310,7 @@ impl<'a> Roles<'a> {
         let by = self.document.origin.on_line(arn.line);
         self.selection.principals.insert(
             identity.to_owned(),
-            NamedPrincipal {
-                who: arn.value.clone(),
-                by,
-            },
+            NamedPrincipal::as_written(Some(arn), by),
         );
     }
 
@@ -311,13 +319,6 @@ impl<'a> Roles<'a> {
     }
 
     fn add(&mut self, variable: &str, value: &str) {
-        let values = self
-            .selection
-            .variables
-            .entry(variable.to_owned())
-            .or_default();
-        if !values.iter().any(|known| known == value) {
-            values.push(value.to_owned());
-        }
+        self.selection.add_value(variable, value);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::config::{CONTROL_PLANE, InstallConfig, WORKER, set_features, set_variable};
 use crate::catalog::{NamedPrincipal, Selection};
-use crate::discover::described::is_final;
+use crate::input::placeholder::is_final;
 use crate::model::{Error, Origin, Result};
 
 const EDGE: &str = "edge";
@@ -128,10 +128,7 @@ fn roles(config: &InstallConfig<'_>, cluster: &str, selection: &mut Selection) -
             let by = Origin::file(config.root.origin().file);
             selection.principals.insert(
                 identity.to_owned(),
-                NamedPrincipal {
-                    who: format!("role/{role}"),
-                    by,
-                },
+                NamedPrincipal::new(&format!("role/{role}"), by),
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use super::section::Section;
 use crate::catalog::Selection;
-use crate::discover::described::is_final;
+use crate::input::placeholder::is_final;
 use crate::model::Result;
 
 /// `credentialsMode`: where the cluster's operators get their credentials.

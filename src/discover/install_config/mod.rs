@@ -13,7 +13,7 @@ use self::config::InstallConfig;
 use self::section::Section;
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
-use super::described::Describer;
+use super::described::{Describer, View};
 use super::surroundings::Surroundings;
 use crate::catalog::INSTALL_CONFIG;
 use crate::input::{Document, KeyMatch};
@@ -26,7 +26,9 @@ pub fn read(
     describer: &mut Describer<'_>,
     surroundings: &Surroundings,
 ) -> Result<bool> {
-    let root = Section::of(document);
+    let mut view = View::new(document.clone());
+    view.keys = KeyMatch::Loose;
+    let root = Section::of(&view.document);
     let refuse =
         |cause: &str, cure: &str| Err(Error::new(cause).cure(cure).at(&root.origin_of("platform")));
     if root.section("platform.aws")?.exists() && root.section("platform.azure")?.exists() {
@@ -46,12 +48,7 @@ pub fn read(
             _ => Ok(()),
         }
     };
-    describer.deploy(
-        INSTALL_CONFIG,
-        (document.fields(KeyMatch::Loose), &document.origin),
-        chosen,
-        add_pools,
-    )
+    describer.deploy(INSTALL_CONFIG, &view, chosen, add_pools)
 }
 
 /// Why no workload takes a config.

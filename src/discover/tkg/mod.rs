@@ -9,10 +9,10 @@ mod layers;
 use self::config::TkgConfig;
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
-use super::described::Describer;
+use super::described::{Describer, View};
 use super::surroundings::Surroundings;
 use crate::catalog::TKG_CONFIG;
-use crate::input::{Document, KeyMatch};
+use crate::input::Document;
 use crate::model::{Cloud, Error, Result, Warning};
 
 /// Whether some workload takes the file.
@@ -24,7 +24,7 @@ pub fn read(
     warnings: &mut Vec<Warning>,
 ) -> Result<bool> {
     let rules = describer.rules(TKG_CONFIG)?;
-    let keys = || rules.iter().flat_map(|(_, rules)| rules.paths());
+    let keys = || rules.iter().flat_map(|rules| rules.fields.paths());
     // The other cloud's variables mean nothing to this cluster.
     let is_for_azure = TkgConfig(document).is_for_azure();
     let layered = layers::layered(
@@ -47,12 +47,7 @@ pub fn read(
         };
         Ok(())
     };
-    describer.deploy(
-        TKG_CONFIG,
-        (decoded.fields(KeyMatch::Exact), &document.origin),
-        chosen,
-        add_installer,
-    )
+    describer.deploy(TKG_CONFIG, &View::new(decoded), chosen, add_installer)
 }
 
 /// Why no workload takes a config.

@@ -56,7 +56,10 @@ impl AwsAccess {
         match &bound.binding {
             Binding::To(who, _) => self.account.record(who),
             Binding::Holder(_) => self.holder.as_ref(),
-            Binding::Future(_) | Binding::Unbound(_) | Binding::ClusterUnread(_) => None,
+            Binding::Future(_)
+            | Binding::Unbound(_)
+            | Binding::Malformed(..)
+            | Binding::ClusterUnread(_) => None,
         }
     }
 }

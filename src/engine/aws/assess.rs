@@ -8,6 +8,7 @@ use crate::aws::combine::{Opinions, Ruling};
 use crate::aws::fix::ActionGrant;
 use crate::aws::judge::{Judge, Local, Sight};
 use crate::aws::keys::{MissingContext, RequestKeys};
+use crate::aws::policy::Keys;
 use crate::aws::question::Question;
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::reason::{Reading, SimulatorReason};
@@ -138,19 +139,18 @@ impl<'a> Simulation<'a> {
         if let Some(answer) = self.answers.get(&Query::new(question, &keys)) {
             return (Some(answer.as_ref()), keys, false);
         }
-        let older = keys.older();
-        let Some(answer) = self.answers.get(&Query::new(question, &older)) else {
-            return (None, keys, false);
-        };
-        let lacked_a_key = answer
-            .iter()
-            .flat_map(|answer| &answer.missing_keys)
-            .any(|key| keys.is_newer(&key.to_lowercase()));
-        (
-            Some(answer.as_ref()),
-            older,
-            lacked_a_key && matches!(local.sight, Sight::Enough),
-        )
+        for plainer in keys.plainer() {
+            if let Some(answer) = self.answers.get(&Query::new(question, &plainer)) {
+                let mut missing = answer.iter().flat_map(|answer| &answer.missing_keys);
+                let lacked_a_key = missing.any(|key| {
+                    let key = key.to_lowercase();
+                    keys.get(&key) != plainer.get(&key)
+                });
+                let is_stale = lacked_a_key && matches!(local.sight, Sight::Enough);
+                return (Some(answer.as_ref()), plainer, is_stale);
+            }
+        }
+        (None, keys, false)
     }
 
     /// For a request that has no answer, where others have.

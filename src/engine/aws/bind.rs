@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::access::{AwsAccess, AwsBound, AwsDetails};
 use super::inquiry::{known_variables, place};
-use super::trust;
+use super::{associations, trust};
 use crate::aws::account::Account;
-use crate::aws::arn::{EntityKind, PrincipalName};
+use crate::aws::arn::{Arn, EntityKind, PrincipalName};
 use crate::aws::import::Declared;
 use crate::catalog::Variables;
 use crate::discover::Installer;
@@ -20,12 +20,15 @@ use crate::model::{Cloud, Error, PrincipalArg, Result, SubjectName, Unread};
 /// IAM's names stop here, and a tool that builds one from parts, as ccoctl does, cuts it to fit.
 const LONGEST_NAME: usize = 64;
 
+/// How a file names a role by its instance profile. The two nearly always have one name.
+const PROFILE: &str = "instance-profile/";
+
 /// The subjects that are asked about. Policies that belong to nobody can only be the leads'.
 pub fn asked_about(roster: &Roster, has_only_policies: bool) -> impl Iterator<Item = Subject> {
-    let leads_only = has_only_policies || !roster.choices().identities.is_empty();
-    roster
-        .on(Cloud::Aws)
-        .filter(move |subject| subject.is_lead || !leads_only)
+    let takes_all = roster.choices().identities.is_empty();
+    roster.on(Cloud::Aws).filter(move |subject| {
+        subject.is_lead || (takes_all && (!has_only_policies || subject.is_bystanding()))
+    })
 }
 
 /// Every subject that serves the purpose and has something to ask.
@@ -36,42 +39,76 @@ pub fn bind(roster: &Roster, access: &AwsAccess, purpose: Purpose) -> Result<Vec
     } else {
         asked_about(roster, access.has_only_policies).collect()
     };
+    let (of_all, subjects): (Vec<_>, Vec<_>) = subjects
+        .into_iter()
+        .partition(Subject::is_every_association);
     let mut all = Vec::new();
     for subject in subjects {
-        let known = known_variables(&place(&subject.target, None, &access.account)?);
-        let has_unsupported =
-            subject.asked == Asked::Everything && subject.unsupported().next().is_some();
-        if subject.needs(&known)?.is_empty() && !has_unsupported {
-            continue;
-        }
-        let binding = match binding(&subject, &known, access)? {
-            named @ Binding::To(..) if subject.is_chosen() => named,
-            Binding::To(who, basis)
-                if !access.policy_owners.is_empty()
-                    && (basis != Basis::DefaultName
-                        || access
-                            .policy_owners
-                            .iter()
-                            .any(|owner| owner.could_be(&who))) =>
-            {
-                Binding::To(who, basis)
+        all.extend(bind_one(subject, access)?);
+    }
+    for subject in of_all {
+        match associations::uncovered(&subject, &all, roster, &access.account) {
+            Ok(subjects) => {
+                for subject in subjects {
+                    all.extend(bind_one(subject, access)?);
+                }
             }
-            _ if access.holder.is_some() => Binding::Holder(Basis::PolicyFiles),
-            other => other,
-        };
-        let details = AwsDetails {
-            is_created: is_created(&subject, &binding, &known)?,
-        };
-        all.push(Bound {
-            subject,
-            binding,
-            details,
-        });
+            Err(why) => all.push(Bound {
+                subject,
+                binding: Binding::ClusterUnread(why),
+                details: AwsDetails { is_created: false },
+            }),
+        }
     }
     if shares_grant {
         keep_principals_of_leads(&mut all);
     }
     Ok(all)
+}
+
+/// `None` if it has nothing to ask.
+fn bind_one(subject: Subject, access: &AwsAccess) -> Result<Option<AwsBound>> {
+    let known = known_variables(&place(&subject.target, None, &access.account)?);
+    let has_more_than_needs = subject.asked == Asked::Everything
+        && (subject.is_only_assumed() || subject.unsupported().next().is_some());
+    if subject.needs(&known)?.is_empty() && !has_more_than_needs {
+        return Ok(None);
+    }
+    let binding = match binding(&subject, &known, access)? {
+        named @ Binding::To(..) if subject.is_chosen() => named,
+        own @ Binding::Malformed(..) => own,
+        own @ (Binding::Unbound(_) | Binding::Future(_)) if !subject.is_lead => own,
+        Binding::To(who, _)
+            if access.holder.is_some()
+                && !subject.is_lead
+                && !access
+                    .policy_owners
+                    .iter()
+                    .any(|owner| owner.could_be(&who)) =>
+        {
+            Binding::Unbound(Unbound::NotInPolicyFiles(who.to_string()))
+        }
+        Binding::To(who, basis)
+            if !access.policy_owners.is_empty()
+                && (basis != Basis::DefaultName
+                    || access
+                        .policy_owners
+                        .iter()
+                        .any(|owner| owner.could_be(&who))) =>
+        {
+            Binding::To(who, basis)
+        }
+        _ if access.holder.is_some() => Binding::Holder(Basis::PolicyFiles),
+        other => other,
+    };
+    let details = AwsDetails {
+        is_created: is_created(&subject, &binding, &known)?,
+    };
+    Ok(Some(Bound {
+        subject,
+        binding,
+        details,
+    }))
 }
 
 /// A principal that the user names is created only if the deployment makes that very name. Otherwise it is a typo.
@@ -86,7 +123,10 @@ fn is_created(
     let own = match PrincipalRef::of_target(&subject.target, subject.position) {
         PrincipalRef::InFile { who, .. } => Some(who.as_str().into()),
         PrincipalRef::Default(template) => subject.default_name(&template, known)?,
-        PrincipalRef::Chosen { .. } | PrincipalRef::Caller | PrincipalRef::Nobody => None,
+        PrincipalRef::Chosen { .. }
+        | PrincipalRef::Withheld(_)
+        | PrincipalRef::Caller
+        | PrincipalRef::Nobody => None,
     };
     Ok(own.is_some_and(|own| {
         PrincipalName::parse(&own.to_string()).is_ok_and(|own| own.could_be(who))
@@ -98,6 +138,7 @@ pub fn left_out(roster: &Roster, bound: &[AwsBound]) -> Vec<SubjectName> {
     let covered: HashSet<&SubjectName> = bound.iter().map(|bound| &bound.subject.name).collect();
     roster
         .all()
+        .filter(|subject| !subject.is_only_assumed())
         .map(|subject| subject.name)
         .filter(|name| !covered.contains(name))
         .collect()
@@ -145,8 +186,27 @@ fn binding(
     };
     let (who, basis) = match &subject.principal {
         PrincipalRef::Chosen { who, basis } => (who.clone(), basis.clone()),
-        PrincipalRef::InFile { who, file } => {
-            (who.as_str().into(), Basis::NamedByFile(file.to_string()))
+        PrincipalRef::InFile { who, file } if subject.pod().is_some() && !is_role(who) => {
+            if has_stand_in_account(who) {
+                return unbound(Unbound::Withheld {
+                    identity: identity(),
+                    file: file.clone(),
+                });
+            }
+            return Ok(Binding::Malformed(who.clone(), file.clone()));
+        }
+        PrincipalRef::InFile { who, file } => match who.strip_prefix(PROFILE) {
+            Some(name) => (
+                format!("role/{name}").as_str().into(),
+                Basis::ProfileNamedIn(file.clone()),
+            ),
+            None => (who.as_str().into(), Basis::NamedByFile(file.to_string())),
+        },
+        PrincipalRef::Withheld(file) => {
+            return unbound(Unbound::Withheld {
+                identity: identity(),
+                file: file.clone(),
+            });
         }
         PrincipalRef::Caller => return Ok(caller(subject, access)),
         PrincipalRef::Default(template) => match subject.default_name(template, known)? {
@@ -186,6 +246,20 @@ fn binding(
         (who.home, who.arn) = (None, None);
     }
     Ok(Binding::To(who, basis))
+}
+
+/// A pod's role takes a role's ARN. `role/NAME` is what is left of one whose account is a placeholder.
+fn is_role(text: &str) -> bool {
+    let is_role = PrincipalName::parse(text).is_ok_and(|who| who.kind == Some(EntityKind::Role));
+    is_role && !text.contains("assumed-role/")
+}
+
+/// As in an example's `123` or `ACCOUNT_ID`, which is no slip in a real account's number.
+fn has_stand_in_account(text: &str) -> bool {
+    Arn::parse(text).is_some_and(|arn| {
+        let digits = arn.account.chars().filter(char::is_ascii_digit).count();
+        arn.resource.starts_with("role/") && !arn.account.is_empty() && digits < 6
+    })
 }
 
 fn caller(subject: &Subject, access: &AwsAccess) -> Binding<PrincipalName> {

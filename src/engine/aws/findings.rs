@@ -12,14 +12,11 @@ pub fn findings<'a>(
     inquiry: &'a Inquiry,
     rulings: &'a Rulings,
 ) -> impl Iterator<Item = Finding> + 'a {
-    let by_question = inquiry
-        .questions
-        .asked
-        .iter()
-        .zip(rulings.each.chunks(inquiry.requests_per_question().max(1)));
-    by_question.filter_map(|(question, rulings)| {
+    let mut rulings = rulings.each.iter();
+    inquiry.questions.asked.iter().filter_map(move |question| {
         let worst = rulings
-            .iter()
+            .by_ref()
+            .take(inquiry.requests_of(question))
             .map(|ruling| &ruling.judgement)
             .min_by_key(|judgement| judgement.verdict())?;
         Some(Finding {

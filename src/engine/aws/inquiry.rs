@@ -80,15 +80,15 @@ impl Inquiry {
     /// Each question, with the keys of each request that it stands for.
     pub fn each(&self) -> impl Iterator<Item = (&Question, RequestKeys<'_>)> {
         self.questions.asked.iter().flat_map(|question| {
-            self.variants
-                .iter()
-                .map(move |variant| (question, variant.keys_for(question)))
+            let variants = self.variants.iter();
+            let requests = variants.flat_map(|variant| variant.each_request(question));
+            requests.map(move |keys| (question, keys))
         })
     }
 
-    /// How many of [`Self::each`] one question has.
-    pub fn requests_per_question(&self) -> usize {
-        self.variants.len()
+    /// How many of [`Self::each`] a question has.
+    pub fn requests_of(&self, question: &Question) -> usize {
+        self.variants.len() * question.requests.len()
     }
 }
 

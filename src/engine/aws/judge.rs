@@ -13,7 +13,7 @@ use crate::aws::judge::Judge;
 use crate::aws::table;
 use crate::aws::trust::ASSUME_ROLE;
 use crate::engine::provider::{Assessment, Binding};
-use crate::model::reason::Reading;
+use crate::model::reason::{Basis, Reading};
 use crate::model::{
     Advice, Assumption, Cause, Cloud, Error, Evaluator, Fact, Finding, Judgement, Need, Reason,
     Result, Standing, Unread, Unseen, Verdict, Warning, text,
@@ -44,6 +44,12 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
     }
     match &record.principal {
         Fact::Absent if bound.details.is_created => future::judge(bound, access, found)?,
+        Fact::Absent if matches!(bound.binding, Binding::To(_, Basis::ProfileNamedIn(_))) => {
+            let reason = Reason::NoRoleNamedAsProfile(subject.name.identity.clone());
+            let judgement = Judgement::unknown(Cause::Unbound, reason);
+            found.checked.standing = Standing::Unbound;
+            found.checked.findings.push(Finding::of_identity(judgement));
+        }
         Fact::Absent => {
             let judgement = Judgement::denied(
                 Cause::IdentityMissing,
@@ -69,6 +75,9 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
                     why,
                 )));
             advise_on_refusal(why, found);
+        }
+        Fact::Present(principal) if subject.is_only_assumed() => {
+            trust::judge(bound, principal, &access.account, found)?;
         }
         Fact::Present(principal) => judge_principal(bound, record, principal, access, found)?,
     }
@@ -105,6 +114,14 @@ fn judge_principal(
         .as_ref()
         .map(|session| Judge::new(session, &no_organization));
     for ((question, keys), ruling) in inquiry.each().zip(&mut rulings.each) {
+        if keys.has_described_tags()
+            && ruling
+                .judgement
+                .cause()
+                .is_some_and(|cause| cause != Cause::NoAllow)
+        {
+            found.assumptions.push(Assumption::TagsAsInFiles);
+        }
         if question.action.name == ASSUME_ROLE {
             match trust::with_trust_of_role(&ruling.judgement, question, &keys, principal, account)
             {

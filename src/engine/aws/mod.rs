@@ -3,6 +3,7 @@
 
 mod access;
 mod assess;
+mod associations;
 mod bind;
 mod cluster_access;
 mod findings;

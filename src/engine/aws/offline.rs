@@ -153,6 +153,7 @@ pub fn declarations(
         template.verify(parameters)?;
         declared.add_template(template, parameters, &place);
     }
+    declared.add_manifests(&evidence.manifests);
     declared.settle();
     Ok(declared)
 }
@@ -168,6 +169,9 @@ fn whose_policy_files(roster: &Roster, has_only_policies: bool) -> Option<Assump
     let (holders, others): (Vec<Subject>, Vec<Subject>) = roster
         .all()
         .filter(|subject| subject.is_lead || subject.in_workload().is_some())
+        .filter(|subject| {
+            !subject.is_bystanding() && (has_only_policies || !subject.is_only_assumed())
+        })
         .partition(|subject| subject.is_lead);
     let names = |subjects: Vec<Subject>| subjects.into_iter().map(|subject| subject.name).collect();
     if !has_only_policies {

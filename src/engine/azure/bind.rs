@@ -21,6 +21,9 @@ use crate::engine::target::Target;
 use crate::model::reason::{Basis, Unbound};
 use crate::model::{Error, Fact, Origin, PrincipalArg, Result, Unread};
 
+/// How a file names a principal by its client id.
+const CLIENT: &str = "client/";
+
 pub type AzureBound = Bound<Id, Details>;
 
 /// Where a subject is deployed, and what it asks there.
@@ -127,7 +130,14 @@ fn binding(
             },
             _,
         ) => to(who, basis.clone()),
-        (PrincipalRef::InFile { who, file }, _) => to(who, Basis::NamedInFile(file.to_string())),
+        (PrincipalRef::InFile { who, file }, _) => match who.strip_prefix(CLIENT) {
+            Some(client) => Ok(of_client(subject, &Id::object(client)?, file, access)),
+            None => to(who, Basis::NamedInFile(file.to_string())),
+        },
+        (PrincipalRef::Withheld(file), _) => Ok(Binding::Unbound(Unbound::Withheld {
+            identity: subject.name.identity.clone(),
+            file: file.clone(),
+        })),
         (PrincipalRef::Caller, _) => Ok(installers_caller(azure, subject, access)),
         (PrincipalRef::Default(_), Some(part)) => Ok(of_cluster(azure, &part, subject, details)),
         (PrincipalRef::Default(template), None) => {
@@ -189,6 +199,16 @@ fn installers_caller(azure: &Azure, subject: &Subject, access: &Access) -> Bindi
             Binding::To(caller.id.clone(), Basis::ServicePrincipalIn(origin.clone()))
         }
         _ => only_client_id(subject, client, Some(origin)),
+    }
+}
+
+/// Only a token says which object a client id belongs to.
+fn of_client(subject: &Subject, client: &Id, file: &Origin, access: &Access) -> Binding<Id> {
+    match &access.answers.caller {
+        Some(caller) if caller.client_id.as_ref() == Some(client) => {
+            Binding::To(caller.id.clone(), Basis::ServicePrincipalIn(file.clone()))
+        }
+        _ => only_client_id(subject, client, Some(file)),
     }
 }
 

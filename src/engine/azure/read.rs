@@ -12,12 +12,13 @@ use crate::azure::cluster::ClusterDescription;
 use crate::azure::live::{AzureCloud, Live, Options, SignedIn, Wanted};
 use crate::azure::question::Question;
 use crate::azure::{Id, Scope};
+use crate::catalog::Unset;
 use crate::engine::provider::Purpose;
 use crate::engine::roster::Roster;
 use crate::engine::runtime::block_on;
 use crate::engine::target::Target;
 use crate::input::KeyMatch;
-use crate::model::{Error, Fact, Result, Unread, Verdict, text};
+use crate::model::{Error, Fact, Result, Truth, Unread, Verdict, text};
 
 const AMBIENT_SUBSCRIPTION: &str = "AZURE_SUBSCRIPTION_ID";
 
@@ -78,13 +79,13 @@ fn apply_field_rules(azure: &Azure, answers: &mut ArmAnswers) -> Result<()> {
             continue;
         };
         for rules in azure.cluster_rules.iter() {
-            let settings = rules.apply(document.fields(KeyMatch::Arm))?;
-            cluster.learn(settings.variables);
+            let settings = rules.apply(document.fields(KeyMatch::Arm), Unset::IsDefault)?;
+            cluster.learn(settings.final_variables());
             cluster.features.extend(
                 settings
                     .features
                     .into_iter()
-                    .filter(|(_, is_on)| *is_on)
+                    .filter(|(_, is_on)| *is_on == Truth::True)
                     .map(|(name, _)| name),
             );
         }

@@ -10,6 +10,8 @@ pub enum Basis {
     NamedByFile(String),
     /// An Azure config with this path.
     NamedInFile(String),
+    /// It has the name of an instance profile that this file names.
+    ProfileNamedIn(Origin),
     DefaultName,
     NamedByWorkload,
     PodIdentityAssociation,
@@ -36,6 +38,13 @@ pub enum Basis {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unbound {
     NoDefault(IdentityName),
+    /// It is this role, and the files hold nothing but the policies of others.
+    NotInPolicyFiles(String),
+    /// This file leaves it to a placeholder or a Secret.
+    Withheld {
+        identity: IdentityName,
+        file: Origin,
+    },
     /// Its default name waits on variables.
     DefaultNotFilled {
         identity: IdentityName,

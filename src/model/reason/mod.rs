@@ -41,6 +41,12 @@ pub enum Reason {
     Unbound(Unbound),
     /// The principal does not exist.
     Missing(IdentityName),
+    /// No role has the name of its instance profile.
+    NoRoleNamedAsProfile(IdentityName),
+    /// What a service account has for its role is no role's ARN.
+    MalformedRole(String),
+    /// The files do not have its role's trust policy.
+    TrustUntold,
     Unread {
         what: Reading,
         why: Unread,

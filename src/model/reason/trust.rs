@@ -14,6 +14,8 @@ pub enum Trustee {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TrustReason {
     Trusts(Trustee),
+    /// It trusts the pod, if the issuer and the names that are not known are as it expects.
+    MayTrustPod,
     /// Within one account, being named in the trust policy is all that a caller needs.
     NamesCaller,
     Deny {

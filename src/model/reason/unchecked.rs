@@ -7,7 +7,7 @@ pub enum Unchecked {
     Kind(String),
     /// An object or a cloud identity stands inside another document. This is the `GROUP/Kind` of either.
     Nested(String),
-    /// A ServiceAccount with this name has a cloud identity, and belongs to no workload of the run.
+    /// A ServiceAccount with this name has a cloud identity that is no IAM role.
     ServiceAccount(String),
     /// A section of a config that the catalog does not cover.
     Section(String),

@@ -15,6 +15,17 @@ impl fmt::Display for ConfigAssumption {
                 text::join(keys, ", "),
                 file.as_deref().unwrap_or("the environment")
             ),
+            Self::PlaceholderDefaults => {
+                f.write_str("Placeholders such as ${NAME:=default} keep their defaults")
+            }
+            Self::FeatureBothWays(feature) => write!(
+                f,
+                "A placeholder decides the feature {feature}, so it was checked both on and off"
+            ),
+            Self::WithoutItsCluster(origin) => write!(
+                f,
+                "The cluster of {origin} is not among the files, so it was checked alone, with the defaults for a cluster"
+            ),
             Self::PlaceholderRegion => f.write_str(
                 "Objects whose region annotation is a placeholder are in this run's region",
             ),
@@ -54,10 +65,6 @@ impl fmt::Display for ConfigUnseen {
                 f.write_str("needs implied by manifests' fields (pass them with -f)")
             }
             Self::UnmappedFields(kind) => write!(f, "needs implied by other fields of {kind}"),
-
-            Self::AutoModeRoles => {
-                f.write_str("what Auto Mode needs of the cluster's and its nodes' roles")
-            }
             Self::WildcardOperations(pattern) => {
                 write!(f, "further operations that {pattern} covers")
             }

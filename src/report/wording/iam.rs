@@ -148,6 +148,7 @@ pub fn trust(reason: &TrustReason, owner: TrustOwner) -> String {
     };
     match reason {
         TrustReason::Trusts(who) => format!("trusts {}", trustee(who)),
+        TrustReason::MayTrustPod => "The role exists, and nothing that is known of the pod rules out its trust".into(),
         TrustReason::NamesCaller => "The role's trust policy names it".into(),
         TrustReason::Deny { statement, who, action } => format!("Statement {statement} of {policy} denies {} {action}", trustee(who)),
         TrustReason::FailedTest { statement, who, action, operator, key } => format!(

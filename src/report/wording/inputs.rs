@@ -7,7 +7,7 @@ pub fn unchecked(why: &Unchecked) -> String {
     match why {
         Unchecked::Kind(_) => "It makes cloud resources, and iamready does not know what its kind needs; map the kind in a workload file, or waive it".into(),
         Unchecked::Nested(_) => "It holds an object that makes cloud resources or names a cloud identity; render it, and check the result".into(),
-        Unchecked::ServiceAccount(_) => "The ServiceAccount has a cloud identity, and belongs to no workload of this run; name its workload, or waive it".into(),
+        Unchecked::ServiceAccount(_) => "The ServiceAccount has a cloud identity of a kind that is not checked; waive it".into(),
         Unchecked::Section(_) => "iamready does not know what this section of the config needs; check its spelling, or waive it".into(),
         Unchecked::TerraformSource(_) => "Terraform's source is not read, and no plan here covers this file; pass the output of `terraform show -json PLAN`, or --exclude it".into(),
         Unchecked::Template => "What deploying this template needs is not checked; waive it, or --exclude it".into(),

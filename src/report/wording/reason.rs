@@ -60,6 +60,15 @@ fn reason(reason: &Reason) -> String {
         Reason::Missing(name) => {
             format!("It does not exist; create it, or name another with --principal {name}=WHO")
         }
+        Reason::NoRoleNamedAsProfile(name) => format!(
+            "No role has its instance profile's name; if the profile exists, name its role with --principal {name}=WHO"
+        ),
+        Reason::MalformedRole(text) => {
+            format!("`{text}` is not the ARN of a role; write arn:aws:iam::ACCOUNT:role/NAME")
+        }
+        Reason::TrustUntold => {
+            "Its role's trust policy is not among the files; add an export or a snapshot".into()
+        }
         Reason::Unread { what, why } => format!("Could not read {}: {why}", reading(what)),
         Reason::Unsupported { cause, cure } => with_cure(cause.clone(), cure.as_deref()),
         Reason::Unchecked(why) => super::inputs::unchecked(why),
@@ -122,6 +131,12 @@ fn unbound(why: &Unbound) -> String {
         Unbound::NoDefault(name) => {
             format!("It has no default principal; name one with --principal {name}=WHO")
         }
+        Unbound::NotInPolicyFiles(role) => format!(
+            "It is {role}, and the policy files are not that role's; add an export or a snapshot"
+        ),
+        Unbound::Withheld { identity, file } => format!(
+            "{file} leaves it to a placeholder or a Secret; name it with --principal {identity}=WHO"
+        ),
         Unbound::DefaultNotFilled {
             identity,
             template,
@@ -172,6 +187,7 @@ pub fn basis(basis: &Basis) -> String {
         Basis::Flag => "named by --principal".into(),
         Basis::NamedByFile(file) => format!("named by {file}"),
         Basis::NamedInFile(file) => format!("named in {file}"),
+        Basis::ProfileNamedIn(file) => format!("the name of the instance profile in {file}"),
         Basis::DefaultName => "its default name".into(),
         Basis::NamedByWorkload => "named by the workload".into(),
         Basis::PodIdentityAssociation => "its Pod Identity association".into(),

@@ -107,6 +107,7 @@ pub fn assumption(assumption: &Assumption) -> String {
         Assumption::OtherGrantsStay(principal) => format!("The policies of {principal} that the template does not name were attached outside the stack, and stay"),
         Assumption::AzureEndpoint(url) => format!("{url} is Azure Resource Manager, as the project file says"),
         Assumption::ReadWithUsualCredentials => "The installer's principal may not read role assignments, so the usual credentials read them".into(),
+        Assumption::TagsAsInFiles => "Requests carry the tags in the files and their tool's usual ones; give any other with --context aws:RequestTag/KEY=VALUE".into(),
         Assumption::UnknownAccepted(causes) => format!(
             "{ALLOW_UNKNOWN} accepts what is unknown for: {}",
             text::join(causes, ", ")

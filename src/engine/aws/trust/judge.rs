@@ -19,7 +19,8 @@ use crate::engine::provider::Assessment;
 use crate::engine::subject::Subject;
 use crate::model::reason::{Reading, TrustReason, Trustee};
 use crate::model::{
-    Advice, Cause, Fact, Finding, Judgement, Need, Reason, Result, Unread, Unseen, Verdict,
+    Advice, Cause, Evaluator, Fact, Finding, Judgement, Need, Reason, Result, Unread, Unseen,
+    Verdict,
 };
 
 /// A subject's role, whose trust policy could be read.
@@ -76,6 +77,12 @@ pub fn judge(
     let is_pod = subject.declared_runs_on().is_some_and(RunsOn::is_pod)
         || matches!(entity, Some(TrustedEntity::WebIdentity(_)));
     match judgement {
+        // With no needs, this is all that there is to say of it.
+        _ if subject.is_only_assumed() => {
+            let judgement = judgement.unwrap_or_else(|| untold(principal, found));
+            found.checked.judged_by.push(Evaluator::Local);
+            found.checked.findings.push(Finding::of_identity(judgement));
+        }
         None if is_pod && principal.trust.present().is_some() => {
             found.unseen.push(Unseen::PodTrustPolicies)
         }
@@ -86,6 +93,20 @@ pub fn judge(
         Some(judgement) => found.checked.findings.push(Finding::of_identity(judgement)),
     }
     Ok(())
+}
+
+/// For a pod that is not known in full, and that the trust policy does not rule out.
+fn untold(role: &Principal, found: &mut Assessment) -> Judgement {
+    match &role.trust {
+        Fact::Present(_) => {
+            found.unseen.push(Unseen::PodTrustPolicies);
+            Judgement::allowed(Reason::Trust(TrustReason::MayTrustPod))
+        }
+        Fact::Absent | Fact::Unread(Unread::NotCovered) => {
+            Judgement::unknown(Cause::Unreadable, Reason::TrustUntold)
+        }
+        Fact::Unread(why) => Judgement::unread(Reading::TrustPolicy, why),
+    }
 }
 
 /// Why something that trust turns on went unread, if another run might read it.

@@ -63,7 +63,7 @@ impl<'a> TrustedEntity<'a> {
             None if subject.is_on(POD_IDENTITY) => Some(Self::PodIdentity(pod)),
             None => {
                 // A ServiceAccount's annotation says how the role is assumed, also where Helm will add the namespace.
-                let is_annotated = pod.service_account.is_some()
+                let is_annotated = (pod.service_account.is_some() || subject.pod().is_some())
                     && matches!(
                         PrincipalRef::of_target(&subject.target, subject.position),
                         PrincipalRef::InFile { .. }
@@ -137,7 +137,8 @@ pub fn is_role(named: &str, who: &PrincipalName) -> bool {
     named == who.name || PrincipalName::parse(named).is_ok_and(|named| named.could_be(who))
 }
 
-fn associations<'a>(
+/// All that files declare, and all of its cluster.
+pub fn associations<'a>(
     subject: &Subject,
     account: &'a Account,
 ) -> impl Iterator<Item = &'a Association> + use<'a> {

@@ -1,0 +1,175 @@
+//! What documents' fields set, and how that is laid over a deployment.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::field_value::Found;
+use super::request_rule::DescribedRequest;
+use super::selection::{NamedPrincipal, Selection, Variables};
+use super::workload::Identity;
+use crate::input::placeholder::{as_pattern, is_final};
+use crate::model::reason::Unchecked;
+use crate::model::{ConfigUnseen, Origin, Pattern, Truth};
+
+/// Of one document, or of all that make up a deployment.
+#[derive(Clone, Default)]
+pub struct FieldSettings {
+    /// Unknown where the field is a placeholder, or where documents disagree.
+    pub features: BTreeMap<String, Truth>,
+    pub(super) variables: BTreeMap<String, BTreeSet<Found>>,
+    pub(super) context: BTreeMap<String, BTreeSet<Found>>,
+    /// By identity and principal, with where it is first named.
+    pub(super) principals: BTreeMap<(String, Found), Origin>,
+    pub(super) requests: BTreeSet<DescribedRequest>,
+    pub unchecked: Vec<(String, Origin)>,
+    pub(super) unseen: BTreeSet<String>,
+    pub assumed: BTreeSet<String>,
+}
+
+/// The service accounts that a document names.
+#[derive(Clone)]
+pub struct AccountNames {
+    pub identity: Option<String>,
+    /// `None` for one whose name is not known.
+    pub names: Vec<Option<String>>,
+    pub namespace: Option<String>,
+    pub role: Option<String>,
+}
+
+impl FieldSettings {
+    /// Adds those of another document of the same deployment.
+    pub fn absorb(&mut self, other: Self) {
+        for (name, is_on) in other.features {
+            let known = self.features.entry(name).or_insert(is_on);
+            if *known != is_on {
+                *known = Truth::Unknown;
+            }
+        }
+        for (own, others) in [
+            (&mut self.variables, other.variables),
+            (&mut self.context, other.context),
+        ] {
+            for (name, values) in others {
+                own.entry(name).or_default().extend(values);
+            }
+        }
+        for (named, origin) in other.principals {
+            self.principals.entry(named).or_insert(origin);
+        }
+        self.requests.extend(other.requests);
+        self.unchecked.extend(other.unchecked);
+        self.unseen.extend(other.unseen);
+        self.assumed.extend(other.assumed);
+    }
+
+    pub fn names_principal(&self) -> bool {
+        !self.principals.is_empty()
+    }
+
+    /// The variables that have nothing but final values.
+    pub fn final_variables(&self) -> Variables {
+        let all = self.variables.iter();
+        all.filter_map(|(name, found)| Some((name.clone(), final_texts(found)?)))
+            .collect()
+    }
+}
+
+impl Selection {
+    /// Adds to what earlier documents have set.
+    pub fn learn(&mut self, settings: FieldSettings) {
+        for (name, is_on) in settings.features {
+            let earlier = self.features.remove(&name).map(Truth::from);
+            let agrees = earlier.is_none_or(|earlier| earlier == is_on);
+            if agrees && is_on != Truth::Unknown && !self.undecided.contains(&name) {
+                self.features.insert(name, is_on == Truth::True);
+            } else {
+                self.undecided.insert(name);
+            }
+        }
+        for (name, mut found) in settings.variables {
+            let earlier = self.variables.remove(&name).into_iter().flatten();
+            found.extend(earlier.map(Found::Text));
+            found.remove(&Found::Absent);
+            match final_texts(&found).filter(|_| !self.patterns.contains_key(&name)) {
+                Some(texts) if texts.is_empty() => {}
+                Some(texts) => drop(self.variables.insert(name, texts)),
+                None => self.add_patterns(&name, &found),
+            }
+        }
+        for (key, found) in settings.context {
+            self.context
+                .extend(final_texts(&found).map(|texts| (key, texts)));
+        }
+        for ((identity, who), by) in settings.principals {
+            if who != Found::Absent {
+                let who = who.into_text();
+                self.add_principal(&identity, NamedPrincipal::as_written(who.as_deref(), by));
+            }
+        }
+        self.requests.extend(settings.requests);
+        let unchecked = settings.unchecked.into_iter();
+        self.unchecked
+            .extend(unchecked.map(|(name, origin)| (Unchecked::Section(name), origin)));
+        self.unseen
+            .extend(settings.unseen.into_iter().map(ConfigUnseen::Stated));
+    }
+
+    /// Adds one value, as it is written, after a variable's others.
+    pub fn add_value(&mut self, variable: &str, value: &str) {
+        if is_final(value) && !self.patterns.contains_key(variable) {
+            let values = self.variables.entry(variable.to_owned()).or_default();
+            if !values.iter().any(|known| known == value) {
+                values.push(value.to_owned());
+            }
+            return;
+        }
+        let earlier = self.variables.remove(variable).into_iter().flatten();
+        let all = earlier.chain([value.to_owned()]).map(Found::Text);
+        self.add_patterns(variable, &all.collect());
+    }
+
+    fn add_patterns(&mut self, variable: &str, found: &BTreeSet<Found>) {
+        let patterns = self.patterns.entry(variable.to_owned()).or_default();
+        patterns.extend(found.iter().map(|found| pattern(variable, found)));
+    }
+
+    /// A second principal for an identity becomes an identity of its own, named after both.
+    fn add_principal(&mut self, identity: &str, named: NamedPrincipal) {
+        let name = match (self.principals.get(identity), &named.who) {
+            (None, _) => identity.to_owned(),
+            (Some(first), who) if first.who == *who => return,
+            (Some(_), None) => format!("{identity}-unnamed"),
+            (Some(_), Some(who)) => {
+                let own = who.rsplit('/').next().unwrap_or(who);
+                format!("{identity}-{}", own.replace(['@', '=', ','], "-"))
+            }
+        };
+        if self.principals.insert(name.clone(), named).is_some() || name == identity {
+            return;
+        }
+        let identities = &mut Arc::make_mut(&mut self.workload).identities;
+        let first = identities.iter().find(|own| own.name == identity).cloned();
+        identities.extend(first.map(|first| Identity { name, ..first }));
+    }
+}
+
+fn final_texts(found: &BTreeSet<Found>) -> Option<Vec<String>> {
+    let texts = found.iter().map(|found| found.clone().into_text());
+    texts
+        .map(|text| text.filter(|text| is_final(text)))
+        .collect()
+}
+
+/// A wildcard for what is not known of a variable's value.
+fn pattern(variable: &str, found: &Found) -> Pattern {
+    match found {
+        Found::Text(text) if is_final(text) => return text.as_str().into(),
+        Found::Text(text) => Some(as_pattern(variable, text)),
+        Found::Absent | Found::Unknown => None,
+    }
+    .filter(|pattern| is_final(&pattern.text))
+    .unwrap_or_else(|| Pattern {
+        text: "*".to_owned(),
+        unset: [variable.to_owned()].into(),
+    })
+}

@@ -1,0 +1,10 @@
+//! Service accounts, charts and the objects that configure a controller → deployments that know their pod and role.
+//!
+//! An account that no workload takes is still checked: its role has to exist, and to trust it.
+
+mod account;
+mod controllers;
+mod owners;
+
+pub use self::account::{Account, MadeRoles};
+pub use self::controllers::Pods;
