@@ -19,5 +19,6 @@ mod honesty;
 mod layering;
 mod openshift;
 mod planned;
+mod repository;
 mod sturdy;
 mod support;

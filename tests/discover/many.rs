@@ -99,9 +99,10 @@ fn each_service_account_is_a_deployment_with_its_own_role() {
         let role = deployment.selection.principals.values().next().unwrap();
         assert_eq!(
             role.who,
-            format!("arn:aws:iam::111122223333:role/{namespace}")
+            Some(format!("arn:aws:iam::111122223333:role/{namespace}"))
         );
-        assert_eq!(deployment.selection.variables["namespace"], [namespace]);
+        let pod = &deployment.selection.pods["controller"];
+        assert_eq!(pod.namespace.as_deref(), Some(namespace));
         assert!(deployment.id.as_ref().unwrap().is_named("external-dns"));
     }
     assert!(found.assumptions.is_empty());

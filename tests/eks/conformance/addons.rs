@@ -131,6 +131,8 @@ fn what_a_vendor_grants_is_a_need_unless_listed_here() {
         "aws-load-balancer-controller route53:ListHostedZonesByName",
         "aws-load-balancer-controller waf-regional:GetWebACL",
         "aws-load-balancer-controller wafv2:GetWebACL",
+        "cluster-autoscaler autoscaling:DescribeAutoScalingInstances",
+        "ebs-csi ec2:DescribeInstanceTypes",
         "cert-manager route53:ListResourceRecordSets",
         "ebs-csi ec2:DescribeTags",
     ];
