@@ -21,7 +21,7 @@ CASE_GROUPS := many honesty repository
 FUZZ ?= arn policy condition template plan log diagnosis
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans drift tools
+.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans record drift tools
 
 # A sample account that lacks one permission: the report, the fix, and the report with the fix.
 demo:
@@ -90,6 +90,10 @@ drift:
 
 plans: tools target/providers/installed
 	tools/plans.sh
+
+# The real provider against moto on loopback. RECORDINGS names folders of fixtures/recordings (default: all).
+record: tools target/providers/installed
+	$(VENV)/bin/python -m tools.record $(RECORDINGS)
 
 tools: $(VENV)/installed $(TOOLS)/installed
 
