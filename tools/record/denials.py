@@ -26,7 +26,10 @@ def deny(programs: tofu.Programs, fixture: Path, work: Path) -> None:
         key: defaultdict(lambda: defaultdict(set)) for key in ("required", "tolerated", "undecided", "not_always_called")
     }
     for phase, source in RECORDED_IN.items():
-        exchanges = [each for each in recorded[source] if phase == "read" or not is_data_source(each.call.origin.type)]
+        exchanges = [each for each in recorded[source] if not is_data_source(each.call.origin.type)]
+        if phase == "read":
+            # The other plans put off a data source that depends on a change.
+            exchanges += [each for each in recorded["destroy-plan"] if is_data_source(each.call.origin.type)]
         outcomes = try_phase(programs, phase, exchanges, work)
         for job in tape.jobs(exchanges):
             owner = job[0].call.origin.type

@@ -22,14 +22,13 @@ def merge(truth_files: list[Path], output: Path) -> None:
         if "required" not in content:
             raise SystemExit(f"{path} holds no denials: run the step `deny` on it")
 
-    kept = set().union(*(entries(content["required"]) for content in truths))
+    required = set().union(*(entries(content["required"]) for content in truths))
+    kept = required - conditional_among(required)
     for content in truths:
         kept -= entries(content["tolerated"]) | entries(content["not_always_called"])
-        called = entries(content["required"]) | entries(content["undecided"])
+        called = entries(content["required"]) | entries(content["tolerated"]) | entries(content["undecided"])
         phases = {(owner, phase) for owner, phase, _ in called}
         kept = {entry for entry in kept if entry in called or entry[:2] not in phases}
-    conditional = truth.read(CONDITIONAL)
-    kept = {(owner, phase, action) for owner, phase, action in kept if action not in conditional.get(owner, [])}
 
     table: dict[str, dict[str, set[str]]] = {}
     for owner, phase, action in kept:
@@ -37,3 +36,17 @@ def merge(truth_files: list[Path], output: Path) -> None:
         if phase != "update" or (owner, "read", action) in kept:
             table.setdefault(owner, {}).setdefault(phase, set()).add(action)
     truth.write(output, table)
+
+
+def conditional_among(required: set[Entry]) -> set[Entry]:
+    """A rule covers every phase unless it names one. One that matches nothing is a slip that would let a call through."""
+    found: set[Entry] = set()
+    for owner, rules in truth.read(CONDITIONAL).items():
+        for rule in rules:
+            for action in rule["actions"]:
+                phases = [rule["phase"]] if "phase" in rule else ["create", "read", "update", "delete"]
+                matching = required & {(owner, phase, action) for phase in phases}
+                if not matching:
+                    raise SystemExit(f"{CONDITIONAL}: no recording of {owner} requires {action}: correct or remove it")
+                found |= matching
+    return found
