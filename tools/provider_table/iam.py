@@ -10,7 +10,7 @@ from pathlib import Path
 DATA = Path(__file__).resolve().parents[2] / "data"
 
 _READS = re.compile(r"(Batch|Admin)?(Describe|Get|List|Search|Lookup|Head|View|Read|Retrieve)|GET$")
-_ADDS_TAGS = re.compile(r"Tag[A-Z]|(Add|Create|CreateOrUpdate|Put|Set|Change|Update)\w*(Tags|Tagging)($|To|For)")
+_ADDS_TAGS = re.compile(r"Tag($|[A-Z])|(Add|Create|CreateOrUpdate|Put|Set|Change|Update)\w*(Tags|Tagging)($|To|For)")
 _REMOVES_TAGS = re.compile(r"Un[tT]ag|(Remove|Delete)\w*(Tags|Tagging)($|From|For)")
 _LISTS_TAGS = re.compile(r"(List|Get|Describe)\w*(Tags|Tagging)($|For|Of)")
 

@@ -1,0 +1,77 @@
+"""botocore's models of AWS's services, by the name of the Go SDK's package."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import botocore.loaders  # type: ignore[import-untyped]
+
+_LOADER = botocore.loaders.Loader()
+_DEEPEST_MEMBER = 6
+
+
+@dataclass(frozen=True)
+class Service:
+    # What IAM may call the service, the likeliest first.
+    names: tuple[str, ...]
+    operations: dict[str, Any]
+    shapes: dict[str, Any]
+
+
+def _model(name: str) -> Any:
+    return _LOADER.load_service_model(name, "service-2")
+
+
+def _squeezed(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", name.lower())
+
+
+@cache
+def _names() -> dict[str, str]:
+    return {_squeezed(name): name for name in _LOADER.list_available_services("service-2")}
+
+
+@cache
+def _names_by_id() -> dict[str, str]:
+    """A Go package is named after the service's id. This loads every model, so it is the second resort."""
+    return {_squeezed(_model(name)["metadata"]["serviceId"]): name for name in _names().values()}
+
+
+@cache
+def service(package: str) -> Service | None:
+    """None for a service that AWS has shut down and botocore has dropped."""
+    name = _names().get(package) or _names_by_id().get(package)
+    if not name:
+        return None
+    model = _model(name)
+    names = (model["metadata"].get("signingName"), model["metadata"].get("endpointPrefix"), name)
+    return Service(tuple(filter(None, names)), model["operations"], model["shapes"])
+
+
+def http_method(operation: str) -> str | None:
+    package, _, name = operation.partition(":")
+    found = service(package)
+    return found.operations[name]["http"]["method"] if found and name in found.operations else None
+
+
+@cache
+def parameters(operation: str) -> dict[tuple[str, ...], bool]:
+    """The path of each member of an operation's request, and whether every request has it."""
+    package, _, name = operation.partition(":")
+    found = service(package)
+    if not found or "input" not in found.operations.get(name, {}):
+        return {}
+    result: dict[tuple[str, ...], bool] = {}
+    todo: list[tuple[tuple[str, ...], str, bool]] = [((), found.operations[name]["input"]["shape"], True)]
+    seen: set[str] = set()
+    for path, shape_name, is_required in todo:
+        shape = found.shapes[shape_name]
+        if element := shape.get("member") or shape.get("value"):
+            todo.append((path, element["shape"], False))
+        elif shape_name not in seen and len(path) < _DEEPEST_MEMBER:
+            seen.add(shape_name)
+            for member, target in shape.get("members", {}).items():
+                result[*path, member] = is_required and member in shape.get("required", ())
+                todo.append(((*path, member), target["shape"], result[*path, member]))
+    return result
