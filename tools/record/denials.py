@@ -18,6 +18,7 @@ RECORDED_IN = {"create": "apply", "read": "replan", "update": "update", "delete"
 TRIAL_SECONDS = 160
 # The answer to HEAD has no body, so only its status reaches the error.
 REFUSAL = re.compile("not authorized to perform|StatusCode: 403")
+READS = ("Describe", "Get", "Head", "List")
 
 
 def deny(programs: tofu.Programs, fixture: Path, work: Path) -> None:
@@ -34,7 +35,11 @@ def deny(programs: tofu.Programs, fixture: Path, work: Path) -> None:
         for job in tape.jobs(exchanges):
             owner = job[0].call.origin.type
             for action, seen in outcomes[owner].items():
-                found[verdict(seen)][owner][phase].add(action)
+                result = verdict(seen)
+                # The read that ends an update can drop the resource just as silently as a refresh does.
+                if result == "tolerated" and action in found["undecided"].get(owner, {}).get("read", ()):
+                    result = "undecided"
+                found[result][owner][phase].add(action)
                 if action not in actions_in(job):
                     found["not_always_called"][owner][phase].add(action)
         print(f"{fixture.name}: {phase} had {sum(map(len, outcomes.values()))} calls to deny", flush=True)
@@ -101,5 +106,6 @@ def outcome(job: str, trial: Trial, log: Log) -> Outcome:
     if not trial.denied or job not in log.finished:
         return "undecided"
     if job not in log.errors:
-        return "tolerated"
+        # A refused write leaves the work undone, even where the provider reports success.
+        return "tolerated" if trial.denied.startswith(READS) else "undecided"
     return "required" if REFUSAL.search(log.errors[job]) else "undecided"

@@ -31,11 +31,8 @@ class Gaps:
         # moto crashes on an operation that it lacks, or has no route for it.
         if answer.status >= 500 or (answer.status in (404, 405) and answer.body.startswith("<!doctype html>")):
             return answers.empty(call)
-        # moto puts the relay's port in a queue's URL, and the plans should hold one as AWS gives it.
-        relay_url = f"http://{call.headers['host']}"
-        if call.service == "sqs" and relay_url in answer.body:
-            return Answer(answer.status, answer.headers, answer.body.replace(relay_url, QUEUE_URL), "patched")
-        return answer
+        body = corrected(call, answer.body)
+        return answer if body == answer.body else Answer(answer.status, answer.headers, body, "patched")
 
     def _eks(self, call: Call) -> Answer | None:
         path = tuple(call.segments)
@@ -71,3 +68,13 @@ class Gaps:
                 return answers.document({"tags": part["tags"]})
         # moto tags clusters only.
         return None if ":cluster/" in arn else answers.empty(call)
+
+
+def corrected(call: Call, body: str) -> str:
+    if call.service == "sqs":
+        # moto puts the relay's port in a queue's URL, and the plans should hold one as AWS gives it.
+        return body.replace(f"http://{call.headers['host']}", QUEUE_URL)
+    if call.service == "ecs":
+        # AWS leaves this out when it is empty, and the provider crashes on it.
+        return body.replace('"networkConfiguration": {}, ', "")
+    return body

@@ -28,6 +28,8 @@ class Log:
     def __init__(self) -> None:
         self.finished: set[str] = set()
         self.errors: dict[str, str] = {}
+        # Lines that are not JSON, such as the trace of a crash.
+        self.plain_text: list[str] = []
         self._origins: dict[str, Origin] = {}
         self._grown = threading.Condition()
 
@@ -40,9 +42,8 @@ class Log:
     def follow(self, lines: IO[str]) -> None:
         for line in lines:
             if not line.endswith("}\n"):
-                # Not JSON, or cut short by the provider's end.
-                continue
-            if '"HTTP Request Sent"' in line:
+                self.plain_text.append(line)
+            elif '"HTTP Request Sent"' in line:
                 self._note_request(json.loads(line))
             elif '"Response contains error diagnostic"' in line:
                 entry = json.loads(line)

@@ -29,11 +29,12 @@ class Trial:
     type: str
     action: str
     remaining: list[Exchange]
-    denied: bool = False
+    # The operation that was refused, once one has been.
+    denied: str | None = None
 
     def respond(self, call: Call) -> Answer:
         if action_of(call) == self.action:
-            self.denied = True
+            self.denied = call.origin.operation
             return answers.denial(call, self.action)
         recorded = [exchange for exchange in self.remaining if exchange.call.name == call.name]
         if not recorded:

@@ -96,3 +96,4 @@ def attached(programs: Programs, folder: Path, respond: relay.Responder) -> Iter
         }
         with provider.serve(programs.provider, environment, log) as address:
             yield Tofu(programs.tofu, folder, environment | {"TF_REATTACH_PROVIDERS": address}, server)
+    (folder / "provider.log").write_text("".join(log.plain_text))
