@@ -79,8 +79,11 @@ dist:
 try-install:
 	tools/try-install.sh package
 
-tables: $(VENV)/installed
+# Each table is made from those before it. The last reads the provider's machine code, on x86-64 Linux only.
+tables: tools target/providers/installed
 	$(VENV)/bin/python tools/tables.py
+	$(VENV)/bin/python tools/cloudformation_table.py
+	$(VENV)/bin/python -m tools.provider_table $(TOOLS)/bin/tofu target/providers/plugins
 
 # Reads the checkouts in CHECKOUTS as text. RECORD=1 writes what it finds to data/upstream/calls.json.
 drift:

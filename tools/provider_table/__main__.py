@@ -49,7 +49,7 @@ def resources(code: program.Program, paths: Paths, schemas: dict[str, schema.Att
             }
             for role, handlers in registration.handlers.items()
         }
-        found.append(Resource(name, registration, schemas[name], name in code.reads_own_tags, operations))
+        found.append(Resource(name, registration, schemas[name], code.lists_tags_after[name], operations))
     return found
 
 

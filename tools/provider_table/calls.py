@@ -37,11 +37,11 @@ def _handler_calls(resource: Resource, paths: Paths, phase: str) -> Iterator[Cal
 
 def _guard(resource: Resource, paths: Paths, phase: str, operation: str) -> When:
     when = tagging.guard(resource, phase, operation, resource.guard(phase, resource.may(phase)[operation]))
-    if phase == "update" and resource.registration.is_framework and not iam.is_about_tags(operation):
-        # The Plugin Framework's updates compare whole models. A call that they can skip is skipped when those are equal.
-        if not paths.must(resource.registration.handlers[phase], operation, frozenset()):
-            return both(when, any_of("changed:*"))
-    return when
+    if phase != "update" or not resource.registration.is_framework or iam.is_about_tags(operation):
+        return when
+    # The Plugin Framework's updates compare their models. A call that they can skip is skipped when those are equal.
+    is_always_made = paths.must(resource.registration.handlers[phase], operation, frozenset())
+    return when if is_always_made else both(when, any_of("changed:*"))
 
 
 def _planning_calls(resource: Resource) -> Iterator[Call]:

@@ -1,6 +1,7 @@
 """The control flow of one function, with the attribute tests that must have passed at each of its calls.
 
 Besides the table's tests there is `argument:REGISTER`, which holds if that argument is not zero. Callers replace it.
+There is also `exists`, which is false while a resource is being created.
 """
 
 import re
@@ -11,7 +12,17 @@ from typing import NamedTuple
 
 from . import values
 from .binary import Binary, Instruction
-from .machine import ARGUMENTS, Location, Machine, State, direct_target, exposed_slots, static_address
+from .machine import (
+    ARGUMENTS,
+    LESS,
+    Location,
+    Machine,
+    State,
+    direct_target,
+    exposed_slots,
+    loop_length,
+    static_address,
+)
 from .table import ALWAYS, When, both, simplest
 from .values import UNKNOWN, Fact, Kind, Value
 
@@ -145,25 +156,36 @@ class _Analysis:
 
     def run(self) -> tuple[Flow, bool]:
         """One pass, and whether it learnt nothing new about the loops."""
-        entry: State = {register: values.answer(f"argument:{register}") for register in ARGUMENTS}
+        entry: State = {register: values.argument(register) for register in ARGUMENTS}
         arrivals: dict[int, list[tuple[When, State]]] = defaultdict(list, {self.function: [(ALWAYS, entry)]})
         assumed: dict[int, State] = {}
         flow: Flow = {}
         is_settled = True
         for start in self.order:
             when, state = _merge(arrivals.pop(start))
+            keys = self._keys_walked(start, state)
             for location in self.varying.get(start, ()):
                 state.pop(location, None)
             assumed[start] = state
-            machine = Machine(self.binary, dict(state), self.exposed)
+            machine = Machine(self.binary, state | keys, self.exposed)
             flow[start] = self._run_block(start, machine, when)
             for successor, fact in flow[start].edges:
                 if successor not in flow:
-                    arrivals[successor].append((_both(when, fact.holds) or when, machine.state))
+                    ran_out = start in self.varying and self.code[start][-1][2:] == ("jge", hex(successor))
+                    state = machine.state | {LESS: values.number(0)} if ran_out else machine.state
+                    arrivals[successor].append((_both(when, fact.holds) or when, state))
                 elif changed := {key for key, value in assumed[successor].items() if machine[key] != value}:
                     self.varying[successor] |= changed
                     is_settled = False
         return flow, is_settled
+
+    def _keys_walked(self, start: int, state: State) -> State:
+        """The registers with which a loop walks an array of constant strings."""
+        if start not in self.varying or not (length := loop_length(self.code[start])):
+            return {}
+        machine = Machine(self.binary, state, [])
+        arrays = {place: machine.strings(machine[place], length) for place in self.varying[start]}
+        return {place: Value(Kind.KEY, text=keys) for place, keys in arrays.items() if keys}
 
     def _run_block(self, start: int, machine: Machine, when: When) -> Block:
         block = Block()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from . import values
 from .binary import Binary, Instruction
-from .table import both, simplest
-from .values import RESULT, STACK, UNKNOWN, Fact, Kind, Value
+from .table import any_of, both, simplest
+from .values import EXISTS, RESULT, STACK, UNKNOWN, Fact, Kind, Value
 
 # Go passes arguments and results in these, in this order.
 ARGUMENTS = ("rax", "rbx", "rcx", "rdi", "rsi", "r8", "r9", "r10", "r11")
@@ -16,9 +16,15 @@ ARGUMENTS = ("rax", "rbx", "rcx", "rdi", "rsi", "r8", "r9", "r10", "r11")
 Location = str | tuple[int, int]
 State = dict[Location, Value]
 
+# Whether the last comparison came out "less". Go leaves an inlined search with its answer in this flag alone.
+LESS = "less"
+
+_IS_NEW = "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema.(*ResourceData).IsNewResource"
 _SCHEMA = re.compile(r".*/helper/schema\.\(\*(ResourceData|ResourceDiff|Set)\)\.(\w+)")
 _MEMORY = re.compile(r"(?:(\w+) ptr )?\[(\w+)(?: ([+-]) (0x\w+|\d+))?\]")
 _MOVES = frozenset({"mov", "movabs", "movzx", "movsx", "movsxd"})
+_KEEP_FLAGS = ("mov", "lea", "set", "xchg", "nop", "j")
+_MOST_STRINGS = 200
 _WITHOUT_EFFECT = frozenset({"nop", "push", "ret", "int3", "bt"})
 _REGISTERS = (
     {name: f"r{x}x" for x in "abcd" for name in (f"r{x}x", f"e{x}x", f"{x}x", f"{x}l")}
@@ -32,7 +38,7 @@ class Operand(NamedTuple):
     constant: int | None = None
     base: str = ""
     offset: int = 0
-    is_wide: bool = False
+    width: str = ""
 
 
 @cache
@@ -45,7 +51,7 @@ def _operand(text: str) -> Operand:
         return Operand(register=_REGISTERS[text])
     if match := _MEMORY.fullmatch(text):
         offset = int(match[3] + match[4], 0) if match[3] else 0
-        return Operand(base=match[2], offset=offset, is_wide=match[1] == "xmmword")
+        return Operand(base=match[2], offset=offset, width=match[1] or "")
     return Operand(constant=int(text, 0)) if re.fullmatch(r"-?(0x\w+|\d+)", text) else Operand()
 
 
@@ -63,6 +69,19 @@ def exposed_slots(code: list[Instruction]) -> list[Location]:
     """The stack slots whose address is taken, so that any call may change them."""
     sources = {_operands(instruction.operands)[-1] for instruction in code if instruction.mnemonic == "lea"}
     return [(STACK, source.offset) for source in sources if source.base == "rsp"]
+
+
+@cache
+def _is_new_field(binary: Binary) -> tuple[str, int]:
+    """`IsNewResource` is always inlined, as a load of this field."""
+    field = _operands(binary.instructions(binary.addresses[_IS_NEW])[0].operands)[-1]
+    return field.width, field.offset
+
+
+def loop_length(header: list[Instruction]) -> int | None:
+    """How often a loop runs, if its first block compares the counter with a constant."""
+    comparisons = [instruction for instruction in header if instruction.mnemonic == "cmp"]
+    return _operands(comparisons[-1].operands)[-1].constant if comparisons and header[-1].mnemonic == "jge" else None
 
 
 class Machine:
@@ -84,10 +103,23 @@ class Machine:
         return None
 
     def outcomes(self, condition: str) -> tuple[Fact, Fact]:
+        if LESS in self.state and condition in ("l", "ge"):
+            less = Fact() if self[LESS].kind is Kind.NUMBER else self[LESS].nonzero
+            return (less, Fact()) if condition == "l" else (Fact(), less)
         return values.compare(condition, *self._compared)
+
+    def strings(self, array: Value, count: int) -> tuple[str, ...]:
+        """All the strings of an array, or none if any is not a constant."""
+        if array.kind is not Kind.POINTER or count > _MOST_STRINGS:
+            return ()
+        offsets = range(array.number, array.number + 16 * count, 16)
+        strings = [self.string((array.base, offset), (array.base, offset + 8)) for offset in offsets]
+        return () if None in strings else tuple(filter(None, strings))
 
     def step(self, instruction: Instruction) -> None:
         mnemonic = instruction.mnemonic
+        if not mnemonic.startswith(_KEEP_FLAGS):
+            self.state.pop(LESS, None)
         if mnemonic in _WITHOUT_EFFECT or mnemonic[0] == "j":
             return
         if mnemonic == "call":
@@ -142,6 +174,10 @@ class Machine:
             return values.number(operand.constant)
         if self[operand.base].kind in (Kind.BOXED, Kind.CONTENT):
             return values.content(self[operand.base].text[0])
+        if self[operand.base].kind is Kind.KEY:
+            return self[operand.base]
+        if (operand.width, operand.offset) == _is_new_field(self.binary) and self[operand.base].kind is Kind.ARGUMENT:
+            return Value(zero=Fact(any_of(EXISTS)))
         pointer = self._pointer(operand)
         return self[pointer.base, pointer.number] if pointer.kind is Kind.POINTER else UNKNOWN
 
@@ -152,7 +188,7 @@ class Machine:
             if pointer.kind is not Kind.POINTER:
                 return
             location = (pointer.base, pointer.number)
-            if operand.is_wide:
+            if operand.width == "xmmword":
                 self.state.pop((pointer.base, pointer.number + 8), None)
         if value == UNKNOWN:
             self.state.pop(location, None)
@@ -192,13 +228,15 @@ class Machine:
 
     def _of_resource(self, method: str) -> list[Value]:
         if method in ("HasChanges", "HasChangesExcept"):
-            keys = self._variadic_strings()
+            keys = self.strings(self["rbx"], self["rcx"].number if self["rcx"].kind is Kind.NUMBER else 0)
             if method == "HasChanges":
                 return [values.answer(*(f"changed:{key}" for key in keys))] if keys else []
             return [values.answer("changed:*")] if "tags_all" in keys else []
         key = self.string("rbx", "rcx")
         if key is None:
-            return []
+            # `HasChanges` is mostly inlined, as a loop. No code asks about the tags under a name that it computes.
+            keys = self["rbx"].text if self["rbx"].kind is Kind.KEY else ("*",)
+            return [Value(nonzero=Fact(any_of(*(f"changed:{key}" for key in keys))))] if method == "HasChange" else []
         boxed = Value(Kind.BOXED, text=(key,))
         # GetOkExists also holds for a written `false`, which no test of the table stands for.
         return {
@@ -207,12 +245,3 @@ class Machine:
             "GetOkExists": [UNKNOWN, boxed],
             "HasChange": [values.answer(f"changed:{key}")],
         }.get(method, [])
-
-    def _variadic_strings(self) -> list[str]:
-        """All of a method's variadic strings, or none if any is not a constant."""
-        array, count = self["rbx"], self["rcx"]
-        if array.kind is not Kind.POINTER or count.kind is not Kind.NUMBER:
-            return []
-        offsets = range(array.number, array.number + 16 * count.number, 16)
-        strings = [self.string((array.base, offset), (array.base, offset + 8)) for offset in offsets]
-        return [] if None in strings else [string for string in strings if string]

@@ -16,8 +16,8 @@ class Program:
     operations: dict[int, str]
     flows: dict[int, Flow]
     names: dict[int, str]
-    # The types whose read gets the tags along with the resource, so that the provider does not list them.
-    reads_own_tags: set[str]
+    # By type, the phases after which the provider has to list the tags.
+    lists_tags_after: dict[str, list[str]]
 
 
 def read(path: Path) -> Program:
@@ -29,7 +29,14 @@ def read(path: Path) -> Program:
     # `setTagsOut` is mostly inlined, but it always looks the tags up in the context by this key.
     key = binary.variables["tags.tagKey"]
     touches_tags = {function for function in graph.references if key in binary.addresses_in(function)}
-    reads_own_tags = {
-        name for name, entry in types.items() if touches_tags & graph.reachable(entry.handlers.get("read", []))
-    }
-    return Program(types, graph.operations, flows, {f: binary.name(f) for f in flows}, reads_own_tags)
+    lists_tags_after = {name: _phases_without_tags(entry, graph, touches_tags) for name, entry in types.items()}
+    return Program(types, graph.operations, flows, {f: binary.name(f) for f in flows}, lists_tags_after)
+
+
+def _phases_without_tags(entry: Registration, graph: CallGraph, touches_tags: set[int]) -> list[str]:
+    read = entry.handlers.get("read", [])
+    if not touches_tags & graph.reachable(read):
+        return ["read"]
+    # The SDK's creates and updates get the tags by ending in a read. The Plugin Framework keeps those of the plan.
+    writes = [] if entry.is_framework else [phase for phase in ("create", "update") if phase in entry.handlers]
+    return [phase for phase in writes if graph.reachable(entry.handlers[phase]).isdisjoint(read)]

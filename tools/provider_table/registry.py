@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from .binary import Binary
-from .machine import Machine, direct_target, static_address
+from .machine import Machine
 from .table import PHASES
 from .values import STACK, Kind
 
@@ -55,9 +55,9 @@ def registrations(binary: Binary) -> dict[str, Registration]:
         else:
             entry.handlers = _sdk_handlers(binary, entry.factory, fields[entry.factory], phases)
         for role, method in ((LIST_TAGS, "ListTags"), (UPDATE_TAGS, "UpdateTags")):
-            function = binary.addresses.get(f"service/{entry.package}.(*servicePackage).{method}")
-            if function and entry.has_transparent_tags:
-                entry.handlers[role] = [function]
+            handler = binary.addresses.get(f"service/{entry.package}.(*servicePackage).{method}")
+            if handler and entry.has_transparent_tags:
+                entry.handlers[role] = [handler]
     return found
 
 

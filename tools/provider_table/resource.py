@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from . import actions, iam
+from . import actions, iam, services
 from .registry import Registration
 from .schema import Attributes
 from .table import Call, When, simplest
+from .values import EXISTS
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,8 @@ class Resource:
     name: str
     registration: Registration
     attributes: Attributes
-    reads_own_tags: bool
+    # The phases whose handler does not get the tags along with the resource, so that the provider lists them.
+    lists_tags_after: list[str]
     # By the handler's role, the operations that it can reach.
     operations: dict[str, dict[str, When]]
 
@@ -34,10 +36,13 @@ class Resource:
         """Where requests differ in the action that they need, none but the operation's own can be certain."""
         for index, action in enumerate(actions.authorizing(self.name, operation)):
             yield Call(action.name, phase, when, certain and index == 0, tags)
+        if discovery := services.discovery(operation):
+            yield Call(self.action(discovery).name, phase, when)
 
     def guard(self, phase: str, when: When) -> When:
         """Loosens the analysis's tests to those that a plan can answer."""
-        return simplest(frozenset(self._tests(phase, tests)) for tests in when)
+        reachable = (tests for tests in when if phase != "create" or EXISTS not in tests)
+        return simplest(frozenset(self._tests(phase, tests)) for tests in reachable)
 
     def sure_guard(self, phase: str, when: When) -> When:
         """The alternatives that lose nothing by that, and that no value left unknown in a plan can bring about."""

@@ -55,6 +55,15 @@ def http_method(operation: str) -> str | None:
     return found.operations[name]["http"]["method"] if found and name in found.operations else None
 
 
+def discovery(operation: str) -> str | None:
+    """The operation by which the SDK has to find the endpoint of another first."""
+    package, _, name = operation.partition(":")
+    found = service(package)
+    if not found or not found.operations.get(name, {}).get("endpointdiscovery", {}).get("required"):
+        return None
+    return next(f"{package}:{other}" for other, model in found.operations.items() if model.get("endpointoperation"))
+
+
 @cache
 def parameters(operation: str) -> dict[tuple[str, ...], bool]:
     """The path of each member of an operation's request, and whether every request has it."""

@@ -37,9 +37,9 @@ def _own(resource: Resource, role: str) -> list[str]:
 
 
 def transparent_calls(resource: Resource) -> Iterator[Call]:
-    if not resource.reads_own_tags:
+    for phase in resource.lists_tags_after:
         for operation in _own(resource, LIST_TAGS):
-            yield from resource.calls(operation, "read", ALWAYS)
+            yield from resource.calls(operation, phase, ALWAYS)
     if resource.has_tags:
         for operation in _own(resource, UPDATE_TAGS):
             when = REMOVED if iam.removes_tags(operation) else CHANGED

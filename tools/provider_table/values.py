@@ -22,6 +22,8 @@ class Kind(Enum):
     POINTER = auto()  # An offset in the stack frame or in an allocation.
     BOXED = auto()  # Points to an attribute's value.
     CONTENT = auto()  # An attribute's value, or its length.
+    KEY = auto()  # One of some attributes' names, or a pointer to it, in a loop over them.
+    ARGUMENT = auto()  # What the function was called with.
     TEXT = auto()  # The handle of some interned strings.
 
 
@@ -33,6 +35,9 @@ class Value(NamedTuple):
     nonzero: Fact = Fact()
     zero: Fact = Fact()
 
+
+# A test besides the table's: the resource was there before this apply.
+EXISTS = "exists"
 
 STACK = 0  # The base of the stack frame. That of an allocation is the address of its call.
 UNKNOWN = Value()
@@ -46,6 +51,10 @@ def number(value: int) -> Value:
 def answer(*tests: str) -> Value:
     """A word that is nonzero exactly when one of the tests holds."""
     return Value(nonzero=Fact(any_of(*tests)), zero=Fact(denies=frozenset(tests)))
+
+
+def argument(register: str) -> Value:
+    return answer(f"argument:{register}")._replace(kind=Kind.ARGUMENT)
 
 
 def content(attribute: str) -> Value:
