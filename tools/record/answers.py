@@ -46,7 +46,9 @@ def denial(call: Call, action: str) -> Answer:
     """The provider tolerates some refusals by their code, so each service gets the code that it is known to use."""
     usual = "AccessDeniedException" if call.protocol in ("json", "rest-json") else "AccessDenied"
     code = {"ec2": "UnauthorizedOperation", "sns": "AuthorizationError", "sqs": "AccessDenied"}.get(call.service, usual)
-    return error(call, 403, code, f"User: arn:aws:iam::123456789012:user/deployer is not authorized to perform: {action}")
+    return error(
+        call, 403, code, f"User: arn:aws:iam::123456789012:user/deployer is not authorized to perform: {action}"
+    )
 
 
 def cbor_map(fields: dict[str, str]) -> str:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 # This holds for a file as `tofu fmt` leaves it, whose resources have no count, for_each or depends_on.
-BLOCK = re.compile(r'^(?P<head>(?P<kind>\w+)(?: "(?P<type>\w+)" "\w+")? \{\n)(?P<body>.*?)^\}\n', re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r'^(?P<head>(?P<kind>\w+)(?: "(?P<type>\w+)" "\w+")? \{\n)(?P<body>.*?)^\}\n', re.MULTILINE | re.DOTALL
+)
 REFERENCE = re.compile(r"\b(data\.)?aws_\w+\.\w+")
 
 

@@ -24,7 +24,8 @@ READS = ("Describe", "Get", "Head", "List")
 def deny(programs: tofu.Programs, fixture: Path, work: Path) -> None:
     recorded = tape.load(work)
     found: dict[str, dict[str, dict[str, set[str]]]] = {
-        key: defaultdict(lambda: defaultdict(set)) for key in ("required", "tolerated", "undecided", "not_always_called")
+        key: defaultdict(lambda: defaultdict(set))
+        for key in ("required", "tolerated", "undecided", "not_always_called")
     }
     for phase, source in RECORDED_IN.items():
         exchanges = [each for each in recorded[source] if not is_data_source(each.call.origin.type)]

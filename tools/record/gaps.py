@@ -52,8 +52,8 @@ class Gaps:
         if len(path) == 3:
             number = f"a-{len(self._eks_parts):017}"
             arn = f"arn:aws:eks:eu-west-1:123456789012:{wrapper.lower()}/{path[1]}/{number}"
-            part = {"associationId": number, arn_field: arn, "clusterName": path[1], "status": "ACTIVE", "tags": {}}
-            part |= {"createdAt": 1, "modifiedAt": 1, "disableSessionTags": False} | call.document()
+            part: dict[str, Any] = {"associationId": number, arn_field: arn, "clusterName": path[1], "status": "ACTIVE"}
+            part |= {"tags": {}, "createdAt": 1, "modifiedAt": 1, "disableSessionTags": False} | call.document()
             self._eks_parts[(*path, str(part[name_field]))] = part
             return answers.document({wrapper: part})
         if path not in self._eks_parts:

@@ -12,7 +12,9 @@ OTHER_TAGGING = {
     "firehose": "TagDeliveryStream",
     "kinesis": "AddTagsToStream",
 }
-CREATES = re.compile(r"(?!Create(OrUpdate)?Tags)(Create|Allocate|Run|Register|Request|Import|Authorize|Put(?!.*Tagging))")
+CREATES = re.compile(
+    r"(?!Create(OrUpdate)?Tags)(Create|Allocate|Run|Register|Request|Import|Authorize|Put(?!.*Tagging))"
+)
 TAG_PARAMETER = re.compile(r"(^|\.)(tags|taglist|tag|\w+Tags)(\.|$)", re.IGNORECASE)
 ROLE_ARN = re.compile(r"arn:aws:iam::\d+:role/\S+")
 # These name a role as a principal or a subject, and do not hand it to a service.

@@ -1,9 +1,11 @@
 """The server that the provider takes for AWS. It is the provider's proxy too, so no request can leave the machine."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 from urllib.parse import urlsplit
 
 from .calls import Answer, Call, Exchange
@@ -25,6 +27,11 @@ class Relay(ThreadingHTTPServer):
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.server_port}"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A provider that is stopped drops its connections, which is no fault."""
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
 
     def take(self) -> list[Exchange]:
         """What passed since this was last asked."""
