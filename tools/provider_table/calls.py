@@ -1,13 +1,14 @@
 """Puts together all the calls of one type."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from . import iam, roles, tagging
-from .main_calls import main_calls, ways_to_create
+from .main_calls import detours, main_calls, ways_to_create
 from .paths import Paths
 from .registry import OTHER
 from .resource import Resource
-from .table import NEVER, PHASES, Call, When, any_of, both
+from .table import ALWAYS, NEVER, PHASES, Call, When, any_of, both
 
 
 def calls_of(resource: Resource, paths: Paths) -> Iterator[Call]:
@@ -30,9 +31,20 @@ def _handler_calls(resource: Resource, paths: Paths, phase: str) -> Iterator[Cal
         tags_on_create = operation in creates and tagging.carries_tags(resource, operation)
         tags = tags_on_create or (resource.has_tags and iam.adds_tags(operation))
         yield from resource.calls(operation, phase, when, tags=tags)
-        yield from resource.calls(operation, phase, sure, certain=True, tags=tags)
+        if sure:
+            unless = _unless(resource, paths, phase, operation)
+            yield from (replace(call, unless=unless) for call in resource.calls(operation, phase, sure, True, tags))
         if tags_on_create:
             yield from tagging.implied_calls(resource, operation, when, sure)
+
+
+def _unless(resource: Resource, paths: Paths, phase: str, operation: str) -> frozenset[str]:
+    if phase == "read" or resource.may(phase)[operation] != ALWAYS:
+        return frozenset()
+    tests = detours(paths, phase, resource.registration.handlers[phase], resource.may(phase), operation)
+    # The provider's convention, which holds for the Plugin Framework too, where the analysis sees no tests.
+    tests |= {"set:skip_destroy"} if phase == "delete" else set()
+    return frozenset(test for held in resource.guard(phase, frozenset({frozenset(tests)})) for test in held)
 
 
 def _guard(resource: Resource, paths: Paths, phase: str, operation: str) -> When:

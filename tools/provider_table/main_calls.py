@@ -10,7 +10,7 @@ from .values import EXISTS
 
 _VERBS = {
     "create": re.compile(r"(Admin)?(Create|Run|Allocate|Register|Request|Restore|Import|Copy|Replicate|Connect)"),
-    "delete": re.compile(r"(Admin|Batch)?(Delete|Terminate|Release|Deregister|Schedule\w+Deletion)"),
+    "delete": re.compile(r"(Admin|Batch)?(Delete|Terminate|Release|Deregister|Cancel|Schedule\w+Deletion)"),
 }
 _UNDOES = re.compile(r"(Admin|Batch)?(Delete|Remove|Revoke|Deregister|Detach|Disassociate|Disable|Un[a-z]|Stop|Cancel)")
 # These take over something that exists, and write only where it differs from what is asked.
@@ -45,6 +45,24 @@ def main_calls(paths: Paths, type_name: str, phase: str, handlers: list[int], ma
     if usual and (not found or _is_plain_way(phase, usual)):
         found[usual] = may[usual]
     return found
+
+
+def detours(paths: Paths, phase: str, handlers: list[int], may: dict[str, When], operation: str) -> set[str]:
+    """The tests that can lead a handler past its main call."""
+    tests = paths.tests_in(handlers) - {EXISTS}
+
+    def is_made_given(*held: str) -> bool:
+        assumed = {NOT + test for test in (tests | {EXISTS}).difference(held)}
+        return paths.must(handlers, operation, frozenset(assumed.union(held)))
+
+    def tests_of(operations: Iterable[str]) -> set[str]:
+        return {test for other in operations for held in may[other] for test in held}
+
+    writes = [other for other in may if not iam.reads(other) and not iam.is_about_tags(other)]
+    if not is_made_given():
+        return tests_of(other for other in writes if phase == "create" and _VERBS[phase].match(iam.name_of(other)))
+    # A delete may do nothing, but a create has to make the resource by another call.
+    return {test for test in (tests & tests_of(writes) if phase == "create" else tests) if not is_made_given(test)}
 
 
 def _is_plain_way(phase: str, operation: str) -> bool:
@@ -82,9 +100,9 @@ def _candidates(type_name: str, phase: str, operations: Iterable[str]) -> list[s
     words = {word.removesuffix("s") for word in type_name.split("_")[1:]}
     words -= {iam.prefix_of(operation) for operation in writes}
 
-    def distance(operation: str) -> tuple[int, int]:
+    def distance(operation: str) -> tuple[int, bool, int]:
         name = iam.name_of(operation).lower()
-        return -sum(len(word) for word in words if word in name), len(name)
+        return -sum(len(word) for word in words if word in name), not _is_plain_way(phase, operation), len(name)
 
     return sorted(typical or onward or writes, key=distance)
 

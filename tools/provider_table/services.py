@@ -8,7 +8,7 @@ from typing import Any
 import botocore.loaders  # type: ignore[import-untyped]
 
 _LOADER = botocore.loaders.Loader()
-_DEEPEST_MEMBER = 6
+_DEEPEST_MEMBER = 5
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,13 @@ class Service:
     names: tuple[str, ...]
     operations: dict[str, Any]
     shapes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    path: tuple[str, ...]
+    documentation: str
+    is_choice: bool
 
 
 def _model(name: str) -> Any:
@@ -65,22 +72,20 @@ def discovery(operation: str) -> str | None:
 
 
 @cache
-def parameters(operation: str) -> dict[tuple[str, ...], bool]:
-    """The path of each member of an operation's request, and whether every request has it."""
+def parameters(operation: str) -> list[Parameter]:
+    """The members of an operation's request, and those nested in them."""
     package, _, name = operation.partition(":")
     found = service(package)
     if not found or "input" not in found.operations.get(name, {}):
-        return {}
-    result: dict[tuple[str, ...], bool] = {}
-    todo: list[tuple[tuple[str, ...], str, bool]] = [((), found.operations[name]["input"]["shape"], True)]
-    seen: set[str] = set()
-    for path, shape_name, is_required in todo:
-        shape = found.shapes[shape_name]
-        if element := shape.get("member") or shape.get("value"):
-            todo.append((path, element["shape"], False))
-        elif shape_name not in seen and len(path) < _DEEPEST_MEMBER:
-            seen.add(shape_name)
-            for member, target in shape.get("members", {}).items():
-                result[*path, member] = is_required and member in shape.get("required", ())
-                todo.append(((*path, member), target["shape"], result[*path, member]))
+        return []
+    result = []
+    todo: list[tuple[tuple[str, ...], Any]] = [((), found.operations[name]["input"])]
+    for path, reference in todo:
+        shape = found.shapes[reference["shape"]]
+        while element := shape.get("member") or shape.get("value"):
+            shape = found.shapes[element["shape"]]
+        if path:
+            result.append(Parameter(path, reference.get("documentation", ""), "enum" in shape))
+        if len(path) < _DEEPEST_MEMBER:
+            todo += [((*path, member), target) for member, target in shape.get("members", {}).items()]
     return result

@@ -36,6 +36,8 @@ class Call:
     when: When = ALWAYS
     certain: bool = False
     tags: bool = False
+    # Where the configuration makes one of these tests hold, a certain call is only possible.
+    unless: frozenset[str] = frozenset()
 
 
 def rows(calls: Iterable[Call]) -> list[dict[str, object]]:
@@ -53,6 +55,8 @@ def rows(calls: Iterable[Call]) -> list[dict[str, object]]:
             row: dict[str, object] = {"action": action, "phase": PHASES[phase]}
             if is_certain:
                 row["certain"] = True
+                if unless := frozenset.intersection(*(call.unless for call in group if call.certain and call.when)):
+                    row["unless"] = sorted(unless)
             if any(call.tags for call in group):
                 row["tags"] = True
             if when != ALWAYS:

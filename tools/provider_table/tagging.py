@@ -64,7 +64,8 @@ def _holds_tags(names: Iterable[str]) -> bool:
 
 
 def _tag_parameters(operation: str) -> list[tuple[str, ...]]:
-    return [path for path in services.parameters(operation) if len(path) < 3 and _TAGS_PARAMETER.fullmatch(path[-1])]
+    paths = (parameter.path for parameter in services.parameters(operation))
+    return [path for path in paths if len(path) < 3 and _TAGS_PARAMETER.fullmatch(path[-1])]
 
 
 def carries_tags(resource: Resource, operation: str) -> bool:
