@@ -11,8 +11,8 @@ objects:
       - controlplane.cluster.x-k8s.io/AWS*
       - controlplane.cluster.x-k8s.io/ROSA*
       - bootstrap.aws.infrastructure.cluster.x-k8s.io/*
-  # Its class, which may live elsewhere, makes the infrastructure.
-  - { kinds: [cluster.x-k8s.io/Cluster], if_field: [spec.topology] }
+  # Its class or its infrastructure may live elsewhere.
+  - { kinds: [cluster.x-k8s.io/Cluster], if_field: [spec.topology, spec.infrastructureRef.kind=AWS*, spec.infrastructureRef.kind=Azure*] }
   # Crossplane and Upbound
   - kinds: ["*aws.upbound.io/*", "*aws.m.upbound.io/*", "*azure.upbound.io/*", "*azure.m.upbound.io/*", "*azuread.upbound.io/*", tf.upbound.io/Workspace]
   - kinds: ["*aws.crossplane.io/*", "*azure.crossplane.io/*"]

@@ -19,8 +19,9 @@ documents:
     select:
       - { if_field: [values.provider=aws] }
       - { unless_field: [values.provider] }
-      - { each: values, if_field: [provider.*], unless_field: [provider.name] }
-      - { if_field: [values.provider.name=aws] }
+      # Older charts take a name here, and newer ones a map.
+      - { each: values.provider, unless_field: [name, /values.provider=*] }
+      - { each: values.provider, if_field: [name=aws] }
     service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
     features:
       delete-records: [{ if_field: [values.policy=sync] }]

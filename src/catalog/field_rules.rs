@@ -13,6 +13,7 @@ use super::field_value::{FieldCondition, FieldValues, Found};
 use super::request_rule::RequestRule;
 use super::service_accounts::ROLE_ANNOTATION;
 use crate::input::{Fields, Spanned};
+use crate::model::reason::Unchecked;
 use crate::model::{Error, Origin, Result, Truth};
 
 /// The kind of a TKG cluster config.
@@ -197,7 +198,9 @@ impl FieldRules {
             }
         }
         settings.unchecked = self.unchecked_parts(&mut reader, document)?;
-        settings.unchecked.extend(reader.hidden_sections);
+        for (path, origin) in reader.hidden_sections {
+            settings.unchecked.push((Unchecked::Hidden(path), origin));
+        }
         Ok(settings)
     }
 
@@ -212,19 +215,19 @@ impl FieldRules {
         &self,
         reader: &mut FieldReader<'a>,
         document: Fields<'a>,
-    ) -> Result<Vec<(String, Origin)>> {
+    ) -> Result<Vec<(Unchecked, Origin)>> {
         let mut parts = Vec::new();
         if let Some(covered) = &self.sections {
             for (section, value) in document.entries() {
                 if !value.node.is_null() && !covered.iter().any(|name| name == section) {
-                    parts.push((section.to_owned(), value.origin()));
+                    parts.push((Unchecked::Section(section.to_owned()), value.origin()));
                 }
             }
         }
         for (name, conditions) in &self.unchecked {
             if FieldCondition::any_holds(conditions, reader, document)? != Truth::False {
                 let place = document.all_at(name).next().unwrap_or(document);
-                parts.push((name.clone(), place.origin()));
+                parts.push((Unchecked::Section(name.clone()), place.origin()));
             }
         }
         Ok(parts)

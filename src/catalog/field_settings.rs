@@ -21,7 +21,7 @@ pub struct FieldSettings {
     /// By identity and principal, with where it is first named.
     pub(super) principals: BTreeMap<(String, Found), Origin>,
     pub(super) requests: BTreeSet<DescribedRequest>,
-    pub unchecked: Vec<(String, Origin)>,
+    pub unchecked: Vec<(Unchecked, Origin)>,
     pub(super) unseen: BTreeSet<String>,
     pub assumed: BTreeSet<String>,
 }
@@ -107,9 +107,7 @@ impl Selection {
             }
         }
         self.requests.extend(settings.requests);
-        let unchecked = settings.unchecked.into_iter();
-        self.unchecked
-            .extend(unchecked.map(|(name, origin)| (Unchecked::Section(name), origin)));
+        self.unchecked.extend(settings.unchecked);
         self.unseen
             .extend(settings.unseen.into_iter().map(ConfigUnseen::Stated));
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::chosen::ChosenWorkloads;
 use super::deployment::Deployment;
+use crate::aws::arn::check_region;
 use crate::catalog::{AccountNames, Catalog, FieldRules, FieldSettings, Unset};
 use crate::input::placeholder::{is_final, take_defaults};
 use crate::input::{Document, KeyMatch, Node, Source};
@@ -135,6 +136,14 @@ impl Rules {
                 .map(|own| DeploymentId::namespaced(name("metadata.namespace"), own)),
         };
         let settings = self.fields.apply(fields, view.unset)?;
+        for region in settings
+            .final_variables()
+            .remove("region")
+            .into_iter()
+            .flatten()
+        {
+            check_region(&region).map_err(|error| error.at(&document.origin))?;
+        }
         let features = settings.features.iter();
         let mut assumptions: BTreeSet<_> = features
             .filter(|(_, is_on)| **is_on == Truth::Unknown)

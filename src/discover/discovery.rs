@@ -65,7 +65,7 @@ pub fn discover(
     surroundings: &Surroundings,
 ) -> Result<Discovered> {
     let mut found = Discovered {
-        records: inventory.unparsed.clone(),
+        records: inventory.records.clone(),
         ..Discovered::default()
     };
     let (definitions, others): (Vec<_>, Vec<_>) = inventory

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::files::Signs;
-use super::list;
 use super::resource::Resource;
+use super::{kustomize, list};
 use crate::input::{Document, Source};
 use crate::model::{Error, InputRecord, Result};
 
@@ -14,8 +14,8 @@ use crate::model::{Error, InputRecord, Result};
 #[derive(Default)]
 pub struct Inventory {
     resources: Vec<Resource>,
-    /// The found files that hold no document, or none that can be parsed.
-    pub(super) unparsed: Vec<InputRecord>,
+    /// What no resource stands for: found files that cannot be parsed, and what Kustomizations have used up or lack.
+    pub(super) records: Vec<InputRecord>,
     /// Places in `resources`. Overlays and clusters repeat names, so a key may have several.
     index: HashMap<ObjectKey, Vec<usize>>,
 }
@@ -47,21 +47,24 @@ impl Inventory {
                 .or_insert((source, *folder));
             *found_in = found_in.and_then(|first| folder.and(Some(first)));
         }
-        let mut inventory = Self::default();
+        let (mut inventory, mut written) = (Self::default(), Vec::new());
         for (source, found_in) in files.into_values() {
             match documents(source) {
                 Ok(documents) => {
                     for document in documents {
-                        inventory.add(Resource::new(document, found_in, inventory.resources.len()));
+                        written.push(Resource::new(document, found_in, written.len()));
                     }
                 }
                 Err(error) if found_in.is_some() => {
                     inventory
-                        .unparsed
+                        .records
                         .push(signs.of_broken(error, &source.text, &source.origin))
                 }
                 Err(error) => return Err(error),
             }
+        }
+        for resource in kustomize::render(written, &mut inventory.records) {
+            inventory.add(resource);
         }
         Ok(inventory)
     }

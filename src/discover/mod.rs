@@ -18,6 +18,7 @@ mod eksctl;
 mod files;
 mod install_config;
 mod inventory;
+mod kustomize;
 mod list;
 mod mounts;
 mod nearest;

@@ -35,7 +35,12 @@ impl Together {
         let made_roles = MadeRoles::new(inventory, table);
         let (mut accounts, mut is_named) = (charts.accounts, false);
         for resource in inventory.resources() {
-            let own = own_accounts(resource);
+            let is_of_chart = resource.kind().is_none() && claims.has(resource);
+            let own = if is_of_chart {
+                Vec::new()
+            } else {
+                own_accounts(resource)
+            };
             if !own.is_empty() {
                 is_named = resource.found_in.is_none() && resource.kind() == Some("ServiceAccount");
                 let rest = Account::without_their_patches(resource);

@@ -35,9 +35,15 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
     if resource.format == Some(Kind::KubernetesObject)
         && resource.kind() != Some("CustomResourceDefinition")
         && let Some(kind) = resource.group_and_kind()
-        && embeds_more(&document.root, objects, None)
+        && (embeds_more(&document.root, objects, None) || uses_a_role(resource))
     {
         return unchecked(Unchecked::Nested(kind));
+    }
+    // A JSON Patch whose target is not among the files.
+    let mut operations = document.root.items().iter();
+    if resource.format.is_none() && operations.any(|it| it.get("op").is_some() && names_a_role(it))
+    {
+        return unchecked(Unchecked::Nested("patch".to_owned()));
     }
     let is_arm_template = document
         .root
@@ -95,6 +101,30 @@ fn embeds_more(node: &Node, objects: &CloudObjects, except: Option<&str>) -> boo
         }
         Value::Text(text) => text.trim_end().contains('\n') && objects.has_sign(text),
         Value::Null | Value::Bare(_) => false,
+    }
+}
+
+/// Kubernetes' own roles bind IAM's by name, and make no call as them.
+fn uses_a_role(object: &Resource) -> bool {
+    object.api_group() != Some("rbac.authorization.k8s.io") && names_a_role(&object.document.root)
+}
+
+/// Whether it holds a role's ARN, besides the annotation that gives one to a service account.
+pub fn names_a_role(node: &Node) -> bool {
+    match &node.value {
+        Value::List(items) => items.iter().any(names_a_role),
+        Value::Map(entries) => entries
+            .iter()
+            .any(|(key, value)| key != ROLE_ANNOTATION && names_a_role(value)),
+        Value::Bare(text) | Value::Text(text) => {
+            let mut lines = text
+                .lines()
+                .filter(|line| !line.trim_start().starts_with('#'));
+            lines.any(|line| {
+                line.contains(":iam::") && line.contains(":role/") && !line.contains('*')
+            })
+        }
+        Value::Null => false,
     }
 }
 

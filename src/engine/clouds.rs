@@ -4,10 +4,11 @@ use super::aws::Aws;
 use super::azure::Azure;
 use super::grant::{Extent, GrantFormat, Remedy};
 use super::roster::Roster;
+use super::subject::{PrincipalRef, Subject};
 use super::{judge, remedy};
 use crate::aws::import::StoredAccount;
 use crate::azure::access::ArmAnswers;
-use crate::model::{Cloud, Error, Report, Result};
+use crate::model::{Cloud, Error, Report, Result, Standing};
 
 pub struct Clouds {
     pub aws: Aws,
@@ -27,7 +28,15 @@ impl Clouds {
         let mut report = self.judge(roster, None)?;
         report.absorb(self.aws.check_cluster_access(roster)?);
         report.assumptions.extend(judge::assumptions(roster));
-        judge::require_something_checked(&report)?;
+        // Files that name many identities get a report, which the gate does not let pass.
+        let is_of_files = |subject: Subject| {
+            subject.pod().is_some() || matches!(subject.principal, PrincipalRef::Withheld(_))
+        };
+        let mut standings = report.identities.iter().map(|checked| checked.standing);
+        let is_only_unbound = standings.len() > 0 && standings.all(|it| it == Standing::Unbound);
+        if !(is_only_unbound && roster.all().any(is_of_files)) {
+            judge::require_something_checked(&report)?;
+        }
         Ok(report)
     }
 

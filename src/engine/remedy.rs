@@ -22,11 +22,13 @@ pub fn of_first_deployment(
     }
     let mut deployments = IndexMap::<&DeploymentName, Vec<Arc<Target>>>::new();
     let mut unnamed = Vec::new();
-    for target in roster
-        .targets()
-        .iter()
-        .filter(|target| roster.wants(target))
-    {
+    let mut targets: Vec<_> = roster.targets().iter().collect();
+    targets.retain(|target| roster.wants(target));
+    let leads = |target| roster.subjects_of(target).iter().any(|it| it.is_lead);
+    if targets.iter().any(|target| leads(target)) {
+        targets.retain(|target| leads(target));
+    }
+    for target in targets {
         match &target.name {
             Some(name) => deployments.entry(name).or_default().push(target.clone()),
             None => unnamed.push(target.clone()),

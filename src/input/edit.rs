@@ -2,6 +2,9 @@
 
 use super::node::{Node, Value};
 
+/// No object's fields are nested deeper.
+const MOST_KEYS: usize = 32;
+
 impl Node {
     pub fn of_text(line: usize, text: &str) -> Self {
         Self::new(line, Value::Text(text.to_owned()))
@@ -21,6 +24,25 @@ impl Node {
     pub fn set<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>, value: Self) {
         if let Some(place) = self.place(keys) {
             *place = value;
+        }
+    }
+
+    /// The same for a JSON Pointer.
+    pub fn set_at_pointer(&mut self, pointer: &str, value: Self) {
+        let keys = pointer.split('/').skip(1).take(MOST_KEYS);
+        let keys: Vec<_> = keys
+            .map(|key| key.replace("~1", "/").replace("~0", "~"))
+            .collect();
+        self.set(keys.iter().map(String::as_str), value);
+    }
+
+    /// Changes each text in it.
+    pub fn map_texts(&mut self, change: &impl Fn(&str) -> String) {
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.map_texts(change)),
+            Value::Map(entries) => entries.iter_mut().for_each(|(_, it)| it.map_texts(change)),
+            Value::Bare(text) | Value::Text(text) => *text = change(text),
+            Value::Null => {}
         }
     }
 

@@ -187,6 +187,8 @@ impl Finding {
             Unchecked::Kind(what)
             | Unchecked::Nested(what)
             | Unchecked::ServiceAccount(what)
+            | Unchecked::Hidden(what)
+            | Unchecked::Outside(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
             Unchecked::TerraformSource(_) | Unchecked::Template => {
                 (Cause::Unsupported, &*origin.file)

@@ -48,6 +48,8 @@ pub enum Bystander {
     OtherUse,
     /// Terraform's source, beside a plan that speaks for it.
     PlannedSource,
+    /// A patch, or the object that it changes. The two are checked as one.
+    Kustomized,
     /// Any other file.
     Other,
     GitIgnored,

@@ -204,6 +204,8 @@ fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
         }
     }
     records.sort_by(|one, other| one.origin.cmp(&other.origin));
+    // Overlays repeat an object.
+    records.dedup();
 }
 
 /// Whether `--var cluster` names a cluster whose Pod Identity associations can be listed.

@@ -124,3 +124,52 @@ fn the_sample_repository_lacks_one_permission() {
         .report("check -f fixtures/repository/gitops --against fixtures/repository/account.json");
     assert_eq!(run.gaps(), [format!("controller {CHANGE} denied no-allow")]);
 }
+
+#[test]
+fn an_umbrella_chart_is_checked_with_each_file_of_values() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: edge}\nspec: {destination: {namespace: dns}, source: {path: charts/edge}}\n";
+    let sandbox = repository(&[
+        ("apps/edge.yaml", application),
+        (
+            "charts/edge/Chart.yaml",
+            "apiVersion: v2\nname: edge\ndependencies: [{name: external-dns}]\n",
+        ),
+        ("charts/edge/values.yaml", "external-dns: {provider: aws}\n"),
+        (
+            "charts/edge/values-prod.yaml",
+            &format!("external-dns: {}\n", values("dns")),
+        ),
+    ]);
+    let check = |account: Account| {
+        sandbox.write("account.json", account);
+        sandbox.report("check -f repo --against account.json")
+    };
+    check(dns(admin())).exits(0);
+    check(dns(all_but(CHANGE))).exits(1).says(CHANGE);
+}
+
+#[test]
+fn each_element_of_a_list_generator_is_a_release() {
+    let set = format!(
+        "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {{name: all}}\nspec:\n  generators: [{{list: {{elements: [{{chart: podinfo, role: ''}}, {{chart: external-dns, role: '{}'}}]}}}}]\n  template:\n    metadata: {{name: edge}}\n    spec:\n      destination: {{namespace: dns}}\n      source:\n        chart: '{{{{ .chart }}}}'\n        helm: {{valuesObject: {{serviceAccount: {{annotations: {{eks.amazonaws.com/role-arn: '{{{{role}}}}'}}}}}}}}\n",
+        arn("role/dns")
+    );
+    check(&set, &dns(admin())).exits(0);
+    check(&set, &dns(all_but(CHANGE))).exits(1).says(CHANGE);
+}
+
+#[test]
+fn a_role_that_nothing_reads_is_unchecked() {
+    let role = arn("role/scaler");
+    for text in [
+        release(
+            "podinfo",
+            &format!("  values: {{extraArgs: ['--role={role}']}}\n"),
+        ),
+        format!(
+            "apiVersion: keda.sh/v1alpha1\nkind: TriggerAuthentication\nmetadata: {{name: a}}\nspec: {{podIdentity: {{roleArn: '{role}'}}}}\n"
+        ),
+    ] {
+        check(&text, &dns(admin())).exits(3).says("unsupported");
+    }
+}

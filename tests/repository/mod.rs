@@ -5,6 +5,7 @@ mod charts;
 mod cluster_api;
 mod conformance;
 mod controllers;
+mod kustomize;
 mod requests;
 
 use serde_json::{Value, json};

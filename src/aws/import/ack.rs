@@ -1,6 +1,6 @@
 //! The roles, policies and Pod Identity associations that ACK's manifests declare.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
 use super::declared_policies::DeclaredPolicy;
@@ -15,7 +15,7 @@ const IAM: &str = "iam.services.k8s.aws/";
 const EKS: &str = "eks.services.k8s.aws/";
 
 /// The kinds of ACK that say what is granted.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AckGrant {
     Role,
     Policy,
@@ -47,18 +47,23 @@ impl Declared {
             ))
         });
         let arns = Arns(by_object.collect());
+        let (manifests, in_dispute) = distinct(manifests);
         for document in manifests {
             let root = &document.root;
             let Some((kind, spec)) = AckGrant::of(document).zip(root.get("spec")) else {
                 continue;
             };
             let name = root.text_at("metadata.name").unwrap_or_default();
+            let own = spec.text_at("name").unwrap_or_default();
+            let doubt = in_dispute
+                .contains(&(kind, own))
+                .then(|| Hole::unresolved(&format!("the files define {own} in several ways")));
             match kind {
-                AckGrant::Role => self.add_role(format!("Role.{name}"), spec, &arns),
+                AckGrant::Role => self.add_role(format!("Role.{name}"), spec, &arns, doubt),
                 AckGrant::Policy => self.policies.add(DeclaredPolicy {
                     address: format!("Policy.{name}"),
                     arn: self.arn_of("Policy", root),
-                    draft: draft(spec.get("policyDocument")),
+                    draft: doubt.map_or_else(|| draft(spec.get("policyDocument")), undecided),
                     home: None,
                 }),
                 AckGrant::Association => self.add_association(spec, &arns),
@@ -67,7 +72,7 @@ impl Declared {
     }
 
     /// The controller takes every policy off the role that its manifest does not list.
-    fn add_role(&mut self, address: String, spec: &Node, arns: &Arns<'_>) {
+    fn add_role(&mut self, address: String, spec: &Node, arns: &Arns<'_>, doubt: Option<Hole>) {
         let (kind, name) = (IdentityKind::Role, text(spec.get("name")));
         if let Ok(known) = name.known() {
             for removal in [Removal::AllManaged, Removal::InlineExcept(Vec::new())] {
@@ -92,7 +97,7 @@ impl Declared {
                 kind,
                 name: Some(name.clone()),
                 to,
-                doubt: None,
+                doubt: doubt.as_ref().map(Hole::why),
                 site: Site::default(),
             });
         }
@@ -115,7 +120,9 @@ impl Declared {
                 ("Policy", "permissionsBoundaryRef"),
             ),
             tags: Fact::Present(tags),
-            trust: trust.map_or(Fact::NOT_COVERED, |_| Fact::Present(draft(trust))),
+            trust: trust.map_or(Fact::NOT_COVERED, |_| {
+                Fact::Present(doubt.map_or_else(|| draft(trust), undecided))
+            }),
             site: Site::default(),
             is_of_template: false,
         });
@@ -169,6 +176,26 @@ impl Arns<'_> {
             .cloned()
             .unwrap_or_else(|| missing().into())
     }
+}
+
+/// Overlays repeat a role or policy. Where they disagree, nothing says which is this account's.
+fn distinct(manifests: &[Document]) -> (Vec<&Document>, HashSet<(AckGrant, &str)>) {
+    let (mut distinct, mut in_dispute, mut specs) = (Vec::new(), HashSet::new(), HashMap::new());
+    for document in manifests {
+        let named = AckGrant::of(document).zip(document.root.text_at("spec.name"));
+        let spec = document.root.get("spec").map(Node::to_json);
+        match named.map(|named| (named, specs.insert(named, spec.clone()))) {
+            Some((_, Some(earlier))) if earlier == spec => continue,
+            Some((named, Some(_))) => drop(in_dispute.insert(named)),
+            Some((_, None)) | None => {}
+        }
+        distinct.push(document);
+    }
+    (distinct, in_dispute)
+}
+
+fn undecided(why: Hole) -> Draft {
+    Draft::new(PartialJson::from(PartialText::from(why)))
 }
 
 fn path_of(spec: &Node) -> PartialText {

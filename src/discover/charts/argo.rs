@@ -1,9 +1,15 @@
 //! Argo CD's `Application`, alone or as the template of an `ApplicationSet`.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use super::{Release, chart_name};
 use crate::discover::described::embedded_tree;
+use crate::discover::inventory::Inventory;
+use crate::discover::kustomize::Folders;
 use crate::discover::resource::Resource;
 use crate::input::Node;
+use crate::input::placeholder::{Piece, pieces};
 use crate::model::{Origin, Result};
 
 pub const APPLICATION: &str = "argoproj.io/Application";
@@ -12,18 +18,90 @@ pub const APPLICATION_SET: &str = "argoproj.io/ApplicationSet";
 /// No chart's values are nested deeper.
 const MOST_KEYS: usize = 32;
 
+/// What an Application makes of a chart.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Destination<'a> {
+    pub release: Option<&'a str>,
+    pub namespace: Option<&'a str>,
+}
+
+/// For each of the folders that Applications deploy, what all of those agree on.
+pub fn by_folder<'a, 'f>(
+    inventory: &'a Inventory,
+    folders: &Folders<'f>,
+) -> HashMap<&'f Path, Destination<'a>> {
+    let mut all = HashMap::new();
+    for resource in inventory.resources() {
+        let root = &resource.document.root;
+        let is_application = resource.group_and_kind().as_deref() == Some(APPLICATION);
+        for source in sources(root).into_iter().filter(|_| is_application) {
+            let own = destination(root, source);
+            if let Some(folder) = source.get("path").and_then(|path| folders.only(path)) {
+                let known = all.entry(folder).or_insert(own);
+                known.release.take_if(|it| own.release != Some(it));
+                known.namespace.take_if(|it| own.namespace != Some(it));
+            }
+        }
+    }
+    all
+}
+
 pub fn releases(resource: &Resource) -> Vec<Release> {
     let (root, origin) = (&resource.document.root, &resource.document.origin);
-    let application = root.at("spec.template").unwrap_or(root);
+    let Some(template) = root.at("spec.template") else {
+        return releases_of(root, origin);
+    };
+    let elements = root.all_at("spec.generators.list.elements");
+    let mut applications: Vec<Node> = elements.iter().map(|it| filled(template, it)).collect();
+    let generators = root.all_at("spec.generators");
+    if applications.is_empty() || generators.iter().any(|it| it.get("list").is_none()) {
+        applications.push(template.clone());
+    }
+    let each = applications.iter();
+    each.flat_map(|it| releases_of(it, origin)).collect()
+}
+
+/// A template with the values of one element of a list generator.
+fn filled(template: &Node, element: &Node) -> Node {
+    let value = |placeholder: &str| {
+        let name = placeholder.strip_prefix("{{")?.strip_suffix("}}")?;
+        element.text_at(name.trim().trim_start_matches('.'))
+    };
+    let mut application = template.clone();
+    application.map_texts(&|text| {
+        let mut filled = String::new();
+        for piece in pieces(text) {
+            match piece {
+                Piece::Letter(letter) => filled.push(letter),
+                Piece::Placeholder(name) => filled.push_str(value(name).unwrap_or(name)),
+            }
+        }
+        filled
+    });
+    application
+}
+
+fn sources(application: &Node) -> Vec<&Node> {
     let sources = ["spec.source", "spec.sources"].map(|path| application.all_at(path));
+    sources.concat()
+}
+
+fn destination<'a>(application: &'a Node, source: &'a Node) -> Destination<'a> {
+    Destination {
+        release: source
+            .text_at("helm.releaseName")
+            .or(application.text_at("metadata.name")),
+        namespace: application.text_at("spec.destination.namespace"),
+    }
+}
+
+fn releases_of(application: &Node, origin: &Origin) -> Vec<Release> {
     let is_chart = |source: &&Node| source.get("chart").or(source.get("helm")).is_some();
     let release = |source: &Node| {
         let place = ["chart", "path", "repoURL"]
             .into_iter()
             .filter_map(|key| source.text_at(key));
-        let name = source
-            .text_at("helm.releaseName")
-            .or(application.text_at("metadata.name"));
+        let destination = destination(application, source);
         let files = source
             .at("helm.valueFiles")
             .filter(|all| !all.items().is_empty());
@@ -43,17 +121,14 @@ pub fn releases(resource: &Resource) -> Vec<Release> {
                 .into_iter()
                 .find(|place| *place != ".")
                 .and_then(chart_name),
-            name: name.map(str::to_owned),
-            namespace: application
-                .text_at("spec.destination.namespace")
-                .map(str::to_owned),
+            name: destination.release.map(str::to_owned),
+            namespace: destination.namespace.map(str::to_owned),
             values,
             more_values,
             origin: origin.clone(),
         }
     };
-    sources
-        .concat()
+    sources(application)
         .into_iter()
         .filter(is_chart)
         .map(release)

@@ -1,9 +1,10 @@
 //! Releases of Helm charts → the workloads that the charts install, and the service accounts in their values.
 //!
-//! Only inline values are read. A file, a ConfigMap or a Secret that holds more is never opened.
+//! Only inline values and those beside a `Chart.yaml` are read. Any other file, a ConfigMap or a Secret that holds more is never opened.
 
 mod argo;
 mod flux;
+mod umbrella;
 
 use super::claims::Claims;
 use super::described::{Describer, Description, View};
@@ -47,12 +48,16 @@ pub fn read(
 ) -> Charts {
     let mut charts = Charts::default();
     let flux = flux::HelmReleases::new(inventory);
+    let mut all = umbrella::releases(inventory);
     for resource in inventory.resources() {
         let releases = match resource.group_and_kind().as_deref() {
             Some(flux::KIND) => flux.releases(resource),
             Some(argo::APPLICATION | argo::APPLICATION_SET) => argo::releases(resource),
             _ => continue,
         };
+        all.push((resource, releases));
+    }
+    for (resource, releases) in all {
         for release in releases {
             let state = charts.add(&release, resource, table, describer);
             if let Some(state) = state.transpose() {
@@ -77,18 +82,19 @@ impl Charts {
         let values = view.document.root.get("values").unwrap_or(&release.values);
         let namespace = release.namespace.as_deref();
         let mut accounts = Account::in_values(values, namespace, &release.origin);
-        let mut is_checked = !accounts.is_empty();
+        let (mut is_checked, mut is_known) = (!accounts.is_empty(), false);
         for rules in describer.selecting(&format!("{CHART}{chart}"), &view)? {
             let mut description = rules.describe(&view)?;
             let more_values = release.more_values.clone();
             let unchecked = &mut description.settings.unchecked;
-            unchecked.extend(more_values.map(|(field, origin)| (field.to_owned(), origin)));
+            unchecked
+                .extend(more_values.map(|(field, at)| (Unchecked::Hidden(field.to_owned()), at)));
             for role in description.accounts.iter().flat_map(|names| &names.role) {
                 let own = accounts.iter().position(|account| account.role == *role);
                 own.map(|place| accounts.remove(place));
             }
             self.releases.push(description);
-            is_checked = true;
+            (is_checked, is_known) = (true, true);
         }
         for mut account in accounts {
             account.release.clone_from(&release.name);
@@ -97,7 +103,10 @@ impl Charts {
         let makes_objects = table.charts.iter().any(|name| name == chart);
         let nested = makes_objects
             .then(|| format!("{CHART}{chart}"))
-            .or_else(|| unmapped::besides_roles(values, resource, table));
+            .or_else(|| unmapped::besides_roles(values, resource, table))
+            .or_else(|| {
+                (!is_known && unmapped::names_a_role(values)).then(|| format!("{CHART}{chart}"))
+            });
         Ok(match nested {
             Some(kind) => Some(InputState::Unchecked(Unchecked::Nested(kind))),
             None => is_checked.then_some(InputState::Checked),

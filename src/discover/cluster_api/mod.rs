@@ -140,7 +140,7 @@ impl ClusterReader<'_, '_> {
                 self.claims.record(link, Ok(InputState::Checked));
             }
             for (class, part) in &cluster.unfollowed {
-                let why = Unchecked::Section((*part).to_owned());
+                let why = Unchecked::Hidden((*part).to_owned());
                 self.claims.record(class, Ok(InputState::Unchecked(why)));
             }
         } else if !cluster.members.is_empty() {

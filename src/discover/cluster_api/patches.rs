@@ -4,9 +4,6 @@ use crate::input::placeholder::has_placeholder;
 use crate::input::{Node, Source, Value};
 use crate::model::Truth;
 
-/// No provider's fields are nested deeper.
-const MOST_KEYS: usize = 32;
-
 /// Which part of a class a template is for.
 #[derive(Clone, Copy)]
 pub enum Slot<'a> {
@@ -52,11 +49,7 @@ pub fn apply(class: &Node, slot: Slot<'_>, variables: &Node, template: &mut Node
                 continue;
             };
             value.move_to(template.line);
-            let keys = path.split('/').skip(1).take(MOST_KEYS);
-            let keys: Vec<_> = keys
-                .map(|key| key.replace("~1", "/").replace("~0", "~"))
-                .collect();
-            template.set(keys.iter().map(String::as_str), value);
+            template.set_at_pointer(path, value);
         }
     }
 }

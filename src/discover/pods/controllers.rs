@@ -80,7 +80,8 @@ impl Pods {
                 borrowing.push(description);
             }
         }
-        let mut strays = self.add_by_name(&accounts.taken, &mut controllers, chosen, catalog)?;
+        let mut strays =
+            self.add_by_name(&accounts.taken, &earlier, &mut controllers, chosen, catalog)?;
         for controller in &mut controllers {
             let workload = &chosen.choose(&controller.owner.workload, catalog)?.workload;
             controller.owner.identity = pod_identity(workload, controller.owner.identity.take());
@@ -173,6 +174,7 @@ impl Pods {
     fn add_by_name(
         &self,
         taken: &HashSet<usize>,
+        asked_for: &HashSet<String>,
         controllers: &mut Vec<Controller>,
         chosen: &ChosenWorkloads,
         catalog: &Catalog,
@@ -186,6 +188,7 @@ impl Pods {
         let mut owners = owners(&names, self.named_workloads, chosen, catalog)?;
         let in_run: Vec<&str> = pod_workloads(chosen).collect();
         if let (true, [only @ None], [workload]) = (self.is_lone_and_named, &mut *owners, &*in_run)
+            && asked_for.contains(*workload)
             && !self.releases.iter().any(|it| it.workload == *workload)
         {
             *only = Some(Owner {
@@ -429,7 +432,10 @@ impl<'a> Accounts<'a> {
             }
             for (place, account) in found {
                 self.taken.insert(place);
-                runners.push(Runner::WithRole(account.clone()));
+                // A pod and its service account are in one namespace.
+                let mut account = account.clone();
+                account.pod.namespace = account.pod.namespace.or(pod.namespace.clone());
+                runners.push(Runner::WithRole(account));
             }
         }
         runners

@@ -11,6 +11,10 @@ pub enum Unchecked {
     ServiceAccount(String),
     /// A section of a config that the catalog does not cover.
     Section(String),
+    /// A field whose values come from elsewhere: a placeholder, another file or a Secret.
+    Hidden(String),
+    /// A Kustomization includes this path, which is not among the files.
+    Outside(String),
     /// With its blocks, as `TYPE.NAME` and `module.NAME`, where they can be told.
     TerraformSource(Vec<String>),
     /// A CloudFormation, ARM or Bicep template, or Jsonnet or CUE that makes cloud objects.

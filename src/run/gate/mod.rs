@@ -75,7 +75,7 @@ impl Gate<'_> {
             && report
                 .identities
                 .iter()
-                .all(|checked| checked.standing == Standing::Unchecked)
+                .all(|checked| matches!(checked.standing, Standing::Unchecked | Standing::Unbound))
         {
             return Err(nothing_to_check());
         }
