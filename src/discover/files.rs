@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, CloudObjects};
 use crate::input::{Exclusion, FolderEntry, Kind, Source, entries_below};
 use crate::model::reason::Unchecked;
 use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
-use crate::terraform::Plan;
+use crate::terraform::{Plan, SavedPlan};
 
 const DATA: [&str; 4] = ["yaml", "yml", "json", "jsonc"];
 const TEMPLATES: [&str; 7] = ["tmpl", "tpl", "tftpl", "gotmpl", "template", "j2", "jinja"];
@@ -24,6 +24,8 @@ pub struct Files {
     /// Each with the place among the paths of the folder that it was found in, unless it was named.
     pub sources: Vec<(Source, Option<usize>)>,
     pub plans: Vec<Plan>,
+    /// Their JSON may also come by `--against`, so they have no record yet.
+    pub saved_plans: Vec<SavedPlan>,
     /// The first plan, if none was named.
     pub found_plan: Option<Origin>,
     /// Every file that is not among `sources`.
@@ -62,6 +64,10 @@ impl Files {
                 files.add_folder(path, place, exclusions, signs)?;
                 continue;
             }
+            if SavedPlan::is_at(path) {
+                files.saved_plans.push(SavedPlan::read(path, false)?);
+                continue;
+            }
             let source = Source::read(path)?;
             if Kind::of_large_json(&source) == Some(Kind::Terraform) {
                 files.add_plan(Plan::read(&source)?);
@@ -69,6 +75,9 @@ impl Files {
             } else {
                 files.sources.push((source, None));
             }
+        }
+        for saved in &files.saved_plans {
+            saved.attach_to(&mut files.plans);
         }
         if !names_a_plan {
             files.found_plan = files.plans.first().map(|plan| plan.origin.clone());
@@ -122,6 +131,13 @@ impl Files {
         let last = endings.last().copied().unwrap_or_default();
         let is_data =
             endings.iter().any(|ending| DATA.contains(ending)) || TEMPLATES.contains(&last);
+        if !SPARE.contains(&last) && SavedPlan::is_at(path) {
+            match SavedPlan::read(path, true) {
+                Ok(saved) => self.saved_plans.push(saved),
+                Err(error) => self.records.push(InputRecord::unreadable(error, &origin)),
+            }
+            return;
+        }
         if !is_data || SPARE.contains(&last) || endings.ends_with(&["tf", "json"]) {
             self.records.push(InputRecord {
                 state: of_other_file(path, &endings, signs.objects),

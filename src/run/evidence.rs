@@ -9,15 +9,16 @@ use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::import::{Importer, is_azure, table};
 use crate::discover::list_items;
 use crate::engine::Evidence;
-use crate::input::{Document, Kind, Source, files_ending};
+use crate::input::{Document, FolderEntry, Kind, Source, entries_below, files_ending};
 use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
-use crate::terraform::Plan;
+use crate::terraform::{Plan, SavedPlan};
 
 /// Sorts these files by kind, beside the spec's boundary and SCPs.
 pub fn read(
     spec: &CheckSpec,
     files: Vec<Source>,
     plans: Vec<Plan>,
+    saved_plans: &[SavedPlan],
     records: &mut Vec<InputRecord>,
 ) -> Result<Evidence> {
     let mut evidence = Evidence {
@@ -60,11 +61,58 @@ pub fn read(
             evidence.plans.push(plan);
         }
     }
+    attach(saved_plans, &mut evidence.plans, records)?;
     for plan in &evidence.plans {
         azure.add_plan(plan, spec.azure.subscription.as_ref())?;
     }
     evidence.azure = azure.finish()?;
     Ok(evidence)
+}
+
+/// Gives each saved plan to its JSON. One that was only found, and has none, does not stop the run.
+pub(super) fn attach(
+    saved_plans: &[SavedPlan],
+    plans: &mut [Plan],
+    records: &mut Vec<InputRecord>,
+) -> Result<()> {
+    for saved in saved_plans {
+        let origin = saved.origin.clone();
+        let record = if saved.attach_to(plans) {
+            let state = InputState::Grants;
+            InputRecord { origin, state }
+        } else if saved.from_folder {
+            InputRecord::unreadable(saved.without_its_json(plans), &origin)
+        } else {
+            return Err(saved.without_its_json(plans));
+        };
+        if records.iter().all(|known| known.origin != record.origin) {
+            records.push(record);
+        }
+    }
+    Ok(())
+}
+
+/// What the paths of `--against` name or hold: the files of text, and the saved plans.
+pub(super) fn grants(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<SavedPlan>)> {
+    let (mut texts, mut saved_plans) = (Vec::new(), Vec::new());
+    for path in paths {
+        if SavedPlan::is_at(path) {
+            saved_plans.push(SavedPlan::read(path, false)?);
+            continue;
+        }
+        texts.extend(sources(std::slice::from_ref(path))?);
+        if path.is_dir() {
+            // Without one, less is resolved, and nothing is wrongly allowed.
+            for entry in entries_below(path, &[])? {
+                if let FolderEntry::File(file) = entry
+                    && SavedPlan::is_at(&file)
+                {
+                    saved_plans.extend(SavedPlan::read(&file, true).ok());
+                }
+            }
+        }
+    }
+    Ok((texts, saved_plans))
 }
 
 /// A found file that says nothing of access. One that does, and is broken, stops the run: it may hold a Deny.
@@ -213,7 +261,7 @@ fn add_document(document: Document, evidence: &mut Evidence, azure: &mut Importe
 }
 
 /// Every file that the paths name or hold.
-pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
+fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for path in paths {
         let mut found = Source::read_all(path)?;

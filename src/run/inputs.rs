@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::evidence::{self, sources};
+use super::evidence;
 use super::folder::Folders;
 use super::spec::CheckSpec;
 use crate::azure::cluster::ClusterComponent;
@@ -15,7 +15,7 @@ use crate::model::reason::Unchecked;
 use crate::model::{
     Bystander, Cloud, ConfigAssumption, Error, InputRecord, InputState, Origin, Result, Warning,
 };
-use crate::terraform::Plan;
+use crate::terraform::{Plan, SavedPlan};
 
 const PLANNED_ASSOCIATION: &str = "aws_eks_pod_identity_association";
 
@@ -55,6 +55,7 @@ impl Inputs {
         let Files {
             sources,
             plans,
+            saved_plans,
             found_plan,
             mut records,
             used_exclusions,
@@ -81,7 +82,7 @@ impl Inputs {
             .flat_map(|plan| &plan.resources)
             .any(|it| it.kind == PLANNED_ASSOCIATION);
         let folders = Folders::find(&spec.against)?;
-        let evidence = read_evidence(spec, &folders, plans, &mut records)?;
+        let evidence = read_evidence(spec, &folders, plans, saved_plans, &mut records)?;
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         records.append(&mut found.records);
         settle_records(&mut records, evidence.as_ref());
@@ -151,6 +152,7 @@ fn read_evidence(
     spec: &CheckSpec,
     folders: &Folders,
     plans: Vec<Plan>,
+    mut saved_plans: Vec<SavedPlan>,
     records: &mut Vec<InputRecord>,
 ) -> Result<Option<Evidence>> {
     let has_accounts = !folders.files.is_empty();
@@ -161,7 +163,8 @@ fn read_evidence(
             .cure("pass it with --against")
             .at(&plan.origin));
     }
-    let grants = sources(&folders.common)?;
+    let (grants, more_saved_plans) = evidence::grants(&folders.common)?;
+    saved_plans.extend(more_saved_plans);
     if has_accounts || !grants.is_empty() || !plans.is_empty() {
         let accounts = folders
             .files
@@ -171,8 +174,9 @@ fn read_evidence(
             origin,
             state: InputState::Grants,
         }));
-        return evidence::read(spec, grants, plans, records).map(Some);
+        return evidence::read(spec, grants, plans, &saved_plans, records).map(Some);
     }
+    evidence::attach(&saved_plans, &mut [], records)?;
     if spec.boundary.is_some() || !spec.scps.is_empty() {
         return Err(Error::new("--boundary and --scp work on files, not live")
             .cure("save the access with `iamready snapshot`, and pass that with --against"));

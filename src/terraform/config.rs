@@ -66,7 +66,10 @@ impl Plan {
 
     /// Whether the user's code sets an attribute, which the provider may otherwise fill in.
     pub fn sets(&self, resource: &ResourceInstance, attribute: &str) -> bool {
-        !self.block_of(resource)["expressions"][attribute].is_null()
+        let is_written = || !self.block_of(resource)["expressions"][attribute].is_null();
+        // The source also shows `dynamic` blocks, and what comes to null.
+        self.source_sets(resource, attribute)
+            .unwrap_or_else(is_written)
     }
 
     /// The expression that holds the value at a path. Plans leave out those of `dynamic` blocks.

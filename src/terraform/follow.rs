@@ -1,7 +1,7 @@
 //! What a value that is known only after apply refers to.
 //!
 //! A plan lists an expression's references, not the expression. So one reference is taken to be the value, and several
-//! are only candidates.
+//! are only candidates. A saved plan has the expression, and then that counts.
 
 use std::collections::BTreeSet;
 
@@ -35,6 +35,8 @@ pub struct Later<'a> {
     pub is_opaque: bool,
     /// It also uses known values, so it may be a text built around a reference.
     pub is_mixed: bool,
+    /// The source shows that it is such a text, and so not the reference itself.
+    pub is_altered: bool,
 }
 
 /// An attribute of another resource.
@@ -49,7 +51,7 @@ impl<'a> Later<'a> {
     /// The reference, if the value can be nothing else.
     pub fn only(&self) -> Option<&Reference<'a>> {
         match self.references.as_slice() {
-            [only] if !self.is_opaque => Some(only),
+            [only] if !self.is_opaque && !self.is_altered => Some(only),
             _ => None,
         }
     }
@@ -79,6 +81,25 @@ impl Plan {
                 value => Found::Known(value),
             };
         }
+        match self.follow_source(resource, path) {
+            // What it refers to is lost with what could not be followed, but the plan may still list candidates.
+            Some(Found::Later(later)) if later.references.is_empty() => {
+                let listed = match self.follow_references(resource, path) {
+                    Found::Later(listed) => listed,
+                    _ => later,
+                };
+                Found::Later(Later {
+                    is_opaque: true,
+                    ..listed
+                })
+            }
+            Some(found) => found,
+            None => self.follow_references(resource, path),
+        }
+    }
+
+    /// By the JSON alone.
+    fn follow_references<'a>(&'a self, resource: &'a ResourceInstance, path: &str) -> Found<'a> {
         let mut trail = Trail {
             plan: self,
             later: Later::default(),

@@ -1,7 +1,7 @@
 //! What `terraform show -json` prints, for a plan or for state. Nothing here knows a cloud.
 //!
 //! `read` gives the resources as they will be after apply. `follow` says what a value that is known only then refers
-//! to, and `order` says what waits for what.
+//! to, and `order` says what waits for what. `source` tells them both more, given the saved plan.
 
 mod address;
 mod config;
@@ -10,14 +10,17 @@ mod index;
 mod instance;
 mod order;
 mod read;
+mod source;
 
 use std::collections::BTreeSet;
 
 pub use follow::{Found, Later, Reference};
 pub use instance::ResourceInstance;
 use serde_json::Value;
+pub use source::{Piece, Removal, SavedPlan, Written};
 
 use self::index::PlanIndex;
+use self::source::{PlanSource, Stamp};
 use crate::model::Origin;
 
 /// A plan or state. No `Debug`: it holds secrets.
@@ -32,6 +35,9 @@ pub struct Plan {
     variables: Value,
     configuration: Value,
     index: PlanIndex,
+    stamp: Stamp,
+    /// From its saved plan, if that was given too.
+    source: Option<PlanSource>,
 }
 
 /// A resource before the plan.

@@ -1,6 +1,6 @@
 //! Whether one resource is made to wait for another.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ use super::index::BlockName;
 use super::{Plan, ResourceInstance};
 
 impl Plan {
-    /// As far as references and `depends_on` show. What goes through a local value is not in the plan.
+    /// As far as references and `depends_on` show. Only a saved plan shows what goes through a local value.
     pub fn waits_for(&self, resource: &ResourceInstance, other: &ResourceInstance) -> bool {
         let goal = self.block_of(other);
         let mut waiting = vec![(resource.module.clone(), self.block_of(resource))];
@@ -34,12 +34,39 @@ impl Plan {
             let mut named = Vec::new();
             mentions(block, &mut named);
             waiting.extend(
-                named
-                    .into_iter()
+                self.with_source_mentions(&module, block, named)
+                    .iter()
                     .flat_map(|name| self.blocks_named(&module, name)),
             );
         }
         false
+    }
+
+    /// Adds what the block's `dynamic` blocks mention, and what the local values among all that do.
+    fn with_source_mentions(
+        &self,
+        module: &[Segment],
+        block: &Value,
+        named: Vec<&str>,
+    ) -> BTreeSet<String> {
+        let mut waiting: Vec<String> = named.into_iter().map(str::to_owned).collect();
+        let Some(source) = &self.source else {
+            return waiting.into_iter().collect();
+        };
+        if let Some(address) = block["address"].as_str() {
+            waiting.extend(source.mentions(module, address));
+        }
+        let (mut all, mut locals) = (BTreeSet::new(), HashSet::new());
+        while let Some(name) = waiting.pop() {
+            if let [first, local, ..] = steps(&name).as_slice()
+                && first.name == "local"
+                && locals.insert(local.name.clone())
+            {
+                waiting.extend(source.mentions(module, &format!("local.{}", local.name)));
+            }
+            all.insert(name);
+        }
+        all
     }
 
     fn blocks_named(&self, module: &[Segment], name: &str) -> Vec<(Vec<Segment>, &Value)> {

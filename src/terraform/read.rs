@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::address::{Referent, referent, steps};
 use super::config::items;
 use super::index::PlanIndex;
+use super::source::Stamp;
 use super::{Former, Plan, ResourceInstance};
 use crate::input::Source;
 use crate::model::{Error, Result};
@@ -17,6 +18,7 @@ impl Plan {
     /// Reads the output of `terraform show -json`.
     pub fn read(source: &Source) -> Result<Self> {
         let mut file = whole(source).map_err(|error| error.at(&source.origin))?;
+        let stamp = Stamp::of_json(&file);
         let mut take = |path: &str| file.pointer_mut(path).map(Value::take).unwrap_or_default();
         let (variables, configuration) = (take("/variables"), take("/configuration"));
         let mut reader = PlanParser::default();
@@ -56,6 +58,8 @@ impl Plan {
             secrets,
             variables,
             configuration,
+            stamp,
+            source: None,
         })
     }
 }

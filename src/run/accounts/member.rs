@@ -12,7 +12,7 @@ use crate::engine::{Evidence, Focus};
 use crate::input::Source;
 use crate::model::{Cloud, Error, Result};
 use crate::run::check::{Check, Entrance};
-use crate::run::evidence::{self, sources};
+use crate::run::evidence;
 use crate::run::inspection::Inspection;
 
 /// One account among many.
@@ -146,8 +146,9 @@ impl Member {
 /// One account's file, with the files that apply to each.
 fn read_account(path: &Path, check: &Check) -> Result<Evidence> {
     let mut files = vec![Source::read(path)?];
-    files.extend(sources(&check.inputs.folders.common)?);
-    let evidence = evidence::read(&check.spec, files, Vec::new(), &mut Vec::new())?;
+    let (common, saved) = evidence::grants(&check.inputs.folders.common)?;
+    files.extend(common);
+    let evidence = evidence::read(&check.spec, files, Vec::new(), &saved, &mut Vec::new())?;
     if !evidence.holds_an_account() {
         return Err(Error::new("it is neither a snapshot nor an account export")
             .cure("move it out of the folder"));

@@ -4,10 +4,11 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::attributes::{arn_in_own_account, hole};
+use super::forecast::forecast;
 use crate::aws::eks::issuer;
 use crate::aws::policy::Draft;
 use crate::input::{PartialJson, PartialObject, PartialText};
-use crate::terraform::{Found, Plan, ResourceInstance};
+use crate::terraform::{Found, Piece, Plan, ResourceInstance, Written};
 
 /// Documents may take in others.
 const MAX_NESTING: usize = 4;
@@ -38,6 +39,11 @@ struct DocumentReader<'a> {
 impl DocumentReader<'_> {
     fn document(&mut self, resource: &ResourceInstance, path: &str, depth: usize) -> PartialJson {
         self.is_concealed |= resource.is_sensitive(path);
+        if let Some(Written::Text(pieces)) = self.plan.written_at(resource, path)
+            && !matches!(*pieces, [Piece::Reference(_)])
+        {
+            return forecast(self.plan, resource, path).into();
+        }
         let later = match self.plan.follow(resource, path) {
             Found::Known(text) => return text.clone().into(),
             Found::Later(later) => later,
@@ -58,12 +64,9 @@ impl DocumentReader<'_> {
     /// A later statement replaces an earlier one with the same Sid.
     fn built(&mut self, source: &ResourceInstance, depth: usize) -> PartialJson {
         self.is_concealed |= source.is_sensitive("statement");
-        let own = if source.is_unknown("statement") {
-            vec![open(source, "statement")]
-        } else {
-            (0..source.count("statement"))
-                .map(|index| self.statement(source, &format!("statement.{index}")))
-                .collect()
+        let own = match self.items(source, "statement") {
+            Some(paths) => paths.iter().map(|at| self.statement(source, at)).collect(),
+            None => vec![open(source, "statement")],
         };
         let (first, last) = (
             self.others(source, "source_policy_documents", depth),
@@ -85,13 +88,12 @@ impl DocumentReader<'_> {
     }
 
     fn others(&mut self, source: &ResourceInstance, list: &str, depth: usize) -> Vec<PartialJson> {
-        let paths = (0..source.count(list)).map(|index| format!("{list}.{index}"));
-        let documents: Vec<PartialJson> = if source.is_unknown(list) {
-            vec![open(source, list)]
-        } else {
-            paths
-                .map(|path| self.document(source, &path, depth))
-                .collect()
+        let documents: Vec<PartialJson> = match self.items(source, list) {
+            Some(paths) => paths
+                .iter()
+                .map(|path| self.document(source, path, depth))
+                .collect(),
+            None => vec![open(source, list)],
         };
         let statements = |document: PartialJson| {
             Draft::new(document).object().map_or_else(
@@ -103,17 +105,21 @@ impl DocumentReader<'_> {
     }
 
     fn statement(&self, source: &ResourceInstance, at: &str) -> PartialJson {
-        if source.is_unknown(at) {
+        let is_written = || matches!(self.plan.written_at(source, at), Some(Written::Object));
+        if source.is_unknown(at) && !is_written() {
             return open(source, at);
         }
-        let field = |key: &str| value(source, &format!("{at}.{key}"));
+        let field = |key: &str| self.value(source, &format!("{at}.{key}"));
         let effect = Some(field("effect"))
             .filter(|effect| !effect.is_null())
             .unwrap_or("Allow".into());
         let mut fields = vec![
             ("Sid", field("sid")),
             ("Effect", effect),
-            ("Condition", conditions(source, &format!("{at}.condition"))),
+            (
+                "Condition",
+                self.conditions(source, &format!("{at}.condition")),
+            ),
         ];
         for (key, name) in KEYS {
             if !field(key).items().is_empty() {
@@ -133,13 +139,15 @@ impl DocumentReader<'_> {
 
     fn principals(&self, source: &ResourceInstance, at: &str) -> PartialJson {
         let mut kinds = PartialObject::new();
-        for index in 0..source.count(at) {
-            let kind = source.text(&format!("{at}.{index}.type")).unwrap_or("*");
-            let path = format!("{at}.{index}.identifiers");
+        for block in self.items(source, at).unwrap_or_default() {
+            let kind = self.value(source, &format!("{block}.type"));
+            let kind = kind.as_text().and_then(|kind| kind.known().ok());
+            let kind = kind.filter(|kind| !kind.is_empty()).unwrap_or("*");
+            let path = format!("{block}.identifiers");
             // The blocks of a set are in no order, so only a single one can be matched to its expression.
             let names = match self.provider(source, &path) {
                 Some(arn) if source.count(at) == 1 => arn,
-                _ => value(source, &path),
+                _ => self.value(source, &path),
             };
             if kind == "*" {
                 return names;
@@ -157,9 +165,13 @@ impl DocumentReader<'_> {
         }
     }
 
-    /// The ARN that a new OIDC provider is going to have.
+    /// The ARN that a new OIDC provider is going to have, where there is no source to tell it.
     fn provider(&self, source: &ResourceInstance, path: &str) -> Option<PartialJson> {
-        let Found::Later(later) = self.plan.follow(source, &format!("{path}.0")) else {
+        let first = format!("{path}.0");
+        if self.plan.written_at(source, &first).is_some() {
+            return None;
+        }
+        let Found::Later(later) = self.plan.follow(source, &first) else {
             return None;
         };
         let provider = later.only().map(|only| only.resource).filter(|only| {
@@ -168,39 +180,67 @@ impl DocumentReader<'_> {
         let issuer = issuer(provider.text("url")?);
         Some(arn_in_own_account(&format!("oidc-provider/{issuer}")).into())
     }
-}
 
-fn conditions(source: &ResourceInstance, at: &str) -> PartialJson {
-    if source.is_unknown(at) {
-        return open(source, at);
+    fn conditions(&self, source: &ResourceInstance, at: &str) -> PartialJson {
+        let Some(blocks) = self.items(source, at) else {
+            return open(source, at);
+        };
+        let mut operators: IndexMap<PartialText, PartialObject> = IndexMap::new();
+        for block in blocks {
+            let field = |key: &str| self.value(source, &format!("{block}.{key}"));
+            let text = |key: &str| field(key).as_text().cloned().unwrap_or_default();
+            let tests = operators.entry(text("test")).or_default();
+            let values = tests.entry(text("variable")).or_default();
+            *values = concatenated(values, &field("values"));
+        }
+        let operators = operators.into_iter();
+        let operators = operators.map(|(operator, tests)| (operator, PartialJson::Object(tests)));
+        PartialJson::Object(operators.collect())
     }
-    let mut operators: IndexMap<PartialText, PartialObject> = IndexMap::new();
-    for index in 0..source.count(at) {
-        let field = |key: &str| value(source, &format!("{at}.{index}.{key}"));
-        let text = |key: &str| field(key).as_text().cloned().unwrap_or_default();
-        let tests = operators.entry(text("test")).or_default();
-        let values = tests.entry(text("variable")).or_default();
-        *values = concatenated(values, &field("values"));
+
+    /// The path of each item of a list, unless not even their number is known.
+    fn items(&self, source: &ResourceInstance, list: &str) -> Option<Vec<String>> {
+        let count = match self.plan.written_at(source, list) {
+            Some(Written::List(count)) => count,
+            Some(Written::Nothing) => 0,
+            _ if source.is_unknown(list) => return None,
+            _ => source.count(list),
+        };
+        Some((0..count).map(|index| format!("{list}.{index}")).collect())
     }
-    let operators = operators.into_iter();
-    let operators = operators.map(|(operator, tests)| (operator, PartialJson::Object(tests)));
-    PartialJson::Object(operators.collect())
+
+    /// A text or a list of texts, with holes.
+    fn value(&self, source: &ResourceInstance, path: &str) -> PartialJson {
+        let list = |count| {
+            let items = (0..count).map(|index| self.value(source, &format!("{path}.{index}")));
+            items.collect()
+        };
+        match (self.plan.written_at(source, path), source.value(path)) {
+            (Some(Written::Nothing), _) => PartialJson::Null,
+            (Some(Written::List(count)), _) => list(count),
+            (Some(Written::Text(_)), _) => with_variables(&forecast(self.plan, source, path)),
+            _ if source.is_unknown(path) => open(source, path),
+            (_, Value::Array(items)) => list(items.len()),
+            (_, Value::String(text)) => with_variables(&text.as_str().into()),
+            (_, other) => other.clone().into(),
+        }
+    }
 }
 
 fn concatenated(first: &PartialJson, second: &PartialJson) -> PartialJson {
     PartialJson::List([first.items(), second.items()].concat())
 }
 
-/// A text or a list of texts, with holes. The provider writes `&{…}` as the policy variable `${…}`.
-fn value(source: &ResourceInstance, path: &str) -> PartialJson {
-    match source.value(path) {
-        _ if source.is_unknown(path) => open(source, path),
-        Value::Array(items) => (0..items.len())
-            .map(|index| value(source, &format!("{path}.{index}")))
-            .collect(),
-        Value::String(text) => text.replace("&{", "${").as_str().into(),
-        other => other.clone().into(),
+/// The provider writes `&{…}` as the policy variable `${…}`.
+fn with_variables(text: &PartialText) -> PartialJson {
+    let mut written = PartialText::default();
+    for (hole, known) in text.pieces() {
+        if let Some(hole) = hole {
+            written.push(hole.clone());
+        }
+        written.push(known.replace("&{", "${"));
     }
+    written.into()
 }
 
 fn open(resource: &ResourceInstance, path: &str) -> PartialJson {

@@ -3,6 +3,7 @@
 mod attributes;
 mod cluster;
 mod document;
+mod forecast;
 mod removals;
 mod separate;
 mod sites;
@@ -10,8 +11,9 @@ mod sites;
 pub use cluster::PlannedAccess;
 use serde_json::Value;
 
-use self::attributes::{NOUNS, arn_in_own_account, hole, own, role_named};
+use self::attributes::{NOUNS, arn_in_own_account, hole, own};
 use self::document::draft;
+use self::forecast::{forecast, role_or_arn};
 use self::separate::SeparatePolicies;
 use self::sites::Sites;
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
@@ -21,7 +23,7 @@ use super::listed::listed;
 use crate::aws::policy::Draft;
 use crate::input::PartialText;
 use crate::model::{Fact, Unread};
-use crate::terraform::{Found, Later, Plan, ResourceInstance};
+use crate::terraform::{Found, Later, Piece, Plan, ResourceInstance, Written};
 
 /// One thing that an attribute may name.
 enum Candidate {
@@ -31,6 +33,14 @@ enum Candidate {
     Anything,
     /// A list that is unknown as a whole hides its known items too.
     HiddenItems,
+}
+
+/// An attribute that names resources of one type, and the attribute of theirs that it names them by.
+#[derive(Clone, Copy)]
+struct Sought<'a> {
+    attribute: &'a str,
+    kind: &'a str,
+    by: &'a str,
 }
 
 impl Declared {
@@ -101,11 +111,11 @@ impl PlannedResource<'_> {
                     .push(DeclaredAssociation {
                         namespace,
                         service_account,
-                        role: role_named(plan, resource, "role_arn"),
+                        role: role_or_arn(plan, resource, "role_arn"),
                         target_role: (resource.text("target_role_arn").is_some()
                             || plan.sets(resource, "target_role_arn")
                                 && resource.is_unknown("target_role_arn"))
-                        .then(|| role_named(plan, resource, "target_role_arn")),
+                        .then(|| role_or_arn(plan, resource, "target_role_arn")),
                         // One that is not known yet cannot be parsed, and so leaves every action unknown.
                         policy: resource
                             .text("policy")
@@ -346,15 +356,60 @@ impl PlannedResource<'_> {
             .filter(|text| !text.is_empty())
             .map(|text| Candidate::One(text.into(), None))
             .collect();
-        let is_list = attribute.ends_with('s');
-        let open: Vec<String> = (0..items.len())
-            .map(|index| format!("{attribute}.{index}"))
+        let item = |index| format!("{attribute}.{index}");
+        let length = match self.plan.written_at(resource, attribute) {
+            Some(Written::List(length)) => length,
+            _ => items.len(),
+        };
+        let open: Vec<String> = (0..length)
+            .map(item)
             .filter(|path| resource.is_unknown(path))
             .collect();
-        let later = match self
-            .plan
-            .follow(resource, open.first().map_or(attribute, String::as_str))
-        {
+        let sought = Sought {
+            attribute,
+            kind,
+            by,
+        };
+        match open.first() {
+            None if length > 0 || !resource.is_unknown(attribute) => {}
+            None => found.extend(self.written_candidates(sought, attribute)),
+            // Without the source, all the items share one list of references.
+            Some(first) if self.plan.written_at(resource, first).is_none() => {
+                found.extend(self.referred_candidates(sought, first, open.len()));
+            }
+            Some(_) => {
+                for path in &open {
+                    found.extend(self.written_candidates(sought, path));
+                }
+            }
+        }
+        found
+    }
+
+    /// What one value that is not known yet names, by its source if that tells.
+    fn written_candidates(&self, sought: Sought<'_>, path: &str) -> Vec<Candidate> {
+        match self.plan.written_at(self.resource, path) {
+            Some(Written::Nothing | Written::List(0)) => return Vec::new(),
+            Some(Written::Text(pieces)) if !matches!(*pieces, [Piece::Reference(_)]) => {
+                let text = forecast(self.plan, self.resource, path);
+                if text.first_foreign_hole().is_none() {
+                    return Vec::from_iter((text != *"").then_some(Candidate::One(text, None)));
+                }
+            }
+            _ => {}
+        }
+        self.referred_candidates(sought, path, 1)
+    }
+
+    /// What the references at a path name, where they stand for `count` values.
+    fn referred_candidates(&self, sought: Sought<'_>, path: &str, count: usize) -> Vec<Candidate> {
+        let Sought {
+            attribute,
+            kind,
+            by,
+        } = sought;
+        let mut found = Vec::new();
+        let later = match self.plan.follow(self.resource, path) {
             Found::Absent | Found::Known(_) => return found,
             Found::Computed => Later {
                 is_opaque: true,
@@ -368,13 +423,14 @@ impl PlannedResource<'_> {
             .map(|reference| reference.resource)
             .filter(|other| other.kind == kind)
             .collect();
-        let all_fit = !later.is_opaque && fitting.len() == later.references.len();
-        let is_whole_list = is_list && open.is_empty();
+        let all_fit =
+            !later.is_opaque && !later.is_altered && fitting.len() == later.references.len();
+        let is_whole_list = attribute.ends_with('s') && path == attribute;
         let is_certain = all_fit
             && if is_whole_list {
                 !later.is_mixed
             } else {
-                fitting.len() == open.len().max(1)
+                fitting.len() == count
             };
         for other in fitting {
             let doubt = (!is_certain).then(|| self.doubt(attribute));
