@@ -18,7 +18,7 @@ PRINCIPAL ?= self
 SHARED ?= ../shared
 # The folders of $(SHARED)/cases that must pass.
 CASE_GROUPS := many honesty repository
-FUZZ ?= arn policy condition template plan log diagnosis
+FUZZ ?= arn policy condition template plan source log diagnosis
 FUZZ_SECONDS ?= 600
 
 .PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans record drift tools
@@ -110,7 +110,7 @@ $(TOOLS)/installed:
 	touch $@
 
 target/providers/installed:
-	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1
+	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1 terraform-provider-helm=3.1
 	touch $@
 
 $(PEERS)/installed:

@@ -1,5 +1,7 @@
 //! Each parser, with what is done next to whatever it accepts. The tests run these on the seeds.
 
+use std::io::{Cursor, Write};
+
 use iamready::aws::access::{Attached, Organization, Principal};
 use iamready::aws::arn::{Place, PrincipalName};
 use iamready::aws::import::Declared;
@@ -15,17 +17,20 @@ use iamready::catalog::{self, Catalog};
 use iamready::diagnose::{Scan, Scanner, diagnose};
 use iamready::input::Source;
 use iamready::model::{ContextValue, Need, Origin};
-use iamready::terraform::Plan;
+use iamready::terraform::{Plan, SavedPlan};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 /// `Some` if the input got all the way through.
 pub type Target = fn(&[u8]) -> Option<()>;
 
-pub const ALL: [(&str, Target); 7] = [
+pub const ALL: [(&str, Target); 8] = [
     ("arn", arn),
     ("policy", policy),
     ("condition", condition),
     ("template", template),
     ("plan", plan),
+    ("source", saved_source),
     ("log", log),
     ("diagnosis", diagnosis),
 ];
@@ -153,6 +158,24 @@ fn plan(bytes: &[u8]) -> Option<()> {
         .and_then(|()| azure.finish())
         .ok()
         .map(drop)
+}
+
+/// The root module of a saved plan.
+fn saved_source(bytes: &[u8]) -> Option<()> {
+    const JSON: &[u8] = include_bytes!("../fixtures/terraform/source-plan.json");
+    const SAVED: &[u8] = include_bytes!("../fixtures/terraform/source-plan.tfplan");
+    let mut real = ZipArchive::new(Cursor::new(SAVED)).ok()?;
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    archive.raw_copy_file(real.by_name("tfplan").ok()?).ok()?;
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    archive.start_file("tfconfig/m-/main.tf", stored).ok()?;
+    archive.write_all(bytes).ok()?;
+    let saved = SavedPlan::unpack(archive.finish().ok()?, Origin::file("input")).ok()?;
+    let (mut plans, mut declared) = ([Plan::read(&source(JSON)).ok()?], Declared::default());
+    saved.attach_to(&mut plans).then_some(())?;
+    declared.add_plan(&plans[0]);
+    judge_declared(declared);
+    Some(())
 }
 
 fn scan(bytes: &[u8]) -> Option<Scan> {

@@ -28,10 +28,11 @@ EOF
   fi
   # conda-forge files the providers under Terraform's registry.
   for folder in . */; do
+    [ -f "$folder/main.tf" ] || continue
     {
       echo 'terraform {'
       echo '  required_providers {'
-      for name in aws kubernetes; do
+      for name in aws helm kubernetes; do
         if grep -q "\"${name}_" "$folder/main.tf"; then
           echo "    $name = { source = \"registry.terraform.io/hashicorp/$name\" }"
         fi
@@ -49,6 +50,19 @@ plan() {
   tofu plan -out plan "$@" >/dev/null
   tofu show -json plan >"$fixtures/$name.json"
 }
+
+# Keeps the saved plan too.
+saved() {
+  plan "$@"
+  cp plan "$fixtures/$1.tfplan"
+}
+
+enter source
+saved source-plan
+
+enter platform
+saved platform-plan
+saved platform-broken -var broken=true
 
 enter roles
 plan roles-plan

@@ -67,6 +67,8 @@ pub enum Assumption {
     OfConfig(ConfigAssumption),
     /// This AWS managed policy is this release's copy.
     ManagedPolicyUnchanged(String),
+    /// This policy, which a plan does not show in full, holds no Deny there.
+    UnresolvedDeniesNothing(String),
     /// The simulator did not answer.
     PoliciesAlone(Unread),
     /// Some policies could not be read.

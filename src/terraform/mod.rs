@@ -65,6 +65,12 @@ impl Plan {
         self.block_of(resource)["provider_config_key"].as_str()
     }
 
+    /// A resource's own `region`, or else its provider's.
+    pub fn region_of<'a>(&'a self, resource: &'a ResourceInstance) -> Option<&'a str> {
+        let of_provider = || self.provider_setting(self.provider_of(resource)?, "region");
+        resource.text("region").or_else(of_provider)
+    }
+
     /// The role that a provider configuration assumes last, where it is written out.
     pub fn assumed_role(&self, provider: &str) -> Option<&str> {
         self.configuration["provider_config"][provider]["expressions"]["assume_role"]

@@ -16,7 +16,7 @@ fn every_target_gets_through_its_seeds() {
         };
         for path in files(&seeds)
             .into_iter()
-            .filter(|path| path.extension().is_none_or(|ending| ending != "tf"))
+            .filter(|path| name != "plan" || path.extension().is_some_and(|it| it == "json"))
         {
             assert_eq!(
                 target(&std::fs::read(&path).unwrap()),

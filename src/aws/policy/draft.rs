@@ -5,7 +5,7 @@
 
 use serde_json::json;
 
-use super::principals::with_principals_as_resources;
+use super::principals::{with_open_subject, with_principals_as_resources};
 use super::{Dialect, Policy};
 use crate::input::{Hole, PartialJson, PartialObject, PartialText, Source};
 use crate::model::Unread;
@@ -39,6 +39,25 @@ impl Draft {
         Self::new(PartialJson::object([("Statement", statement)]))
     }
 
+    /// Each statement that is nothing but a hole becomes that of [`Self::may_allow`].
+    #[must_use]
+    pub fn denying_nothing_unseen(mut self) -> Self {
+        if self.document.first_hole().is_some()
+            && let Ok(object) = self.object()
+        {
+            let lenient = |statement: &PartialJson| {
+                match statement.as_text().and_then(PartialText::first_hole) {
+                    Some(hole) => on_every_resource("Allow".into(), hole.derived().into()),
+                    None => statement.clone(),
+                }
+            };
+            let statements = object["Statement"].items().iter().map(lenient).collect();
+            let version = object["Version"].clone();
+            self.document = PartialJson::object([("Version", version), ("Statement", statements)]);
+        }
+        self
+    }
+
     /// The document as an object. One that is itself a hole has that hole as its statement.
     pub fn object(&self) -> Result<PartialJson, Unread> {
         let text = self.document.as_text();
@@ -62,7 +81,8 @@ impl Draft {
     pub fn trust_policy(&self) -> Result<Policy, Unread> {
         let object = self.object()?;
         let statements = object["Statement"].items().iter();
-        let statements = Vec::from_iter(statements.map(with_principals_as_resources));
+        let statements = statements.map(with_principals_as_resources);
+        let statements = Vec::from_iter(statements.map(with_open_subject));
         self.parse(&object["Version"], &statements, None)
     }
 

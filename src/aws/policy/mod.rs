@@ -17,5 +17,6 @@ pub use decide::{Block, Cited, Evaluation, Layer, Layers, Obstacle, Rules};
 pub use draft::Draft;
 pub use operator::{Comparison, Operator, Quantifier};
 pub use parse::Dialect;
+pub use principals::{OPEN_SUBJECT, SERVICE_ACCOUNT};
 pub use statement::{Effect, Policy, Statement};
 pub use text::PolicyText;

@@ -2,6 +2,10 @@
 
 use crate::input::{PartialJson, PartialText};
 
+/// The key of a token's subject, whatever its issuer.
+pub const OPEN_SUBJECT: &str = "(issuer):sub";
+pub const SERVICE_ACCOUNT: &str = "system:serviceaccount:";
+
 /// A statement that names no principal matches nobody.
 pub fn with_principals_as_resources(statement: &PartialJson) -> PartialJson {
     let Some(mut fields) = statement.as_object().cloned() else {
@@ -25,6 +29,35 @@ pub fn with_principals_as_resources(statement: &PartialJson) -> PartialJson {
         fields.insert("Resource".into(), "nobody".into());
     }
     PartialJson::Object(fields)
+}
+
+/// No other key holds a service account, so a test for one is of the subject, or never holds. It is repeated under
+/// [`OPEN_SUBJECT`] where its own key is not known, and so rules out other accounts while the statement stays in doubt.
+pub fn with_open_subject(mut statement: PartialJson) -> PartialJson {
+    let PartialJson::Object(fields) = &mut statement else {
+        return statement;
+    };
+    let Some(PartialJson::Object(operators)) = fields.get_mut(&PartialText::from("Condition"))
+    else {
+        return statement;
+    };
+    let is_account = |value: &PartialJson| {
+        let known = value.as_text().and_then(|text| text.known().ok());
+        known.is_some_and(|text| text.starts_with(SERVICE_ACCOUNT))
+    };
+    for (operator, tests) in operators {
+        let operator = operator.known().unwrap_or_default();
+        if let ("StringEquals" | "StringLike", PartialJson::Object(tests)) =
+            (operator.trim_start_matches("ForAnyValue:"), tests)
+            && let Some((_, values)) = tests.iter().find(|(key, values)| {
+                let values = values.items();
+                key.first_hole().is_some() && !values.is_empty() && values.iter().all(is_account)
+            })
+        {
+            tests.insert(OPEN_SUBJECT.into(), values.clone());
+        }
+    }
+    statement
 }
 
 fn spelled(kind: &PartialText, name: &PartialJson) -> PartialText {

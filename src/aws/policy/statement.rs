@@ -89,6 +89,13 @@ impl Resources {
 }
 
 impl Statement {
+    /// Whether it stands for statements that a plan does not show, and that are taken to allow at most.
+    pub fn is_unseen_grant(&self) -> bool {
+        matches!(self.doubt, Some(Unread::Unresolved(_)))
+            && self.effect == Effect::Allow
+            && self.actions.written == ["*"]
+    }
+
     /// For a request whose action it is known to cover.
     pub(super) fn applies(&self, resource: &str, keys: &dyn Keys) -> Truth {
         Truth::all(

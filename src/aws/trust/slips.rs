@@ -3,7 +3,7 @@
 use super::document::PODS;
 use super::pod::{Pod, is_claim};
 use super::policy::{ASSUME_ROLE, Trust, TrustKeys};
-use crate::aws::policy::{Comparison, Condition, Evaluation, Obstacle};
+use crate::aws::policy::{Comparison, Condition, Evaluation, OPEN_SUBJECT, Obstacle};
 use crate::model::reason::TrustSlip;
 use crate::model::{Glob, Verdict};
 
@@ -56,7 +56,7 @@ fn in_test(test: &Condition, issuer: &str, pod: &Pod) -> Option<TrustSlip> {
         TrustSlip::KeyHoldsArn { key, right }
     } else if owner.starts_with("https://") {
         TrustSlip::KeyHoldsScheme { key, right }
-    } else if !owner.eq_ignore_ascii_case(issuer) {
+    } else if !owner.eq_ignore_ascii_case(issuer) && key != OPEN_SUBJECT {
         TrustSlip::KeyOfOtherIssuer { key, right }
     } else if claim == "aud" {
         TrustSlip::WrongAudience {

@@ -6,6 +6,7 @@ use super::pod::{ASSUME_ROLE_WITH_WEB_IDENTITY, PROVIDER, Pod};
 use super::policy::{Trust, TrustKeys};
 use super::slips;
 use crate::aws::arn::Place;
+use crate::aws::policy::{Comparison, Effect, OPEN_SUBJECT, SERVICE_ACCOUNT, Statement};
 use crate::model::reason::{TrustReason, Trustee};
 use crate::model::{Cause, ContextValue, Judgement, Reason, Verdict};
 
@@ -32,6 +33,51 @@ impl Trust {
         (is_whole || best.verdict() == Verdict::Denied).then_some(best)
     }
 
+    /// The service accounts that it is meant for, whether or not it lets them in.
+    pub fn named_pods(&self) -> Vec<Pod> {
+        let mut pods = Vec::new();
+        for statement in self.for_tokens() {
+            let mut providers = statement.resources.patterns.iter();
+            let issuer = providers.find_map(|it| Some(it.plain()?.split_once(PROVIDER)?.1));
+            for test in &statement.conditions {
+                let Some(operator) = test.operator.filter(|operator| !operator.negated) else {
+                    continue;
+                };
+                for subject in test.plain_values() {
+                    // A wildcard that is compared letter by letter was still meant as one.
+                    let subject = match operator.comparison {
+                        Comparison::Like => subject.to_owned(),
+                        _ => subject.replace('*', "any"),
+                    };
+                    let account = subject.strip_prefix(SERVICE_ACCOUNT);
+                    if let Some((namespace, name)) = account.and_then(|it| it.split_once(':')) {
+                        pods.push(Pod {
+                            issuer: issuer.filter(|it| !it.contains('*')).map(str::to_owned),
+                            namespace: Some(namespace.to_owned()),
+                            service_account: Some(name.to_owned()),
+                            audience: None,
+                        });
+                    }
+                }
+            }
+        }
+        pods
+    }
+
+    /// Whether a statement that is not known in full may be for a token.
+    pub fn may_name_more_pods(&self) -> bool {
+        self.for_tokens().any(|it| it.doubt.is_some())
+    }
+
+    fn for_tokens(&self) -> impl Iterator<Item = &Statement> {
+        let action = ASSUME_ROLE_WITH_WEB_IDENTITY.to_lowercase();
+        self.policy.statements.iter().filter(move |statement| {
+            statement.effect == Effect::Allow
+                && !statement.is_concealed
+                && statement.actions.cover(&action)
+        })
+    }
+
     /// A service account whose namespace is not known could be in any that the policy names.
     fn in_each_namespace(&self, pod: &Pod) -> Vec<Pod> {
         let conditions = self
@@ -41,12 +87,7 @@ impl Trust {
             .flat_map(|statement| &statement.conditions);
         let subjects = conditions.flat_map(|condition| condition.plain_values());
         let named: BTreeSet<&str> = subjects
-            .filter_map(|subject| {
-                subject
-                    .strip_prefix("system:serviceaccount:")?
-                    .split(':')
-                    .next()
-            })
+            .filter_map(|subject| subject.strip_prefix(SERVICE_ACCOUNT)?.split(':').next())
             .collect();
         if pod.namespace.is_some() || pod.service_account.is_none() || named.is_empty() {
             return vec![pod.clone()];
@@ -77,6 +118,7 @@ impl Trust {
             },
             ContextValue::One,
         );
+        keys.values.insert(OPEN_SUBJECT.to_owned(), subject.clone());
         keys.values
             .insert(format!("{issuer}:sub").to_lowercase(), subject);
         keys.set(&format!("{issuer}:aud"), Some(pod.audience()));

@@ -10,6 +10,7 @@ use crate::aws::account::PrincipalRecord;
 use crate::aws::arn::EntityKind;
 use crate::aws::fix::PolicyDocument;
 use crate::aws::judge::Judge;
+use crate::aws::policy::Statement;
 use crate::aws::table;
 use crate::aws::trust::ASSUME_ROLE;
 use crate::engine::provider::{Assessment, Binding};
@@ -245,6 +246,11 @@ fn add_assumptions(
         .iter()
         .chain(principal.boundary.present())
     {
+        let mut statements = policy.document.iter().flat_map(|it| &it.statements);
+        if statements.any(Statement::is_unseen_grant) {
+            let assumption = Assumption::UnresolvedDeniesNothing(policy.name.clone());
+            found.assumptions.push(assumption);
+        }
         if policy.built_in {
             found
                 .assumptions

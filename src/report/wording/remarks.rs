@@ -47,6 +47,9 @@ pub fn assumption(assumption: &Assumption) -> String {
         Assumption::ManagedPolicyUnchanged(name) => {
             format!("The AWS managed policy {name} is as it was when this release was made")
         }
+        Assumption::UnresolvedDeniesNothing(name) => {
+            format!("Nothing is denied by what the plan does not show of {name}")
+        }
         Assumption::PoliciesAlone(why) => {
             format!("The policies alone decide where the simulator did not answer: {why}")
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -19,8 +19,6 @@ const MODULES: &str = "tfconfig/m-";
 const MAX_MEMBERS: usize = 50_000;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 const MAX_SOURCE_BYTES: u64 = 64 << 20;
-
-type Archive = ZipArchive<BufReader<File>>;
 
 /// A saved plan. No `Debug`: its source may hold secrets.
 #[derive(Clone)]
@@ -49,16 +47,24 @@ impl SavedPlan {
             && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
             && start.starts_with(b"PK\x03\x04")
             && (start.ends_with(PLAN.as_bytes())
-                || open(path).is_ok_and(|archive| archive.index_for_name(PLAN).is_some()))
+                || names_a_plan(path))
+    }
+
+    pub fn read(path: &Path, from_folder: bool) -> Result<Self> {
+        let origin = Origin::file(path.to_string_lossy());
+        let file = File::open(path).map_err(|why| damaged(why).at(&origin))?;
+        Ok(Self {
+            from_folder,
+            ..Self::unpack(BufReader::new(file), origin)?
+        })
     }
 
     /// Unpacks the source, and parses none of it yet.
-    pub fn read(path: &Path, from_folder: bool) -> Result<Self> {
-        let origin = Origin::file(path.to_string_lossy());
-        let (stamp, modules) = unpack(path).map_err(|error| error.at(&origin))?;
+    pub fn unpack(bytes: impl Read + Seek, origin: Origin) -> Result<Self> {
+        let (stamp, modules) = contents(bytes).map_err(|error| error.at(&origin))?;
         Ok(Self {
             origin,
-            from_folder,
+            from_folder: false,
             stamp: Arc::new(stamp),
             modules: Arc::new(modules),
         })
@@ -73,13 +79,13 @@ impl SavedPlan {
     }
 }
 
-fn open(path: &Path) -> Result<Archive> {
-    let file = File::open(path).map_err(damaged)?;
-    ZipArchive::new(BufReader::new(file)).map_err(damaged)
+fn names_a_plan(path: &Path) -> bool {
+    let archive = File::open(path).map(|file| ZipArchive::new(BufReader::new(file)));
+    matches!(archive, Ok(Ok(archive)) if archive.index_for_name(PLAN).is_some())
 }
 
-fn unpack(path: &Path) -> Result<(Stamp, HashMap<String, ModuleFiles>)> {
-    let mut archive = open(path)?;
+fn contents(bytes: impl Read + Seek) -> Result<(Stamp, HashMap<String, ModuleFiles>)> {
+    let mut archive = ZipArchive::new(bytes).map_err(damaged)?;
     require_within_limits(&mut archive)?;
     let mut stamp = None;
     let mut modules = HashMap::<_, ModuleFiles>::new();
@@ -98,7 +104,7 @@ fn unpack(path: &Path) -> Result<(Stamp, HashMap<String, ModuleFiles>)> {
 }
 
 /// Goes by the sizes that the archive states, so nothing is unpacked. [`member`] holds it to them.
-fn require_within_limits(archive: &mut Archive) -> Result<()> {
+fn require_within_limits(archive: &mut ZipArchive<impl Read + Seek>) -> Result<()> {
     let refuse =
         |cause: String| Err(Error::new(cause).cure("leave it out, and pass the plan's JSON alone"));
     if archive.len() > MAX_MEMBERS {
@@ -123,7 +129,7 @@ fn require_within_limits(archive: &mut Archive) -> Result<()> {
     Ok(())
 }
 
-fn member(archive: &mut Archive, index: usize) -> Result<Vec<u8>> {
+fn member(archive: &mut ZipArchive<impl Read + Seek>, index: usize) -> Result<Vec<u8>> {
     let member = archive.by_index(index).map_err(damaged)?;
     let stated = member.size();
     let mut bytes = Vec::new();

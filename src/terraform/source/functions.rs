@@ -31,7 +31,8 @@ pub fn apply(name: &str, arguments: &[Term]) -> Option<Term> {
         }
         ("range", [end]) => range(0, end.number()?),
         ("range", [start, end]) => range(start.number()?, end.number()?),
-        ("jsonencode", _) => texts::apply(name, arguments),
+        // JSON is YAML too.
+        ("jsonencode" | "yamlencode", _) => texts::apply("jsonencode", arguments),
         (_, [Term::List(items), rest @ ..]) => of_list(name, items, rest),
         _ => texts::apply(name, arguments),
     }

@@ -55,6 +55,23 @@ impl Plan {
         }
     }
 
+    /// The same for an entry of a map, whose key may hold dots.
+    pub fn entry_at(
+        &self,
+        resource: &ResourceInstance,
+        map: &str,
+        key: &str,
+    ) -> Option<Vec<Piece<'_>>> {
+        if let Some(known) = resource.value(map)[key].as_str() {
+            return Some(vec![Piece::Known(known.to_owned())]);
+        }
+        let Term::Map(entries) = self.term_at(resource, map)? else {
+            return None;
+        };
+        let term = entries.known.get(key).filter(|it| **it != Term::Null)?;
+        Some(term.parts().into_iter().map(|it| self.piece(it)).collect())
+    }
+
     /// [`Plan::follow`], for a value that is not known. `None` without its source.
     pub(in crate::terraform) fn follow_source(
         &self,

@@ -3,9 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::attributes::{arn_in_own_account, hole};
-use super::forecast::forecast;
-use crate::aws::eks::issuer;
+use super::attributes::hole;
+use super::forecast::{forecast, referred_arns};
 use crate::aws::policy::Draft;
 use crate::input::{PartialJson, PartialObject, PartialText};
 use crate::terraform::{Found, Piece, Plan, ResourceInstance, Written};
@@ -19,8 +18,13 @@ const KEYS: [(&str, &str); 4] = [
     ("not_resources", "NotResource"),
 ];
 
-/// The policy that stands at a path of a resource.
+/// The permissions that stand at a path of a resource.
 pub fn draft(plan: &Plan, resource: &ResourceInstance, path: &str) -> Draft {
+    as_written(plan, resource, path).denying_nothing_unseen()
+}
+
+/// Any policy that stands at a path of a resource.
+pub fn as_written(plan: &Plan, resource: &ResourceInstance, path: &str) -> Draft {
     let mut reader = DocumentReader {
         plan,
         is_concealed: false,
@@ -72,6 +76,15 @@ impl DocumentReader<'_> {
             self.others(source, "source_policy_documents", depth),
             self.others(source, "override_policy_documents", depth),
         );
+        // One that is not known may replace any Allow.
+        let last = last.into_iter().map(|statement| match statement {
+            PartialJson::Text(hole) => PartialJson::object([
+                ("Effect", hole.into()),
+                ("Action", "*".into()),
+                ("Resource", "*".into()),
+            ]),
+            statement => statement,
+        });
         let mut statements: Vec<PartialJson> = Vec::new();
         for statement in first.into_iter().chain(own).chain(last) {
             let sid = &statement["Sid"];
@@ -122,8 +135,9 @@ impl DocumentReader<'_> {
             ),
         ];
         for (key, name) in KEYS {
-            if !field(key).items().is_empty() {
-                fields.push((name, field(key)));
+            let items = self.names(source, &format!("{at}.{key}"));
+            if !items.items().is_empty() {
+                fields.push((name, items));
             }
         }
         for (key, name) in [
@@ -145,8 +159,8 @@ impl DocumentReader<'_> {
             let kind = kind.filter(|kind| !kind.is_empty()).unwrap_or("*");
             let path = format!("{block}.identifiers");
             // The blocks of a set are in no order, so only a single one can be matched to its expression.
-            let names = match self.provider(source, &path) {
-                Some(arn) if source.count(at) == 1 => arn,
+            let names = match source.count(at) {
+                1 => self.names(source, &path),
                 _ => self.value(source, &path),
             };
             if kind == "*" {
@@ -165,20 +179,18 @@ impl DocumentReader<'_> {
         }
     }
 
-    /// The ARN that a new OIDC provider is going to have, where there is no source to tell it.
-    fn provider(&self, source: &ResourceInstance, path: &str) -> Option<PartialJson> {
-        let first = format!("{path}.0");
-        if self.plan.written_at(source, &first).is_some() {
-            return None;
+    /// A list that may hold ARNs, which can be built even where there is no source.
+    fn names(&self, source: &ResourceInstance, list: &str) -> PartialJson {
+        let paths = (0..source.count(list)).map(|index| format!("{list}.{index}"));
+        let (open, known): (Vec<_>, Vec<_>) = paths.partition(|path| source.is_unknown(path));
+        if let Some(first) = open.first()
+            && self.plan.written_at(source, first).is_none()
+            && let Some(arns) = referred_arns(self.plan, source, first, open.len())
+        {
+            let known = known.iter().map(|path| self.value(source, path));
+            return known.chain(arns.into_iter().map(Into::into)).collect();
         }
-        let Found::Later(later) = self.plan.follow(source, &first) else {
-            return None;
-        };
-        let provider = later.only().map(|only| only.resource).filter(|only| {
-            only.kind == "aws_iam_openid_connect_provider" && source.count(path) <= 1
-        })?;
-        let issuer = issuer(provider.text("url")?);
-        Some(arn_in_own_account(&format!("oidc-provider/{issuer}")).into())
+        self.value(source, list)
     }
 
     fn conditions(&self, source: &ResourceInstance, at: &str) -> PartialJson {

@@ -1,60 +1,52 @@
-//! The text that an attribute is going to have, from a saved plan's source: ARNs are built from the names in them.
+//! The text that an attribute is going to have. ARNs are built from the names in them.
 
 use super::attributes::{hole, role_named};
 use super::sites::home_of;
 use crate::aws::arn::Home;
 use crate::aws::eks::issuer;
 use crate::input::{Hole, PartialText};
-use crate::terraform::{Piece, Plan, Reference, Removal, ResourceInstance};
+use crate::terraform::{Found, Piece, Plan, Reference, ResourceInstance};
 
-const OIDC_PROVIDER: &str = "aws_iam_openid_connect_provider";
-const CLUSTER: &str = "aws_eks_cluster";
+pub const OIDC_PROVIDER: &str = "aws_iam_openid_connect_provider";
+pub const CLUSTER: &str = "aws_eks_cluster";
 const ISSUER: &str = "identity.0.oidc.0.issuer";
-/// To try a [`Removal`] on, where the issuer is not known.
-const SOME_ISSUER: &str = "oidc.eks.us-east-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF";
 /// Names may be made of other names.
-const MAX_DEPTH: usize = 4;
+const MAX_DEPTH: usize = 8;
 const MAX_REFERENCES: usize = 2_000;
 
-/// A type, its service, what stands before its name in its ARN, and the attribute that holds the name.
-type ArnForm = (&'static str, &'static str, &'static str, &'static str);
-
-const ARN_FORMS: [ArnForm; 15] = [
-    ("aws_cloudwatch_log_group", "logs", "log-group:", "name"),
-    ("aws_dynamodb_table", "dynamodb", "table/", "name"),
-    ("aws_ecr_repository", "ecr", "repository/", "name"),
-    (CLUSTER, "eks", "cluster/", "name"),
-    ("aws_iam_group", "iam", "group", "name"),
-    (
-        "aws_iam_instance_profile",
-        "iam",
-        "instance-profile",
-        "name",
-    ),
-    ("aws_iam_policy", "iam", "policy", "name"),
-    ("aws_iam_role", "iam", "role", "name"),
-    ("aws_iam_user", "iam", "user", "name"),
-    ("aws_kms_key", "kms", "key/", "key_id"),
-    (
-        "aws_lambda_function",
-        "lambda",
-        "function:",
-        "function_name",
-    ),
-    ("aws_route53_zone", "route53", "hostedzone/", "zone_id"),
-    ("aws_s3_bucket", "s3", "", "bucket"),
-    ("aws_sns_topic", "sns", "", "name"),
-    ("aws_sqs_queue", "sqs", "", "name"),
+/// A type, its service, and the end of its ARN with `{attributes}`.
+const ARN_FORMS: [(&str, &str, &str); 17] = [
+    ("aws_cloudwatch_log_group", "logs", "log-group:{name}"),
+    ("aws_dynamodb_table", "dynamodb", "table/{name}"),
+    ("aws_ecr_repository", "ecr", "repository/{name}"),
+    (CLUSTER, "eks", "cluster/{name}"),
+    ("aws_eks_fargate_profile", "eks", FARGATE_PROFILE),
+    ("aws_iam_group", "iam", "group{path}{name}"),
+    ("aws_iam_instance_profile", "iam", INSTANCE_PROFILE),
+    (OIDC_PROVIDER, "iam", "oidc-provider/{url}"),
+    ("aws_iam_policy", "iam", "policy{path}{name}"),
+    ("aws_iam_role", "iam", "role{path}{name}"),
+    ("aws_iam_user", "iam", "user{path}{name}"),
+    ("aws_kms_key", "kms", "key/{key_id}"),
+    ("aws_lambda_function", "lambda", "function:{function_name}"),
+    ("aws_route53_zone", "route53", "hostedzone/{zone_id}"),
+    ("aws_s3_bucket", "s3", "{bucket}"),
+    ("aws_sns_topic", "sns", "{name}"),
+    ("aws_sqs_queue", "sqs", "{name}"),
 ];
-/// Types whose `id` is their name.
-const NAMED_BY_ID: [&str; 7] = [
-    CLUSTER,
-    "aws_dynamodb_table",
-    "aws_iam_group",
-    "aws_iam_instance_profile",
-    "aws_iam_role",
-    "aws_iam_user",
-    "aws_s3_bucket",
+const FARGATE_PROFILE: &str = "fargateprofile/{cluster_name}/{fargate_profile_name}/{id}";
+const INSTANCE_PROFILE: &str = "instance-profile{path}{name}";
+/// Services whose policies often name what is within a resource, as `"${x.arn}/*"` does.
+const WITH_CONTENTS: [&str; 4] = ["dynamodb", "lambda", "logs", "s3"];
+/// Types whose `id` is their name, and the attribute that holds it.
+const NAMED_BY_ID: [(&str, &str); 7] = [
+    (CLUSTER, "name"),
+    ("aws_dynamodb_table", "name"),
+    ("aws_iam_group", "name"),
+    ("aws_iam_instance_profile", "name"),
+    ("aws_iam_role", "name"),
+    ("aws_iam_user", "name"),
+    ("aws_s3_bucket", "bucket"),
 ];
 
 /// A role as `--principal` would name it, or else as much of its ARN as can be told.
@@ -68,13 +60,57 @@ pub fn role_or_arn(plan: &Plan, resource: &ResourceInstance, path: &str) -> Part
 
 /// The text at a path, with holes for what only applying the plan will tell. Without a saved plan, that is all or none.
 pub fn forecast(plan: &Plan, resource: &ResourceInstance, path: &str) -> PartialText {
-    let mut forecast = Forecast {
-        plan,
-        provider: plan.provider_of(resource),
-        references: 0,
-    };
-    let text = forecast.text(resource, path, 0);
+    let text = Forecast::new(plan, resource).text(resource, path, 0);
     text.unwrap_or_else(|| hole(resource, path).into())
+}
+
+/// The same for an entry of a map, whose key may hold dots. `None` where none is seen.
+pub fn forecast_entry(
+    plan: &Plan,
+    resource: &ResourceInstance,
+    map: &str,
+    key: &str,
+) -> Option<PartialText> {
+    let pieces = plan.entry_at(resource, map, key)?;
+    Some(Forecast::new(plan, resource).joined(resource, map, &pieces, 0))
+}
+
+/// The ARN that a resource has, or is going to have.
+pub fn arn_of(plan: &Plan, resource: &ResourceInstance) -> PartialText {
+    Forecast::new(plan, resource).attribute(resource, "arn", 1)
+}
+
+/// A cluster's issuer as IAM spells it. That of a new cluster is a stand-in, the same wherever the plan refers to it.
+pub fn issuer_of(plan: &Plan, cluster: &ResourceInstance) -> Option<String> {
+    let url = Forecast::new(plan, cluster).attribute(cluster, ISSUER, 1);
+    url.known().ok().map(issuer)
+}
+
+/// Without a saved plan: what `count` unknown items stand for, if their list refers to just as many ARNs.
+pub fn referred_arns(
+    plan: &Plan,
+    resource: &ResourceInstance,
+    item: &str,
+    count: usize,
+) -> Option<Vec<PartialText>> {
+    let Found::Later(later) = plan.follow(resource, item) else {
+        return None;
+    };
+    if later.is_opaque || later.references.len() != count {
+        return None;
+    }
+    let mut forecast = Forecast::new(plan, resource);
+    let arn = |reference: &Reference<'_>| {
+        let (service, _) = arn_form(reference.resource).filter(|_| reference.attribute == "arn")?;
+        let arn = forecast.attribute(reference.resource, "arn", 1);
+        // The plan does not show text around a reference.
+        Some(if WITH_CONTENTS.contains(&service) {
+            arn.then(hole(resource, item))
+        } else {
+            arn
+        })
+    };
+    later.references.iter().map(arn).collect()
 }
 
 struct Forecast<'a> {
@@ -84,94 +120,116 @@ struct Forecast<'a> {
     references: usize,
 }
 
-impl Forecast<'_> {
+impl<'a> Forecast<'a> {
+    fn new(plan: &'a Plan, asked: &ResourceInstance) -> Self {
+        Self {
+            plan,
+            provider: plan.provider_of(asked),
+            references: 0,
+        }
+    }
+
+    /// What is written at a path, if anything is.
     fn text(&mut self, owner: &ResourceInstance, path: &str, depth: usize) -> Option<PartialText> {
         // The plan's marks tell a report to hide the owner's own value, but not the values that it ends up in.
         if depth > 0 && owner.is_sensitive(path) {
             return None;
         }
+        let pieces = self.plan.text_at(owner, path)?;
+        Some(self.joined(owner, path, &pieces, depth))
+    }
+
+    fn joined(
+        &mut self,
+        owner: &ResourceInstance,
+        path: &str,
+        pieces: &[Piece<'_>],
+        depth: usize,
+    ) -> PartialText {
         let mut text = PartialText::default();
-        for piece in self.plan.text_at(owner, path)? {
-            let told = match &piece {
+        for piece in pieces {
+            let mut referred = |to: &Reference<'_>| self.attribute(to.resource, &to.path(), depth + 1);
+            let told = match piece {
                 Piece::Known(known) => Some(known.as_str().into()),
-                Piece::Reference(reference) => Some(self.referred(reference, depth + 1)),
-                Piece::Shortened(reference, cut) => self.shortened(reference, cut, depth + 1),
+                Piece::Reference(reference) => Some(referred(reference)),
+                // An ARN's account may be open, and be among what is cut off.
+                Piece::Shortened(reference, cut) => Some(referred(reference))
+                    .filter(|whole| whole.first_foreign_hole().is_none())
+                    .and_then(|whole| cut.apply(&whole.widened()))
+                    .filter(|rest| !rest.contains('*'))
+                    .map(PartialText::from),
                 Piece::Opaque => None,
             };
             text.push(told.unwrap_or_else(|| hole(owner, path).into()));
         }
-        Some(text)
+        text
     }
 
-    fn referred(&mut self, reference: &Reference<'_>, depth: usize) -> PartialText {
-        let (resource, path) = (reference.resource, reference.path());
+    /// What a reference to it will give.
+    fn attribute(&mut self, resource: &ResourceInstance, path: &str, depth: usize) -> PartialText {
         self.references += 1;
-        let told = match (resource.kind.as_str(), path.as_str()) {
+        let kind = resource.kind.as_str();
+        let name = NAMED_BY_ID.iter().find(|(own, _)| *own == kind);
+        let told = match (kind, path, name) {
             _ if depth > MAX_DEPTH || self.references > MAX_REFERENCES => None,
-            (CLUSTER, ISSUER) => Some(PartialText::from("https://").then(hole(resource, ISSUER))),
-            // IAM gives it back without its scheme.
-            (OIDC_PROVIDER, "url") => Some(self.issuer(resource, depth)),
-            (OIDC_PROVIDER, "arn" | "id") => {
-                let start = self.arn_start(resource, "iam").then("oidc-provider/");
-                Some(start.then(self.issuer(resource, depth)))
-            }
-            (_, "arn") => self.arn(resource, depth),
-            (kind, "id") if NAMED_BY_ID.contains(&kind) => self.name(resource, depth),
+            (OIDC_PROVIDER, "url", _) => self.provider_issuer(resource, depth),
+            _ if !resource.is_unknown(path) => self.text(resource, path, depth),
+            (CLUSTER, ISSUER, _) => self.stand_in_issuer(resource, depth),
+            (_, "arn", _) | (OIDC_PROVIDER, "id", _) => self.arn(resource, depth),
+            (_, "id", Some((_, name))) => Some(self.attribute(resource, name, depth + 1)),
+            (_, "name" | "bucket" | "cluster_name" | "url", _) => self.name(resource, path, depth),
             _ => None,
         };
-        told.unwrap_or_else(|| hole(resource, &path).into())
+        told.unwrap_or_else(|| hole(resource, path).into())
     }
 
-    /// Modules cut an issuer out of its URL or its provider's ARN. Only that is followed where some text is not known.
-    fn shortened(
+    /// No issuer has brackets, so it equals nothing that is written out.
+    fn stand_in_issuer(&mut self, cluster: &ResourceInstance, depth: usize) -> Option<PartialText> {
+        let name = self.attribute(cluster, "name", depth + 1);
+        let (region, name) = (self.plan.region_of(cluster)?, name.known().ok()?);
+        Some(format!("https://oidc.eks.{region}.amazonaws.com/id/({name})").into())
+    }
+
+    /// IAM gives it back without its scheme.
+    fn provider_issuer(
         &mut self,
-        reference: &Reference<'_>,
-        cut: &Removal,
+        provider: &ResourceInstance,
         depth: usize,
     ) -> Option<PartialText> {
-        let whole = self.referred(reference, depth);
-        if let Ok(known) = whole.known() {
-            return cut.apply(known).map(PartialText::from);
-        }
-        let (start, issuer) = match (reference.resource.kind.as_str(), &*reference.path()) {
-            (CLUSTER, ISSUER) => ("https://", whole.after("https://")?),
-            (OIDC_PROVIDER, "url") => ("", whole),
-            (OIDC_PROVIDER, "arn" | "id") => (
-                "arn:aws:iam::123456789012:oidc-provider/",
-                whole.after(":oidc-provider/")?,
-            ),
-            _ => return None,
-        };
-        let sample = issuer.known().unwrap_or(SOME_ISSUER);
-        (cut.apply(&format!("{start}{sample}"))? == sample).then_some(issuer)
-    }
-
-    /// A provider's issuer, without its scheme.
-    fn issuer(&mut self, provider: &ResourceInstance, depth: usize) -> PartialText {
-        let told = self.text(provider, "url", depth);
-        let bare = told.and_then(|url| match url.known() {
-            Ok(known) => Some(issuer(known).into()),
-            Err(_) => url.after("https://"),
-        });
-        bare.unwrap_or_else(|| hole(provider, "url").into())
-    }
-
-    fn arn(&mut self, resource: &ResourceInstance, depth: usize) -> Option<PartialText> {
-        let (_, service, before, _) = arn_form(resource)?;
-        let mut arn = self.arn_start(resource, service).then(before);
-        if service == "iam" {
-            arn.push(self.text(resource, "path", depth)?);
-        }
-        Some(arn.then(self.name(resource, depth)?))
+        let url = self.text(provider, "url", depth).or_else(|| {
+            let Found::Later(later) = self.plan.follow(provider, "url") else {
+                return None;
+            };
+            let only = later.only().filter(|only| only.path() == ISSUER)?;
+            Some(self.attribute(only.resource, ISSUER, depth + 1))
+        })?;
+        Some(issuer(url.known().ok()?).into())
     }
 
     /// A generated name starts with its prefix.
-    fn name(&mut self, resource: &ResourceInstance, depth: usize) -> Option<PartialText> {
-        let (.., attribute) = arn_form(resource)?;
+    fn name(
+        &mut self,
+        resource: &ResourceInstance,
+        attribute: &str,
+        depth: usize,
+    ) -> Option<PartialText> {
         self.text(resource, attribute, depth).or_else(|| {
-            let prefix = self.text(resource, &format!("{attribute}_prefix"), depth);
-            Some(prefix.unwrap_or_default().then(hole(resource, attribute)))
+            let prefix = self.text(resource, &format!("{attribute}_prefix"), depth)?;
+            Some(prefix.then(hole(resource, attribute)))
         })
+    }
+
+    fn arn(&mut self, resource: &ResourceInstance, depth: usize) -> Option<PartialText> {
+        let (service, form) = arn_form(resource)?;
+        let mut arn = self.arn_start(resource, service);
+        for (place, stretch) in form.split(['{', '}']).enumerate() {
+            if place % 2 == 0 {
+                arn.push(stretch);
+            } else {
+                arn.push(self.attribute(resource, stretch, depth + 1));
+            }
+        }
+        Some(arn)
     }
 
     /// Up to the last colon before the resource's own part.
@@ -192,8 +250,7 @@ impl Forecast<'_> {
                 (Hole::own_place(why).into(), not_known(why))
             }
         };
-        let region = (resource.text("region"))
-            .or_else(|| self.plan.provider_setting(provider?, "region"))
+        let region = (self.plan.region_of(resource))
             .map_or_else(|| not_known("the region is not known"), PartialText::from);
         let start = PartialText::from("arn:").then(partition);
         let start = start.then(format!(":{service}:"));
@@ -214,7 +271,8 @@ impl Forecast<'_> {
 }
 
 /// A data source may find something that is another account's.
-fn arn_form(resource: &ResourceInstance) -> Option<ArnForm> {
+fn arn_form(resource: &ResourceInstance) -> Option<(&'static str, &'static str)> {
     let mut forms = ARN_FORMS.into_iter();
-    forms.find(|(kind, ..)| *kind == resource.kind && !resource.is_data)
+    let (_, service, form) = forms.find(|(kind, ..)| *kind == resource.kind && !resource.is_data)?;
+    Some((service, form))
 }

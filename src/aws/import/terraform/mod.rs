@@ -9,11 +9,12 @@ mod separate;
 mod sites;
 
 pub use cluster::PlannedAccess;
+pub use forecast::{CLUSTER, OIDC_PROVIDER, arn_of, forecast, forecast_entry, issuer_of};
 use serde_json::Value;
 
 use self::attributes::{NOUNS, arn_in_own_account, hole, own};
-use self::document::draft;
-use self::forecast::{forecast, role_or_arn};
+use self::document::{as_written, draft};
+use self::forecast::role_or_arn;
 use self::separate::SeparatePolicies;
 use self::sites::Sites;
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
@@ -229,7 +230,7 @@ impl PlannedResource<'_> {
             },
             trust: match plan.follow(resource, "assume_role_policy") {
                 Found::Absent => Fact::NOT_COVERED,
-                _ => Fact::Present(draft(plan, resource, "assume_role_policy")),
+                _ => Fact::Present(as_written(plan, resource, "assume_role_policy")),
             },
         });
     }
@@ -292,8 +293,7 @@ impl PlannedResource<'_> {
         let unknown = || hole(self.resource, attribute);
         let linked = |candidate| match candidate {
             Candidate::One(arn, doubt) => (Linked::ManagedPolicy(arn), doubt),
-            Candidate::Anything => (Linked::ManagedPolicy(unknown().into()), None),
-            Candidate::HiddenItems => {
+            Candidate::Anything | Candidate::HiddenItems => {
                 let address = self.resource.address.clone();
                 (
                     Linked::InlinePolicy(address, Draft::may_allow(unknown())),
