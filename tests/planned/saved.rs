@@ -44,7 +44,7 @@ fn edited(member: &str, edit: impl Fn(String) -> String) -> Vec<u8> {
 
 fn ask(sandbox: &Sandbox, role: &str, action: &str, on: &str, saved: &str) -> Run {
     sandbox.report(&format!(
-        "can {action} --on {on} --principal role/{role} --against plan.json {saved}"
+        "can {action} --resource {on} --principal role/{role} --against plan.json {saved}"
     ))
 }
 
@@ -130,7 +130,7 @@ fn a_sensitive_value_in_the_source_is_never_shown() {
     for format in ["text", "json"] {
         sandbox
             .run(&format!(
-                "can s3:GetObject --on arn:aws:s3:::logs/* --principal role/secret \
+                "can s3:GetObject --resource arn:aws:s3:::logs/* --principal role/secret \
                  --against plan.json --against tfplan -v --format {format}"
             ))
             .exits(3)

@@ -38,19 +38,17 @@ fn a_role_that_does_not_exist_yet_is_followed_through_modules_and_for_each() {
 }
 
 #[test]
-fn an_unknown_value_leaves_open_only_what_it_could_decide() {
+fn a_grant_on_a_new_resource_covers_just_the_arn_that_it_will_have() {
     let asked = "can sns:ListTopics sqs:SendMessage sqs:PurgeQueue s3:ListAllMyBuckets --principal module.worker.aws_iam_role.this";
     let run = plan(asked);
     let expected = [
         "caller s3:ListAllMyBuckets denied no-allow",
         "caller sqs:PurgeQueue denied explicit-deny",
-        "caller sqs:SendMessage unknown unresolved",
+        "caller sqs:SendMessage unknown narrower-scope",
     ];
     assert_eq!(run.gaps(), expected);
-    run.says(
-        "data.aws_iam_policy_document.worker.statement.1.resources.0 is known only after apply",
-    );
     let applied = "can sqs:SendMessage --resource arn:aws:sqs:eu-west-1:123456789012:jobs --principal module.worker.aws_iam_role.this";
+    plan(applied).exits(0);
     against(fixture("roles-state.json"), applied).exits(0);
 }
 
