@@ -72,7 +72,11 @@ fn the_source_settles_what_the_json_leaves_unresolved() {
         ("heredoc", "s3:PutObject", object, "denied no-allow"),
     ] {
         let found = ["--against tfplan", ""].map(|it| verdict(&sandbox, role, action, on, it));
-        assert_eq!(found, [expected, "unknown unresolved"], "{role} {action} {on}");
+        assert_eq!(
+            found,
+            [expected, "unknown unresolved"],
+            "{role} {action} {on}"
+        );
     }
 }
 
@@ -91,11 +95,23 @@ fn one_reference_gives_an_arn_without_the_source() {
 #[test]
 fn an_unresolved_policy_leaves_alone_what_another_grants_and_the_report_says_so() {
     let sandbox = beside(&bytes("source-plan.tfplan"));
-    ask(&sandbox, "direct", "sqs:SendMessage", JOBS, "--against tfplan")
-        .exits(0)
-        .says("Nothing is denied by what the plan does not show of aws_iam_role_policy.opaque_whole");
+    ask(
+        &sandbox,
+        "direct",
+        "sqs:SendMessage",
+        JOBS,
+        "--against tfplan",
+    )
+    .exits(0)
+    .says("Nothing is denied by what the plan does not show of aws_iam_role_policy.opaque_whole");
     assert_eq!(
-        verdict(&sandbox, "direct", "sqs:SendMessage", SPARE, "--against tfplan"),
+        verdict(
+            &sandbox,
+            "direct",
+            "sqs:SendMessage",
+            SPARE,
+            "--against tfplan"
+        ),
         "unknown unresolved"
     );
 }
@@ -103,9 +119,18 @@ fn an_unresolved_policy_leaves_alone_what_another_grants_and_the_report_says_so(
 #[test]
 fn what_cannot_be_followed_is_unresolved() {
     let send = |saved: &[u8], role| {
-        verdict(&beside(saved), role, "sqs:SendMessage", JOBS, "--against tfplan")
+        verdict(
+            &beside(saved),
+            role,
+            "sqs:SendMessage",
+            JOBS,
+            "--against tfplan",
+        )
     };
-    assert_eq!(send(&bytes("source-plan.tfplan"), "opaque"), "unknown unresolved");
+    assert_eq!(
+        send(&bytes("source-plan.tfplan"), "opaque"),
+        "unknown unresolved"
+    );
     let queue = "var.use_spare ? aws_sqs_queue.spare.arn : aws_sqs_queue.jobs.arn";
     let doubling = (0..60).map(|n| format!("\n  l{} = [local.l{n}, local.l{n}]", n + 1));
     for (what, expression) in [
@@ -116,7 +141,10 @@ fn what_cannot_be_followed_is_unresolved() {
         ("many signs", "!".repeat(100_000) + "true"),
         (
             "a value that doubles",
-            format!("jsonencode(local.l60)\n  l0 = 1{}", String::from_iter(doubling)),
+            format!(
+                "join(\"\", flatten(local.l60))\n  l0 = 1{}",
+                String::from_iter(doubling)
+            ),
         ),
     ] {
         let saved = edited(ROOT, |text| text.replace(queue, &expression));
@@ -141,9 +169,10 @@ fn a_sensitive_value_in_the_source_is_never_shown() {
 #[test]
 fn a_saved_plan_is_read_only_beside_its_own_json() {
     let line = "check external-dns --principal role/local -f plan.json -f tfplan";
-    beside(&bytes("platform-plan.tfplan"))
-        .run(line)
-        .refuses(&["plan.json was not made from this saved plan", "terraform show -json tfplan"]);
+    beside(&bytes("platform-plan.tfplan")).run(line).refuses(&[
+        "plan.json was not made from this saved plan",
+        "terraform show -json tfplan",
+    ]);
     let saved = bytes("source-plan.tfplan");
     beside(&saved)
         .run("check -f tfplan")
@@ -157,7 +186,9 @@ fn a_saved_plan_is_read_only_beside_its_own_json() {
 fn an_archive_that_unpacks_past_the_limits_is_refused_at_once() {
     let saved = bytes("source-plan.tfplan");
     // The archive's directory comes last, and has a member's size 22 bytes before its name.
-    let name = saved.windows(ROOT.len()).rposition(|it| it == ROOT.as_bytes());
+    let name = saved
+        .windows(ROOT.len())
+        .rposition(|it| it == ROOT.as_bytes());
     let size = name.unwrap() - 22;
     for (stated, refusal) in [
         (1_u32 << 30, "unpacks to over 256 MiB"),

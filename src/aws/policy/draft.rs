@@ -45,11 +45,12 @@ impl Draft {
         if self.document.first_hole().is_some()
             && let Ok(object) = self.object()
         {
-            let lenient = |statement: &PartialJson| {
-                match statement.as_text().and_then(PartialText::first_hole) {
-                    Some(hole) => on_every_resource("Allow".into(), hole.derived().into()),
-                    None => statement.clone(),
-                }
+            let lenient = |statement: &PartialJson| match statement
+                .as_text()
+                .and_then(PartialText::first_hole)
+            {
+                Some(hole) => on_every_resource("Allow".into(), hole.derived().into()),
+                None => statement.clone(),
             };
             let statements = object["Statement"].items().iter().map(lenient).collect();
             let version = object["Version"].clone();

@@ -46,8 +46,7 @@ impl SavedPlan {
         path.is_file()
             && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
             && start.starts_with(b"PK\x03\x04")
-            && (start.ends_with(PLAN.as_bytes())
-                || names_a_plan(path))
+            && (start.ends_with(PLAN.as_bytes()) || names_a_plan(path))
     }
 
     pub fn read(path: &Path, from_folder: bool) -> Result<Self> {

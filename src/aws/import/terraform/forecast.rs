@@ -148,7 +148,8 @@ impl<'a> Forecast<'a> {
     ) -> PartialText {
         let mut text = PartialText::default();
         for piece in pieces {
-            let mut referred = |to: &Reference<'_>| self.attribute(to.resource, &to.path(), depth + 1);
+            let mut referred =
+                |to: &Reference<'_>| self.attribute(to.resource, &to.path(), depth + 1);
             let told = match piece {
                 Piece::Known(known) => Some(known.as_str().into()),
                 Piece::Reference(reference) => Some(referred(reference)),
@@ -273,6 +274,7 @@ impl<'a> Forecast<'a> {
 /// A data source may find something that is another account's.
 fn arn_form(resource: &ResourceInstance) -> Option<(&'static str, &'static str)> {
     let mut forms = ARN_FORMS.into_iter();
-    let (_, service, form) = forms.find(|(kind, ..)| *kind == resource.kind && !resource.is_data)?;
+    let (_, service, form) =
+        forms.find(|(kind, ..)| *kind == resource.kind && !resource.is_data)?;
     Some((service, form))
 }
