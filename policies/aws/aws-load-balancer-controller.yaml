@@ -35,6 +35,11 @@ features:
   global-accelerator: { about: The GlobalAcceleratorController feature gate }
   upgrade-from-v1: { about: Load balancers that the ALB Ingress Controller v1 made are taken over }
 documents:
+  terraform/aws_iam_role:
+    # A role that may register targets and create nothing is for TargetGroupBindings alone, which these needs do not describe.
+    select:
+      - { unless_field: [related.grants.actions=elasticloadbalancing:RegisterTargets] }
+      - { if_field: [related.grants.actions=elasticloadbalancing:Create*] }
   chart/aws-load-balancer-controller:
     service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
     switches:

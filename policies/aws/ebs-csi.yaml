@@ -21,6 +21,10 @@ features:
   imported-snapshots: { about: Restores from snapshots that the driver did not make and that lack its tag }
   static-volumes: { about: Volumes that the driver did not make and that lack its tag }
 documents:
+  terraform/aws_eks_addon:
+    select: [{ if_field: [addon_name=aws-ebs-csi-driver] }]
+    service_accounts:
+      - { name: { value: ebs-csi-controller-sa }, namespace: { from: namespace_config.namespace, value: kube-system }, role: { from: service_account_role_arn } }
   chart/aws-ebs-csi-driver:
     service_accounts: [{ at: values.controller.serviceAccount, name: { value: ebs-csi-controller-sa } }]
     features:

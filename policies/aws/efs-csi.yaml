@@ -19,6 +19,10 @@ features:
   delete-root-dirs: { about: "A volume's files go with it, as with controller.deleteAccessPointRootDir" }
   s3-files: { about: Volumes on S3 Files file systems }
 documents:
+  terraform/aws_eks_addon:
+    select: [{ if_field: [addon_name=aws-efs-csi-driver] }]
+    service_accounts:
+      - { name: { value: efs-csi-controller-sa }, namespace: { from: namespace_config.namespace, value: kube-system }, role: { from: service_account_role_arn } }
   chart/aws-efs-csi-driver:
     select: [{ unless_field: [values.controller.create=false] }]
     service_accounts: [{ at: values.controller.serviceAccount, name: { value: efs-csi-controller-sa } }]

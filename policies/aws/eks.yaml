@@ -1,7 +1,7 @@
 schema: iamready.workload/v1
 name: eks
 cloud: aws
-about: An Amazon EKS cluster and its nodes, made by eksctl or through the API
+about: An Amazon EKS cluster and its nodes, made by eksctl, by Terraform or through the API
 sources:
   eksctl: https://github.com/eksctl-io/eksctl/tree/99984adb6164ece593c0728523b7f497ea61d60e/pkg
   eksctl-policies: https://github.com/eksctl-io/eksctl/blob/99984adb6164ece593c0728523b7f497ea61d60e/userdocs/src/usage/minimum-iam-policies.md
@@ -10,6 +10,7 @@ sources:
   cluster-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/cluster-iam-role.adoc
   node-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/create-node-role.adoc
   auto-node-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/auto-create-node-role.adoc
+  fargate-role: https://github.com/awsdocs/amazon-eks-user-guide/blob/390223ef50785e42bd70f41d6d5216d8261b1627/latest/ug/security/iam-reference/pod-execution-role.adoc
   outpost: https://github.com/awsdocs/amazon-eks-user-guide/blob/4d52b4d05e3478582e7d10a73cbd9ba9194dd5f7/latest/ug/security/iam-reference/security-iam.adoc
   cni: https://github.com/aws/amazon-vpc-cni-k8s/blob/b52188387f2e2f10bf289ace929d6a63b176a4fa/docs/iam-policy.md
   china: https://github.com/aws/karpenter-provider-aws/issues/6843
@@ -34,6 +35,8 @@ variables:
   secrets-key: { about: The id or ARN of the key that encrypts Secrets }
 features:
   eksctl: { about: "eksctl does the work, through CloudFormation", default: true }
+  planned: { about: "A Terraform plan makes it and names its roles, so the plan's deployer stands for the caller" }
+  existing-cluster: { about: The plan only adds nodes to a cluster that is made elsewhere }
   service-linked-roles: { about: The account may not have its service-linked roles yet, default: true }
   new-cluster-role: { about: The cluster's role is made too, default: true }
   new-node-role: { about: A role is made for some node group, default: true }
@@ -240,6 +243,61 @@ documents:
         # No managed policy lets the VPC CNI assign IPv6 addresses.
         - if_field: [kubernetesNetworkConfig.ipFamily=IPv6]
           unless_field: [addons.serviceAccountRoleARN, addons.podIdentityAssociations.roleARN]
+  terraform/aws_eks_cluster:
+    # One that the plan does not make has no address, and counts for its nodes.
+    select:
+      - { if_field: [address, related.parts.node_role_arn, related.parts.pod_execution_role_arn, related.parts.related.role] }
+      - &node-entry { each: related.parts, if_field: [type=EC2_LINUX, type=EC2_WINDOWS] }
+      - &auto-entry { each: related.parts, if_field: [type=EC2] }
+    id: name
+    variables:
+      cluster: { from: name }
+      region: { from: region }
+      secrets-key: { from: encryption_config.provider.key_arn }
+    principals:
+      cluster: { from: role_arn, unless_field: [outpost_config] }
+      outpost-cluster: { from: role_arn, if_field: [outpost_config] }
+      auto-mode-nodes: { from: compute_config.node_role_arn }
+    features:
+      planned: [{}]
+      eksctl: []
+      new-cluster-role: []
+      new-node-role: []
+      new-auto-mode-role: []
+      existing-cluster: [{ unless_field: [address] }]
+      outpost: [{ if_field: [outpost_config] }]
+      ipv6: [{ if_field: [kubernetes_network_config.ip_family=ipv6] }]
+      secrets-encryption: [{ if_field: [encryption_config] }]
+      auto-mode: [{ if_field: [compute_config.node_role_arn] }, *auto-entry]
+      auto-mode-cluster: [{ if_field: [compute_config.enabled=true] }]
+      managed-nodes: [{ if_field: [related.parts.resource_type=aws_eks_node_group] }]
+      self-managed-nodes: [{ if_field: [related.parts.resource_type=aws_autoscaling_group] }, *node-entry]
+      fargate: [{ if_field: [related.parts.resource_type=aws_eks_fargate_profile] }]
+      pod-identity: [{ if_field: [related.parts.addon_name=eks-pod-identity-agent, related.parts.resource_type=aws_eks_pod_identity_association] }]
+      cni-on-nodes:
+        - { if_field: [related.parts.addon_name=vpc-cni], unless_field: [related.accounts=aws-node] }
+        - { if_field: [address], unless_field: [bootstrap_self_managed_addons=false, related.accounts=aws-node] }
+    unseen:
+      compute_config.enabled=true: whether the cluster's role lets EKS tag its session, as Auto Mode needs
+      remote_network_config: what the role of hybrid nodes may do
+      related.parts.resource_type=aws_eks_capability: what the roles of the cluster's capabilities may do
+  terraform/aws_eks_node_group:
+    part_of: cluster
+    principals: { nodes: { from: node_role_arn } }
+  terraform/aws_autoscaling_group:
+    part_of: cluster
+    principals: { nodes: { from: related.role } }
+  # Self-managed nodes and Karpenter's join by these.
+  terraform/aws_eks_access_entry:
+    part_of: cluster
+    principals:
+      nodes: { from: principal_arn, if_field: [type=EC2_LINUX, type=EC2_WINDOWS] }
+      auto-mode-nodes: { from: principal_arn, if_field: [type=EC2] }
+  terraform/aws_eks_fargate_profile:
+    part_of: cluster
+    principals: { fargate: { from: pod_execution_role_arn } }
+    context:
+      fargate/aws:SourceArn: { from: arn, match: "(.*/)[^/]*", as: "${1}*" }
 unseen:
   - the key policy of a customer managed key
 sets:
@@ -839,6 +897,7 @@ identities:
   caller:
     about: Whoever creates the cluster
     principal: self
+    unless: [planned]
     needs:
       - { use: eksctl, when: [eksctl] }
       - { use: eks-network }
@@ -859,7 +918,7 @@ identities:
   cluster:
     about: The cluster's role, which the control plane uses
     runs_on: eks.amazonaws.com
-    unless: [outpost]
+    unless: [outpost, existing-cluster]
     created_when: [new-cluster-role]
     created_name: ${cluster-role|${role-prefix}*}
     created_boundary: ${cluster-boundary}
@@ -963,6 +1022,17 @@ identities:
         actions: [eks-auth:AssumeRoleForPodIdentity]
         resources: [*cluster]
         source: auto-node-role
+
+  fargate:
+    about: The Fargate pod execution role
+    runs_on: eks-fargate-pods.amazonaws.com
+    when: [fargate, planned]
+    needs:
+      - reason: Pull images from ECR
+        actions: [ecr:BatchGetImage, ecr:GetAuthorizationToken, ecr:GetDownloadUrlForLayer]
+        resources: ["arn:${partition}:ecr:${region}:*:repository/*"]
+        source: fargate-role
+        inferred: true
 
   outpost-cluster:
     about: The cluster's role, which the control plane's instances on an Outpost use

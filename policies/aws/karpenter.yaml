@@ -29,6 +29,17 @@ features:
   snapshots: { about: Nodes have disks that are made from a snapshot }
   zonal-shift: { about: Nodes follow zonal shifts }
 documents:
+  # A module for Karpenter holds its queue and its nodes' access entry. Elsewhere, the role's own policies say which they are.
+  terraform/aws_iam_role:
+    features:
+      interruption-queue: [{ if_field: [&own-queue related.beside.aws_sqs_queue.address=*karpenter*, related.grants.actions=sqs:ReceiveMessage] }]
+    variables:
+      queue:
+        - { from: related.beside.aws_sqs_queue.arn, if_field: [*own-queue], match: &queue ".*:([^:]*)", as: "${1}" }
+        - { each: related.grants, if_field: [actions=sqs:ReceiveMessage], from: resources, match: *queue, as: "${1}" }
+      node-role:
+        - { from: related.beside.aws_eks_access_entry.principal_arn, if_field: [related.beside.aws_eks_access_entry.address=*karpenter*], match: &role ".*:role/(.*)", as: "${1}" }
+        - { each: related.grants, if_field: [actions=iam:PassRole], from: resources, match: *role, as: "${1}" }
   chart/karpenter:
     service_accounts: [{ at: values.serviceAccount, name: { from: release.fullname, otherwise: unknown } }]
     features:

@@ -17,6 +17,16 @@ features:
   cluster-tag: { about: "Network interfaces are tagged with the cluster's name, as with CLUSTER_NAME" }
   policy-logs: { about: The network policy agent writes to CloudWatch Logs }
 documents:
+  terraform/aws_eks_addon:
+    select: [{ if_field: [addon_name=vpc-cni] }]
+    service_accounts:
+      - { name: { value: aws-node }, namespace: { from: namespace_config.namespace, value: kube-system }, role: { from: service_account_role_arn } }
+  terraform/aws_iam_role:
+    features:
+      ipv6:
+        - { if_field: [related.cluster.kubernetes_network_config.ip_family=ipv6] }
+        # Where the plan does not show the cluster, a role that is for IPv6 alone does.
+        - { if_field: [related.grants.actions=ec2:AssignIpv6Addresses], unless_field: [related.cluster.address, related.grants.actions=ec2:AssignPrivateIpAddresses] }
   chart/aws-vpc-cni:
     service_accounts: [{ at: values.serviceAccount, name: { from: values.fullnameOverride, value: aws-node } }]
     switches:

@@ -23,6 +23,8 @@ pub const INSTALL_CONFIG: &str = "install-config";
 pub const AKS_CLUSTER: &str = "aks-cluster";
 /// The kind of a release of a Helm chart is this and the chart's name.
 pub const CHART: &str = "chart/";
+/// The kind of a resource in a Terraform plan is this and its type.
+pub const TERRAFORM: &str = "terraform/";
 
 /// What one kind of document says of a deployment.
 #[derive(Clone, Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ use super::selection::{NamedPrincipal, Selection, Variables};
 use super::workload::Identity;
 use crate::input::placeholder::{as_pattern, is_final};
 use crate::model::reason::Unchecked;
-use crate::model::{ConfigUnseen, Origin, Pattern, Truth};
+use crate::model::{ConfigUnseen, Origin, Pattern, Truth, split_identity};
 
 /// Of one document, or of all that make up a deployment.
 #[derive(Clone, Default)]
@@ -66,6 +66,24 @@ impl FieldSettings {
         !self.principals.is_empty()
     }
 
+    /// Each identity, with its principal as it is written unless that is not known.
+    pub fn take_principals(&mut self) -> Vec<(String, Option<String>)> {
+        let all = std::mem::take(&mut self.principals).into_keys();
+        all.filter(|(_, who)| *who != Found::Absent)
+            .map(|(identity, who)| (identity, who.into_text()))
+            .collect()
+    }
+
+    /// Gives one identity's condition keys to another.
+    pub fn move_context(&mut self, from: &str, to: &str) {
+        let moved = |(key, found): (String, _)| match split_identity(&key) {
+            (Some(identity), own) if identity == from => (format!("{to}/{own}"), found),
+            _ => (key, found),
+        };
+        let all = std::mem::take(&mut self.context).into_iter();
+        self.context = all.map(moved).collect();
+    }
+
     /// The variables that have nothing but final values.
     pub fn final_variables(&self) -> Variables {
         let all = self.variables.iter();
@@ -103,7 +121,8 @@ impl Selection {
         for ((identity, who), by) in settings.principals {
             if who != Found::Absent {
                 let who = who.into_text();
-                self.add_principal(&identity, NamedPrincipal::as_written(who.as_deref(), by));
+                let named = NamedPrincipal::as_written(who.as_deref(), by);
+                self.add_principal(&identity, named, None);
             }
         }
         self.requests.extend(settings.requests);
@@ -112,6 +131,15 @@ impl Selection {
             .extend(unchecked.map(|(name, origin)| (Unchecked::Section(name), origin)));
         self.unseen
             .extend(settings.unseen.into_iter().map(ConfigUnseen::Stated));
+    }
+
+    /// Learns only the features and variables that nothing has set.
+    pub fn fill_in(&mut self, mut settings: FieldSettings) {
+        let (features, variables) = (&mut settings.features, &mut settings.variables);
+        features.retain(|it, _| !self.features.contains_key(it) && !self.undecided.contains(it));
+        variables.retain(|it, _| !self.variables.contains_key(it));
+        self.patterns.retain(|it, _| !variables.contains_key(it));
+        self.learn(settings);
     }
 
     /// Adds one value, as it is written, after a variable's others.
@@ -133,23 +161,33 @@ impl Selection {
         patterns.extend(found.iter().map(|found| pattern(variable, found)));
     }
 
-    /// A second principal for an identity becomes an identity of its own, named after both.
-    fn add_principal(&mut self, identity: &str, named: NamedPrincipal) {
-        let name = match (self.principals.get(identity), &named.who) {
-            (None, _) => identity.to_owned(),
-            (Some(first), who) if first.who == *who => return,
-            (Some(_), None) => format!("{identity}-unnamed"),
-            (Some(_), Some(who)) => {
-                let own = who.rsplit('/').next().unwrap_or(who);
-                format!("{identity}-{}", own.replace(['@', '=', ','], "-"))
-            }
-        };
-        if self.principals.insert(name.clone(), named).is_some() || name == identity {
-            return;
+    /// Gives the identity that it is. A second principal becomes one of its own, named after both or after `label`.
+    pub fn add_principal(
+        &mut self,
+        identity: &str,
+        named: NamedPrincipal,
+        label: Option<&str>,
+    ) -> String {
+        let mut known = self.principals.iter();
+        if let Some((name, _)) =
+            known.find(|(name, known)| name.starts_with(identity) && known.who == named.who)
+        {
+            return name.clone();
         }
-        let identities = &mut Arc::make_mut(&mut self.workload).identities;
-        let first = identities.iter().find(|own| own.name == identity).cloned();
-        identities.extend(first.map(|first| Identity { name, ..first }));
+        let own = named.who.as_ref().and_then(|who| who.rsplit('/').next());
+        let own = label.or(own).unwrap_or("unnamed");
+        let further = format!("{identity}-{}", own.replace(['@', '=', ','], "-"));
+        let numbered = (2..).map(|number| format!("{further}-{number}"));
+        let mut names = [identity.to_owned(), further.clone()].into_iter().chain(numbered);
+        let name = (names.find(|name| !self.principals.contains_key(name))).unwrap_or_default();
+        self.principals.insert(name.clone(), named);
+        if name != identity {
+            let identities = &mut Arc::make_mut(&mut self.workload).identities;
+            let first = identities.iter().find(|own| own.name == identity).cloned();
+            let name = name.clone();
+            identities.extend(first.map(|first| Identity { name, ..first }));
+        }
+        name
     }
 }
 

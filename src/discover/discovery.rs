@@ -11,13 +11,14 @@ use super::inventory::Inventory;
 use super::resource::Resource;
 use super::surroundings::Surroundings;
 use super::together::Together;
-use super::{ack, aws_auth, eksctl, install_config, policy, tkg, unmapped};
+use super::{ack, aws_auth, eksctl, install_config, planned, policy, tkg, unmapped};
 use crate::aws::eks::aws_auth::AwsAuth;
 use crate::catalog::{Catalog, CloudObjects};
 use crate::input::Kind;
 use crate::model::{
     Bystander, Cloud, ConfigAssumption, InputRecord, InputState, Origin, Result, Warning,
 };
+use crate::terraform::Plan;
 
 /// What the names and files of one check add up to.
 pub struct Discovery {
@@ -140,6 +141,16 @@ pub fn discover(
 }
 
 impl Discovered {
+    /// Adds the clusters and pods of the plans that are deployed. Where the user `named_workloads`, only those.
+    pub fn add_plans(
+        &mut self,
+        plans: &[Plan],
+        named_workloads: bool,
+        catalog: &Catalog,
+    ) -> Result<()> {
+        planned::read(plans, named_workloads, &mut self.chosen, catalog)
+    }
+
     /// Adds the CredentialsRequests, which ship for every cloud at once.
     pub fn settle(mut self, clouds_given: &BTreeSet<Cloud>) -> Result<Discovery> {
         let clouds_beside = self.chosen.workloads().map(|it| it.cloud).collect();

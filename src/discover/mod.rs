@@ -21,6 +21,7 @@ mod inventory;
 mod list;
 mod mounts;
 mod nearest;
+mod planned;
 mod pods;
 mod policy;
 mod resource;

@@ -63,7 +63,7 @@ impl Inputs {
         let inventory = Inventory::read(&sources, signs)?;
         drop(sources);
         let surroundings = Surroundings::of_process(spec.against.is_empty() && plans.is_empty());
-        let discovered = discover(
+        let mut discovered = discover(
             &spec.workloads,
             &inventory,
             &mut catalog,
@@ -82,7 +82,12 @@ impl Inputs {
             .flat_map(|plan| &plan.resources)
             .any(|it| it.kind == PLANNED_ASSOCIATION);
         let folders = Folders::find(&spec.against)?;
+        let deployed = plans.len();
         let evidence = read_evidence(spec, &folders, plans, saved_plans, &mut records)?;
+        // Those of -f come first.
+        let deployed = evidence.as_ref().and_then(|it| it.plans.get(..deployed));
+        let deployed = deployed.unwrap_or_default();
+        discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         records.append(&mut found.records);
         settle_records(&mut records, evidence.as_ref());
@@ -97,8 +102,10 @@ impl Inputs {
             .map(Target::of_deployment)
             .chain(question)
             .collect();
+        let is_planned = |it: &Target| deployed.iter().any(|plan| it.origin() == Some(&plan.origin));
         if let Some(evidence) = &evidence
-            && targets.iter().all(Target::is_service_account)
+            && spec.workloads.is_empty()
+            && (targets.iter()).all(|it| it.is_service_account() || is_planned(it))
         {
             for name in planned_workloads(evidence) {
                 targets.push(Target::of_deployment(Deployment::new(Selection::new(

@@ -1,5 +1,7 @@
 //! One resource of a plan, and its values.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::address::Segment;
@@ -34,6 +36,29 @@ impl ResourceInstance {
     /// How long the list at a path is.
     pub fn count(&self, path: &str) -> usize {
         self.value(path).as_array().map_or(0, Vec::len)
+    }
+
+    /// Those of the map at a path, known or not. The empty path gives its attributes.
+    pub fn keys(&self, path: &str) -> BTreeSet<&str> {
+        let steps = path.split('.').filter(|step| !step.is_empty());
+        let maps = [&self.values, &self.unknown].map(|all| steps.clone().fold(all, child));
+        let entries = maps.into_iter().filter_map(Value::as_object).flatten();
+        entries.map(|(key, _)| key.as_str()).collect()
+    }
+
+    pub fn is_in_module(&self) -> bool {
+        !self.module.is_empty()
+    }
+
+    /// Whether both are in one instance of one module.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        self.module == other.module
+    }
+
+    /// How many module instances hold both.
+    pub fn modules_shared(&self, other: &Self) -> usize {
+        let pairs = self.module.iter().zip(&other.module);
+        pairs.take_while(|(own, other)| own == other).count()
     }
 
     /// Whether it is known only after apply.

@@ -22,6 +22,9 @@ pub struct Cluster {
 /// Pod Identity gives this role to the pods of one service account.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct Association {
+    /// Where a plan names it. A snapshot holds the others under their cluster.
+    #[serde(skip)]
+    pub cluster: Option<String>,
     pub namespace: String,
     pub service_account: String,
     pub role: String,

@@ -123,6 +123,7 @@ impl Declared {
 
     fn add_association(&mut self, spec: &Node, arns: &Arns<'_>) {
         self.unsettled_associations.push(DeclaredAssociation {
+            cluster: None,
             namespace: text(spec.get("namespace")),
             service_account: text(spec.get("serviceAccount")),
             role: arns

@@ -44,6 +44,7 @@ pub(super) struct DeclaredEntity {
 
 /// A Pod Identity association as it is written.
 pub(super) struct DeclaredAssociation {
+    pub cluster: Option<String>,
     pub namespace: PartialText,
     pub service_account: PartialText,
     /// An ARN or an address.
@@ -133,6 +134,7 @@ impl Declared {
                 && let Ok(service_account) = association.service_account.known()
             {
                 self.associations.push(Association {
+                    cluster: association.cluster,
                     namespace: namespace.to_owned(),
                     service_account: service_account.to_owned(),
                     role,

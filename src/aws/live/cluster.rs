@@ -107,6 +107,7 @@ impl Session {
             let described = answer.association.as_ref();
             let text = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(str::to_owned);
             Ok(Association {
+                cluster: None,
                 namespace: summary.namespace.unwrap_or_default(),
                 service_account: summary.service_account.unwrap_or_default(),
                 role: described

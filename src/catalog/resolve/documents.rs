@@ -1,6 +1,6 @@
 //! Every name in a workload's field rules has to be one of its own.
 
-use crate::catalog::field_rules::{AKS_CLUSTER, CHART, INSTALL_CONFIG, TKG_CONFIG};
+use crate::catalog::field_rules::{AKS_CLUSTER, CHART, INSTALL_CONFIG, TERRAFORM, TKG_CONFIG};
 use crate::catalog::format::Loaded;
 use crate::catalog::request_rule::RequestRule;
 use crate::catalog::workload::Workload;
@@ -74,13 +74,14 @@ fn verify_kind(kind: &str) -> Result<()> {
     };
     if is_of_kubernetes
         || kind.starts_with(CHART)
+        || kind.starts_with(TERRAFORM)
         || [TKG_CONFIG, INSTALL_CONFIG, AKS_CLUSTER].contains(&kind)
     {
         return Ok(());
     }
     Err(
         Error::new(format!("`{kind}` is not a kind of document")).cure(format!(
-            "write GROUP/Kind with no version, {CHART}NAME, {TKG_CONFIG}, {INSTALL_CONFIG} or {AKS_CLUSTER}"
+            "write GROUP/Kind with no version, {CHART}NAME, {TERRAFORM}TYPE, {TKG_CONFIG}, {INSTALL_CONFIG} or {AKS_CLUSTER}"
         )),
     )
 }

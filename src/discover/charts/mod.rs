@@ -29,14 +29,14 @@ pub struct Charts {
 }
 
 /// One chart as some tool will install it.
-struct Release {
-    chart: Option<String>,
-    name: Option<String>,
-    namespace: Option<String>,
-    values: Node,
+pub struct Release {
+    pub chart: Option<String>,
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    pub values: Node,
     /// The field that brings in further values, and where it stands.
-    more_values: Option<(&'static str, Origin)>,
-    origin: Origin,
+    pub more_values: Option<(&'static str, Origin)>,
+    pub origin: Origin,
 }
 
 pub fn read(
@@ -107,7 +107,7 @@ impl Charts {
 
 impl Release {
     /// What the rules for its chart read: `values`, and `release` with the names that Helm would use.
-    fn view(&self, resource: &Resource) -> View {
+    pub fn view(&self, resource: &Resource) -> View {
         let line = resource.document.root.line;
         let texts = |entries: [(&'static str, Option<&str>); 3]| {
             let given = entries.into_iter();
@@ -163,7 +163,7 @@ impl Release {
 }
 
 /// A chart's name, from that or from its path or URL.
-fn chart_name(place: &str) -> Option<String> {
+pub fn chart_name(place: &str) -> Option<String> {
     let last = place.trim_end_matches('/').rsplit('/').next()?;
     Some(last.to_owned())
 }

@@ -6,5 +6,6 @@ mod account;
 mod controllers;
 mod owners;
 
-pub use self::account::{Account, MadeRoles};
+pub use self::account::{Account, MadeRoles, pod_account};
 pub use self::controllers::Pods;
+pub use self::owners::{Owner, owners};

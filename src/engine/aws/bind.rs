@@ -186,7 +186,11 @@ fn binding(
     };
     let (who, basis) = match &subject.principal {
         PrincipalRef::Chosen { who, basis } => (who.clone(), basis.clone()),
-        PrincipalRef::InFile { who, file } if subject.pod().is_some() && !is_role(who) => {
+        PrincipalRef::InFile { who, file }
+            if subject.pod().is_some()
+                && !is_role(who)
+                && access.declared.at_address(who).is_none() =>
+        {
             if has_stand_in_account(who) {
                 return unbound(Unbound::Withheld {
                     identity: identity(),

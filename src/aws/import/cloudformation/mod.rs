@@ -163,6 +163,7 @@ impl TemplateResource<'_> {
         self.declared
             .unsettled_associations
             .push(DeclaredAssociation {
+                cluster: None,
                 namespace,
                 service_account,
                 role,

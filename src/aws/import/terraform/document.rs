@@ -23,8 +23,11 @@ pub fn draft(plan: &Plan, resource: &ResourceInstance, path: &str) -> Draft {
     as_written(plan, resource, path).denying_nothing_unseen()
 }
 
-/// Any policy that stands at a path of a resource.
-pub fn as_written(plan: &Plan, resource: &ResourceInstance, path: &str) -> Draft {
+pub fn trust_draft(plan: &Plan, role: &ResourceInstance) -> Draft {
+    as_written(plan, role, "assume_role_policy")
+}
+
+fn as_written(plan: &Plan, resource: &ResourceInstance, path: &str) -> Draft {
     let mut reader = DocumentReader {
         plan,
         is_concealed: false,

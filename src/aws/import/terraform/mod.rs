@@ -9,11 +9,12 @@ mod separate;
 mod sites;
 
 pub use cluster::PlannedAccess;
+pub use document::trust_draft;
 pub use forecast::{CLUSTER, OIDC_PROVIDER, arn_of, forecast, forecast_entry, issuer_of};
 use serde_json::Value;
 
 use self::attributes::{NOUNS, arn_in_own_account, hole, own};
-use self::document::{as_written, draft};
+use self::document::draft;
 use self::forecast::role_or_arn;
 use self::separate::SeparatePolicies;
 use self::sites::Sites;
@@ -110,6 +111,8 @@ impl PlannedResource<'_> {
                 self.declared
                     .unsettled_associations
                     .push(DeclaredAssociation {
+                        cluster: (forecast(plan, resource, "cluster_name").known().ok())
+                            .map(str::to_owned),
                         namespace,
                         service_account,
                         role: role_or_arn(plan, resource, "role_arn"),
@@ -230,7 +233,7 @@ impl PlannedResource<'_> {
             },
             trust: match plan.follow(resource, "assume_role_policy") {
                 Found::Absent => Fact::NOT_COVERED,
-                _ => Fact::Present(as_written(plan, resource, "assume_role_policy")),
+                _ => Fact::Present(trust_draft(plan, resource)),
             },
         });
     }

@@ -2,7 +2,7 @@
 
 use super::assume_role::both_halves;
 use super::trusted_entity::{
-    POD_IDENTITY_ACTIONS, TrustedEntity, associated_role, cluster_name, is_role, pod,
+    POD_IDENTITY_ACTIONS, TrustedEntity, association, cluster_name, is_role, pod,
 };
 use crate::aws::access::Principal;
 use crate::aws::account::Account;
@@ -288,7 +288,7 @@ impl JudgedRole<'_> {
     }
 
     fn flaw_in_association(&self) -> Option<TrustReason> {
-        let role = associated_role(self.subject, self.account)?;
+        let role = association(self.subject, Some(&self.principal.who), self.account)?.pods_role();
         (!is_role(role, &self.principal.who))
             .then(|| TrustReason::AssociatedElsewhere(role.to_owned()))
     }

@@ -123,13 +123,14 @@ pub fn association<'a>(
         return None;
     }
     let pod = pod(subject, account);
-    associations(subject, account).find(|association| match &pod.service_account {
-        Some(name) => {
-            association.service_account == *name
-                && pod.namespace.as_ref() == Some(&association.namespace)
-        }
-        None => role.is_some_and(|role| is_role(association.pods_role(), role)),
-    })
+    let gives_role = |it: &&Association| role.is_some_and(|role| is_role(it.pods_role(), role));
+    let Some(name) = &pod.service_account else {
+        return associations(subject, account).find(gives_role);
+    };
+    // Where the cluster is not known, each of several may have one for the account.
+    associations(subject, account)
+        .filter(|it| it.service_account == *name && pod.namespace.as_ref() == Some(&it.namespace))
+        .min_by_key(|it| !gives_role(it))
 }
 
 /// Whether an association's role is this principal.
@@ -137,7 +138,7 @@ pub fn is_role(named: &str, who: &PrincipalName) -> bool {
     named == who.name || PrincipalName::parse(named).is_ok_and(|named| named.could_be(who))
 }
 
-/// All that files declare, and all of its cluster.
+/// All of its cluster, and all that files declare for no other.
 pub fn associations<'a>(
     subject: &Subject,
     account: &'a Account,
@@ -150,8 +151,13 @@ pub fn associations<'a>(
             .associations
             .present()
     });
+    let cluster = subject.variable("cluster").map(str::to_owned);
+    let is_in_cluster = move |it: &&Association| {
+        (it.cluster.as_ref().zip(cluster.as_ref())).is_none_or(|(own, wanted)| own == wanted)
+    };
     account
         .associations
         .iter()
+        .filter(is_in_cluster)
         .chain(listed.into_iter().flatten())
 }
