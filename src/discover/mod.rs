@@ -22,6 +22,7 @@ mod kustomize;
 mod list;
 mod mounts;
 mod nearest;
+mod planned;
 mod pods;
 mod policy;
 mod resource;

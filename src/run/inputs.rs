@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::evidence::{self, sources};
+use super::evidence;
 use super::folder::Folders;
 use super::spec::CheckSpec;
 use crate::azure::cluster::ClusterComponent;
@@ -15,7 +15,7 @@ use crate::model::reason::Unchecked;
 use crate::model::{
     Bystander, Cloud, ConfigAssumption, Error, InputRecord, InputState, Origin, Result, Warning,
 };
-use crate::terraform::Plan;
+use crate::terraform::{Plan, SavedPlan};
 
 const PLANNED_ASSOCIATION: &str = "aws_eks_pod_identity_association";
 
@@ -55,6 +55,7 @@ impl Inputs {
         let Files {
             sources,
             plans,
+            saved_plans,
             found_plan,
             mut records,
             used_exclusions,
@@ -62,7 +63,7 @@ impl Inputs {
         let inventory = Inventory::read(&sources, signs)?;
         drop(sources);
         let surroundings = Surroundings::of_process(spec.against.is_empty() && plans.is_empty());
-        let discovered = discover(
+        let mut discovered = discover(
             &spec.workloads,
             &inventory,
             &mut catalog,
@@ -81,7 +82,12 @@ impl Inputs {
             .flat_map(|plan| &plan.resources)
             .any(|it| it.kind == PLANNED_ASSOCIATION);
         let folders = Folders::find(&spec.against)?;
-        let evidence = read_evidence(spec, &folders, plans, &mut records)?;
+        let deployed = plans.len();
+        let evidence = read_evidence(spec, &folders, plans, saved_plans, &mut records)?;
+        // Those of -f come first.
+        let deployed = evidence.as_ref().and_then(|it| it.plans.get(..deployed));
+        let deployed = deployed.unwrap_or_default();
+        discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         records.append(&mut found.records);
         settle_records(&mut records, evidence.as_ref());
@@ -96,8 +102,10 @@ impl Inputs {
             .map(Target::of_deployment)
             .chain(question)
             .collect();
+        let is_planned = |it: &Target| deployed.iter().any(|plan| it.origin() == Some(&plan.origin));
         if let Some(evidence) = &evidence
-            && targets.iter().all(Target::is_service_account)
+            && spec.workloads.is_empty()
+            && (targets.iter()).all(|it| it.is_service_account() || is_planned(it))
         {
             for name in planned_workloads(evidence) {
                 targets.push(Target::of_deployment(Deployment::new(Selection::new(
@@ -151,6 +159,7 @@ fn read_evidence(
     spec: &CheckSpec,
     folders: &Folders,
     plans: Vec<Plan>,
+    mut saved_plans: Vec<SavedPlan>,
     records: &mut Vec<InputRecord>,
 ) -> Result<Option<Evidence>> {
     let has_accounts = !folders.files.is_empty();
@@ -161,7 +170,8 @@ fn read_evidence(
             .cure("pass it with --against")
             .at(&plan.origin));
     }
-    let grants = sources(&folders.common)?;
+    let (grants, more_saved_plans) = evidence::grants(&folders.common)?;
+    saved_plans.extend(more_saved_plans);
     if has_accounts || !grants.is_empty() || !plans.is_empty() {
         let accounts = folders
             .files
@@ -171,8 +181,9 @@ fn read_evidence(
             origin,
             state: InputState::Grants,
         }));
-        return evidence::read(spec, grants, plans, records).map(Some);
+        return evidence::read(spec, grants, plans, &saved_plans, records).map(Some);
     }
+    evidence::attach(&saved_plans, &mut [], records)?;
     if spec.boundary.is_some() || !spec.scps.is_empty() {
         return Err(Error::new("--boundary and --scp work on files, not live")
             .cure("save the access with `iamready snapshot`, and pass that with --against"));
