@@ -10,6 +10,13 @@ features:
   find-zone: { about: The issuer gives no hostedZoneID, default: true }
   assume-role: { about: The issuer names a role for cert-manager to assume }
 documents:
+  terraform/aws_iam_role:
+    # A role that only leads on to another is checked for its trust alone.
+    select: [{ unless_field: [related.grants.actions=sts:AssumeRole] }, { if_field: [related.grants.actions=route53:*] }]
+    variables:
+      zone: { each: related.grants, if_field: [actions=route53:Change*], from: resources, match: '.*:hostedzone/(\w+)', as: "${1}" }
+    assumed:
+      related.grants.resources=*:hostedzone/Z*: Where nothing else names its zones, cert-manager uses those in its role's policy
   chart/cert-manager:
     # The chart serves any issuer, so only a role says that it is for Route 53.
     select: [{ if_field: [values.serviceAccount.annotations.eks.amazonaws.com/role-arn] }]

@@ -16,6 +16,9 @@ features:
   new-instance-types: { about: Instance types that are newer than the autoscaler's own list }
   failed-launches: { about: "A group that cannot launch is given up at once, not after a timeout" }
 documents:
+  terraform/aws_iam_role:
+    variables:
+      cluster: { unless_field: [related.cluster.name], from: related.grants.keys, match: ".*Tag/kubernetes.io/cluster/(.+)", as: "${1}" }
   chart/cluster-autoscaler:
     select: [{ if_field: [values.cloudProvider=aws] }, { unless_field: [values.cloudProvider] }]
     service_accounts:

@@ -275,8 +275,8 @@ documents:
       fargate: [{ if_field: [related.parts.resource_type=aws_eks_fargate_profile] }]
       pod-identity: [{ if_field: [related.parts.addon_name=eks-pod-identity-agent, related.parts.resource_type=aws_eks_pod_identity_association] }]
       cni-on-nodes:
-        - { if_field: [related.parts.addon_name=vpc-cni], unless_field: [related.accounts=aws-node] }
-        - { if_field: [address], unless_field: [bootstrap_self_managed_addons=false, related.accounts=aws-node] }
+        - { if_field: [related.parts.addon_name=vpc-cni], unless_field: [related.accounts=aws-node, related.accounts=(unknown)] }
+        - { if_field: [address], unless_field: [bootstrap_self_managed_addons=false, related.accounts=aws-node, related.accounts=(unknown)] }
     unseen:
       compute_config.enabled=true: whether the cluster's role lets EKS tag its session, as Auto Mode needs
       remote_network_config: what the role of hybrid nodes may do

@@ -14,6 +14,13 @@ features:
   zone-tags: { about: Zones are chosen with --aws-zone-tags }
   dynamodb-registry: { about: Ownership is kept in DynamoDB and not in TXT records }
 documents:
+  terraform/aws_iam_role:
+    # A role that only leads on to another is checked for its trust alone.
+    select: [{ unless_field: [related.grants.actions=sts:AssumeRole] }, { if_field: [related.grants.actions=route53:*] }]
+    variables:
+      zone: { each: related.grants, if_field: [actions=route53:Change*], from: resources, match: '.*:hostedzone/(\w+)', as: "${1}" }
+    assumed:
+      related.grants.resources=*:hostedzone/Z*: Where nothing else names its zones, external-dns uses those in its role's policy
   # The project's own chart and Bitnami's have one name, and differ in some values.
   chart/external-dns:
     select:

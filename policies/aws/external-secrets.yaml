@@ -50,6 +50,19 @@ features:
   assume-role: { about: The store or generator names a role to assume }
   session-tags: { about: The store tags the session of the role that it assumes }
 documents:
+  terraform/aws_iam_role:
+    # A role that reads neither store itself leads on to another, or is for a generator.
+    select:
+      - { unless_field: [related.grants.actions=sts:AssumeRole, related.grants.actions=ecr:*] }
+      - { if_field: [related.grants.actions=secretsmanager:*, related.grants.actions=ssm:*] }
+    features:
+      secrets-manager: [{ if_field: [related.grants.actions=secretsmanager:*] }, { unless_field: [related.grants.actions=ssm:*] }]
+      parameter-store: [{ if_field: [related.grants.actions=ssm:*], unless_field: [related.grants.actions=secretsmanager:*] }]
+    variables:
+      secret: { each: related.grants, if_field: [actions=secretsmanager:Get*], from: resources, match: '.*:secret:([^*?]+?)(?:-\?{6}|-?\*)', as: "${1}" }
+      parameter: { each: related.grants, if_field: [actions=ssm:GetParameter*], from: resources, match: ".*:parameter/(.+)", as: "${1}" }
+    assumed:
+      related.grants: Where nothing else names its secrets, External Secrets reads those in its role's policy
   chart/external-secrets:
     # The chart serves any store, so only a role says that it is for AWS.
     select: [{ if_field: [values.serviceAccount.annotations.eks.amazonaws.com/role-arn] }]

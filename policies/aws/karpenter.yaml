@@ -34,6 +34,7 @@ documents:
     features:
       interruption-queue: [{ if_field: [&own-queue related.beside.aws_sqs_queue.address=*karpenter*, related.grants.actions=sqs:ReceiveMessage] }]
     variables:
+      cluster: { unless_field: [related.cluster.name], from: related.grants.keys, match: ".*Tag/kubernetes.io/cluster/(.+)", as: "${1}" }
       queue:
         - { from: related.beside.aws_sqs_queue.arn, if_field: [*own-queue], match: &queue ".*:([^:]*)", as: "${1}" }
         - { each: related.grants, if_field: [actions=sqs:ReceiveMessage], from: resources, match: *queue, as: "${1}" }

@@ -18,6 +18,11 @@ features:
   object-tags: { about: The storage location sets tagging }
   encrypted-bucket: { about: The bucket is encrypted with a customer managed key }
 documents:
+  terraform/aws_iam_role:
+    variables:
+      bucket: { each: related.grants, if_field: [actions=s3:PutObject], from: resources, match: ".*:::([^/*]+)/.*", as: "${1}" }
+    assumed:
+      related.grants.actions=s3:PutObject: Where nothing else names its bucket, Velero uses the one in its role's policy
   chart/velero:
     select:
       - { if_field: [values.serviceAccount.server.annotations.eks.amazonaws.com/role-arn] }

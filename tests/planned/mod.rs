@@ -4,6 +4,7 @@ mod aws_auth;
 mod azure;
 mod cloudformation;
 mod conformance;
+mod identities;
 mod saved;
 mod terraform;
 mod trust;

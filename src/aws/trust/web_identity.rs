@@ -16,10 +16,7 @@ impl Trust {
         let is_whole = pod.issuer.is_some() && pod.subject().is_some();
         let issuers: BTreeSet<&str> = match &pod.issuer {
             Some(issuer) => [issuer.as_str()].into(),
-            None => self
-                .providers()
-                .filter_map(|arn| Some(arn.split_once(PROVIDER)?.1))
-                .collect(),
+            None => self.issuers().collect(),
         };
         let pods = self.in_each_namespace(pod);
         let answers = issuers.into_iter().flat_map(|issuer| {
@@ -31,6 +28,12 @@ impl Trust {
             .max_by_key(Judgement::verdict)
             .unwrap_or_else(no_provider);
         (is_whole || best.verdict() == Verdict::Denied).then_some(best)
+    }
+
+    /// Those of the OIDC providers that it names, with `*` for what is not known.
+    pub fn issuers(&self) -> impl Iterator<Item = &str> {
+        self.providers()
+            .filter_map(|arn| Some(arn.split_once(PROVIDER)?.1))
     }
 
     /// The service accounts that it is meant for, whether or not it lets them in.

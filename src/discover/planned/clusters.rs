@@ -48,7 +48,9 @@ impl<'a> Clusters<'a> {
                     resource: (!resource.is_data).then_some(resource),
                     name,
                     region,
-                    issuer: issuer_of(plan, resource),
+                    // One that is only looked up may be old, and have an issuer that is written out elsewhere.
+                    issuer: issuer_of(plan, resource)
+                        .filter(|_| !(resource.is_data && resource.is_unknown("identity"))),
                     parts: Vec::new(),
                 })
             });

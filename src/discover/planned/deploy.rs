@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::clusters::{Cluster, Clusters, SCALING_GROUP, role_of_group};
-use super::pods::PlannedPod;
+use super::pods::{ANY, PlannedPod};
 use super::roles::{ROLE, label};
 use super::views::{Views, list, rules_for, selects};
 use crate::aws::import::terraform::CLUSTER;
@@ -36,8 +36,9 @@ impl Deployments<'_, '_> {
         let mut all = Vec::new();
         for (position, cluster) in self.clusters.all.iter().enumerate() {
             let parts = Vec::from_iter(cluster.parts.iter().map(|part| self.part(part)));
-            let own = pods.iter().filter(|pod| pod.cluster == Some(position));
-            let names = own.filter_map(|pod| pod.account.name.as_deref());
+            let own = pods.iter().filter(|pod| pod.may_be_in(position));
+            let names = own.map(|pod| pod.account.name.as_deref().filter(|name| *name != ANY));
+            let names = names.map(|name| name.unwrap_or("(unknown)"));
             let mut view = self.views.view(self.attributes(cluster));
             view.relate("parts", list(parts.iter().map(|it| it.document.root.clone())));
             view.relate("accounts", list(names.map(|name| Node::of_text(0, name))));
@@ -251,7 +252,7 @@ impl Deployments<'_, '_> {
         cluster: Option<&Cluster<'_>>,
         has_rivals: bool,
     ) -> Option<DeploymentId> {
-        let name = pod.account.name.as_deref().filter(|name| *name != "*");
+        let name = pod.account.name.as_deref().filter(|name| *name != ANY);
         let Some(name) = name.filter(|_| !has_rivals) else {
             let role = self.role(pod).map(|role| role.address.as_str());
             return role.or(name).map(DeploymentId::new);

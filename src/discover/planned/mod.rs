@@ -32,15 +32,15 @@ pub fn read(
         let views = Views::new(plan, &roles);
         let clusters = Clusters::new(plan);
         let pods = pods::find(&views, &clusters, &mut describer)?;
-        let mut deployer = deploy::Deployments {
+        let mut deployments = deploy::Deployments {
             views: &views,
             clusters: &clusters,
             describer: &mut describer,
             chosen,
             named_workloads,
         };
-        found.extend(deployer.of_clusters(&pods)?);
-        found.extend(deployer.of_pods(pods)?);
+        found.extend(deployments.of_clusters(&pods)?);
+        found.extend(deployments.of_pods(pods)?);
     }
     deploy::add(found, chosen, catalog)
 }

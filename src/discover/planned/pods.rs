@@ -22,6 +22,9 @@ const ADD_ON: &str = "aws_eks_addon";
 const ACCOUNTS: [&str; 2] = ["kubernetes_service_account", "kubernetes_service_account_v1"];
 const ANNOTATIONS: &str = "metadata.0.annotations";
 
+/// The name and namespace of an account that a trust policy does not show.
+pub const ANY: &str = "*";
+
 #[derive(Clone, Default)]
 pub struct PlannedPod {
     pub account: PodAccount,
@@ -86,6 +89,11 @@ impl PlannedPod {
             && (self.cluster.zip(other.cluster)).is_none_or(|(own, other)| own == other)
     }
 
+    /// Whether it runs in this cluster, or nothing says where it does.
+    pub fn may_be_in(&self, cluster: usize) -> bool {
+        self.cluster.map_or(self.issuer.is_none(), |own| own == cluster)
+    }
+
     /// Whether another role is for the same account, and nothing says which of them it uses.
     pub fn is_rival_of(&self, other: &Self) -> bool {
         self.role != other.role && self.issuer == other.issuer && self.shares_account(other)
@@ -96,10 +104,15 @@ impl Finder<'_> {
     fn add(&mut self, mut pod: PlannedPod) {
         let role = pod.role.as_deref();
         if let Some(role) = role.and_then(|arn| self.views.roles.with_arn(arn))
+            && let Some(trust) = self.views.roles.trust(role)
             && !pod.account.is_by_association
         {
-            let trusted = self.views.roles.trust(role).map(|it| it.named_pods());
-            let issuers = Vec::from_iter(trusted.into_iter().flatten().flat_map(|it| it.issuer));
+            let mut named = trust.named_pods();
+            named.retain(|it| it.service_account == pod.account.name);
+            named.sort_by_key(|it| it.namespace != pod.account.namespace);
+            let others = trust.issuers().filter(|it| !it.contains('*'));
+            let issuers = named.into_iter().flat_map(|it| it.issuer);
+            let issuers = Vec::from_iter(issuers.chain(others.map(str::to_owned)));
             let mut clusters = issuers.iter().filter_map(|it| self.clusters.with_issuer(it));
             pod.cluster = pod.cluster.or_else(|| clusters.next());
             pod.issuer = issuers.into_iter().next();
@@ -222,7 +235,7 @@ impl Finder<'_> {
                 named.push(Default::default());
             }
             for trusted in named {
-                let any = || Some("*".to_owned());
+                let any = || Some(ANY.to_owned());
                 let pod = PlannedPod {
                     account: PodAccount {
                         name: trusted.service_account.or_else(any),
@@ -241,9 +254,9 @@ impl Finder<'_> {
                 let is_settled = |other: &PlannedPod| {
                     let is_same_role = other.role == pod.role;
                     let is_same_cluster = other.cluster == pod.cluster;
-                    (is_same_role && other.account.name.as_ref().is_none_or(|name| {
-                        pod.account.name.as_ref() == Some(name)
-                    })) || (is_same_cluster && other.shares_account(&pod))
+                    let name = &other.account.name;
+                    (is_same_role && (name.is_none() || *name == pod.account.name))
+                        || (is_same_cluster && other.shares_account(&pod))
                 };
                 let key = (pod.role.clone(), pod.issuer.clone(), pod.account.clone());
                 if !declared.iter().any(is_settled) && seen.insert(key) {

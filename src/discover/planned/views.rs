@@ -57,7 +57,7 @@ impl<'a> Views<'a> {
         root
     }
 
-    /// The `actions` and `resources` of each statement that allows a role something.
+    /// The `actions`, `resources` and condition `keys` of each statement that allows a role something.
     pub fn grants(&self, role: &ResourceInstance) -> Node {
         let policies = self.roles.principal(role).map(|it| it.policies);
         let documents = policies.iter().flatten().flat_map(|it| &it.document);
@@ -69,12 +69,14 @@ impl<'a> Views<'a> {
             let actions = statement.actions.written.iter().map(String::as_str);
             let resources = statement.resources.patterns.iter();
             let resources = resources.filter_map(|pattern| pattern.plain());
+            let keys = statement.conditions.iter().map(|it| it.spelled_key.as_str());
             let text = |text| Node::of_text(0, text);
             Node::of_entries(
                 0,
                 [
                     ("actions", list(actions.map(text))),
                     ("resources", list(resources.map(text))),
+                    ("keys", list(keys.map(text))),
                 ],
             )
         }))
