@@ -176,7 +176,9 @@ impl Selection {
         let own = label.or(own).unwrap_or("unnamed");
         let further = format!("{identity}-{}", own.replace(['@', '=', ','], "-"));
         let numbered = (2..).map(|number| format!("{further}-{number}"));
-        let mut names = [identity.to_owned(), further.clone()].into_iter().chain(numbered);
+        let mut names = [identity.to_owned(), further.clone()]
+            .into_iter()
+            .chain(numbered);
         let name = (names.find(|name| !self.principals.contains_key(name))).unwrap_or_default();
         self.principals.insert(name.clone(), named);
         if name != identity {

@@ -27,7 +27,9 @@ mod workload;
 pub use cloud_objects::CloudObjects;
 pub use diff::{ActionChange, Change, Diff, Explained, diff};
 pub use field_reader::Unset;
-pub use field_rules::{AKS_CLUSTER, CHART, FieldRules, INSTALL_CONFIG, TERRAFORM, TKG_CONFIG, Whole};
+pub use field_rules::{
+    AKS_CLUSTER, CHART, FieldRules, INSTALL_CONFIG, TERRAFORM, TKG_CONFIG, Whole,
+};
 pub use field_settings::{AccountNames, FieldSettings};
 pub use format::json_schema;
 pub use guard::Guard;

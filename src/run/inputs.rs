@@ -102,7 +102,11 @@ impl Inputs {
             .map(Target::of_deployment)
             .chain(question)
             .collect();
-        let is_planned = |it: &Target| deployed.iter().any(|plan| it.origin() == Some(&plan.origin));
+        let is_planned = |it: &Target| {
+            deployed
+                .iter()
+                .any(|plan| it.origin() == Some(&plan.origin))
+        };
         if let Some(evidence) = &evidence
             && spec.workloads.is_empty()
             && (targets.iter()).all(|it| it.is_service_account() || is_planned(it))

@@ -50,7 +50,9 @@ fn resources_of(run: &Run, action: &str) -> Vec<String> {
 
 #[test]
 fn every_role_is_found_and_passes_with_no_flag() {
-    let run = platform("plan").report(&format!("check -v {BOTH}")).exits(0);
+    let run = platform("plan")
+        .report(&format!("check -v {BOTH}"))
+        .exits(0);
     assert_eq!(
         bound(&run),
         [
@@ -103,7 +105,10 @@ fn a_missing_grant_and_a_wrong_namespace_are_denied() {
 fn without_the_saved_plan_only_what_is_certain_is_denied() {
     let run = platform("plan").report("check -f plan.json").exits(3);
     let gaps = run.gaps();
-    assert!(gaps.iter().all(|gap| gap.ends_with("unknown unresolved")), "{gaps:?}");
+    assert!(
+        gaps.iter().all(|gap| gap.ends_with("unknown unresolved")),
+        "{gaps:?}"
+    );
     run.says("is module.karpenter.aws_iam_role.node, which only the saved plan would show");
     let broken = platform("broken").report("check -f plan.json");
     assert_eq!(denied(&broken), ["ebs-csi controller trust"]);
@@ -117,12 +122,21 @@ fn a_named_workload_is_checked_alone_and_flags_beat_the_plan() {
     assert_eq!(identities.len(), 7);
     assert!(identities.iter().all(|line| line.starts_with("eks ")));
     for (flags, expected) in [
-        ("karpenter --var queue=other", "karpenter controller no-allow"),
-        ("karpenter --principal role/launched", "karpenter controller trust"),
+        (
+            "karpenter --var queue=other",
+            "karpenter controller no-allow",
+        ),
+        (
+            "karpenter --principal role/launched",
+            "karpenter controller trust",
+        ),
         ("ebs-csi --var namespace=other", "ebs-csi controller trust"),
     ] {
         let found = denied(&sandbox.report(&format!("check {flags} {BOTH}")));
-        assert!(found.iter().any(|line| line == expected), "{flags}: {found:?}");
+        assert!(
+            found.iter().any(|line| line == expected),
+            "{flags}: {found:?}"
+        );
     }
 }
 

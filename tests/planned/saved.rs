@@ -204,3 +204,48 @@ fn an_archive_that_unpacks_past_the_limits_is_refused_at_once() {
         assert!(start.elapsed() < Duration::from_secs(5));
     }
 }
+
+/// The azurerm provider cannot plan without Azure, so this saved plan is put together here.
+fn azure_with_connector(principal: &str) -> Run {
+    let mut plan = super::fixture("aci-connector.json");
+    let assignment = &mut plan["configuration"]["root_module"]["resources"][0]["expressions"];
+    assignment["principal_id"]["references"] = serde_json::json!(["local.principal"]);
+    let mut source = format!(
+        "locals {{\n principal = try({principal}, null)\n}}\n\
+         resource \"azurerm_role_assignment\" \"aci\" {{\n principal_id = local.principal\n scope = azurerm_subnet.aci.id\n}}\n\
+         resource \"azurerm_role_assignment\" \"nodes\" {{\n \
+         principal_id = azurerm_kubernetes_cluster.main.identity[0].principal_id\n scope = azurerm_subnet.nodes.id\n}}\n\
+         resource \"azurerm_kubernetes_cluster\" \"main\" {{\n default_node_pool {{\n vnet_subnet_id = azurerm_subnet.nodes.id\n}}\n}}\n"
+    );
+    let mut changes = Vec::new();
+    for change in plan["resource_changes"].as_array().unwrap() {
+        let address = change["address"].as_str().unwrap();
+        let header = format!("resource \"{}\"", address.replace('.', "\" \""));
+        if !source.contains(&header) {
+            source += &format!("{header} {{}}\n");
+        }
+        // Field 3 of the plan, with the address as its field 13.
+        let length = u8::try_from(address.len()).unwrap();
+        changes.extend([3 << 3 | 2, length + 2, 13 << 3 | 2, length]);
+        changes.extend(address.bytes());
+    }
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in [("tfplan", changes.as_slice()), (ROOT, source.as_bytes())] {
+        let options = SimpleFileOptions::default();
+        archive.start_file(name, options).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    let sandbox = beside(&archive.finish().unwrap().into_inner());
+    sandbox.write("plan.json", plan);
+    sandbox.run("check -f plan.json").exits(3);
+    sandbox.report("check -f plan.json -f tfplan")
+}
+
+#[test]
+fn an_azure_assignment_is_followed_through_a_local() {
+    azure_with_connector(
+        "azurerm_kubernetes_cluster.main.aci_connector_linux[0].connector_identity[0].object_id",
+    )
+    .exits(0);
+    azure_with_connector("azuread_service_principal.aks.object_id").exits(1);
+}

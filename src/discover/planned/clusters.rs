@@ -155,7 +155,14 @@ pub fn role_of_group<'a>(plan: &'a Plan, group: &ResourceInstance) -> Option<&'a
     ];
     let launch = (templates.iter())
         .find_map(|path| target(plan, group, path, LAUNCH_TEMPLATE))
-        .or_else(|| target(plan, group, "launch_configuration", "aws_launch_configuration"))?;
+        .or_else(|| {
+            target(
+                plan,
+                group,
+                "launch_configuration",
+                "aws_launch_configuration",
+            )
+        })?;
     let mut paths = [".0.arn", ".0.name", ""].into_iter();
     let profile = paths
         .find_map(|end| target(plan, launch, &format!("iam_instance_profile{end}"), PROFILE))?;
@@ -171,9 +178,11 @@ fn target<'a>(
 ) -> Option<&'a ResourceInstance> {
     let mut all = plan.managed(&[kind]);
     match plan.follow(resource, path) {
-        Found::Known(value) => {
-            all.find(|it| ["id", "name", "arn"].iter().any(|key| it.value(key) == value))
-        }
+        Found::Known(value) => all.find(|it| {
+            ["id", "name", "arn"]
+                .iter()
+                .any(|key| it.value(key) == value)
+        }),
         Found::Later(later) => {
             let address = &later.only()?.resource.address;
             all.find(|it| it.address == *address)

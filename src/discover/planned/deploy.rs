@@ -40,7 +40,10 @@ impl Deployments<'_, '_> {
             let names = own.map(|pod| pod.account.name.as_deref().filter(|name| *name != ANY));
             let names = names.map(|name| name.unwrap_or("(unknown)"));
             let mut view = self.views.view(self.attributes(cluster));
-            view.relate("parts", list(parts.iter().map(|it| it.document.root.clone())));
+            view.relate(
+                "parts",
+                list(parts.iter().map(|it| it.document.root.clone())),
+            );
             view.relate("accounts", list(names.map(|name| Node::of_text(0, name))));
             for rules in rules_for(CLUSTER, self.describer)? {
                 let is_wanted = !self.named_workloads || self.chosen.contains(&rules.workload);
@@ -107,7 +110,10 @@ impl Deployments<'_, '_> {
         for (variable, value) in [
             ("cluster", cluster.and_then(|it| it.name.as_deref())),
             ("region", cluster.and_then(|it| it.region).or(region)),
-            ("oidc-issuer", issuer.filter(|_| !pod.account.is_by_association)),
+            (
+                "oidc-issuer",
+                issuer.filter(|_| !pod.account.is_by_association),
+            ),
         ] {
             if let Some(value) = value.filter(|_| !selection.variables.contains_key(variable)) {
                 selection.patterns.remove(variable);
@@ -134,7 +140,9 @@ impl Deployments<'_, '_> {
             return Ok(None);
         };
         let is_named_for_it = |pod: &PlannedPod| {
-            let role = self.role(pod).map(|it| format!("{} {}", it.address, label(it)));
+            let role = self
+                .role(pod)
+                .map(|it| format!("{} {}", it.address, label(it)));
             role.is_some_and(|words| words.replace('_', "-").contains(&owner.workload))
         };
         let is_outdone = !is_named_for_it(pod) && rivals.iter().any(|it| is_named_for_it(it));
@@ -194,7 +202,10 @@ impl Deployments<'_, '_> {
         if let Some(resource) = cluster.resource {
             return self.views.attributes(resource);
         }
-        let known = [("name", cluster.name.as_deref()), ("region", cluster.region)];
+        let known = [
+            ("name", cluster.name.as_deref()),
+            ("region", cluster.region),
+        ];
         let entry = |(key, text): (_, Option<&str>)| Some((key, Node::of_text(0, text?)));
         Node::of_entries(0, known.into_iter().filter_map(entry))
     }
@@ -233,7 +244,9 @@ impl Deployments<'_, '_> {
         for (identity, arn) in settings.take_principals() {
             let (named, guess) = self.views.principal(arn.as_deref());
             let role = arn.and_then(|arn| self.views.roles.with_arn(&arn));
-            let own = deployment.selection.add_principal(&identity, named, role.map(label));
+            let own = deployment
+                .selection
+                .add_principal(&identity, named, role.map(label));
             settings.move_context(&identity, &own);
             deployment.assumptions.extend(guess);
         }
@@ -258,8 +271,14 @@ impl Deployments<'_, '_> {
             return role.or(name).map(DeploymentId::new);
         };
         let cluster = cluster.filter(|_| self.clusters.all.len() > 1);
-        let places = [cluster.and_then(|it| it.name.clone()), pod.account.namespace.clone()];
-        let within = places.into_iter().flatten().reduce(|a, b| format!("{a}/{b}"));
+        let places = [
+            cluster.and_then(|it| it.name.clone()),
+            pod.account.namespace.clone(),
+        ];
+        let within = places
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| format!("{a}/{b}"));
         Some(DeploymentId::namespaced(within.as_deref(), name))
     }
 }

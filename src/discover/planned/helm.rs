@@ -13,7 +13,11 @@ pub const RELEASE: &str = "helm_release";
 /// `None` unless all of its values can be read, if only as placeholders.
 pub fn release(views: &Views<'_>, resource: &ResourceInstance) -> Option<Release> {
     let plan = views.plan;
-    let items = |key| views.node(resource, key).unwrap_or(Node::new(0, Value::Null));
+    let items = |key| {
+        views
+            .node(resource, key)
+            .unwrap_or(Node::new(0, Value::Null))
+    };
     let mut values = Node::of_entries(0, []);
     for text in items("values").items() {
         let tree = embedded_tree(text, "values", &plan.origin).ok()?;

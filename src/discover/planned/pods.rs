@@ -19,7 +19,10 @@ use crate::terraform::{Found, ResourceInstance};
 
 const ASSOCIATION: &str = "aws_eks_pod_identity_association";
 const ADD_ON: &str = "aws_eks_addon";
-const ACCOUNTS: [&str; 2] = ["kubernetes_service_account", "kubernetes_service_account_v1"];
+const ACCOUNTS: [&str; 2] = [
+    "kubernetes_service_account",
+    "kubernetes_service_account_v1",
+];
 const ANNOTATIONS: &str = "metadata.0.annotations";
 
 /// The name and namespace of an account that a trust policy does not show.
@@ -91,7 +94,8 @@ impl PlannedPod {
 
     /// Whether it runs in this cluster, or nothing says where it does.
     pub fn may_be_in(&self, cluster: usize) -> bool {
-        self.cluster.map_or(self.issuer.is_none(), |own| own == cluster)
+        self.cluster
+            .map_or(self.issuer.is_none(), |own| own == cluster)
     }
 
     /// Whether another role is for the same account, and nothing says which of them it uses.
@@ -113,7 +117,9 @@ impl Finder<'_> {
             let others = trust.issuers().filter(|it| !it.contains('*'));
             let issuers = named.into_iter().flat_map(|it| it.issuer);
             let issuers = Vec::from_iter(issuers.chain(others.map(str::to_owned)));
-            let mut clusters = issuers.iter().filter_map(|it| self.clusters.with_issuer(it));
+            let mut clusters = issuers
+                .iter()
+                .filter_map(|it| self.clusters.with_issuer(it));
             pod.cluster = pod.cluster.or_else(|| clusters.next());
             pod.issuer = issuers.into_iter().next();
         }
@@ -158,7 +164,9 @@ impl Finder<'_> {
         }
         for block in view.document.root.all_at("pod_identity_association") {
             let name = block.text_at("service_account");
-            let own = described.iter().position(|it| it.account.name.as_deref() == name);
+            let own = described
+                .iter()
+                .position(|it| it.account.name.as_deref() == name);
             let mut pod = own.map_or_else(|| blank.clone(), |place| described.remove(place));
             pod.account = pod_account(name, pod.account.namespace.as_deref());
             pod.account.is_by_association = true;
@@ -192,7 +200,11 @@ impl Finder<'_> {
         });
     }
 
-    fn release(&mut self, resource: &ResourceInstance, describer: &mut Describer<'_>) -> Result<()> {
+    fn release(
+        &mut self,
+        resource: &ResourceInstance,
+        describer: &mut Describer<'_>,
+    ) -> Result<()> {
         let Some(release) = helm::release(self.views, resource) else {
             return Ok(());
         };
@@ -205,7 +217,10 @@ impl Finder<'_> {
         }
         let namespace = release.namespace.as_deref();
         for account in Account::in_values(&release.values, namespace, &release.origin) {
-            if pods.iter().all(|it| it.role.as_ref() != Some(&account.role)) {
+            if pods
+                .iter()
+                .all(|it| it.role.as_ref() != Some(&account.role))
+            {
                 pods.push(PlannedPod {
                     account: account.pod,
                     role: Some(account.role),
@@ -280,7 +295,11 @@ impl Finder<'_> {
 
     /// Gives what an add-on or a release says to the pods that have a role for its account.
     fn join(&mut self, waiting: PlannedPod) {
-        let mut same = Vec::from_iter(self.pods.iter_mut().filter(|it| it.shares_account(&waiting)));
+        let mut same = Vec::from_iter(
+            self.pods
+                .iter_mut()
+                .filter(|it| it.shares_account(&waiting)),
+        );
         match same.as_mut_slice() {
             [only] if only.description.is_none() => {
                 (only.owner, only.description) = (waiting.owner, waiting.description);

@@ -116,7 +116,10 @@ impl<'a> Roles<'a> {
             declared
         });
         let who = declared.at_address(&role.address)?;
-        declared.principal(&who, None, &|_| None)?.present().cloned()
+        declared
+            .principal(&who, None, &|_| None)?
+            .present()
+            .cloned()
     }
 
     pub fn trust(&self, role: &ResourceInstance) -> Option<Trust> {
@@ -126,10 +129,12 @@ impl<'a> Roles<'a> {
     fn suits(&self, role: &ResourceInstance, resource: &ResourceInstance, path: &str) -> bool {
         let mut ways = ASSUMED_BY.iter();
         let way = ways.find(|(kind, end, _)| *kind == resource.kind && path.ends_with(end));
-        way.zip(self.trust(role)).is_some_and(|((.., service), trust)| {
-            let judgement = trust.admits_service(service, &[ASSUME_ROLE], &TrustKeys::default());
-            judgement.verdict() != Verdict::Denied
-        })
+        way.zip(self.trust(role))
+            .is_some_and(|((.., service), trust)| {
+                let judgement =
+                    trust.admits_service(service, &[ASSUME_ROLE], &TrustKeys::default());
+                judgement.verdict() != Verdict::Denied
+            })
     }
 }
 

@@ -69,7 +69,10 @@ impl<'a> Views<'a> {
             let actions = statement.actions.written.iter().map(String::as_str);
             let resources = statement.resources.patterns.iter();
             let resources = resources.filter_map(|pattern| pattern.plain());
-            let keys = statement.conditions.iter().map(|it| it.spelled_key.as_str());
+            let keys = statement
+                .conditions
+                .iter()
+                .map(|it| it.spelled_key.as_str());
             let text = |text| Node::of_text(0, text);
             Node::of_entries(
                 0,
@@ -87,7 +90,8 @@ impl<'a> Views<'a> {
         let meant = self.roles.at(resource, path);
         if let Some(role) = meant.guess {
             let address = &resource.address;
-            let stated = format!("{address}.{path} is {role}, which only the saved plan would show");
+            let stated =
+                format!("{address}.{path} is {role}, which only the saved plan would show");
             let mut guesses = self.guesses.borrow_mut();
             guesses.entry(meant.arn.clone()).or_insert(stated);
         }
