@@ -254,6 +254,10 @@ documents:
       cluster: { from: name }
       region: { from: region }
       secrets-key: { from: encryption_config.provider.key_arn }
+      auto-mode-role:
+        - { from: compute_config.node_role_arn, match: &role-name ".*:role/(.*)", as: "${1}" }
+        - { each: related.parts, if_field: [type=EC2], from: principal_arn, match: *role-name, as: "${1}" }
+        - { otherwise: unknown }
     principals:
       cluster: { from: role_arn, unless_field: [outpost_config] }
       outpost-cluster: { from: role_arn, if_field: [outpost_config] }
