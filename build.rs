@@ -28,18 +28,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?)
 }
 
-/// The kinds and service accounts that a file names, going by its layout. A few names too many do no harm.
+/// The kinds, resource types and service accounts that a file names, going by its layout. A few names too many do no harm.
 fn index(text: &str) -> Vec<&str> {
     let (mut names, mut section) = (Vec::new(), "");
     for line in text.lines() {
-        let Some((key, value)) = line.trim_start().split_once(':') else {
+        // CloudFormation's types hold colons, and so stand in quotes.
+        let quoted = line.trim_start().strip_prefix('"');
+        let Some((key, value)) = quoted
+            .and_then(|rest| rest.split_once("\":"))
+            .or(line.trim_start().split_once(':'))
+        else {
             continue;
         };
         let depth = line.len() - line.trim_start().len();
         match (section, depth) {
             _ if key.contains([' ', '#']) => {}
             (_, 0) => section = key,
-            ("documents", 2) => names.push(key),
+            ("documents" | "types", 2) => names.push(key),
             ("identities", 4) if key == "service_accounts" => {
                 names.extend(
                     value

@@ -353,6 +353,12 @@ sets:
       actions: [cloudformation:DeleteStack, cloudformation:DescribeStacks, cloudformation:UpdateTerminationProtection]
       resources: *stacks
       phases: [delete]
+    - reason: Look for an OIDC provider even if none was asked for, which older releases of eksctl insist on
+      actions: [iam:GetOpenIDConnectProvider]
+      resources: ["arn:${partition}:iam::${account}:oidc-provider/oidc.eks.${region}.${dns-suffix}/id/*"]
+      phases: [create, delete]
+      possible: true
+      source: https://github.com/eksctl-io/eksctl/issues/4251
     - reason: Find the load balancers of Services and Ingresses, which have to go first
       actions: [elasticloadbalancing:DescribeLoadBalancers]
       phases: [delete]

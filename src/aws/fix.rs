@@ -184,6 +184,29 @@ impl PolicyDocument {
         }
     }
 
+    /// Changes its resources and the values in its conditions into patterns that cover them.
+    pub fn widen(&mut self, wider: &dyn Fn(&str) -> String) {
+        for allow in &mut self.statement {
+            let resources: BTreeSet<String> = allow.resource.iter().map(|it| wider(it)).collect();
+            allow.resource = resources.into_iter().collect();
+            for (operator, keys) in std::mem::take(&mut allow.condition) {
+                for (key, values) in keys {
+                    let patterns: Vec<String> = values.iter().map(|it| wider(it)).collect();
+                    let operator = if patterns == values {
+                        operator.clone()
+                    } else {
+                        operator.replace("Equals", "Like")
+                    };
+                    allow
+                        .condition
+                        .entry(operator)
+                        .or_default()
+                        .insert(key, patterns);
+                }
+            }
+        }
+    }
+
     pub fn to_json(&self) -> String {
         // IAM takes only Latin-1 in a policy's text, so all else is written as escapes.
         let json = serde_json::to_string_pretty(self).unwrap_or_default();

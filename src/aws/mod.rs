@@ -21,4 +21,4 @@ pub mod trust;
 pub mod unnamed;
 
 mod shape;
-mod witness;
+pub mod witness;

@@ -150,7 +150,8 @@ fn merged(mut asked: Vec<Question>) -> Vec<Question> {
             &question.requests,
         )
     }
-    asked.sort_by(|a, b| key(a).cmp(&key(b)));
+    // The most certain of the needs that ask the same speaks for them.
+    asked.sort_by(|a, b| (key(a), a.need.certainty).cmp(&(key(b), b.need.certainty)));
     asked.dedup_by(|again, first| {
         let same = key(again) == key(first);
         if same {

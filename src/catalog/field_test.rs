@@ -1,7 +1,8 @@
 //! One test of a document's field: `PATH`, `PATH.*` or `PATH=GLOB`.
 
+use crate::input::placeholder::{MAYBE, UNKNOWN};
 use crate::input::{Fields, Node, Value};
-use crate::model::{Error, Glob, Result};
+use crate::model::{Error, Glob, Result, Truth};
 
 /// As `if_field` and `unless_field` list them.
 pub enum FieldTest<'a> {
@@ -45,6 +46,20 @@ impl<'a> FieldTest<'a> {
     pub fn holds(&self, document: Fields<'_>) -> bool {
         let mut found = document.all_at(self.path());
         found.any(|found| self.holds_of(found.node))
+    }
+
+    /// The same for a resource of a plan or template, whose values may not be known yet.
+    pub fn will_hold(&self, resource: Fields<'_>) -> Truth {
+        let of_one = |found: Fields<'_>| match (self, found.node.text()) {
+            (_, Some(MAYBE)) => Truth::Unknown,
+            _ if self.holds_of(found.node) => Truth::True,
+            // An ARN of which only the end is open is no other kind of ARN.
+            (Self::Matches { .. } | Self::HasKeys(_), Some(UNKNOWN)) => Truth::Unknown,
+            _ => Truth::False,
+        };
+        let is_hidden = resource.single_value_above(self.path()).is_some();
+        let found = Truth::any(resource.all_at(self.path()).map(of_one));
+        found.max(Truth::Unknown.min(is_hidden.into()))
     }
 
     /// Whether one of the values at its path passes it.

@@ -52,6 +52,9 @@ pub struct File {
     /// The needs of a shared set.
     #[serde(default)]
     pub needs: Entries,
+    /// What resources of plans and templates need beyond the generated tables, by type.
+    #[serde(default)]
+    pub types: IndexMap<String, Spanned<TypeNeeds>>,
     /// What the workload depends on that no check can see.
     #[serde(default)]
     pub unseen: Vec<String>,
@@ -137,6 +140,33 @@ pub struct KindNeeds {
     pub needs: Entries,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TypeNeeds {
+    /// The attribute that ${self.name} comes from. Default: name, or in a template Name.
+    pub name_from: Option<String>,
+    /// The ARNs that its calls are made on, its own first.
+    #[serde(default)]
+    pub resources: Names,
+    /// It has no ARN of its own.
+    #[serde(default)]
+    pub borrowed: bool,
+    /// Calls of the table that it cannot do without.
+    #[serde(default)]
+    pub certain: Vec<String>,
+    /// Calls of the table whose failure does no harm.
+    #[serde(default)]
+    pub tolerated: Vec<String>,
+    /// Calls of the table that are not made.
+    #[serde(default)]
+    pub never: Vec<String>,
+    #[serde(default)]
+    pub requests: Vec<Spanned<RequestRule>>,
+    /// Each takes the place of the table's calls of its actions, in its phases.
+    #[serde(default)]
+    pub needs: Entries,
+}
+
 /// A need, or with `use` a set of needs.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -162,6 +192,12 @@ pub struct Entry {
     /// The source implies this need without stating it.
     #[serde(default)]
     pub inferred: bool,
+    /// It is needed only in some cases, so a refusal is unknown and not denied.
+    #[serde(default)]
+    pub possible: bool,
+    /// Under `types`: the call carries the resource's tags.
+    #[serde(default)]
+    pub tagged: bool,
 
     /// A set: NAME or NAME@VERSION.
     pub r#use: Option<Spanned<String>>,
@@ -254,7 +290,7 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(document: &Document, built_in: bool) -> Result<Self> {
         // The parser would quote a key of whatever file this is.
-        if ["schema", "identities", "needs"]
+        if ["schema", "identities", "needs", "types"]
             .iter()
             .all(|key| document.root.get(key).is_none())
         {
@@ -298,7 +334,7 @@ impl Loaded {
         }
     }
 
-    /// Those of its documents and of its kinds.
+    /// Those of its documents, kinds and types.
     pub fn request_rules(&self) -> impl Iterator<Item = &Spanned<RequestRule>> {
         let identities = self.file.identities.values();
         let kinds = identities.flat_map(|identity| identity.kinds.values());
@@ -306,6 +342,7 @@ impl Loaded {
         documents
             .flat_map(|rules| &rules.requests)
             .chain(kinds.flat_map(|kind| &kind.requests))
+            .chain(self.file.types.values().flat_map(|kind| &kind.requests))
     }
 
     pub fn at<T>(&self, value: &Spanned<T>) -> Origin {

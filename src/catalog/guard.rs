@@ -29,6 +29,8 @@ pub enum Tested {
 #[derive(Clone, Copy)]
 pub enum Manifest<'a> {
     Of(Fields<'a>),
+    /// A resource of a plan or template.
+    OfResource(Fields<'a>),
     /// An object with nothing set.
     None,
     /// Any object at all, so every field test can hold.
@@ -44,22 +46,30 @@ impl Guard {
         });
     }
 
-    pub(super) fn is_open(
+    /// Unknown where a resource's field is not known yet. A feature that is not decided passes either way.
+    pub(super) fn opens(
         &self,
         feature_is_on: &dyn Fn(&str) -> Truth,
         fields: Manifest<'_>,
-    ) -> bool {
-        self.0.iter().all(|test| match (test.tested, fields) {
-            (Tested::Feature, _) => test.passes(feature_is_on),
-            (Tested::Field, Manifest::Of(object)) => {
-                test.any
-                    .iter()
-                    .any(|field| FieldTest::new(field).holds(object))
-                    == test.wanted
+    ) -> Truth {
+        let mut opens = Truth::True;
+        for test in &self.0 {
+            let tests = || test.any.iter().map(|field| FieldTest::new(field));
+            let holds = match (test.tested, fields) {
+                (Tested::Feature, _) => (test.passes(feature_is_on) == test.wanted).into(),
+                (Tested::Field, Manifest::Of(object)) => tests().any(|it| it.holds(object)).into(),
+                (Tested::Field, Manifest::OfResource(resource)) => {
+                    Truth::any(tests().map(|it| it.will_hold(resource)))
+                }
+                (Tested::Field, Manifest::None) => Truth::False,
+                (Tested::Field, Manifest::Any) => test.wanted.into(),
+            };
+            opens = opens.min(if test.wanted { holds } else { !holds });
+            if opens == Truth::False {
+                break;
             }
-            (Tested::Field, Manifest::None) => !test.wanted,
-            (Tested::Field, Manifest::Any) => true,
-        })
+        }
+        opens
     }
 
     /// The features that would have to be switched on to open it, the first of each choice. `None` if none would do.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::format::Schema;
-use super::{Catalog, Rule, Selection, Variables, Workload};
+use super::{Catalog, Rule, Selection, Template, Tool, Variables, Workload, resolve};
 use crate::aws::question::takes;
 use crate::aws::table::{self, Action};
 use crate::azure;
@@ -24,6 +24,68 @@ pub fn lint(catalog: &Catalog, name: &str) -> Vec<Error> {
     mistakes.sort_by(|a, b| (&a.origin, &a.cause).cmp(&(&b.origin, &b.cause)));
     mistakes.dedup();
     mistakes
+}
+
+/// The mistakes in the `types` of a workload or set.
+pub fn lint_types(catalog: &Catalog, name: &str) -> Vec<Error> {
+    let loaded = match catalog
+        .set(name)
+        .or_else(|_| catalog.file(Schema::Workload, name))
+    {
+        Ok(loaded) => loaded,
+        Err(error) => return vec![error],
+    };
+    let bare = Workload::new(name, loaded.file.cloud, Vec::new(), loaded.origin.clone());
+    let (selection, mut mistakes) = (Selection::new(bare), Vec::new());
+    for (kind, written) in &loaded.file.types {
+        let overlay = match resolve::overlay(&|set| catalog.set(set), &loaded, kind) {
+            Ok(overlay) => overlay,
+            Err(error) => {
+                mistakes.push(error);
+                continue;
+            }
+        };
+        let calls = Tool::of_type(kind).table().calls(kind);
+        if calls.is_none() && overlay.rules.is_empty() && !loaded.built_in {
+            let error = Error::new(format!("no table has `{kind}`, and it has no `needs`"));
+            mistakes.push(error.cure("check its spelling").at(&loaded.at(written)));
+        }
+        let is_called = |action: &&String| calls.iter().flatten().any(|it| it.action == **action);
+        let listed = [&overlay.certain, &overlay.tolerated, &overlay.never];
+        for action in listed.into_iter().flatten().filter(|it| !is_called(it)) {
+            let error = Error::new(format!("the table has no call of `{action}` for {kind}"));
+            mistakes.push(
+                error
+                    .cure("remove it, or add a need")
+                    .at(&loaded.at(written)),
+            );
+        }
+        for mut rule in overlay.rules {
+            // What it takes over from its type is for any of that type's calls.
+            if rule.resources == overlay.resources {
+                rule.resources = vec![Template::literal("*")];
+            }
+            let found = rule_mistakes(&rule, &selection, loaded.built_in).into_iter();
+            mistakes.extend(found);
+        }
+    }
+    for rule in loaded.file.types.values().flat_map(|kind| &kind.requests) {
+        mistakes.extend(rule.unknown_actions().map(|it| it.at(&loaded.at(rule))));
+    }
+    mistakes
+}
+
+fn rule_mistakes(rule: &Rule, selection: &Selection, is_built_in: bool) -> Vec<Error> {
+    let found = match selection.workload.cloud {
+        Cloud::Aws => aws_mistakes(rule, selection),
+        Cloud::Azure => azure_mistakes(rule, selection),
+    };
+    let mut found = found.unwrap_or_else(|error| vec![error]);
+    if is_built_in && rule.source.is_none() {
+        found.push(Error::new("the need has no `source`").cure("say where it is known from"));
+    }
+    let origin = rule.origin.as_ref().unwrap_or(&selection.workload.origin);
+    found.into_iter().map(|error| error.at(origin)).collect()
 }
 
 fn versions(catalog: &Catalog, name: &str) -> Result<Vec<Workload>> {
@@ -47,21 +109,7 @@ fn mistakes(versions: &[Workload]) -> Vec<Error> {
             .iter()
             .flat_map(|identity| identity.all_rules())
         {
-            let found = match workload.cloud {
-                Cloud::Aws => aws_mistakes(rule, &selection),
-                Cloud::Azure => azure_mistakes(rule, &selection),
-            };
-            let mut found = found.unwrap_or_else(|error| vec![error]);
-            if workload.built_in && rule.source.is_none() {
-                found.push(
-                    Error::new("the need has no `source`").cure("say where it is known from"),
-                );
-            }
-            mistakes.extend(
-                found
-                    .into_iter()
-                    .map(|error| error.at(rule.origin.as_ref().unwrap_or(&workload.origin))),
-            );
+            mistakes.extend(rule_mistakes(rule, &selection, workload.built_in));
         }
     }
     mistakes

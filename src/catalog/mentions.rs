@@ -162,7 +162,7 @@ impl Workload {
 }
 
 impl Rule {
-    fn templates(&self) -> impl Iterator<Item = &Template> {
+    pub(super) fn templates(&self) -> impl Iterator<Item = &Template> {
         let of_context = self.context.iter().flat_map(|(key, value)| {
             let values = match value {
                 ValueTemplate::Absent | ValueTemplate::Present => &[],

@@ -14,14 +14,17 @@ mod format;
 mod guard;
 mod lint;
 mod mentions;
+mod object;
 mod release;
 mod request_rule;
 mod resolve;
+mod resource_type;
 mod runs_on;
 mod selection;
 mod service_accounts;
 mod store;
 mod template;
+mod tool;
 mod workload;
 
 pub use cloud_objects::CloudObjects;
@@ -33,14 +36,17 @@ pub use field_rules::{
 pub use field_settings::{AccountNames, FieldSettings};
 pub use format::json_schema;
 pub use guard::Guard;
-pub use lint::lint;
+pub use lint::{lint, lint_types};
 pub use mentions::VariableUse;
+pub use object::{Applied, Object};
 pub use request_rule::{DescribedRequest, RequestRule};
+pub use resource_type::{ResourceType, Wanted};
 pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
-pub use selection::{MainIdentity, NamedPrincipal, Object, PodAccount, Selection, Variables};
+pub use selection::{MainIdentity, NamedPrincipal, PodAccount, Selection, Variables};
 pub use service_accounts::{AUDIENCE_ANNOTATION, ROLE_ANNOTATION};
 pub use store::Catalog;
 pub use template::Template;
+pub use tool::{DEPLOYER, LIFECYCLE, Tool};
 pub use workload::{
     ALL_FIELDS, AWS_VARIABLES, DefaultPrincipal, Feature, Identity, KindRules, Rule, ValueTemplate,
     Variable, Workload,

@@ -13,14 +13,14 @@ use super::field_reader::{FieldReader, Unset};
 use super::field_value::{FieldValues, Found, verify_all};
 use crate::aws::table;
 use crate::input::Fields;
-use crate::input::placeholder::{as_pattern, has_placeholder};
+use crate::input::placeholder::{MAYBE, as_pattern, has_placeholder};
 use crate::model::{ContextValue, Error, Request, Result, Truth};
 
 /// How many requests the values of one item's keys may multiply to.
 const MOST_REQUESTS: usize = 1024;
 
 /// What some calls carry. It decides verdicts, and never becomes a condition of a policy.
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RequestRule {
     actions: Vec<String>,
@@ -78,6 +78,36 @@ impl RequestRule {
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 
+    /// These rules, with the tags in a field on each call of the `tagged` actions.
+    pub(super) fn with_tags(rules: Vec<Self>, tagged: BTreeSet<String>, field: &str) -> Vec<Self> {
+        let tags = TagRule {
+            from: vec![format!("/{field}")],
+            also: Vec::new(),
+        };
+        let (mut all, mut undescribed) = (Vec::new(), tagged.clone());
+        for rule in rules {
+            undescribed.retain(|action| !rule.actions.contains(action));
+            let actions = rule.actions.iter().cloned();
+            let (with, without) = actions.partition(|action| tagged.contains(action));
+            all.push(Self {
+                actions: with,
+                tags: rule.tags.clone().or(Some(tags.clone())),
+                ..rule.clone()
+            });
+            all.push(Self {
+                actions: without,
+                ..rule
+            });
+        }
+        all.push(Self {
+            actions: undescribed.into_iter().collect(),
+            tags: Some(tags),
+            ..Self::default()
+        });
+        all.retain(|rule| !rule.actions.is_empty());
+        all
+    }
+
     pub(super) fn apply<'a>(
         &self,
         reader: &mut FieldReader<'a>,
@@ -118,6 +148,7 @@ impl RequestRule {
             let with = |request: &Request, found: &Found| {
                 let mut request = request.clone();
                 let value = match found {
+                    Found::Text(text) if text == MAYBE => None,
                     Found::Text(text) => Some(context_value(text)),
                     Found::Absent => Some(ContextValue::Absent),
                     Found::Unknown => None,

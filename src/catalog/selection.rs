@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::guard::Manifest;
+use super::object::Object;
 use super::request_rule::DescribedRequest;
 use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload};
-use crate::input::{Document, KeyMatch, Node, placeholder};
+use crate::input::{KeyMatch, Node, placeholder};
 use crate::model::reason::Unchecked;
 use crate::model::{
-    ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phase, Phases, Request,
-    Result, Truth,
+    Certainty, ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phases,
+    Request, Result, Truth,
 };
 
 /// A default may name other variables, so defaults can form a circle.
@@ -114,36 +115,6 @@ impl PodAccount {
     }
 }
 
-/// A Kubernetes object that a controller will act on.
-#[derive(Clone)]
-pub struct Object {
-    /// `GROUP/Kind`.
-    pub kind: String,
-    pub document: Document,
-    /// The phases that its annotations leave.
-    pub phases: Phases,
-    pub region: Option<String>,
-    pub requests: Vec<DescribedRequest>,
-}
-
-impl Object {
-    /// The reads of every reconcile happen in every phase, even of an object that is only read.
-    fn phases_of(&self, rule: &Rule) -> Phases {
-        if rule.phases.contains(&Phase::Run) {
-            rule.phases.clone()
-        } else {
-            &self.phases & &rule.phases
-        }
-    }
-
-    /// Why it cannot be checked, when its workload does not map its kind.
-    pub fn unsupported(&self) -> Error {
-        Error::new(format!("iamready does not know what {} needs", self.kind))
-            .cure("map the kind in a workload file and pass its folder with --catalog, or leave this manifest out")
-            .at(&self.document.origin)
-    }
-}
-
 impl Selection {
     pub fn new(workload: impl Into<Arc<Workload>>) -> Self {
         let (features, variables, principals, objects) = Default::default();
@@ -227,28 +198,33 @@ impl Selection {
                     known,
                     object,
                 };
-                for rule in rules
-                    .iter()
-                    .filter(|rule| self.is_open(&rule.guard, fields))
-                {
-                    let left =
-                        object.map_or_else(|| rule.phases.clone(), |object| object.phases_of(rule));
-                    if !left.is_disjoint(phases) {
-                        let need = Need {
-                            requests: self.requests_of(identity, rule, object),
-                            ..values.need(rule, left)?
-                        };
-                        pairs += (need.actions.len() + need.data_actions.len()).max(1)
-                            * need.resources.len().max(1);
-                        if pairs > MAX_PAIRS {
-                            return Err(Error::new(format!(
-                                "`{}` needs over {MAX_PAIRS} pairs of an action and a resource",
-                                identity.name
-                            ))
-                            .cure("check it in parts, or put patterns in place of long lists"));
-                        }
-                        needs.push(need);
+                let applied = object.and_then(|object| object.applied.as_ref());
+                for rule in rules {
+                    let left = object.map_or_else(|| rule.phases.clone(), |it| it.phases_of(rule));
+                    if left.is_disjoint(phases) {
+                        continue;
                     }
+                    let at_most = match rule.guard.opens(&|feature| self.state_of(feature), fields)
+                    {
+                        Truth::False => continue,
+                        Truth::Unknown => Certainty::Possible,
+                        Truth::True => applied.map_or(Certainty::Certain, |it| it.certainty),
+                    };
+                    let need = Need {
+                        requests: self.requests_of(identity, rule, object),
+                        certainty: rule.certainty.max(at_most),
+                        ..values.need(rule, left)?
+                    };
+                    pairs += (need.actions.len() + need.data_actions.len()).max(1)
+                        * need.resources.len().max(1);
+                    if pairs > MAX_PAIRS {
+                        return Err(Error::new(format!(
+                            "`{}` needs over {MAX_PAIRS} pairs of an action and a resource",
+                            identity.name
+                        ))
+                        .cure("check it in parts, or put patterns in place of long lists"));
+                    }
+                    needs.push(need);
                 }
                 Ok(())
             };
@@ -263,13 +239,25 @@ impl Selection {
                 add(&kind.rules, fields, None)?;
             }
         }
+        let variable = |name: &str| {
+            self.variables
+                .get(name)
+                .or(known.get(name))?
+                .first()
+                .cloned()
+        };
         for object in &self.objects {
-            if let Some(kind) = identity.kinds.get(&object.kind) {
-                add(
-                    &kind.rules,
-                    Manifest::Of(object.document.fields(KeyMatch::Exact)),
-                    Some(object),
-                )?;
+            let Some(kind) = identity.kinds.get(&object.kind) else {
+                continue;
+            };
+            let object = object.placed(kind, &variable)?;
+            let fields = object.document.fields(KeyMatch::Exact);
+            match &object.applied {
+                None => add(&kind.rules, Manifest::Of(fields), Some(&object))?,
+                Some(applied) if *applied.identity == *identity.name => {
+                    add(&kind.rules, Manifest::OfResource(fields), Some(&object))?;
+                }
+                Some(_) => {}
             }
         }
         Ok(needs)
@@ -290,7 +278,11 @@ impl Selection {
         };
         let of_object = object.into_iter().flat_map(|object| &object.requests);
         let all = self.requests.iter().chain(of_object).filter(applies);
-        all.map(|described| described.request.clone()).collect()
+        let mut requests = all.map(|described| described.request.clone()).collect();
+        if let Some(applied) = object.and_then(|object| object.applied.as_ref()) {
+            applied.carry(rule, &mut requests);
+        }
+        requests
     }
 
     /// The objects of kinds that the workload does not map. They count against its main identity.
@@ -327,7 +319,7 @@ impl Selection {
     }
 
     fn is_open(&self, guard: &Guard, fields: Manifest<'_>) -> bool {
-        guard.is_open(&|feature| self.state_of(feature), fields)
+        guard.opens(&|feature| self.state_of(feature), fields) != Truth::False
     }
 }
 
@@ -355,6 +347,7 @@ impl Values<'_> {
             requests: Vec::new(),
             region: self.object.and_then(|object| object.region.clone()),
             phases,
+            certainty: rule.certainty,
             source: rule.source.clone(),
             inferred: rule.inferred,
             granted_by_platform: rule.granted_by_platform,

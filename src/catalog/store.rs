@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::field_rules::FieldRules;
 use super::format::{Loaded, Schema, split_version};
-use super::{Workload, resolve};
+use super::{Tool, Workload, resolve};
 use crate::input::{Document, Source};
 use crate::model::{Error, Origin, Result};
 
@@ -23,7 +23,7 @@ struct BuiltIn {
 
 impl BuiltIn {
     fn schema(&self) -> Schema {
-        if self.path.contains("/sets/") {
+        if self.path.contains("/sets/") || self.path.contains("/types/") {
             Schema::Set
         } else {
             Schema::Workload
@@ -81,7 +81,38 @@ impl Catalog {
     }
 
     pub fn workload_names(&self) -> BTreeSet<&str> {
-        self.names(Schema::Workload)
+        let mut names = self.names(Schema::Workload);
+        // Without a plan or a template they need nothing.
+        names.retain(|name| Tool::of_workload(name).is_none());
+        names
+    }
+
+    /// The files that have `types`, by name.
+    pub fn type_file_names(&self) -> BTreeSet<&str> {
+        let users = self.users.iter().filter(|it| !it.file.types.is_empty());
+        let built_in = BUILT_IN
+            .iter()
+            .filter(|it| it.path.contains("/types/") || it.path.contains("/deployers/"));
+        let users = users.map(|user| user.file.name.as_str());
+        built_in.map(|file| file.name).chain(users).collect()
+    }
+
+    /// Those that say what a resource type needs, the user's last.
+    pub(super) fn files_with_type(&self, kind: &str) -> Result<Vec<Rc<Loaded>>> {
+        let is_replaced = |file: &BuiltIn| self.user_file(file.schema(), file.name).is_some();
+        let built_in = BUILT_IN
+            .iter()
+            .filter(|file| file.index.contains(&kind) && !is_replaced(file));
+        let mut files = built_in
+            .map(|file| self.parse(file))
+            .collect::<Result<Vec<_>>>()?;
+        files.extend(self.users.iter().cloned());
+        files.retain(|loaded| loaded.file.types.contains_key(kind));
+        Ok(files)
+    }
+
+    pub(super) fn set(&self, name: &str) -> Result<Rc<Loaded>> {
+        self.file(Schema::Set, name)
     }
 
     /// Whether the binary has a workload or a shared set of this name.
@@ -109,7 +140,7 @@ impl Catalog {
     pub fn workload(&self, reference: &str) -> Result<Workload> {
         let (name, version) = split_version(reference);
         resolve::workload(
-            &|set| self.file(Schema::Set, set),
+            &|set| self.set(set),
             &*self.file(Schema::Workload, name)?,
             version,
         )
@@ -211,7 +242,7 @@ impl Catalog {
             loaded.filter(|loaded| loaded.file.name == name && loaded.file.schema == schema);
         let misfiled = || {
             Error::new("its name or schema does not fit its path")
-                .cure("use NAME.yaml, and sets/ for shared sets")
+                .cure("use NAME.yaml, and sets/ or types/ for what is no workload")
                 .at(&source.origin)
         };
         let loaded = Rc::new(loaded.ok_or_else(misfiled)?);

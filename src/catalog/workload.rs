@@ -5,8 +5,8 @@ use std::fmt;
 use indexmap::IndexMap;
 
 use super::request_rule::RequestRule;
-use super::{Guard, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template};
-use crate::model::{Cloud, Origin, Phase, Phases, Step};
+use super::{Guard, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template, Tool};
+use crate::model::{Certainty, Cloud, Origin, Phase, Phases, Step};
 
 /// The feature that every workload with `kinds` has: check what any field could need, with no manifest.
 pub const ALL_FIELDS: &str = "all-fields";
@@ -107,6 +107,9 @@ pub struct Rule {
     pub phases: Phases,
     pub source: Option<String>,
     pub inferred: bool,
+    pub certainty: Certainty,
+    /// Its calls carry the tags of a plan's or template's resource.
+    pub is_tagged: bool,
     pub granted_by_platform: bool,
     pub verbatim: bool,
     pub origin: Option<Origin>,
@@ -188,10 +191,17 @@ impl Workload {
 
     /// An only identity that does not say may be a pod's: nothing is checked until the variables describe one.
     pub fn runs_on<'a>(&self, identity: &'a Identity) -> Option<&'a RunsOn> {
+        let may_be_pod =
+            self.cloud == Cloud::Aws && self.identities.len() == 1 && self.tool().is_none();
         identity
             .runs_on
             .as_ref()
-            .or((self.cloud == Cloud::Aws && self.identities.len() == 1).then_some(&RunsOn::Pod))
+            .or(may_be_pod.then_some(&RunsOn::Pod))
+    }
+
+    /// Whose deployer it is about, if a plan or template gives its needs.
+    pub fn tool(&self) -> Option<Tool> {
+        Tool::of_workload(&self.name)
     }
 
     /// The identities that are, or may be, a pod's.
@@ -251,6 +261,8 @@ impl Rule {
             phases: Phase::all(),
             source: None,
             inferred: false,
+            certainty: Certainty::Certain,
+            is_tagged: false,
             granted_by_platform: false,
             verbatim: true,
             origin: None,

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn lint(mut catalog: Catalog, targets: &[String]) -> Result<Exit> {
-    let mut names = Vec::new();
+    let (mut names, mut with_types) = (Vec::new(), Vec::new());
     for target in targets {
         let path = PathBuf::from(target);
         if catalog.workload_names().contains(target.as_str()) || !path.exists() {
@@ -94,12 +94,16 @@ fn lint(mut catalog: Catalog, targets: &[String]) -> Result<Exit> {
             .concat()
         {
             let name = catalog.add(&document)?;
+            if document.root.get("types").is_some() {
+                with_types.push(name.clone());
+            }
             if document.kind() != Some(Kind::NeedSet) {
                 names.push(name);
             }
         }
     }
-    if names.is_empty() {
+    if names.is_empty() && with_types.is_empty() {
+        with_types.extend(catalog.type_file_names().into_iter().map(str::to_owned));
         names = catalog
             .workload_names()
             .into_iter()
@@ -109,6 +113,11 @@ fn lint(mut catalog: Catalog, targets: &[String]) -> Result<Exit> {
     let mistakes: indexmap::IndexSet<String> = names
         .iter()
         .flat_map(|name| catalog::lint(&catalog, name))
+        .chain(
+            with_types
+                .iter()
+                .flat_map(|name| catalog::lint_types(&catalog, name)),
+        )
         .map(|mistake| output::describe(&mistake))
         .collect();
     let lines = text::join(&mistakes, "");

@@ -115,7 +115,7 @@ pub fn run_spec(spec: CheckSpec, flags: &ReportFlags) -> Result<Exit> {
         Verdict::Unknown => Exit::Unknown,
     };
     let view = prepared.view(report);
-    for warning in &view.warnings {
+    for warning in view.warnings.difference(&view.caveats) {
         output::warning(warning);
     }
     destinations.write(&view, flags.verbose)?;

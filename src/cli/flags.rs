@@ -18,7 +18,7 @@ pub struct NeedFlags {
     /// A catalog entry, as NAME or NAME@VERSION
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<String>,
-    /// A file, folder or - that says what is needed: a workload file, a cluster config, manifests, an IAM policy or a Terraform plan
+    /// A file, folder or - that says what is needed: a workload file, a cluster config, manifests, an IAM policy, a Terraform plan or a CloudFormation template
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
     /// Leave out what matches in the folders of -f; written as a line of .gitignore
@@ -66,6 +66,9 @@ pub struct AccessFlags {
     /// Check offline, against a snapshot, an account export, policy files, a Terraform plan, a CloudFormation template or az's JSON; or a folder with a file for each account
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
+    /// Lay the plan or template of -f over what the cloud holds now, and check the credentials in use as its deployer
+    #[arg(long, conflicts_with = "against")]
+    live: bool,
     /// Offline: use this permissions boundary
     #[arg(long, value_name = "FILE")]
     boundary: Option<PathBuf>,
@@ -128,6 +131,7 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
             .map(|name| name.as_str().into())
             .collect(),
         phases: needs.phases.into_iter().collect(),
+        is_live: access.live,
         against: access.against,
         boundary: access.boundary,
         scps: access.scps,

@@ -38,7 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let agenda = Agenda::new(flags::spec(args.needs, args.access)?)?;
+    let mut spec = flags::spec(args.needs, args.access)?;
+    spec.is_for_policy = !args.trust;
+    let agenda = Agenda::new(spec)?;
     let extent = match (args.trust, args.missing) {
         (true, _) => Extent::Trust,
         (false, true) => Extent::Missing,
@@ -58,7 +60,8 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let remedy = prepared.attempt(|| run::remedy(&prepared.checks, extent, args.format));
     progress.finish_and_clear();
-    let (Remedy { grant, mut notes }, redactor) = (remedy?, &prepared.redactor);
+    let redactor = &prepared.redactor;
+    let Remedy { grant, mut notes } = without_secrets(remedy?, redactor);
     let mut written = Vec::new();
     if let Some(folder) = &args.out {
         let parts = prepared.attempt(|| parts(grant.as_ref(), args.format, redactor))?;
@@ -96,7 +99,8 @@ fn for_each_account(
     let redactor = &prepared.redactor;
     let made = prepared.attempt(|| {
         run::accounts::each(check, None, |inspection| {
-            let Remedy { grant, notes } = inspection.remedy(extent, format)?;
+            let Remedy { grant, notes } =
+                without_secrets(inspection.remedy(extent, format)?, redactor);
             Ok((parts(grant.as_ref(), format, redactor)?, notes))
         })
     });
@@ -132,6 +136,13 @@ fn for_each_account(
     } else {
         Exit::Unknown
     })
+}
+
+fn without_secrets(mut remedy: Remedy, redactor: &Redactor) -> Remedy {
+    if let Some(Grant::Policy { document, .. }) = &mut remedy.grant {
+        document.widen(&|text| redactor.widen(text));
+    }
+    remedy
 }
 
 /// The content of each file that `--out` writes.

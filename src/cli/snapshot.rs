@@ -29,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let spec = flags::spec(args.needs, args.access)?;
+    let mut spec = flags::spec(args.needs, args.access)?;
+    spec.is_live = true;
     if !spec.against.is_empty() {
         return Err(Error::new("a snapshot is taken live").cure("leave --against out"));
     }

@@ -135,11 +135,12 @@ fn describe(
         let list = Node::new(tree.line, Value::List(trees.collect()));
         whole.view.relate("parts", list);
     }
-    let mut description = claims.checked(whole.resource, whole.rules.describe(&whole.view))?;
+    let mut description =
+        claims.checked(whole.resource, whole.rules.describe_verified(&whole.view))?;
     for part in parts {
         let mut view = part.view.clone();
         view.relate("whole", tree.clone());
-        if let Some(more) = claims.checked(part.resource, part.rules.describe(&view)) {
+        if let Some(more) = claims.checked(part.resource, part.rules.describe_verified(&view)) {
             description.absorb(more);
         }
     }

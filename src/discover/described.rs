@@ -136,14 +136,6 @@ impl Rules {
                 .map(|own| DeploymentId::namespaced(name("metadata.namespace"), own)),
         };
         let settings = self.fields.apply(fields, view.unset)?;
-        for region in settings
-            .final_variables()
-            .remove("region")
-            .into_iter()
-            .flatten()
-        {
-            check_region(&region).map_err(|error| error.at(&document.origin))?;
-        }
         let features = settings.features.iter();
         let mut assumptions: BTreeSet<_> = features
             .filter(|(_, is_on)| **is_on == Truth::Unknown)
@@ -160,6 +152,16 @@ impl Rules {
             accounts: self.fields.accounts(fields, view.unset)?,
             assumptions,
         })
+    }
+
+    /// The same for an object whose reader does not look at its region. A wrong one would stop the whole run.
+    pub fn describe_verified(&self, view: &View) -> Result<Description> {
+        let description = self.describe(view)?;
+        let regions = description.settings.final_variables().remove("region");
+        for region in regions.into_iter().flatten() {
+            check_region(&region).map_err(|error| error.at(&description.origin))?;
+        }
+        Ok(description)
     }
 
     /// Whether they read this part of what other documents say.

@@ -14,7 +14,7 @@ use super::together::Together;
 use super::{ack, aws_auth, eksctl, install_config, planned, policy, tkg, unmapped};
 use crate::aws::eks::aws_auth::AwsAuth;
 use crate::catalog::{Catalog, CloudObjects};
-use crate::input::Kind;
+use crate::input::{Document, Kind};
 use crate::model::{
     Bystander, Cloud, ConfigAssumption, InputRecord, InputState, Origin, Result, Warning,
 };
@@ -29,6 +29,8 @@ pub struct Discovery {
     /// Those that belong to no one deployment.
     pub assumptions: BTreeSet<ConfigAssumption>,
     pub warnings: Vec<Warning>,
+    /// CloudFormation's. Each is recorded as checked.
+    pub templates: Vec<Resource>,
     /// One for each document, and for each file that has none.
     pub records: Vec<InputRecord>,
 }
@@ -41,6 +43,7 @@ pub struct Discovered {
     aws_auth: Vec<(Origin, AwsAuth)>,
     assumptions: BTreeSet<ConfigAssumption>,
     warnings: Vec<Warning>,
+    templates: Vec<Resource>,
     records: Vec<InputRecord>,
 }
 
@@ -151,6 +154,12 @@ impl Discovered {
         planned::read(plans, named_workloads, &mut self.chosen, catalog)
     }
 
+    /// The CloudFormation templates that the user named.
+    pub fn named_templates(&self) -> impl Iterator<Item = &Document> {
+        let named = self.templates.iter().filter(|it| it.found_in.is_none());
+        named.map(|template| &template.document)
+    }
+
     /// Adds the CredentialsRequests, which ship for every cloud at once.
     pub fn settle(mut self, clouds_given: &BTreeSet<Cloud>) -> Result<Discovery> {
         let clouds_beside = self.chosen.workloads().map(|it| it.cloud).collect();
@@ -164,6 +173,7 @@ impl Discovered {
             aws_auth: self.aws_auth,
             assumptions: self.assumptions,
             warnings: self.warnings,
+            templates: self.templates,
             records: self.records,
         })
     }
@@ -234,6 +244,7 @@ impl Discovered {
             Some(Kind::KubernetesObject) if aws_auth::is_aws_auth(resource) => self
                 .aws_auth
                 .push((document.origin.clone(), aws_auth::read(document)?)),
+            Some(Kind::CloudFormation) => self.templates.push(resource.clone()),
             _ => return unmapped::state(resource, readers.cloud_objects),
         }
         Ok(InputState::Checked)

@@ -11,6 +11,7 @@ mod claims;
 mod cluster_api;
 mod configs;
 mod credentials_request;
+pub mod deployer;
 mod deployment;
 mod described;
 mod discovery;

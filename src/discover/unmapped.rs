@@ -50,7 +50,7 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
         .text_at("$schema")
         .is_some_and(|schema| schema.to_lowercase().contains("deploymenttemplate.json"));
     Ok(InputState::Ignored(match resource.format {
-        Some(Kind::CloudFormation) => return unchecked(Unchecked::Template),
+        Some(Kind::CloudFormation) => return unchecked(Unchecked::Stack),
         None if is_arm_template => return unchecked(Unchecked::Template),
         Some(Kind::KubernetesObject) => {
             Bystander::Object(resource.kind().unwrap_or("object").to_owned())

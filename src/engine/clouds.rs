@@ -61,7 +61,9 @@ impl Clouds {
         if roster.involves(Cloud::Aws) {
             report.absorb(judge::check(&self.aws, roster, |access| {
                 if let Some(reads) = &mut reads {
-                    reads.aws.extend(StoredAccount::new(&access.account));
+                    reads.aws.extend(StoredAccount::new(
+                        access.as_read.as_ref().unwrap_or(&access.account),
+                    ));
                 }
             })?);
         }

@@ -1,5 +1,7 @@
 //! What files say is granted, sorted by kind.
 
+use std::collections::BTreeSet;
+
 use crate::aws::account::Account;
 use crate::aws::import::Export;
 use crate::aws::import::cloudformation::StackTemplate;
@@ -26,6 +28,8 @@ pub struct Evidence {
     pub azure: Access,
     pub plans: Vec<Plan>,
     pub templates: Vec<StackTemplate>,
+    /// The plans and templates of `-f` whose deployer is checked. That one has only what it had before them.
+    pub applied: BTreeSet<Origin>,
     /// ACK's roles, policies and associations.
     pub manifests: Vec<Document>,
 }
@@ -70,7 +74,11 @@ impl Evidence {
         let mut unseen: Vec<Unseen> = of_templates
             .map(|what| Unseen::OfTemplate(what.to_owned()))
             .collect();
-        if !self.plans.is_empty() {
+        if self
+            .plans
+            .iter()
+            .any(|it| !self.applied.contains(&it.origin))
+        {
             unseen.push(Unseen::TerraformDeployer);
         }
         let resources = self.plans.iter().flat_map(|plan| &plan.resources);

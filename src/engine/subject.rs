@@ -166,6 +166,11 @@ impl Subject {
         self.is_only_assumed() && self.pod().is_none()
     }
 
+    /// Whether it applies a plan or a template.
+    pub fn is_deployer(&self) -> bool {
+        self.target.is_of_a_tool()
+    }
+
     /// Whether the user says who it is.
     pub fn is_chosen(&self) -> bool {
         matches!(self.principal, PrincipalRef::Chosen { .. })

@@ -122,6 +122,12 @@ impl Target {
         identities.any(Identity::is_only_assumed)
     }
 
+    /// Whether it is the applying of a plan or a template.
+    pub fn is_of_a_tool(&self) -> bool {
+        self.selection()
+            .is_some_and(|it| it.workload.tool().is_some())
+    }
+
     pub fn is_cluster_access(&self) -> bool {
         matches!(self.kind, TargetKind::ClusterAccess { .. })
     }

@@ -36,6 +36,16 @@ impl Node {
         self.set(keys.iter().map(String::as_str), value);
     }
 
+    /// Whether some text in it passes the test.
+    pub fn has_text(&self, test: &impl Fn(&str) -> bool) -> bool {
+        match &self.value {
+            Value::List(items) => items.iter().any(|item| item.has_text(test)),
+            Value::Map(entries) => entries.iter().any(|(_, it)| it.has_text(test)),
+            Value::Bare(text) | Value::Text(text) => test(text),
+            Value::Null => false,
+        }
+    }
+
     /// Changes each text in it.
     pub fn map_texts(&mut self, change: &impl Fn(&str) -> String) {
         match &mut self.value {

@@ -1,5 +1,6 @@
 //! Text from a plan or a template, parts of which are not known yet.
 
+use super::placeholder::{OWN_PLACE, UNKNOWN};
 use crate::model::Unread;
 
 /// A part that is not known yet. Its sentence names the attribute or parameter, so equal holes stand for one value.
@@ -14,7 +15,8 @@ pub struct Hole {
 enum HoleKind {
     Unresolved,
     Unsupported,
-    OwnPlace,
+    /// With the variable that would tell.
+    OwnPlace(&'static str),
 }
 
 /// Known text and holes, in order.
@@ -37,8 +39,8 @@ impl Hole {
     }
 
     /// The deployment's own account or region, where nobody has said which that is.
-    pub fn own_place(why: &str) -> Self {
-        Self::new(HoleKind::OwnPlace, why)
+    pub fn own_place(variable: &'static str, why: &str) -> Self {
+        Self::new(HoleKind::OwnPlace(variable), why)
     }
 
     fn new(kind: HoleKind, why: &str) -> Self {
@@ -53,7 +55,7 @@ impl Hole {
     #[must_use]
     pub fn derived(&self) -> Self {
         let mut derived = self.clone();
-        if self.kind == HoleKind::OwnPlace {
+        if matches!(self.kind, HoleKind::OwnPlace(_)) {
             derived.kind = HoleKind::Unresolved;
         }
         derived
@@ -63,7 +65,7 @@ impl Hole {
     pub fn why(&self) -> Unread {
         match self.kind {
             HoleKind::Unsupported => Unread::Unsupported(self.why.clone()),
-            HoleKind::Unresolved | HoleKind::OwnPlace => Unread::Unresolved(self.why.clone()),
+            HoleKind::Unresolved | HoleKind::OwnPlace(_) => Unread::Unresolved(self.why.clone()),
         }
     }
 }
@@ -81,7 +83,8 @@ impl PartialText {
     /// The first hole that puts a resource pattern in doubt. The deployment's own place does not, since the needs are
     /// there too.
     pub fn first_foreign_hole(&self) -> Option<&Hole> {
-        self.holes().find(|hole| hole.kind != HoleKind::OwnPlace)
+        self.holes()
+            .find(|hole| !matches!(hole.kind, HoleKind::OwnPlace(_)))
     }
 
     /// The text with `*` for each hole.
@@ -89,6 +92,18 @@ impl PartialText {
         let mut text = self.start.clone();
         for (_, known) in &self.rest {
             text.extend(["*", known]);
+        }
+        text
+    }
+
+    /// The text with a placeholder for each hole.
+    pub fn with_placeholders(&self) -> String {
+        let mut text = self.start.clone();
+        for (hole, known) in &self.rest {
+            let own = OWN_PLACE
+                .iter()
+                .find(|(it, _)| hole.kind == HoleKind::OwnPlace(it));
+            text.extend([own.map_or(UNKNOWN, |(_, written)| written), known]);
         }
         text
     }
@@ -213,7 +228,7 @@ mod tests {
 
     #[test]
     fn what_is_computed_from_the_own_place_is_in_doubt() {
-        let own = Hole::own_place("the account is not known");
+        let own = Hole::own_place("account", "the account is not known");
         assert_eq!(root_of(own.clone()).first_foreign_hole(), None);
         assert!(root_of(own.derived()).first_foreign_hole().is_some());
     }

@@ -3,6 +3,17 @@
 use super::node::{Node, Value};
 use crate::model::Pattern;
 
+/// Stands for a value that is set, and known only after apply.
+pub const UNKNOWN: &str = "${unknown}";
+/// The same where it may turn out not to be set.
+pub const MAYBE: &str = "${maybe}";
+/// The variables that say where a deployment is, each with what stands for it until it is known.
+pub const OWN_PLACE: [(&str, &str); 3] = [
+    ("partition", "${partition}"),
+    ("region", "${region}"),
+    ("account", "${account}"),
+];
+
 /// No name is near this long, and an opening that is never closed costs a search to the end.
 const LONGEST: usize = 10_000;
 

@@ -41,6 +41,7 @@ pub enum Cause {
     Disagreement,
     Unsupported,
     Unresolved,
+    MayBeNeeded,
 }
 
 impl fmt::Display for Cause {

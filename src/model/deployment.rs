@@ -77,6 +77,10 @@ pub enum ConfigAssumption {
     AdoptedAsWritten,
     /// What stands here makes the controller assume another role, which is taken to be the one checked.
     ControllerAssumesRole(Origin),
+    /// A plan's calls are those of this version of the AWS provider.
+    ProviderVersion(String),
+    /// A template's calls are those that this version of cfn-lint lists.
+    HandlersVersion(String),
     /// The CredentialsRequests of one cloud were left out.
     OtherCloudLeftOut {
         checked: BTreeSet<Cloud>,

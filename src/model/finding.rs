@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::reason::{PartialDeny, PolicyReason, RbacReason, Reading, Reason, Unchecked};
-use super::{Cause, Need, NeedContext, Origin, Phases, Unread};
+use super::{Cause, Certainty, Need, NeedContext, Origin, Phases, Unread};
 
 /// Ordered from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -86,6 +86,18 @@ impl Judgement {
             verdict: Verdict::Unknown,
             cause: Some(cause),
             ..self
+        }
+    }
+
+    /// What it comes to for a need that is only so certain. `None` for a gap that does no harm.
+    pub fn of_need(self, certainty: Certainty) -> Option<Self> {
+        match (certainty, self.verdict) {
+            (Certainty::Tolerated, Verdict::Denied | Verdict::Unknown) => None,
+            (Certainty::Possible, Verdict::Denied) => Some(
+                self.unknown_for(Cause::MayBeNeeded)
+                    .and([Reason::MayBeNeeded]),
+            ),
+            _ => Some(self),
         }
     }
 
@@ -188,11 +200,14 @@ impl Finding {
             | Unchecked::Nested(what)
             | Unchecked::ServiceAccount(what)
             | Unchecked::Hidden(what)
+            | Unchecked::ResourceType(what)
             | Unchecked::Outside(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
-            Unchecked::TerraformSource(_) | Unchecked::Template => {
-                (Cause::Unsupported, &*origin.file)
-            }
+            Unchecked::TerraformSource(_)
+            | Unchecked::NestedStack
+            | Unchecked::IncompletePlan
+            | Unchecked::Stack
+            | Unchecked::Template => (Cause::Unsupported, &*origin.file),
             Unchecked::Unreadable { .. } => (Cause::Unreadable, &*origin.file),
         };
         Self {

@@ -29,12 +29,12 @@ pub use input::{Bystander, InputRecord, InputState, StateName};
 pub use names::{
     DeploymentName, IdentityName, PrincipalArg, SubjectId, SubjectName, split_identity,
 };
-pub use need::{Cloud, ContextValue, Need, NeedContext, Pattern, Phase, Phases};
+pub use need::{Certainty, Cloud, Need, Pattern, Phase, Phases};
 pub use origin::{Origin, is_same_file, without_dots};
 pub use reason::Reason;
 pub use remarks::{Assumption, IdleFlag, Unseen, Warning};
 pub use report::{
     CheckedIdentity, Evaluator, Narrowing, Readiness, Report, Standing, Summary, Survey,
 };
-pub use request::Request;
+pub use request::{ContextValue, NeedContext, Request};
 pub use truth::Truth;

@@ -1,13 +1,13 @@
 //! What an identity is about to do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, Request};
+use super::{NeedContext, Origin, Request};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
@@ -64,41 +64,16 @@ impl From<&str> for Pattern {
     }
 }
 
-/// What a request carries under one condition key.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum ContextValue {
-    Absent,
-    One(String),
-    Many(Vec<String>),
-    /// The key is there, but its value waits on these variables.
-    Unset {
-        unset: BTreeSet<String>,
-    },
+/// How sure it is that an install stops without a call. Ordered from most to least.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Certainty {
+    #[default]
+    Certain,
+    /// A refusal is `unknown`.
+    Possible,
+    /// The caller carries on if it is refused. A policy grants it, and a check does not insist.
+    Tolerated,
 }
-
-impl ContextValue {
-    /// One value, or a list of several.
-    pub fn of(values: Vec<String>) -> Self {
-        match <[String; 1]>::try_from(values) {
-            Ok([only]) => Self::One(only),
-            Err(values) => Self::Many(values),
-        }
-    }
-
-    /// The same with each of its values changed.
-    #[must_use]
-    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
-        match self {
-            Self::One(value) => Self::One(change(value)),
-            Self::Many(values) => Self::Many(values.iter().map(|value| change(value)).collect()),
-            Self::Absent | Self::Unset { .. } => self.clone(),
-        }
-    }
-}
-
-/// The condition keys of a request.
-pub type NeedContext = BTreeMap<String, ContextValue>;
 
 /// Actions that an identity will call, on what, and why.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -115,6 +90,7 @@ pub struct Need {
     /// Where the call is made, when a manifest says that it is not the run's region.
     pub region: Option<String>,
     pub phases: Phases,
+    pub certainty: Certainty,
     pub source: Option<String>,
     pub inferred: bool,
     /// The platform makes this grant by itself when it creates the cluster.

@@ -11,6 +11,9 @@ pub struct Origin {
     pub file: Arc<str>,
     /// Counted from 1; `None` for the file as a whole.
     pub line: Option<usize>,
+    /// A resource's Terraform address, or its logical id in a template.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<Arc<str>>,
 }
 
 impl Origin {
@@ -25,24 +28,33 @@ impl Origin {
         Self {
             file: file.into(),
             line: None,
+            address: None,
         }
     }
 
     #[must_use]
     pub fn on_line(&self, line: usize) -> Self {
         Self {
-            file: self.file.clone(),
             line: Some(line),
+            ..self.clone()
+        }
+    }
+
+    #[must_use]
+    pub fn at_address(&self, address: &str) -> Self {
+        Self {
+            address: Some(address.into()),
+            ..self.clone()
         }
     }
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}", self.file),
-            None => f.write_str(&self.file),
-        }
+        f.write_str(&self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))?;
+        let address = self.address.as_ref();
+        address.map_or(Ok(()), |address| write!(f, " ({address})"))
     }
 }
 

@@ -127,6 +127,14 @@ pub enum Warning {
     },
     /// A plan that was found in a folder is checked in place of the cloud.
     PlanMakesOffline(Origin),
+    /// This file says what is applied, and nothing asked who does that.
+    DeployerNotChecked(Origin),
+    /// The plan's AWS provider is of this major version at least, and the table's is `known`.
+    NewerProvider {
+        plan: Origin,
+        major: u32,
+        known: String,
+    },
     NoEffect(IdleFlag),
     UnfamiliarRegion(String),
     /// Each is `NAME@VERSION`.
@@ -151,6 +159,13 @@ pub enum Warning {
         keys: Vec<String>,
         file: Origin,
     },
+}
+
+impl Warning {
+    /// Whether "ready" would mislead without it.
+    pub fn is_caveat(&self) -> bool {
+        matches!(self, Self::DeployerNotChecked(_))
+    }
 }
 
 /// Something that the user said, and that changes nothing.

@@ -1,6 +1,46 @@
 //! What the user's files say that a call will carry.
 
-use super::{Glob, NeedContext};
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Glob;
+
+/// What a request carries under one condition key.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum ContextValue {
+    Absent,
+    One(String),
+    Many(Vec<String>),
+    /// The key is there, but its value waits on these variables.
+    Unset {
+        unset: BTreeSet<String>,
+    },
+}
+
+impl ContextValue {
+    /// One value, or a list of several.
+    pub fn of(values: Vec<String>) -> Self {
+        match <[String; 1]>::try_from(values) {
+            Ok([only]) => Self::One(only),
+            Err(values) => Self::Many(values),
+        }
+    }
+
+    /// The same with each of its values changed.
+    #[must_use]
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        match self {
+            Self::One(value) => Self::One(change(value)),
+            Self::Many(values) => Self::Many(values.iter().map(|value| change(value)).collect()),
+            Self::Absent | Self::Unset { .. } => self.clone(),
+        }
+    }
+}
+
+/// The condition keys of a request.
+pub type NeedContext = BTreeMap<String, ContextValue>;
 
 /// One call that a config or manifest describes, such as the launch of one kind of machine.
 ///

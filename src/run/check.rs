@@ -49,7 +49,7 @@ impl Check {
         remarks
             .assumptions
             .extend(inputs.assumptions.iter().cloned().map(Assumption::OfConfig));
-        if spec.azure.is_endpoint_from_project && inputs.evidence.is_none() {
+        if spec.azure.is_endpoint_from_project && (inputs.evidence.is_none() || spec.is_live) {
             remarks.assumptions.extend(
                 spec.azure
                     .azure_endpoint
@@ -95,7 +95,7 @@ impl Check {
     }
 
     pub fn is_live(&self) -> bool {
-        self.inputs.evidence.is_none()
+        self.inputs.evidence.is_none() || self.spec.is_live
     }
 
     /// Whether an identity is to be checked on this cloud.
@@ -153,7 +153,12 @@ impl Check {
         Ok(Some(match entrance {
             Entrance::Role { account, hub } => {
                 aws.member = Some((account, hub));
-                self.inspect(self.roster.with_choices(choices), None, aws, azure)
+                self.inspect(
+                    self.roster.with_choices(choices),
+                    self.inputs.evidence.as_ref(),
+                    aws,
+                    azure,
+                )
             }
             Entrance::Subscription(id, signed_in) => {
                 azure.shared = Some(signed_in);
@@ -210,7 +215,11 @@ impl Check {
         aws: AwsLogin,
         azure: AzureLogin,
     ) -> Inspection {
+        let planned = evidence.filter(|_| self.spec.is_live);
         let (aws, azure) = match evidence {
+            Some(files) if self.spec.is_live => {
+                (AccessSource::Live(aws), AccessSource::Files(files.clone()))
+            }
             Some(files) => (
                 AccessSource::Files(files.clone()),
                 AccessSource::Files(files.clone()),
@@ -220,6 +229,7 @@ impl Check {
         let clouds = Clouds {
             aws: Aws {
                 source: aws,
+                planned: planned.cloned(),
                 parameters: Arc::new(self.spec.variables.clone()),
             },
             azure: Azure {

@@ -23,6 +23,7 @@ pub fn read(
 ) -> Result<Evidence> {
     let mut evidence = Evidence {
         scps: policy_documents(&spec.scps)?,
+        plans,
         ..Evidence::default()
     };
     let mut boundaries = policy_documents(spec.boundary.as_slice())?.into_iter();
@@ -50,16 +51,6 @@ pub fn read(
             InputState::Grants
         };
         records.push(InputRecord { origin, state });
-    }
-    // The same plan may come by both -f and --against.
-    for plan in plans {
-        if !evidence
-            .plans
-            .iter()
-            .any(|known| known.origin == plan.origin)
-        {
-            evidence.plans.push(plan);
-        }
     }
     attach(saved_plans, &mut evidence.plans, records)?;
     for plan in &evidence.plans {

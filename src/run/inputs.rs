@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::evidence;
 use super::folder::Folders;
 use super::spec::CheckSpec;
+use super::{deployer, evidence};
+use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::cluster::ClusterComponent;
-use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection};
+use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection, Tool};
 use crate::discover::{Deployment, Files, Inventory, Signs, Surroundings, discover};
 use crate::engine::{ClusterAccess, Evidence, Target, nothing_to_check};
 use crate::input::Exclusion;
@@ -62,9 +63,12 @@ impl Inputs {
         } = Files::read(&spec.files, &exclusions, signs)?;
         let inventory = Inventory::read(&sources, signs)?;
         drop(sources);
-        let surroundings = Surroundings::of_process(spec.against.is_empty() && plans.is_empty());
+        let surroundings =
+            Surroundings::of_process(spec.against.is_empty() && (plans.is_empty() || spec.is_live));
+        let mut workloads = spec.workloads.clone();
+        workloads.retain(|name| Tool::of_workload(name).is_none());
         let mut discovered = discover(
-            &spec.workloads,
+            &workloads,
             &inventory,
             &mut catalog,
             &objects,
@@ -83,16 +87,44 @@ impl Inputs {
             .any(|it| it.kind == PLANNED_ASSOCIATION);
         let folders = Folders::find(&spec.against)?;
         let deployed = plans.len();
-        let evidence = read_evidence(spec, &folders, plans, saved_plans, &mut records)?;
+        let templates = discovered
+            .named_templates()
+            .map(StackTemplate::new)
+            .collect();
+        let mut evidence = read_evidence(
+            spec,
+            &folders,
+            (plans, templates),
+            saved_plans,
+            &mut records,
+        )?;
         // Those of -f come first.
         let deployed = evidence.as_ref().and_then(|it| it.plans.get(..deployed));
         let deployed = deployed.unwrap_or_default();
         discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         records.append(&mut found.records);
+        let applied = deployer::add(
+            spec,
+            deployed,
+            evidence.as_ref(),
+            &catalog,
+            &mut found,
+            &mut records,
+        )?;
+        let has_no_deployer = applied.is_empty()
+            && found
+                .warnings
+                .iter()
+                .any(|it| matches!(it, Warning::DeployerNotChecked(_)));
+        let deployed: Vec<Origin> = deployed.iter().map(|plan| plan.origin.clone()).collect();
+        if let Some(evidence) = &mut evidence {
+            evidence.applied = applied;
+        }
         settle_records(&mut records, evidence.as_ref());
         if let Some(plan) = found_plan
             && spec.against.is_empty()
+            && !spec.is_live
         {
             found.warnings.push(Warning::PlanMakesOffline(plan));
         }
@@ -102,11 +134,7 @@ impl Inputs {
             .map(Target::of_deployment)
             .chain(question)
             .collect();
-        let is_planned = |it: &Target| {
-            deployed
-                .iter()
-                .any(|plan| it.origin() == Some(&plan.origin))
-        };
+        let is_planned = |it: &Target| it.origin().is_some_and(|file| deployed.contains(file));
         if let Some(evidence) = &evidence
             && spec.workloads.is_empty()
             && (targets.iter()).all(|it| it.is_service_account() || is_planned(it))
@@ -135,7 +163,11 @@ impl Inputs {
                 .map(Target::of_cluster_access),
         );
         if targets.is_empty() && records.iter().all(|record| record.unchecked().is_none()) {
-            return Err(nothing_to_check());
+            return Err(if has_no_deployer {
+                deployer::only_the_deployer()
+            } else {
+                nothing_to_check()
+            });
         }
         let mut cluster_rules = Vec::new();
         if targets.iter().any(|target| target.cloud() == Cloud::Azure) {
@@ -162,7 +194,7 @@ impl Inputs {
 fn read_evidence(
     spec: &CheckSpec,
     folders: &Folders,
-    plans: Vec<Plan>,
+    (plans, templates): (Vec<Plan>, Vec<StackTemplate>),
     mut saved_plans: Vec<SavedPlan>,
     records: &mut Vec<InputRecord>,
 ) -> Result<Option<Evidence>> {
@@ -176,7 +208,7 @@ fn read_evidence(
     }
     let (grants, more_saved_plans) = evidence::grants(&folders.common)?;
     saved_plans.extend(more_saved_plans);
-    if has_accounts || !grants.is_empty() || !plans.is_empty() {
+    if has_accounts || !grants.is_empty() || !plans.is_empty() || !templates.is_empty() {
         let accounts = folders
             .files
             .iter()
@@ -185,7 +217,14 @@ fn read_evidence(
             origin,
             state: InputState::Grants,
         }));
-        return evidence::read(spec, grants, plans, &saved_plans, records).map(Some);
+        let mut evidence = evidence::read(spec, grants, plans, &saved_plans, records)?;
+        for template in templates {
+            let mut known = evidence.templates.iter().map(StackTemplate::origin);
+            if known.all(|origin| origin != template.origin()) {
+                evidence.templates.push(template);
+            }
+        }
+        return Ok(Some(evidence));
     }
     evidence::attach(&saved_plans, &mut [], records)?;
     if spec.boundary.is_some() || !spec.scps.is_empty() {

@@ -5,6 +5,7 @@
 
 pub mod accounts;
 mod check;
+mod deployer;
 mod evidence;
 mod folder;
 mod gate;

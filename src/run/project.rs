@@ -215,7 +215,13 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
         } else {
             given.phases
         },
-        against: or(&given.against, check.against),
+        is_live: given.is_live || (check.is_live && given.against.is_empty()),
+        is_for_policy: given.is_for_policy,
+        against: if given.is_live {
+            Vec::new()
+        } else {
+            or(&given.against, check.against)
+        },
         boundary: given.boundary.or(check.boundary),
         scps: [check.scps, given.scps].concat(),
         principals: given.principals,

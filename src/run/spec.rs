@@ -30,7 +30,11 @@ pub struct CheckSpec {
     /// None means all.
     pub phases: Phases,
 
-    /// None means live.
+    /// The cloud is read even where `files` hold a plan or template, which is laid over it.
+    pub is_live: bool,
+    /// It is run for a policy, which with no other workload is the deployer's.
+    pub is_for_policy: bool,
+    /// None means live, unless `files` hold a plan or template.
     pub against: Vec<PathBuf>,
     pub boundary: Option<PathBuf>,
     pub scps: Vec<PathBuf>,

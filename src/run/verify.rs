@@ -22,12 +22,14 @@ impl KnownNames {
         let (mut features, mut variables) = (BTreeSet::new(), BTreeSet::new());
         let mut by_workload = IndexMap::new();
         for target in &inputs.targets {
-            if !by_workload.contains_key(target.workload_name()) {
+            // Each plan has identities of its own, and each template its parameters.
+            if !by_workload.contains_key(target.workload_name()) || target.is_of_a_tool() {
                 features.extend(target.feature_names().map(str::to_owned));
                 variables.extend(target.variable_names().into_iter().map(str::to_owned));
-                let identities: BTreeSet<String> =
-                    target.identity_names().map(str::to_owned).collect();
-                by_workload.insert(target.workload_name().to_owned(), identities);
+                let known: &mut BTreeSet<String> = by_workload
+                    .entry(target.workload_name().to_owned())
+                    .or_default();
+                known.extend(target.identity_names().map(str::to_owned));
             }
         }
         for template in inputs

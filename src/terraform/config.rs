@@ -72,6 +72,12 @@ impl Plan {
             .unwrap_or_else(is_written)
     }
 
+    /// Whether the block that holds a path has no expressions in the plan, so that nothing says what is set in it.
+    pub fn is_in_dynamic_block(&self, resource: &ResourceInstance, path: &str) -> bool {
+        let block = path.rsplit_once('.');
+        block.is_some_and(|(block, _)| self.expression(resource, block).is_none())
+    }
+
     /// The expression that holds the value at a path. Plans leave out those of `dynamic` blocks.
     pub(super) fn expression(&self, resource: &ResourceInstance, path: &str) -> Option<&Value> {
         let (mut expression, mut value) =

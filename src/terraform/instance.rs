@@ -28,6 +28,10 @@ impl ResourceInstance {
         path.split('.').fold(&self.values, child)
     }
 
+    pub fn values(&self) -> &Value {
+        &self.values
+    }
+
     /// The text at a path, unless it is empty.
     pub fn text(&self, path: &str) -> Option<&str> {
         self.value(path).as_str().filter(|text| !text.is_empty())

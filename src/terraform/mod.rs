@@ -9,6 +9,7 @@ mod follow;
 mod index;
 mod instance;
 mod order;
+mod provider;
 mod read;
 mod source;
 
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 
 pub use follow::{Found, Later, Reference};
 pub use instance::ResourceInstance;
+pub use provider::{Argument, ProviderBlock};
 use serde_json::Value;
 pub use source::{Piece, Removal, SavedPlan, Written};
 
@@ -32,6 +34,8 @@ pub struct Plan {
     pub former: Vec<Former>,
     /// Every text that is marked sensitive.
     pub secrets: BTreeSet<String>,
+    /// False where Terraform says that it left changes for a later plan.
+    pub is_complete: bool,
     variables: Value,
     configuration: Value,
     index: PlanIndex,
@@ -42,8 +46,9 @@ pub struct Plan {
 
 /// A resource before the plan.
 pub struct Former {
-    pub kind: String,
-    pub values: Value,
+    pub resource: ResourceInstance,
+    /// It is left over from a replacement that failed, and is deleted. The one at its address is another.
+    pub is_deposed: bool,
     /// It is deleted or replaced, and not changed in place.
     pub is_deleted: bool,
 }

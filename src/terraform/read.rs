@@ -19,6 +19,7 @@ impl Plan {
     pub fn read(source: &Source) -> Result<Self> {
         let mut file = whole(source).map_err(|error| error.at(&source.origin))?;
         let stamp = Stamp::of_json(&file);
+        let is_complete = file["complete"] != false;
         let mut take = |path: &str| file.pointer_mut(path).map(Value::take).unwrap_or_default();
         let (variables, configuration) = (take("/variables"), take("/configuration"));
         let mut reader = PlanParser::default();
@@ -47,7 +48,7 @@ impl Plan {
             mut secrets,
         } = reader;
         let resources = Vec::from_iter(resources.into_values());
-        for resource in &resources {
+        for resource in resources.iter().chain(former.iter().map(|it| &it.resource)) {
             add_secrets(&resource.values, &resource.sensitive, &mut secrets);
         }
         Ok(Self {
@@ -56,6 +57,7 @@ impl Plan {
             resources,
             former,
             secrets,
+            is_complete,
             variables,
             configuration,
             stamp,
@@ -120,12 +122,15 @@ impl PlanParser {
         let change = &entry["change"];
         let is = |action: &str| change["actions"] == serde_json::json!([action]);
         if !is("no-op") && !change["before"].is_null() && !is("forget") {
-            self.former.push(Former {
-                kind: entry["type"].as_str().unwrap_or_default().to_owned(),
-                values: change["before"].clone(),
-                is_deleted: entry["deposed"].is_null()
-                    && items(&change["actions"]).contains(&"delete".into()),
-            });
+            let (values, sensitive) = (&change["before"], &change["before_sensitive"]);
+            let is_deposed = !entry["deposed"].is_null();
+            let former =
+                instance(entry, values, &Value::Null, sensitive, false).map(|resource| Former {
+                    resource,
+                    is_deposed,
+                    is_deleted: !is_deposed && items(&change["actions"]).contains(&"delete".into()),
+                });
+            self.former.extend(former);
         }
         if let Some(moved) = entry["previous_address"].as_str() {
             self.resources.remove(moved);
@@ -156,40 +161,51 @@ impl PlanParser {
         sensitive: &Value,
         is_new: bool,
     ) {
-        let address = entry["address"].as_str().unwrap_or_default();
-        let all = steps(address);
-        let (mut module, mut rest) = (Vec::new(), all.as_slice());
-        while let [word, call, more @ ..] = rest {
-            if word.name != "module" {
-                break;
-            }
-            module.push(call.clone());
-            rest = more;
-        }
-        if let (
-            Referent::Resource {
-                is_data,
-                kind,
-                step,
-            },
-            _,
-        ) = referent(rest)
-        {
-            let (values, unknown, sensitive) = (values.clone(), unknown.clone(), sensitive.clone());
-            let resource = ResourceInstance {
-                address: address.to_owned(),
-                kind: kind.to_owned(),
-                is_data,
-                is_new,
-                module,
-                step: step.clone(),
-                values,
-                unknown,
-                sensitive,
-            };
-            self.resources.insert(address.to_owned(), resource);
+        if let Some(resource) = instance(entry, values, unknown, sensitive, is_new) {
+            self.resources.insert(resource.address.clone(), resource);
         }
     }
+}
+
+fn instance(
+    entry: &Value,
+    values: &Value,
+    unknown: &Value,
+    sensitive: &Value,
+    is_new: bool,
+) -> Option<ResourceInstance> {
+    let address = entry["address"].as_str().unwrap_or_default();
+    let all = steps(address);
+    let (mut module, mut rest) = (Vec::new(), all.as_slice());
+    while let [word, call, more @ ..] = rest {
+        if word.name != "module" {
+            break;
+        }
+        module.push(call.clone());
+        rest = more;
+    }
+    let (
+        Referent::Resource {
+            is_data,
+            kind,
+            step,
+        },
+        _,
+    ) = referent(rest)
+    else {
+        return None;
+    };
+    Some(ResourceInstance {
+        address: address.to_owned(),
+        kind: kind.to_owned(),
+        is_data,
+        is_new,
+        module,
+        step: step.clone(),
+        values: values.clone(),
+        unknown: unknown.clone(),
+        sensitive: sensitive.clone(),
+    })
 }
 
 fn add_secrets(value: &Value, marks: &Value, secrets: &mut BTreeSet<String>) {

@@ -175,8 +175,8 @@ fn only_a_controller_that_creates_with_tags_passes_an_scp_that_demands_them() {
         ["controller s3:CreateBucket denied scp"]
     );
     assert_eq!(
-        check("").exits(3).gaps(),
-        ["controller s3:CreateBucket unknown condition"]
+        check("").exits(1).gaps(),
+        ["controller s3:CreateBucket denied scp"]
     );
     check("--context aws:RequestTag/team=otters").exits(0);
 }

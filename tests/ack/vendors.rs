@@ -71,7 +71,7 @@ fn an_administrator_passes_every_field_of_every_controller() {
     let sandbox = Sandbox::new();
     sandbox.write("admin.json", admin());
     let workloads = workloads();
-    assert_eq!(workloads.len(), 15);
+    assert!(workloads.len() >= 60);
     for features in [
         "",
         "--with all-fields --with first-use --with cross-account",

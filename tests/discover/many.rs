@@ -32,7 +32,7 @@ fn account(namespace: &str, name: &str) -> String {
 
 #[test]
 fn each_cluster_config_keeps_its_own_settings() {
-    let own_nodes = "karpenter: {version: v1}\nmanagedNodeGroups:\n\
+    let own_nodes = "sidecars: {flux: {}}\nmanagedNodeGroups:\n\
         - {name: a, iam: {instanceRoleARN: 'arn:aws:iam::111122223333:role/a'}}\n\
         - {name: b, iam: {instanceRoleARN: 'arn:aws:iam::111122223333:role/b'}}\n";
     let files = [
@@ -49,7 +49,7 @@ fn each_cluster_config_keeps_its_own_settings() {
     assert_eq!(wren.variables["region"], ["eu-west-1"]);
     assert_eq!(
         Vec::from_iter(heron.unchecked.iter().map(|(why, _)| why)),
-        [&Unchecked::Section("karpenter".to_owned())]
+        [&Unchecked::Section("sidecars".to_owned())]
     );
     assert!(wren.unchecked.is_empty() && wren.principals.is_empty());
     assert_eq!(
@@ -122,11 +122,9 @@ fn every_copy_of_a_controller_gets_its_objects_and_a_webhook_is_no_copy() {
         .deployments
         .iter()
         .map(|it| it.selection.objects.len());
-    assert_eq!(Vec::from_iter(objects), [1, 1]);
-    assert_eq!(
-        Vec::from_iter(found.records.iter().filter_map(|record| record.unchecked())),
-        [&Unchecked::ServiceAccount("ack-s3-webhook".to_owned())]
-    );
+    assert_eq!(Vec::from_iter(objects), [1, 1, 0]);
+    let webhook = &found.deployments[2].selection;
+    assert_eq!(webhook.workload.name, "service-account");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::failures::{all_but, check, only_if};
 use crate::support::Sandbox;
 use crate::support::account::{admin, allow, items};
 
-const WORKLOADS: [&str; 9] = [
+const WORKLOADS: [&str; 13] = [
     "eks",
     "aws-load-balancer-controller",
     "cert-manager",
@@ -15,8 +15,12 @@ const WORKLOADS: [&str; 9] = [
     "ebs-csi",
     "efs-csi",
     "external-dns",
+    "external-secrets",
+    "flux",
     "karpenter",
+    "secrets-store-csi",
     "velero",
+    "vpc-cni",
 ];
 
 #[test]

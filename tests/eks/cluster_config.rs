@@ -229,7 +229,7 @@ fn flags_beat_the_file() {
 #[test]
 fn a_section_that_is_not_understood_is_unknown_at_its_line() {
     let run = sandbox(&format!(
-        "{OTTER}karpenter: {{version: 1.0.0}}\nmanagedNodeGroup: [{{name: a}}]\nvpc: {{id: vpc-1}}"
+        "{OTTER}sidecars: {{version: 1.0.0}}\nmanagedNodeGroup: [{{name: a}}]\nvpc: {{id: vpc-1}}"
     ))
     .report(CHECK)
     .exits(3);
@@ -248,17 +248,13 @@ fn a_section_that_is_not_understood_is_unknown_at_its_line() {
         .collect();
     assert_eq!(
         places,
-        ["karpenter cluster.yaml", "managedNodeGroup cluster.yaml"]
+        ["sidecars cluster.yaml", "managedNodeGroup cluster.yaml"]
     );
 }
 
 #[test]
 fn bad_input_names_its_line() {
     let cases = [
-        (
-            "metadata:\n  name: ${CLUSTER_NAME}".to_owned(),
-            ["cluster.yaml:4", "placeholder"],
-        ),
         (
             "metadata:\n  name: otter\n  region: Ireland".to_owned(),
             ["cluster.yaml:5", "not an AWS region"],

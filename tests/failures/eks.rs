@@ -209,10 +209,11 @@ fn eksctl_looks_for_an_oidc_provider_that_nobody_asked_for() {
         let run = sandbox
             .write("policy.json", policy([allow("*", "*"), no_oidc.clone()]))
             .report(&line)
-            .exits(1);
+            .exits(3);
+        // Newer releases carry on.
         assert_eq!(
             run.gaps(),
-            ["caller iam:GetOpenIDConnectProvider denied explicit-deny"]
+            ["caller iam:GetOpenIDConnectProvider unknown may-be-needed"]
         );
         sandbox
             .write(

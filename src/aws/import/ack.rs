@@ -7,7 +7,7 @@ use super::declared_policies::DeclaredPolicy;
 use super::links::{IdentityKind, Link, Linked, Site};
 use super::removals::Removal;
 use crate::aws::policy::Draft;
-use crate::input::placeholder::{Piece, pieces};
+use crate::input::placeholder::{OWN_PLACE, Piece, pieces};
 use crate::input::{Document, Hole, Node, PartialJson, PartialText};
 use crate::model::Fact;
 
@@ -144,13 +144,15 @@ impl Declared {
 
     fn arn_of(&self, kind: &str, object: &Node) -> PartialText {
         let spec = object.get("spec").unwrap_or(object);
-        let own = |what| PartialText::from(Hole::own_place(what));
+        let own = |variable| {
+            PartialText::from(Hole::own_place(
+                variable,
+                &format!("the {variable} is not known"),
+            ))
+        };
         let (partition, account) = match &self.home {
             Some(home) => (home.partition.as_str().into(), home.account.as_str().into()),
-            None => (
-                own("the partition is not known"),
-                own("the account is not known"),
-            ),
+            None => (own("partition"), own("account")),
         };
         PartialText::from("arn:")
             .then(partition)
@@ -218,13 +220,9 @@ fn text(node: Option<&Node>) -> PartialText {
             Piece::Placeholder(name) => {
                 let why = format!("{name} is a placeholder");
                 let lower = name.to_lowercase();
-                let is_own_place = ["account", "region", "partition"]
-                    .iter()
-                    .any(|it| lower.contains(it));
-                text.push(if is_own_place {
-                    Hole::own_place(&why)
-                } else {
-                    Hole::unresolved(&why)
+                text.push(match OWN_PLACE.iter().find(|(it, _)| lower.contains(it)) {
+                    Some((variable, _)) => Hole::own_place(variable, &why),
+                    None => Hole::unresolved(&why),
                 });
             }
         }

@@ -25,6 +25,14 @@ pub struct Declared {
     /// Filled by [`Self::settle`]. Each names its role by ARN or by the name that it goes by.
     pub associations: Vec<Association>,
     pub home: Option<Home>,
+    pub made: Made,
+}
+
+/// What plans and templates make, that a pod's trust depends on.
+#[derive(Clone, Default)]
+pub struct Made {
+    pub clusters: HashSet<String>,
+    pub has_oidc_provider: bool,
 }
 
 /// A user or role.

@@ -2,9 +2,11 @@
 
 mod actions;
 mod archive;
+mod calls;
 mod keys;
 
 pub use actions::{Action, ResourceType, action, actions_matching, unknown_action};
+pub use calls::{CLOUDFORMATION, Call, CallTable, Operation, TERRAFORM};
 pub use keys::{KeyType, is_single_valued, key_type};
 
 use self::archive::Archive;

@@ -8,7 +8,7 @@ use crate::catalog::format::{ContextValue, Entries, Entry, Loaded, split_version
 use crate::catalog::guard::Tested;
 use crate::catalog::{Rule, ValueTemplate};
 use crate::input::Spanned;
-use crate::model::{Cloud, Error, Result};
+use crate::model::{Certainty, Cloud, Error, Result};
 
 const MAX_USE_DEPTH: usize = 16;
 const MAX_ENTRIES: usize = 100_000;
@@ -162,6 +162,12 @@ impl Resolver<'_> {
             resources,
             source: source(entry, scope.loaded)?,
             inferred: entry.inferred,
+            certainty: if entry.possible {
+                Certainty::Possible
+            } else {
+                Certainty::Certain
+            },
+            is_tagged: entry.tagged,
             granted_by_platform: entry.granted_by.is_some(),
             verbatim: false,
             origin: Some(scope.loaded.at(entry)),
@@ -206,10 +212,12 @@ fn check_shape(entry: &Entry, scope: &UseScope<'_>) -> Result<()> {
                 "move the need under a kind",
             )
         }
-        (Some(_), _) if has_actions || has_target || entry.reason.is_some() => refuse(
-            "an entry has both `use` and a need's keys",
-            "make it two entries",
-        ),
+        (Some(_), _) if has_actions || has_target || entry.reason.is_some() || entry.possible => {
+            refuse(
+                "an entry has both `use` and a need's keys",
+                "make it two entries",
+            )
+        }
         (Some(_), _) => Ok(()),
         _ if entry
             .reason

@@ -3,13 +3,17 @@
 mod documents;
 mod entry;
 mod names;
+mod overlay;
 mod scope;
 
 use self::entry::{FindSet, Resolver};
 use self::names::Declarations;
+pub use self::overlay::{Overlay, overlay};
 use self::scope::{UseScope, version_index};
 use super::format::{self, Loaded};
-use super::{ALL_FIELDS, DefaultPrincipal, Feature, Guard, Identity, KindRules, RunsOn, Workload};
+use super::{
+    ALL_FIELDS, DefaultPrincipal, Feature, Guard, Identity, KindRules, RunsOn, Tool, Workload,
+};
 use crate::input::Spanned;
 use crate::model::{Error, Result, Step};
 
@@ -71,7 +75,8 @@ impl Resolver<'_> {
         identity: &Spanned<format::Identity>,
         scope: &UseScope<'_>,
     ) -> Result<Identity> {
-        if identity.needs.is_empty() && identity.kinds.is_empty() {
+        let is_of_a_tool = Tool::of_workload(&scope.loaded.file.name).is_some();
+        if identity.needs.is_empty() && identity.kinds.is_empty() && !is_of_a_tool {
             return Err(Error::new(format!("the identity `{name}` has no `needs`"))
                 .cure("add one, or remove the identity")
                 .at(&scope.loaded.at(identity)));

@@ -70,6 +70,9 @@ pub struct WrittenCheck {
     /// Files that say what is granted. Without any, the check is live.
     #[serde(default)]
     pub against: Vec<String>,
+    /// Read the cloud even though `files` hold a plan or template.
+    #[serde(default)]
+    pub live: bool,
     pub boundary: Option<String>,
     #[serde(default, alias = "scp")]
     pub scps: Vec<String>,

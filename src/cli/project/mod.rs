@@ -39,12 +39,17 @@ impl Agenda {
         }
         match project {
             Some(path) => Self::of_project(&path, flags),
-            None if names_its_own || !flags.against.is_empty() => Ok(Self {
-                flags,
-                checks: Vec::new(),
-                waivers: Vec::new(),
-                baseline: None,
-            }),
+            None if names_its_own
+                || !flags.against.is_empty()
+                || flags.variables.contains_key("cluster") =>
+            {
+                Ok(Self {
+                    flags,
+                    checks: Vec::new(),
+                    waivers: Vec::new(),
+                    baseline: None,
+                })
+            }
             None => Err(
                 Error::new("nothing to check, and there is no iamready.yaml here").cure(
                     "name a workload (`iamready catalog list`), or pass a file with -f or --config",
@@ -213,6 +218,7 @@ impl Reader<'_> {
             deployments: check.deployments,
             identities,
             phases: check.phases.into_iter().collect(),
+            is_live: check.live && check.against.is_empty(),
             against: paths(check.against),
             boundary: check.boundary.map(|path| self.folder.join(path)),
             scps: paths(check.scps),

@@ -1,7 +1,7 @@
 //! A denial in the terms from which each cloud's grants are made.
 
 use crate::diagnose::attribution::AttributedDenial;
-use crate::model::{Cloud, Need, NeedContext, Pattern, Phase};
+use crate::model::{Certainty, Cloud, Need, NeedContext, Pattern, Phase};
 
 /// A need's reason becomes the `Sid` of its statement.
 const UNKNOWN_REASON: &str = "Denied in the log";
@@ -27,6 +27,7 @@ pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need 
         context: NeedContext::new(),
         region: None,
         phases: Phase::all(),
+        certainty: Certainty::Certain,
         source: None,
         inferred: attributed.denial().inferred,
         granted_by_platform: false,

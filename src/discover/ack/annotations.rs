@@ -42,6 +42,7 @@ pub fn object(
     let is_true = |name| own(name).is_some_and(|flag| flag.value.eq_ignore_ascii_case("true"));
 
     let mut object = Object {
+        applied: None,
         kind,
         document: document.clone(),
         phases: Phase::all(),

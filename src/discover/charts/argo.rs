@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Release, chart_name};
+use super::release::{Release, chart_name};
 use crate::discover::described::embedded_tree;
 use crate::discover::inventory::Inventory;
 use crate::discover::kustomize::Folders;
@@ -65,7 +65,7 @@ pub fn releases(resource: &Resource) -> Vec<Release> {
 fn filled(template: &Node, element: &Node) -> Node {
     let value = |placeholder: &str| {
         let name = placeholder.strip_prefix("{{")?.strip_suffix("}}")?;
-        element.text_at(name.trim().trim_start_matches('.'))
+        element.at(name.trim().trim_start_matches('.'))?.text()
     };
     let mut application = template.clone();
     application.map_texts(&|text| {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Release, chart_name};
+use super::release::{Release, chart_name};
 use crate::discover::inventory::Inventory;
 use crate::discover::nearest::ByName;
 use crate::discover::pods::Account;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Release, argo};
+use super::argo;
+use super::release::Release;
 use crate::discover::inventory::Inventory;
 use crate::discover::kustomize::{Folders, plain_path};
 use crate::discover::pods::Account;

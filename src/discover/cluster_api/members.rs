@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{CLASS, TEMPLATE, is_providers};
+use super::kinds::{CLASS, TEMPLATE, is_providers};
 use crate::discover::described::View;
 use crate::discover::inventory::Inventory;
 use crate::discover::nearest::ByName;

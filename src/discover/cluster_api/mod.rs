@@ -2,12 +2,15 @@
 //!
 //! This finds which objects make up a cluster. What their fields mean is catalog data, by the provider's kinds.
 
+mod kinds;
 mod members;
 mod patches;
 mod topology;
 
 use std::collections::HashSet;
 
+pub use self::kinds::is_providers_object;
+use self::kinds::{CLASS, CLUSTER, TEMPLATE, is_providers};
 use self::members::{Index, Member, Members};
 pub use self::topology::topology_variables;
 use super::claims::Claims;
@@ -18,24 +21,6 @@ use crate::input::Node;
 use crate::input::placeholder::is_final;
 use crate::model::reason::Unchecked;
 use crate::model::{ConfigAssumption, DeploymentId, InputState};
-
-const PROVIDER_GROUPS: [&str; 2] = [
-    "infrastructure.cluster.x-k8s.io/",
-    "controlplane.cluster.x-k8s.io/",
-];
-const CLUSTER: &str = "cluster.x-k8s.io/Cluster";
-const CLASS: &str = "cluster.x-k8s.io/ClusterClass";
-/// A kind's template has its name and this.
-const TEMPLATE: &str = "Template";
-
-/// Whether this `GROUP/Kind` is read as part of a cluster. Its template is read as one of it.
-pub fn is_providers_object(kind: &str) -> bool {
-    is_providers(kind) && !kind.ends_with(TEMPLATE)
-}
-
-fn is_providers(kind: &str) -> bool {
-    PROVIDER_GROUPS.iter().any(|group| kind.starts_with(group))
-}
 
 pub fn read(
     inventory: &Inventory,
@@ -165,7 +150,8 @@ impl ClusterReader<'_, '_> {
         for (member, rules) in members {
             let view = related(member, whole, cluster);
             match (
-                self.claims.checked(member.resource, rules.describe(&view)),
+                self.claims
+                    .checked(member.resource, rules.describe_verified(&view)),
                 &mut description,
             ) {
                 (Some(part), Some(description)) => description.absorb(part),

@@ -19,6 +19,8 @@ pub struct AwsDetails {
 /// One account, and what files lay over it.
 pub struct AwsAccess {
     pub account: Account,
+    /// The account as it was read live, where a plan has been laid over it since.
+    pub as_read: Option<Account>,
     /// What plans and templates declare.
     pub declared: Declared,
     /// Whose credentials the account's caller stands for.
@@ -40,6 +42,7 @@ impl AwsAccess {
     pub fn unread() -> Self {
         Self {
             account: Account::at(None),
+            as_read: None,
             declared: Declared::default(),
             signed_in: Basis::Credentials,
             has_only_policies: false,

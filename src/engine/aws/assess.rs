@@ -12,7 +12,7 @@ use crate::aws::policy::Keys;
 use crate::aws::question::Question;
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::reason::{Reading, SimulatorReason};
-use crate::model::{Cause, Judgement, Reason, Unread, Verdict};
+use crate::model::{Cause, Certainty, Judgement, Reason, Unread, Verdict};
 
 /// The answers to one inquiry.
 pub struct Rulings {
@@ -112,9 +112,14 @@ impl Rulings {
 
     /// The Allows that would have to be added.
     pub fn missing_grants(&self, inquiry: &Inquiry) -> Vec<ActionGrant> {
-        let lacking = inquiry.each().zip(&self.each).filter(|(_, ruling)| {
-            ruling.lacks_allow && ruling.judgement.verdict() != Verdict::Allowed
-        });
+        let lacking = inquiry
+            .each()
+            .zip(&self.each)
+            .filter(|((question, _), ruling)| {
+                question.need.certainty != Certainty::Tolerated
+                    && ruling.lacks_allow
+                    && ruling.judgement.verdict() != Verdict::Allowed
+            });
         lacking
             .map(|((question, keys), _)| ActionGrant::new(question, &keys))
             .collect()

@@ -74,12 +74,14 @@ fn bind_one(subject: Subject, access: &AwsAccess) -> Result<Option<AwsBound>> {
     if subject.needs(&known)?.is_empty() && !has_more_than_needs {
         return Ok(None);
     }
+    let holds_files = access.holder.is_some()
+        && (access.has_only_policies || (subject.is_deployer() && subject.is_lead));
     let binding = match binding(&subject, &known, access)? {
         named @ Binding::To(..) if subject.is_chosen() => named,
         own @ Binding::Malformed(..) => own,
         own @ (Binding::Unbound(_) | Binding::Future(_)) if !subject.is_lead => own,
         Binding::To(who, _)
-            if access.holder.is_some()
+            if holds_files
                 && !subject.is_lead
                 && !access
                     .policy_owners
@@ -98,7 +100,7 @@ fn bind_one(subject: Subject, access: &AwsAccess) -> Result<Option<AwsBound>> {
         {
             Binding::To(who, basis)
         }
-        _ if access.holder.is_some() => Binding::Holder(Basis::PolicyFiles),
+        _ if holds_files => Binding::Holder(Basis::PolicyFiles),
         other => other,
     };
     let details = AwsDetails {

@@ -19,11 +19,12 @@ pub fn findings<'a>(
             .take(inquiry.requests_of(question))
             .map(|ruling| &ruling.judgement)
             .min_by_key(|judgement| judgement.verdict())?;
+        let worst = worst.clone().of_need(question.need.certainty)?;
         Some(Finding {
             phases: question.phases.clone(),
             other_origins: question.other_origins.clone(),
             ..Finding::of_action(
-                worst.clone(),
+                worst,
                 &question.need,
                 &question.action.name,
                 &question.resource.text,

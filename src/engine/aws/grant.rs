@@ -13,6 +13,7 @@ use crate::aws::fix::{ActionGrant, PolicyDocument};
 use crate::aws::table;
 use crate::engine::grant::{Grant, GrantNote, Remaining, Remedy};
 use crate::engine::judge::nothing_to_check;
+use crate::model::reason::Setting;
 use crate::model::{Cloud, Error, Fact, Result, Step, Verdict};
 
 /// The least policy for all that they need.
@@ -193,6 +194,7 @@ fn left_open(inquiries: &[Inquiry], document: &PolicyDocument) -> Option<GrantNo
     let granted = questions.filter(|question| resources.contains(&question.resource.text));
     let unset: BTreeSet<String> = granted
         .flat_map(|question| question.resource.unset.iter().cloned())
+        .filter(|name| Setting::for_unset(name) != Setting::AfterApply)
         .collect();
     (!unset.is_empty()).then_some(GrantNote::LeftAsWildcard(unset))
 }

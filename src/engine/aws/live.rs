@@ -1,5 +1,6 @@
 //! Reading an account live: the principals, then their policies and the simulator's answers side by side.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::{join_all, try_join_all};
@@ -12,9 +13,11 @@ use super::{future, trust};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
+use crate::aws::import::Declared;
 use crate::aws::judge::{Judge, Sight};
 use crate::aws::live::{Packing, Profile, Session, Wanted};
 use crate::aws::simulation::{Answer, Query, Refusal};
+use crate::aws::table;
 use crate::catalog::RunsOn;
 use crate::engine::provider::Purpose;
 use crate::engine::roster::Roster;
@@ -28,8 +31,15 @@ struct Demand<'a> {
     is_on_ec2: bool,
 }
 
-pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result<AwsAccess> {
+/// `declare` gives what plans and templates declare in an account. That says who is looked for, and is not yet applied.
+pub async fn read(
+    roster: &Roster,
+    login: &AwsLogin,
+    purpose: Purpose,
+    declare: &dyn Fn(&Account) -> Result<Declared>,
+) -> Result<AwsAccess> {
     let mut access = AwsAccess::unread();
+    access.declared = declare(&access.account)?;
     // Binding once without an account finds a malformed name before any call is made.
     bind(roster, &access, purpose)?;
     let (mut session, signed_in) = login.open(roster).await?;
@@ -40,6 +50,12 @@ pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result
         caller: Some(session.caller.clone()),
         ..Account::at(Some(session.home.clone()))
     };
+
+    access.declared = declare(&access.account)?;
+    access
+        .account
+        .associations
+        .clone_from(&access.declared.associations);
 
     let subjects: Vec<Subject> = asked_about(roster, false).collect();
     let names: BTreeSet<&str> = subjects.iter().filter_map(trust::cluster_name).collect();
@@ -52,13 +68,37 @@ pub async fn read(roster: &Roster, login: &AwsLogin, purpose: Purpose) -> Result
         .map(async |name| (name.to_owned(), session.cluster(name, wanted).await));
     access.account.clusters = join_all(clusters).await.into_iter().collect();
 
+    // That a cluster or its provider is not there yet says nothing, where a plan makes it.
+    let made = access.declared.made.clone();
+    let clusters = &mut access.account.clusters;
+    clusters.retain(|name, read| read.present().is_some() || !made.clusters.contains(name));
+
     let bound = bind(roster, &access, purpose)?;
     read_principals(&session, &bound, &mut access).await?;
+    let providers = &mut access.account.providers;
+    providers.retain(|_, read| read.present().is_some() || !made.has_oidc_provider);
     let boundaries = future::boundaries_to_read(&bound, &access)?
         .into_iter()
+        .chain(newly_attached(&access))
         .map(async |arn| (arn.clone(), session.managed(&arn).await));
     access.account.boundaries = join_all(boundaries).await.into_iter().collect();
     Ok(access)
+}
+
+/// The account's own managed policies that plans and templates give to these principals.
+fn newly_attached(access: &AwsAccess) -> BTreeSet<String> {
+    let arns = RefCell::new(BTreeSet::new());
+    let note = |arn: &str| {
+        if table::managed_policy(arn).is_none() {
+            arns.borrow_mut().insert(arn.to_owned());
+        }
+        None
+    };
+    for record in access.account.records.iter() {
+        let existing = record.principal.present();
+        access.declared.principal(&record.asked_as, existing, &note);
+    }
+    arns.into_inner()
 }
 
 async fn read_principals(
@@ -68,7 +108,7 @@ async fn read_principals(
 ) -> Result<()> {
     let found = principals(bound)
         .into_iter()
-        .map(|(who, is_chosen)| find(session, who, is_chosen, &access.account));
+        .map(|(who, is_chosen)| find(session, who, is_chosen, access));
     let (found, organization) = futures::join!(try_join_all(found), session.organization());
     let profiles: Vec<Option<Profile>>;
     (access.account.records, profiles) = found?.into_iter().unzip();
@@ -148,10 +188,16 @@ async fn find(
     session: &Session,
     who: &PrincipalName,
     is_chosen: bool,
-    account: &Account,
+    access: &AwsAccess,
 ) -> Result<(PrincipalRecord, Option<Profile>)> {
-    if let Some(principal) = elsewhere(who, is_chosen, account)?
+    // One that goes by its address has no name yet.
+    let is_unnamed = access
+        .declared
+        .at_address(&who.name)
+        .is_some_and(|it| it.name == who.name && it.arn.is_none());
+    if let Some(principal) = elsewhere(who, is_chosen, &access.account)?
         .map(Fact::Unread)
+        .or(is_unnamed.then_some(Fact::Absent))
         .or_else(|| Principal::outside_iam(who))
     {
         return Ok((PrincipalRecord::new(who.clone(), principal), None));

@@ -1,6 +1,8 @@
 //! Reading an account from files.
 
-use super::access::AwsAccess;
+use std::collections::BTreeSet;
+
+use super::access::{AwsAccess, AwsBound};
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::{Inquiry, place};
 use super::overlay::overlay;
@@ -15,7 +17,7 @@ use crate::engine::provider::Purpose;
 use crate::engine::roster::Roster;
 use crate::engine::subject::Subject;
 use crate::model::reason::Basis;
-use crate::model::{Assumption, Cloud, Error, Fact, Result, Unread, text};
+use crate::model::{Assumption, Cloud, Error, Fact, Origin, Result, Unread, text};
 
 /// What says who exists and what they hold.
 enum Base<'a> {
@@ -33,8 +35,39 @@ pub fn read(
     parameters: &Variables,
     purpose: Purpose,
 ) -> Result<AwsAccess> {
-    let base = Base::new(evidence)?;
-    let mut account = match &base {
+    lay_over(&Base::new(evidence)?, roster, evidence, parameters, purpose)
+}
+
+/// The files over an account that was just read, as they would be over its snapshot.
+pub fn over_live(
+    live: AwsAccess,
+    roster: &Roster,
+    evidence: &Evidence,
+    parameters: &Variables,
+    purpose: Purpose,
+) -> Result<AwsAccess> {
+    let access = lay_over(
+        &Base::Snapshot(&live.account),
+        roster,
+        evidence,
+        parameters,
+        purpose,
+    )?;
+    Ok(AwsAccess {
+        signed_in: live.signed_in,
+        as_read: Some(live.account),
+        ..access
+    })
+}
+
+fn lay_over(
+    base: &Base<'_>,
+    roster: &Roster,
+    evidence: &Evidence,
+    parameters: &Variables,
+    purpose: Purpose,
+) -> Result<AwsAccess> {
+    let mut account = match base {
         Base::Export(export) => Account::at(export.home.clone()),
         Base::Snapshot(stored) => Account {
             records: Default::default(),
@@ -52,12 +85,14 @@ pub fn read(
     });
     account.associations.clone_from(&declared.associations);
     let has_only_policies = evidence.has_only_policies();
+    let has_no_account = matches!(base, Base::Declarations | Base::Policies);
     let mut access = AwsAccess {
         account,
+        as_read: None,
         declared,
         signed_in: Basis::TookSnapshot,
         has_only_policies,
-        holder: has_only_policies
+        holder: (has_no_account && !evidence.policies.is_empty())
             .then(|| holding_nothing(&PrincipalName::bare("the holder of the policy files"))),
         policy_owners: evidence
             .policies
@@ -70,16 +105,31 @@ pub fn read(
     };
 
     let bound = bind(roster, &access, purpose)?;
+    let deployers = bound.iter().filter(|bound| bound.subject.is_deployer());
+    let deployers: BTreeSet<&PrincipalName> = deployers.filter_map(AwsBound::principal).collect();
+    let is_earlier = |file: &Origin| !deployers.is_empty() && !evidence.applied.contains(file);
+    let earlier = declarations_of(&is_earlier, roster, evidence, parameters, &access.account)?;
     let mut records = Vec::new();
     for (who, is_chosen) in principals(&bound) {
-        records.push(match elsewhere(who, is_chosen, &access.account)? {
-            Some(why) => PrincipalRecord::new(who.clone(), Fact::Unread(why)),
-            None => base.record(
-                who,
-                &access.declared,
-                is_chosen && !roster.choices().for_each_account,
-            )?,
-        });
+        // What a plan grants its own deployer comes too late for that plan.
+        let before = deployers
+            .contains(who)
+            .then(|| base.record(who, &earlier, false));
+        let before = before
+            .transpose()?
+            .filter(|it| it.principal.present().is_some());
+        let is_holder = deployers.contains(who)
+            && access.holder.is_some()
+            && access.declared.at_address(&who.name).is_none();
+        let insists = is_chosen && !roster.choices().for_each_account;
+        records.push(
+            match (elsewhere(who, is_chosen, &access.account)?, before) {
+                (Some(why), _) => PrincipalRecord::new(who.clone(), Fact::Unread(why)),
+                (None, Some(before)) => before,
+                (None, None) if is_holder && is_chosen => holding_nothing(who),
+                (None, None) => base.record(who, &access.declared, insists)?,
+            },
+        );
     }
     for record in records.iter().filter(|record| record.is_changed) {
         if let Some(existing) = base
@@ -137,6 +187,16 @@ pub fn declarations(
     parameters: &Variables,
     account: &Account,
 ) -> Result<Declared> {
+    declarations_of(&|_| true, roster, evidence, parameters, account)
+}
+
+fn declarations_of(
+    is_wanted: &dyn Fn(&Origin) -> bool,
+    roster: &Roster,
+    evidence: &Evidence,
+    parameters: &Variables,
+    account: &Account,
+) -> Result<Declared> {
     let mut declared = Declared::default();
     let Some(first) = asked_about(roster, evidence.has_only_policies()).next() else {
         return Ok(declared);
@@ -146,10 +206,14 @@ pub fn declarations(
         partition: place.partition.clone(),
         account,
     });
-    for plan in &evidence.plans {
+    for plan in evidence.plans.iter().filter(|it| is_wanted(&it.origin)) {
         declared.add_plan(plan);
     }
-    for template in &evidence.templates {
+    for template in evidence
+        .templates
+        .iter()
+        .filter(|it| is_wanted(it.origin()))
+    {
         template.verify(parameters)?;
         declared.add_template(template, parameters, &place);
     }
@@ -246,7 +310,7 @@ impl<'a> Base<'a> {
             (Self::Declarations, None) => (
                 "plan or template",
                 unread(
-                    "the plan or template does not declare it; name it with --principal, or add a snapshot or an export",
+                    "the plan or template does not declare it; name it with --principal, or add --live, a snapshot or an export",
                 ),
             ),
             (Self::Policies, None) => return Ok(holding_nothing(who)),

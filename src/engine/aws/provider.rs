@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::access::{AwsAccess, AwsBound, AwsDetails};
 use super::login::AwsLogin;
 use super::{bind, cluster_access, grant, judge, live, offline, trust};
+use crate::aws::account::Account;
 use crate::aws::arn::PrincipalName;
+use crate::aws::import::Declared;
 use crate::catalog::Variables;
 use crate::engine::evidence::Evidence;
 use crate::engine::grant::{Extent, GrantFormat, Remedy};
@@ -16,6 +18,8 @@ use crate::model::{Assumption, Cloud, Report, Result};
 
 pub struct Aws {
     pub source: AccessSource<AwsLogin>,
+    /// What is laid over an account that is read live.
+    pub planned: Option<Arc<Evidence>>,
     /// The values for templates' parameters.
     pub parameters: Arc<Variables>,
 }
@@ -23,7 +27,11 @@ pub struct Aws {
 impl Aws {
     /// Who gets into each EKS cluster that the files speak of.
     pub(in crate::engine) fn check_cluster_access(&self, roster: &Roster) -> Result<Report> {
-        cluster_access::check(roster, &self.source)
+        // A plan's own aws-auth and access entries are what will hold.
+        match &self.planned {
+            Some(files) => cluster_access::check(roster, &AccessSource::Files(files.clone())),
+            None => cluster_access::check(roster, &self.source),
+        }
     }
 }
 
@@ -44,12 +52,23 @@ impl Provider for Aws {
             AccessSource::Files(evidence) => {
                 offline::read(roster, evidence, &self.parameters, purpose)
             }
-            AccessSource::Live(login) => block_on(live::read(roster, login, purpose)),
+            AccessSource::Live(login) => {
+                let (planned, parameters) = (self.planned.as_deref(), &self.parameters);
+                let declare = |account: &Account| match planned {
+                    Some(files) => offline::declarations(roster, files, parameters, account),
+                    None => Ok(Declared::default()),
+                };
+                let live = block_on(live::read(roster, login, purpose, &declare))?;
+                match planned {
+                    Some(files) => offline::over_live(live, roster, files, parameters, purpose),
+                    None => Ok(live),
+                }
+            }
         }
     }
 
     fn presume(&self, roster: &Roster, extent: Extent) -> Result<Option<AwsAccess>> {
-        let evidence = self.source.evidence();
+        let evidence = self.source.evidence().or(self.planned.as_deref());
         let needs_more = match extent {
             Extent::Everything => false,
             Extent::Missing => true,

@@ -65,6 +65,8 @@ pub enum Reason {
     WillBeGranted,
     /// The session policy of the pod's Pod Identity association decides; its reasons follow.
     SessionPolicy,
+    /// The call is made only in some cases. Follows the reasons why it is refused.
+    MayBeNeeded,
     /// The identity's needs came to no question.
     NothingAsked,
     /// The error that kept a whole account from being checked.

@@ -77,6 +77,8 @@ pub enum Blocking {
 pub enum Setting {
     Region,
     ManifestField(String),
+    /// A value that a plan or template does not show.
+    AfterApply,
     Variable(String),
     ContextKey(String),
 }
@@ -93,6 +95,13 @@ impl Setting {
     pub fn for_unset(name: &str) -> Self {
         match name {
             "region" => Self::Region,
+            field
+                if ["values.", "linked.", "self."]
+                    .iter()
+                    .any(|it| field.starts_with(it)) =>
+            {
+                Self::AfterApply
+            }
             field if field.contains('.') => Self::ManifestField(field.to_owned()),
             variable => Self::Variable(variable.to_owned()),
         }

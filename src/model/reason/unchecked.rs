@@ -17,7 +17,15 @@ pub enum Unchecked {
     Outside(String),
     /// With its blocks, as `TYPE.NAME` and `module.NAME`, where they can be told.
     TerraformSource(Vec<String>),
-    /// A CloudFormation, ARM or Bicep template, or Jsonnet or CUE that makes cloud objects.
+    /// Neither the generated table nor the catalog has this type of a plan or template.
+    ResourceType(String),
+    /// A stack within a plan or template, whose own resources are not read.
+    NestedStack,
+    /// Terraform left changes out of the plan.
+    IncompletePlan,
+    /// A CloudFormation template that was found in a folder, in a check without a deployer.
+    Stack,
+    /// An ARM or Bicep template, or Jsonnet or CUE that makes cloud objects.
     Template,
     Unreadable {
         cause: String,

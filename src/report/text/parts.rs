@@ -24,6 +24,9 @@ pub fn title(page: &mut Page, report: &ReportView) {
         (BOLD, &format!(" {outcome}")),
         (PLAIN, &format!(": {counts}")),
     ]);
+    for caveat in &report.caveats {
+        page.line(&[(PLAIN, "  "), (PLAIN, caveat)]);
+    }
 }
 
 /// A gap's sign, and the excuse to show beside it. One that is merely accepted stays a question.

@@ -87,6 +87,13 @@ impl ReportView {
                 .collect(),
             inputs: writer.inputs(report.inputs),
             assumptions: writer.each(report.assumptions.iter().map(wording::assumption)),
+            caveats: writer.each(
+                report
+                    .warnings
+                    .iter()
+                    .filter(|it| it.is_caveat())
+                    .map(wording::warning),
+            ),
             warnings: writer.each(report.warnings.iter().map(wording::warning)),
             fixes,
             fixed: report
@@ -293,6 +300,7 @@ impl Writer<'_> {
         OriginView {
             file: self.redactor.show(&origin.file),
             line: origin.line,
+            address: self.maybe(origin.address.as_deref()),
         }
     }
 

@@ -26,6 +26,8 @@ pub struct ReportView {
     pub inputs: Vec<InputView>,
     pub assumptions: BTreeSet<Shown>,
     pub warnings: BTreeSet<Shown>,
+    /// Those of `warnings` that qualify the outcome itself.
+    pub caveats: BTreeSet<Shown>,
     /// In the order in which to do them.
     pub fixes: Vec<Fix>,
     pub fixed: Vec<Fixed>,
@@ -152,6 +154,8 @@ pub struct Detail {
 pub struct OriginView {
     pub file: Shown,
     pub line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<Shown>,
 }
 
 /// Why a gap does not fail the run.
@@ -242,6 +246,7 @@ impl ReportView {
                     by_kind.entry(kind).or_default().push(OriginView {
                         file: input.file.clone(),
                         line: document.line,
+                        address: None,
                     });
                 }
             }
@@ -296,6 +301,7 @@ impl fmt::Display for OriginView {
         Origin {
             file: (*self.file).into(),
             line: self.line,
+            address: self.address.as_deref().map(Into::into),
         }
         .fmt(f)
     }

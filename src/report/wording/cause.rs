@@ -81,6 +81,10 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
             "It uses a kind, action, operator or function that iamready does not know",
             "Check the spelling, or upgrade iamready",
         ),
+        Cause::MayBeNeeded => (
+            "It is refused, and is needed only in some cases",
+            "Grant it to be sure, or accept the risk with --allow-unknown may-be-needed",
+        ),
         Cause::Unresolved => (
             "It turns on a value that is known only after apply",
             "Check again after apply, or give the value outright",

@@ -104,6 +104,7 @@ pub fn command(spec: &CheckSpec, verb: &str, last: &[&str]) -> String {
             }
         }
     }
+    words.extend(texts(spec.is_live.then_some("--live")));
     words.extend(texts(spec.is_untrusted.then_some("--untrusted")));
     words.extend(texts(last));
     text::shell_command(words)

@@ -36,6 +36,13 @@ impl fmt::Display for ConfigAssumption {
                 f,
                 "The principal checked is the role that the controller assumes because of {origin}"
             ),
+            Self::ProviderVersion(version) => {
+                write!(f, "Terraform makes the calls of AWS provider {version}")
+            }
+            Self::HandlersVersion(version) => write!(
+                f,
+                "CloudFormation's handlers need what cfn-lint {version} lists for them"
+            ),
             Self::OtherCloudLeftOut {
                 checked,
                 going_by,

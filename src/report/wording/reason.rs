@@ -80,6 +80,7 @@ fn reason(reason: &Reason) -> String {
             "The action cannot act on this resource, so what is needed is not known; it takes {}",
             text::some_of(takes)
         ),
+        Reason::MayBeNeeded => "It is needed only in some cases".into(),
         Reason::WillBeGranted => {
             "The deployment creates the role, and is taken to grant it this".into()
         }
@@ -146,7 +147,7 @@ fn unbound(why: &Unbound) -> String {
             variables.join(" and ")
         ),
         Unbound::NoAwsCaller(name) => format!(
-            "The files do not say who would be signed in; name them with --principal {name}=WHO"
+            "The files do not say who would be signed in; name them with --principal {name}=WHO, or check live"
         ),
         Unbound::NoAzureCaller => {
             "It is whoever is signed in, and no token or snapshot says who that is".into()

@@ -99,6 +99,11 @@ impl Redactor {
         Shown(finders.replace(text, is_public).into())
     }
 
+    /// With a wildcard for each secret, so that a policy still grants what it was made for.
+    pub fn widen(&self, text: &str) -> String {
+        self.show(text).replace(HIDDEN, "*")
+    }
+
     /// With every key and text in it shown.
     pub fn show_json(&self, value: Value) -> ShownJson {
         ShownJson(if self.finders.is_some() {

@@ -126,6 +126,8 @@ pub fn warning(warning: &Warning) -> String {
         Warning::RootUser => "this is the account's root user: it passes because IAM policies do not apply to it; deploy as a role instead".into(),
         Warning::ReplacesBuiltIn { name, file } => format!("{file} replaces the built-in `{name}`; if that is not meant, --exclude it"),
         Warning::PlanMakesOffline(plan) => format!("{plan} is a Terraform plan, so this check is against it and not live; if that is not meant, --exclude it"),
+        Warning::DeployerNotChecked(file) => format!("Whoever applies {file} was not checked; add --live, or --principal deployer=WHO"),
+        Warning::NewerProvider { plan, major, known } => format!("{plan} is for version {major} or later of the AWS provider, and was checked with the calls of {known}; upgrade iamready"),
         Warning::NoEffect(flag) => super::inputs::no_effect(flag),
         Warning::ReleaseNotListed { asked, checked } => format!("The catalog does not list {asked}, so {checked} stands for it; their needs may differ"),
         Warning::UnfamiliarRegion(region) => format!("{region} is not a region that this release knows; check its spelling"),

@@ -180,7 +180,7 @@ fn like(pattern: &str, text: &str) -> bool {
 /// An action takes its own service's ARNs, and one on instances takes only those.
 fn fits(action: &str, resource: &str) -> bool {
     let (service, name) = action.split_once(':').unwrap();
-    let own_service = resource.split(':').nth(2) == Some(service)
+    let own_service = resource.split(':').nth(2) == Some(service.trim_end_matches("-auth"))
         || matches!(action, "ssm:UpdateInstanceInformation" | "sts:AssumeRole");
     resource == "*"
         || (own_service && (name != "TerminateInstances" || resource.contains(":instance/")))

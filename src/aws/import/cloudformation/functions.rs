@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::aws::arn::Place;
 use crate::aws::import::listed::listed;
 use crate::input::{self, Document, Hole, Node, PartialJson, PartialText};
-use crate::model::{Error, text};
+use crate::model::{Error, Origin, text};
 
 /// Conditions and names may refer to each other, also in a circle, and so multiply.
 const MAX_DEPTH: usize = 150;
@@ -19,11 +19,15 @@ const MAX_TEXT: usize = 1 << 20;
 pub type Parameters = BTreeMap<String, Vec<String>>;
 
 /// A CloudFormation template, with its functions in their long form.
-pub struct StackTemplate(Value);
+pub struct StackTemplate(Value, Origin);
 
 impl StackTemplate {
     pub fn new(document: &Document) -> Self {
-        Self(long_form(&document.root))
+        Self(long_form(&document.root), document.origin.clone())
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.1
     }
 
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
@@ -64,7 +68,7 @@ impl StackTemplate {
         Ok(())
     }
 
-    pub(super) fn resources(&self) -> impl Iterator<Item = (&String, &Value)> {
+    pub fn resources(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.0["Resources"].as_object().into_iter().flatten()
     }
 
@@ -173,16 +177,20 @@ impl<'a> TemplateEvaluator<'a> {
     fn region(&self) -> PartialText {
         match &self.place.region {
             Some(region) => region.as_str().into(),
-            None => Hole::own_place("the stack's region is not known; pass --region").into(),
+            None => {
+                Hole::own_place("region", "the stack's region is not known; pass --region").into()
+            }
         }
     }
 
     fn account(&self) -> PartialText {
         match &self.place.account {
             Some(account) => account.as_str().into(),
-            None => {
-                Hole::own_place("the stack's account is not known; pass --var account=ID").into()
-            }
+            None => Hole::own_place(
+                "account",
+                "the stack's account is not known; pass --var account=ID",
+            )
+            .into(),
         }
     }
 
@@ -398,6 +406,11 @@ impl<'a> TemplateEvaluator<'a> {
                 .then(":")
                 .then(self.account())
                 .then(":"),
+            ("AWS::KMS::Key", "Arn") => PartialText::from("kms:")
+                .then(self.region())
+                .then(":")
+                .then(self.account())
+                .then(":key/"),
             ("AWS::S3::Bucket", "Arn") => "s3:::".into(),
             _ => {
                 let why = format!("{id}.{attribute} is known only when the stack is made");
@@ -408,7 +421,7 @@ impl<'a> TemplateEvaluator<'a> {
     }
 }
 
-fn is_function(name: &str) -> bool {
+pub(super) fn is_function(name: &str) -> bool {
     name == "Ref" || name.starts_with("Fn::")
 }
 

@@ -1,9 +1,10 @@
 //! A CloudFormation template's IAM resources.
 
 mod functions;
+mod properties;
 
-use self::functions::TemplateEvaluator;
-pub use self::functions::{Parameters, StackTemplate};
+pub use self::functions::{Parameters, StackTemplate, TemplateEvaluator};
+pub use self::properties::referred_ids;
 use super::declared::{Declared, DeclaredAssociation, DeclaredEntity};
 use super::declared_policies::DeclaredPolicy;
 use super::links::{IdentityKind, Link, Linked, Site};

@@ -37,7 +37,7 @@ pub fn role_named(plan: &Plan, resource: &ResourceInstance, attribute: &str) -> 
 
 /// The ARN that something new in IAM is going to have, such as `policy/NAME`.
 pub fn arn_in_own_account(resource: &str) -> PartialText {
-    let anywhere = Hole::own_place("the account is not known");
+    let anywhere = Hole::own_place("account", "the account is not known");
     PartialText::from("arn:")
         .then(anywhere.clone())
         .then(":iam::")

@@ -75,6 +75,11 @@ pub fn forecast_entry(
     Some(Forecast::new(plan, resource).joined(resource, map, &pieces, 0))
 }
 
+/// What a reference of one resource will give.
+pub fn forecast_reference(plan: &Plan, of: &ResourceInstance, to: &Reference<'_>) -> PartialText {
+    Forecast::new(plan, of).attribute(to.resource, &to.path(), 1)
+}
+
 /// The ARN that a resource has, or is going to have.
 pub fn arn_of(plan: &Plan, resource: &ResourceInstance) -> PartialText {
     Forecast::new(plan, resource).attribute(resource, "arn", 1)
@@ -237,9 +242,9 @@ impl<'a> Forecast<'a> {
     fn arn_start(&self, resource: &ResourceInstance, service: &str) -> PartialText {
         let provider = self.plan.provider_of(resource);
         // What another provider makes may be anywhere.
-        let not_known = |why: &str| -> PartialText {
+        let not_known = |variable, why: &str| -> PartialText {
             if provider == self.provider {
-                Hole::own_place(why).into()
+                Hole::own_place(variable, why).into()
             } else {
                 hole(resource, "arn").into()
             }
@@ -248,11 +253,16 @@ impl<'a> Forecast<'a> {
             Some(home) => (home.partition.into(), home.account.into()),
             None => {
                 let why = "the account is not known";
-                (Hole::own_place(why).into(), not_known(why))
+                (
+                    Hole::own_place("partition", why).into(),
+                    not_known("account", why),
+                )
             }
         };
-        let region = (self.plan.region_of(resource))
-            .map_or_else(|| not_known("the region is not known"), PartialText::from);
+        let region = (self.plan.region_of(resource)).map_or_else(
+            || not_known("region", "the region is not known"),
+            PartialText::from,
+        );
         let start = PartialText::from("arn:").then(partition);
         let start = start.then(format!(":{service}:"));
         match service {

@@ -10,7 +10,9 @@ mod sites;
 
 pub use cluster::PlannedAccess;
 pub use document::trust_draft;
-pub use forecast::{CLUSTER, OIDC_PROVIDER, arn_of, forecast, forecast_entry, issuer_of};
+pub use forecast::{
+    CLUSTER, OIDC_PROVIDER, arn_of, forecast, forecast_entry, forecast_reference, issuer_of,
+};
 use serde_json::Value;
 
 use self::attributes::{NOUNS, arn_in_own_account, hole, own};
@@ -69,7 +71,7 @@ impl Declared {
 pub fn holds_aws(plan: &Plan) -> bool {
     let kinds = plan.resources.iter().map(|resource| &resource.kind);
     kinds
-        .chain(plan.former.iter().map(|former| &former.kind))
+        .chain(plan.former.iter().map(|former| &former.resource.kind))
         .any(|kind| kind.starts_with("aws_"))
 }
 
@@ -91,6 +93,12 @@ impl PlannedResource<'_> {
         match kind {
             "iam_policy" => self.managed(),
             _ if resource.is_data => {}
+            "iam_openid_connect_provider" => self.declared.made.has_oidc_provider = true,
+            "eks_cluster" => self
+                .declared
+                .made
+                .clusters
+                .extend(resource.text("name").map(str::to_owned)),
             "iam_policy_attachment" => {
                 for (identity, noun) in NOUNS {
                     self.link(identity, &format!("{noun}s"), self.policies("policy_arn"));

@@ -13,7 +13,7 @@ use crate::terraform::Plan;
 
 pub fn add(plan: &Plan, sites: &Sites<'_>, removals: &mut Removals) {
     for former in &plan.former {
-        let values = &former.values;
+        let values = former.resource.values();
         let home = home_of(&values["arn"])
             .or_else(|| home_of(&values["policy_arn"]))
             .or_else(|| sites.only_home());
@@ -22,13 +22,13 @@ pub fn add(plan: &Plan, sites: &Sites<'_>, removals: &mut Removals) {
             home,
             values: &|key| &values[key],
         };
-        owned.grants(&former.kind);
+        owned.grants(&former.resource.kind);
         // The configuration does not show a `dynamic` block, so what it drops shows only here.
-        if former.kind == "aws_iam_role" {
+        if former.resource.kind == "aws_iam_role" {
             owned.inline_blocks();
         }
         // A membership that stays must keep the group's policies, which the plan may not show.
-        let (users, groups) = match former.kind.as_str() {
+        let (users, groups) = match former.resource.kind.as_str() {
             "aws_iam_user_group_membership" => ("user", "groups"),
             "aws_iam_group_membership" => ("users", "group"),
             _ => ("", ""),
@@ -44,7 +44,7 @@ pub fn add(plan: &Plan, sites: &Sites<'_>, removals: &mut Removals) {
             }
         }
         if former.is_deleted
-            && let Some(kind) = identity_kind(&former.kind)
+            && let Some(kind) = identity_kind(&former.resource.kind)
         {
             owned.take(kind, "name", || Removal::Identity);
         }

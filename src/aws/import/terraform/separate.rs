@@ -43,12 +43,8 @@ impl<'a> SeparatePolicies<'a> {
                 }
             }
         }
-        for Former {
-            kind,
-            values: before,
-            ..
-        } in &plan.former
-        {
+        for Former { resource, .. } in &plan.former {
+            let (kind, before) = (&resource.kind, resource.values());
             for role in listed(&before["roles"]).iter().chain([&before["role"]]) {
                 separate.add(kind, role, |key| &before[key]);
             }

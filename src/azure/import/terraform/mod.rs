@@ -99,8 +99,8 @@ fn forget_former(plan: &Plan, access: &mut Access) {
     let gone: HashSet<String> = plan
         .former
         .iter()
-        .filter(|former| former.kind == ASSIGNMENT)
-        .filter_map(|former| Some(former.values["name"].as_str()?.to_ascii_lowercase()))
+        .filter(|former| former.resource.kind == ASSIGNMENT)
+        .filter_map(|former| Some(former.resource.text("name")?.to_ascii_lowercase()))
         .collect();
     let stays = |row: &Assignment| {
         let name = row.name.as_ref();

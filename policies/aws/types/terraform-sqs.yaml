@@ -1,0 +1,36 @@
+schema: iamready.needs/v1
+name: terraform-sqs
+cloud: aws
+about: What Terraform's SQS resources need, beyond the generated table
+sources:
+  provider: https://github.com/hashicorp/terraform-provider-aws/tree/main/internal/service/sqs
+  handlers: https://pypi.org/project/cfn-lint/1.64.0/
+source: provider
+
+types:
+  aws_sqs_queue:
+    name_from: name
+    resources: ["arn:${partition}:sqs:${region}:${account}:${self.name}"]
+    needs:
+      - reason: Tag the new queue
+        if_field: [values.tags_all]
+        actions: [sqs:TagQueue]
+        phases: [create]
+        tagged: true
+        source: handlers
+        inferred: true
+
+  aws_sqs_queue_policy:
+    borrowed: true
+    resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+
+  aws_sqs_queue_redrive_policy:
+    borrowed: true
+    resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+
+  aws_sqs_queue_redrive_allow_policy:
+    borrowed: true
+    resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+
+  data.aws_sqs_queue:
+    resources: ["arn:${partition}:sqs:${region}:${account}:${values.name}"]

@@ -1,0 +1,76 @@
+//! The calls that Terraform's AWS provider and CloudFormation's handlers make for each resource type.
+
+use serde::Deserialize;
+
+use super::archive::Archive;
+
+pub static TERRAFORM: CallTable = CallTable(Archive::new(include_bytes!(
+    "../../../data/terraform-aws.zip"
+)));
+pub static CLOUDFORMATION: CallTable = CallTable(Archive::new(include_bytes!(
+    "../../../data/cloudformation.zip"
+)));
+
+const VERSION: &str = "version";
+
+/// Only the types that are asked for are inflated.
+pub struct CallTable(Archive);
+
+/// A row, as `tools/provider_table/table.py` writes it. A test is `set:X`, `changed:X` or `removed:X`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    pub action: String,
+    pub phase: Operation,
+    #[serde(default)]
+    pub certain: bool,
+    /// It carries the resource's tags.
+    #[serde(default)]
+    pub tags: bool,
+    /// Alternatives, each of tests that all hold. None means always.
+    #[serde(default)]
+    pub when: Vec<Vec<String>>,
+    /// Where one of these holds, it is only possible.
+    #[serde(default)]
+    pub unless: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Create,
+    Read,
+    Update,
+    Delete,
+}
+
+impl CallTable {
+    /// That of the provider, or of the package of handlers, that it was made from.
+    pub fn version(&self) -> String {
+        self.0.member(VERSION).unwrap_or_default()
+    }
+
+    /// `None` for a type that it lacks.
+    pub fn calls(&self, kind: &str) -> Option<Vec<Call>> {
+        serde_json::from_str(&self.0.member(kind)?).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::aws::table::action;
+
+    #[test]
+    fn every_type_loads_and_names_real_actions() {
+        for (table, least) in [(&TERRAFORM, 2_300), (&CLOUDFORMATION, 1_000)] {
+            let kinds = Vec::from_iter(table.0.names().filter(|name| *name != VERSION));
+            assert!(kinds.len() > least);
+            for kind in kinds {
+                for call in table.calls(kind).unwrap() {
+                    assert!(action(&call.action).is_some(), "{kind} {}", call.action);
+                }
+            }
+        }
+    }
+}

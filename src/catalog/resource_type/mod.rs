@@ -1,0 +1,68 @@
+//! What one resource type of a plan or template needs: the generated table's calls, with the catalog's `types` over them.
+
+mod arns;
+mod calls;
+mod wanted;
+
+use std::collections::BTreeSet;
+
+use self::calls::Calls;
+pub use self::wanted::Wanted;
+use super::resolve::{self, Overlay};
+use super::{Catalog, KindRules, RequestRule, Tool};
+use crate::model::{Phase, Result};
+
+/// The rules for a type, and what they read of a resource.
+pub struct ResourceType {
+    pub rules: KindRules,
+    pub wanted: Wanted,
+    /// The attribute that holds its name.
+    pub name_from: String,
+}
+
+impl Catalog {
+    /// `None` if neither the table nor the catalog has it. A data source is `data.TYPE`.
+    pub fn resource_type(&self, kind: &str) -> Result<Option<ResourceType>> {
+        let tool = Tool::of_type(kind);
+        let (calls, files) = (tool.table().calls(kind), self.files_with_type(kind)?);
+        if calls.is_none() && files.is_empty() {
+            return Ok(None);
+        }
+        let mut overlay = Overlay::default();
+        for loaded in files {
+            overlay.add(resolve::overlay(&|set| self.set(set), &loaded, kind)?);
+        }
+        let calls = calls.unwrap_or_default();
+        let of_table = calls.iter().filter(|call| call.tags);
+        let mut tagged: BTreeSet<String> = of_table.map(|call| call.action.clone()).collect();
+        let of_overlay = overlay.rules.iter().filter(|rule| rule.is_tagged);
+        tagged.extend(of_overlay.flat_map(|rule| rule.actions.clone()));
+
+        let mut rules = Calls::new(tool, kind, &overlay).rules(&calls)?;
+        rules.append(&mut overlay.rules);
+        // Whatever else happens to a resource, it is read.
+        for rule in rules
+            .iter_mut()
+            .filter(|it| it.phases.contains(&Phase::Run))
+        {
+            rule.phases = Phase::all();
+        }
+        let rules = KindRules {
+            fields_unseen: false,
+            requests: RequestRule::with_tags(overlay.requests, tagged, "self.tags"),
+            rules,
+        };
+        let name_from = overlay.name_from.unwrap_or(tool.attribute("Name"));
+        let mut wanted = Wanted::of(&rules);
+        wanted.values.extend([
+            format!("{name_from}_prefix"),
+            name_from.clone(),
+            tool.attribute("Path"),
+        ]);
+        Ok(Some(ResourceType {
+            rules,
+            wanted,
+            name_from,
+        }))
+    }
+}
