@@ -101,7 +101,7 @@ impl<'a> PlanValues<'a> {
         if resource.is_data {
             return None;
         }
-        if !resource.is_unknown(ALL_TAGS) {
+        if resource.value(ALL_TAGS).is_object() {
             return self.value(resource, ALL_TAGS);
         }
         let mut tags = self.value(resource, OWN_TAGS)?;
@@ -178,7 +178,9 @@ impl<'a> PlanValues<'a> {
         path: &str,
         found: &mut IndexMap<&'a str, &'a ResourceInstance>,
     ) {
-        let mut add = |other: &'a ResourceInstance| { found.insert(&other.address, other); };
+        let mut add = |other: &'a ResourceInstance| {
+            found.insert(&other.address, other);
+        };
         match self.plan.follow(resource, path) {
             Found::Later(later) => {
                 let mut others = later.references.iter().map(|it| it.resource);
