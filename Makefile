@@ -17,7 +17,7 @@ DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --princi
 PRINCIPAL ?= self
 SHARED ?= ../shared
 # The folders of $(SHARED)/cases that must pass.
-CASE_GROUPS := many honesty repository
+CASE_GROUPS := many honesty repository aws-plans
 FUZZ ?= arn policy condition template plan source log diagnosis
 FUZZ_SECONDS ?= 600
 

@@ -8,6 +8,7 @@ mod ack;
 mod aws;
 mod azure;
 mod catalog;
+mod deployer;
 mod diagnose;
 mod discover;
 mod docs;

@@ -199,6 +199,8 @@ impl Asker {
             !self.need.verbatim && pattern.unset.is_empty() && !self.has_required_type();
         if pattern.text == "*" && (self.action.types.is_empty() || names_no_resource) {
             vec![self.on_star()]
+        } else if pattern.text == "*" && !self.need.verbatim && !self.has_required_type() {
+            vec![self.on_any_one(pattern)]
         } else {
             self.on_types(pattern)
         }
@@ -264,6 +266,19 @@ impl Asker {
         let mut star = Shape::default();
         star.push_text("*");
         self.question(None, "*".into(), star, self.place.region.clone())
+    }
+
+    /// On a resource of which not even the type is known. A grant on some resources leaves it open.
+    fn on_any_one(&self, pattern: &Pattern) -> Question {
+        Question {
+            witness: "*".to_owned(),
+            ..self.question(
+                None,
+                pattern.clone(),
+                Shape::glob("*"),
+                self.place.region.clone(),
+            )
+        }
     }
 
     fn question(

@@ -72,7 +72,8 @@ sets:
     - reason: Give the instances the role in the launch template's profile
       if_field: [linked.launch_template.iam_instance_profile]
       actions: [iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role/*"]
+      resources:
+        - "arn:${partition}:iam::${account}:role${linked.launch_template.linked.iam_instance_profile.linked.role.path|/}${linked.launch_template.linked.iam_instance_profile.role}"
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [create]
       source: launch-templates
@@ -162,7 +163,8 @@ sets:
     - reason: Give the instances the role in the launch template's profile
       if_field: [linked.mixed_instances_policy.iam_instance_profile]
       actions: [iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role/*"]
+      resources:
+        - "arn:${partition}:iam::${account}:role${linked.mixed_instances_policy.linked.iam_instance_profile.linked.role.path|/}${linked.mixed_instances_policy.linked.iam_instance_profile.role}"
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [create]
       source: launch-templates
@@ -215,6 +217,12 @@ types:
         actions: [autoscaling:CreateOrUpdateTags]
         phases: [create]
         source: handlers
+        inferred: true
+      - reason: Tag the new group, if a dynamic block that the plan does not show gives it tags
+        unless_field: [values.tag]
+        actions: [autoscaling:CreateOrUpdateTags]
+        phases: [create]
+        possible: true
         inferred: true
       - use: launch-template
         if_field: [values.launch_template]

@@ -10,6 +10,16 @@ sources:
 source: provider
 
 sets:
+  tag-of-any-resource:
+    - reason: Tag the resource
+      actions: [ec2:CreateTags]
+      resources: ["${self.other}"]
+      context: { ec2:CreateAction: null }
+      phases: [create, update]
+    - reason: Remove that tag
+      actions: [ec2:DeleteTags]
+      resources: ["${self.other}"]
+      phases: [delete]
   root-volume-key:
     - reason: Encrypt the root volume with your key
       if_field: [values.root_block_device.kms_key_id]
@@ -358,14 +368,7 @@ types:
         actions: [ec2:DeleteTags]
         resources: ["arn:${partition}:ec2:${region}:${account}:vpc/${values.resource_id}"]
         phases: [delete]
-      - reason: Tag the resource
+      - use: tag-of-any-resource
         unless_field: [values.resource_id=subnet-*, values.resource_id=sg-*, values.resource_id=vpc-*]
-        actions: [ec2:CreateTags]
-        resources: ["*"]
-        context: { ec2:CreateAction: null }
-        phases: [create, update]
-      - reason: Remove that tag
-        unless_field: [values.resource_id=subnet-*, values.resource_id=sg-*, values.resource_id=vpc-*]
-        actions: [ec2:DeleteTags]
-        resources: ["*"]
-        phases: [delete]
+      - use: tag-of-any-resource
+        if_field: [values.resource_id=$*]

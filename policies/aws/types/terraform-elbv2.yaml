@@ -217,6 +217,8 @@ types:
           elasticloadbalancing:SecurityPolicy: { from: values.ssl_policy, otherwise: unknown }
     needs:
       - use: application-listener
+        if_field: [values.protocol=HTTP*]
+      - use: application-listener
         unless_field:
           - values.protocol=TCP*
           - values.protocol=TLS

@@ -113,7 +113,7 @@ types:
     resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:${values.secret_id}*"]
     needs:
       - use: version-by-arn
-        if_field: [values.secret_id=arn:*]
+        if_field: [values.secret_id=arn:*, values.secret_id=$*]
       - use: version-by-name
         unless_field: [values.secret_id=arn:*]
       - reason: Encrypt the value with the secret's key
@@ -162,7 +162,7 @@ types:
     resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:${values.secret_id}*"]
     needs:
       - use: rotation-by-arn
-        if_field: [values.secret_id=arn:*]
+        if_field: [values.secret_id=arn:*, values.secret_id=$*]
       - use: rotation-by-name
         unless_field: [values.secret_id=arn:*]
       - reason: Let Secrets Manager call the function that rotates it

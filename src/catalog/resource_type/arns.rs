@@ -4,7 +4,10 @@ use crate::aws::arn::Place;
 use crate::aws::table::{Action, ResourceType};
 use crate::aws::witness;
 use crate::catalog::{Template, Tool};
-use crate::model::{Certainty, Result};
+use crate::model::Result;
+
+/// Never set: some resource of one of the action's types.
+const ANY_ONE: &str = "${self.other}";
 
 pub struct Arns {
     tool: Tool,
@@ -28,8 +31,8 @@ impl Arns {
         })
     }
 
-    /// Templates, and the most that can be said of a call on them.
-    pub fn of(&self, action: &Action) -> (Vec<String>, Certainty) {
+    /// As templates.
+    pub fn of(&self, action: &Action) -> Vec<String> {
         let anywhere = Place::new(None, None, None);
         let (mut templates, mut uncovered) = (Vec::new(), Vec::new());
         for kind in &action.types {
@@ -55,16 +58,10 @@ impl Arns {
         templates.sort();
         templates.dedup();
         if templates.is_empty() && !action.types.is_empty() {
-            // It may be on any one of many types, and a grant on just that one would do.
             let is_vague = action.types.len() > 1;
-            let at_most = if is_vague {
-                Certainty::Possible
-            } else {
-                Certainty::Certain
-            };
-            return (vec!["*".to_owned()], at_most);
+            templates.push(if is_vague { ANY_ONE } else { "*" }.to_owned());
         }
-        (templates, Certainty::Certain)
+        templates
     }
 
     /// The ARN type that the resource type is named after, or else is a part of.

@@ -41,8 +41,7 @@ impl<'a> Calls<'a> {
             let Some(action) = table::action(&call.action) else {
                 continue;
             };
-            let (resources, at_most) = arns.of(action);
-            let certainty = self.certainty(call).max(at_most);
+            let (resources, certainty) = (arns.of(action), self.certainty(call));
             let mut ways = vec![(certainty, call.unless.as_slice())];
             if !call.unless.is_empty() {
                 ways.push((certainty.max(Certainty::Possible), &[]));

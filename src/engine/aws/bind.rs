@@ -70,7 +70,9 @@ pub fn bind(roster: &Roster, access: &AwsAccess, purpose: Purpose) -> Result<Vec
 fn bind_one(subject: Subject, access: &AwsAccess) -> Result<Option<AwsBound>> {
     let known = known_variables(&place(&subject.target, None, &access.account)?);
     let has_more_than_needs = subject.asked == Asked::Everything
-        && (subject.is_only_assumed() || subject.unsupported().next().is_some());
+        && (subject.is_only_assumed()
+            || (subject.is_deployer() && !subject.unchecked_sections().is_empty())
+            || subject.unsupported().next().is_some());
     if subject.needs(&known)?.is_empty() && !has_more_than_needs {
         return Ok(None);
     }
