@@ -66,9 +66,10 @@ differential: $(PEERS)/installed
 fuzz:
 	FUZZ_SECONDS=$(FUZZ_SECONDS) tools/fuzz.sh $(FUZZ)
 
-bench: $(PEERS)/installed
+bench: $(PEERS)/installed $(VENV)/installed
 	$(CARGO) bench --locked --bench main
 	python3 tools/bench_diagnose.py target/release/iamready
+	$(VENV)/bin/python tools/bench_plans.py target/release/iamready --shared '$(SHARED)'
 
 test-live:
 	IAMREADY_LIVE_PRINCIPAL='$(PRINCIPAL)' $(TESTS) --ignored --nocapture on_your_account
@@ -115,6 +116,6 @@ target/providers/installed:
 
 $(PEERS)/installed:
 	python3 -m venv $(PEERS)/venv
-	$(PEERS)/venv/bin/pip install --quiet aws-iam-tester==1.1.0
+	$(PEERS)/venv/bin/pip install --quiet aws-iam-tester==1.1.0 iam-policy-autopilot==0.3.0
 	npm install --silent --prefix $(PEERS) @cloud-copilot/iam-simulate@0.1.173
 	touch $@
