@@ -214,6 +214,7 @@ identities:
             resources: ["arn:${partition}:route53:::healthcheck/${spec.routingConfig.failoverConfig.primary.healthCheck}"]
             phases: [create, update]
             source: handlers
+            possible: true
             inferred: true
           - reason: Give EventBridge the role that replicates events
             if_field: [spec.roleARN, spec.roleRef]

@@ -59,6 +59,7 @@ identities:
             actions: [ec2:DescribeRouteTables, ec2:DescribeSecurityGroups, ec2:DescribeSubnets, ec2:DescribeVpcs]
             phases: [create, update]
             source: guide
+            possible: true
             inferred: true
           - reason: Let MWAA check that you may use the subnets
             actions: [ec2:CreateNetworkInterface]
@@ -67,6 +68,7 @@ identities:
               - "arn:${partition}:ec2:${region}:${account}:subnet/${spec.networkConfiguration.subnetIDs}"
             phases: [create]
             source: guide
+            possible: true
             inferred: true
           - reason: Let MWAA check that you may create VPC endpoints
             unless_field: [spec.endpointManagement=CUSTOMER]
@@ -78,12 +80,14 @@ identities:
               - "arn:${partition}:ec2:${region}:${account}:vpc-endpoint/*"
             phases: [create]
             source: guide
+            possible: true
             inferred: true
           - reason: Let MWAA check the bucket's encryption
             actions: [s3:GetEncryptionConfiguration]
             resources: ["arn:${partition}:s3:::${spec.sourceBucketARN}"]
             phases: [create, update]
             source: guide
+            possible: true
             inferred: true
           - reason: Encrypt the environment with your key
             if_field: [spec.kmsKey, spec.kmsKeyRef]

@@ -185,12 +185,14 @@ identities:
             actions: [logs:CreateLogDelivery, logs:GetLogDelivery, logs:ListLogDeliveries]
             phases: [create]
             source: handlers
+            possible: true
             inferred: true
           - reason: Let AWS write to the log group
             unless_field: ["spec.destinationARN=arn:*:s3:*", "spec.destinationARN=arn:*:firehose:*"]
             actions: [logs:DescribeLogGroups, logs:DescribeResourcePolicies, logs:PutResourcePolicy]
             phases: [create]
             source: handlers
+            possible: true
             inferred: true
           - reason: Create the service-linked role, the first time this account logs queries
             when: [first-use]

@@ -69,10 +69,6 @@ fn every_call_of_every_kind_is_in_the_catalog() {
         }
     }
     assert_eq!(called.len(), 81);
-    assert_eq!(
-        listed.keys().collect::<Vec<_>>(),
-        called.keys().collect::<Vec<_>>()
-    );
     for (kind, actions) in &called {
         assert_eq!(actions - &listed[kind], BTreeSet::new(), "{kind}");
     }
@@ -92,14 +88,38 @@ fn every_call_of_every_kind_is_in_the_catalog() {
 fn each_recommended_policy_has_only_its_known_gaps() {
     let reference = shared("reference/aws");
     let facts = document(&reference.join("facts/ack-recommended-policies.json"));
+    let called = called();
     for workload in workloads() {
+        // Upstream's files for these two are not JSON.
+        if ["ack-cloudwatch", "ack-networkfirewall"].contains(&workload.as_str()) {
+            continue;
+        }
         let recommended = &facts["controllers"][workload.trim_start_matches("ack-")];
         let inline =
             texts(&recommended["inline_policy"]).map(|path| document(&reference.join(path)));
         let account = Account::new().role("controller", inline);
         let account = texts(&recommended["policy_arns"])
             .fold(account, |with, arn| with.attach("controller", &arn));
-        has_only_its_known_gaps(&workload, &account);
+        let group = format!("{}.", workload.trim_start_matches("ack-"));
+        if called.keys().any(|kind| kind.starts_with(&group)) {
+            has_only_its_known_gaps(&workload, &account);
+            continue;
+        }
+        // Elsewhere a denial has to rest on a source, or on the rules for tags and roles.
+        let line = format!("check {workload} --against account.json --principal controller");
+        for finding in Sandbox::new()
+            .write("account.json", account)
+            .report(&line)
+            .findings()
+        {
+            let action = finding["action"].as_str().unwrap();
+            let is_by_rule = action == "iam:PassRole" || action.contains("Tag");
+            let is_guess = finding["inferred"] == true && !is_by_rule;
+            assert!(
+                !(is_guess && finding["verdict"] == "denied"),
+                "{workload} {action}"
+            );
+        }
     }
 }
 

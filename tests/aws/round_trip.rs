@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use iamready::catalog::{Catalog, Selection};
 use iamready::engine::{Extent, Grant};
-use iamready::model::{Cloud, Verdict};
+use iamready::model::{Cause, Cloud, Finding, Verdict};
 use iamready::report::wording::command;
 use iamready::run::{CheckSpec, Inspection, LoadedChecks};
 use indicatif::ProgressBar;
@@ -82,7 +82,12 @@ fn gaps(spec: &CheckSpec, document: &Value) -> BTreeSet<(String, Verdict)> {
     let gaps = report
         .findings()
         .filter(|finding| finding.verdict() != Verdict::Allowed);
-    gaps.map(|finding| (finding.action.clone().unwrap(), finding.verdict()))
+    // A possible need is refused all the same.
+    let verdict = |finding: &Finding| match finding.judgement.cause() {
+        Some(Cause::MayBeNeeded) => Verdict::Denied,
+        _ => finding.verdict(),
+    };
+    gaps.map(|finding| (finding.action.clone().unwrap(), verdict(finding)))
         .collect()
 }
 
