@@ -21,7 +21,7 @@ CASE_GROUPS := many honesty repository aws-plans
 FUZZ ?= arn policy condition template plan source log diagnosis
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans record drift tools
+.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans record record-azure drift tools
 
 # A sample account that lacks one permission: the report, the fix, and the report with the fix.
 demo:
@@ -98,6 +98,11 @@ plans: tools target/providers/installed
 # The real provider against moto on loopback. RECORDINGS names folders of fixtures/recordings (default: all).
 record: tools target/providers/installed
 	$(VENV)/bin/python -m tools.record $(RECORDINGS)
+
+# The real azurerm provider against a fake Azure on loopback. RECORDINGS names folders of fixtures/recordings-azure.
+record-azure: tools
+	test -d target/azurerm/plugins || $(CONDA) $(CURDIR)/target/azurerm terraform-provider-azurerm=4.74
+	PYTHONPATH=tools $(VENV)/bin/python -m record_azure $(RECORDINGS)
 
 tools: $(VENV)/installed $(TOOLS)/installed
 
