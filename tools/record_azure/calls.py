@@ -43,8 +43,8 @@ class Call:
     method: str
     host: str
     segments: tuple[str, ...]
-    query: dict[str, str]
     body: Json
+    is_signed: bool
 
     @property
     def path(self) -> str:

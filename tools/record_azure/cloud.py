@@ -36,6 +36,7 @@ METADATA = {
     },
     "suffixes": {"keyVaultDns": VAULTS, "storage": STORAGE, "acrLoginServer": f"registry.{DOMAIN}"},
 }
+CHALLENGE = f'Bearer authorization="https://{LOGIN}/{TENANT}", resource="https://{VAULTS}"'
 TOKEN_SECONDS = 7200
 
 
@@ -67,6 +68,9 @@ class Cloud:
             return Answer(200, METADATA)
         if call.segments == (PROGRESS,):
             return Answer(200, {"status": "Succeeded"})
+        # Key Vault's clients send each request without a token first, to learn where to get one.
+        if call.host.endswith(VAULTS) and not call.is_signed:
+            return Answer(401, {})
         with self._lock:
             answer = self._route(call)
             self.exchanges.append(Exchange(time.time(), call, answer.status))

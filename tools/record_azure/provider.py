@@ -1,4 +1,4 @@
-"""The real provider, as one process that OpenTofu attaches to.
+"""The real provider, as a process that OpenTofu attaches to.
 
 A request does not say whose it is, so resources run one at a time and the provider's log tells which was running.
 """

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 from .calls import DOMAIN, MANAGER, PROGRESS, STORAGE, STORAGE_SERVICES, VAULTS, Call
-from .cloud import Cloud
+from .cloud import CHALLENGE, Cloud
 
 
 def make_certificate(folder: Path) -> Path:
@@ -36,14 +36,18 @@ def serve(cloud: Cloud, certificate: Path) -> Iterator[str]:
 
         def respond(self) -> None:
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            path, _, query = self.path.partition("?")
+            path = self.path.partition("?")[0]
             segments = tuple(unquote(segment) for segment in path.split("/") if segment)
             body = json.loads(sent) if sent.startswith(b"{") else {}
-            answer = cloud.answer(Call(self.command, self.headers["Host"], segments, dict(parse_qsl(query)), body))
+            answer = cloud.answer(
+                Call(self.command, self.headers["Host"], segments, body, "Authorization" in self.headers)
+            )
             is_json = isinstance(answer.body, dict)
             content = (json.dumps(answer.body) if is_json else str(answer.body or "")).encode()
             self.send_response(answer.status)
             self.send_header("Content-Type", "application/json" if is_json else "application/xml")
+            if answer.status == 401:
+                self.send_header("WWW-Authenticate", CHALLENGE)
             if answer.status == 202:
                 self.send_header("Azure-AsyncOperation", f"https://{MANAGER}/{PROGRESS}")
             self.send_header("Content-Length", str(len(content)))

@@ -101,11 +101,12 @@ def record(programs: Programs, folder: Path, work: Path) -> None:
     try:
         with proxy.serve(cloud, certificate) as url:
             environment = environment_for(work, url, certificate)
-            with provider.serve(programs.provider, environment, log) as address:
-                for phase in PHASES:
-                    start = len(cloud.exchanges)
+            for phase in PHASES:
+                start = len(cloud.exchanges)
+                # A new process each time, as in real use: its caches would hide look-ups of vaults and accounts.
+                with provider.serve(programs.provider, environment, log) as address:
                     run(programs.tofu, work, environment | {"TF_REATTACH_PROVIDERS": address}, phase)
-                    tape[phase] = cloud.exchanges[start:]
+                tape[phase] = cloud.exchanges[start:]
     finally:
         (work / "provider.log").write_text("".join(log.plain_text))
         lines = (f"{each.status} {each.call.method} {each.call.host}{each.call.path}\n" for each in cloud.exchanges)
