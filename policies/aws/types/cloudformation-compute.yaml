@@ -70,9 +70,17 @@ types:
         possible: true
         inferred: true
       - reason: Give EC2 the role in the instance profile
-        if_field: [values.IamInstanceProfile]
+        if_field: [linked.IamInstanceProfile.linked.Roles]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role/${linked.IamInstanceProfile.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.IamInstanceProfile.linked.Roles.Path|/}${linked.IamInstanceProfile.Roles}"]
+        context: { iam:PassedToService: "ec2.${dns-suffix}" }
+        phases: [create, update]
+        inferred: true
+      - reason: Give EC2 the role in the instance profile
+        if_field: [values.IamInstanceProfile]
+        unless_field: [linked.IamInstanceProfile.linked.Roles]
+        actions: [iam:PassRole]
+        resources: ["arn:${partition}:iam::${account}:role${linked.IamInstanceProfile.linked.Roles.Path|/${linked.IamInstanceProfile.linked.Roles.Path}}${linked.IamInstanceProfile.Roles}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         inferred: true
@@ -101,7 +109,7 @@ types:
         resources:
           - "arn:${partition}:ec2:${region}:${account}:instance/*"
           - "arn:${partition}:ec2:${region}:${account}:volume/${values.Volumes.VolumeId}"
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Associate Systems Manager documents
@@ -110,7 +118,7 @@ types:
         resources:
           - "arn:${partition}:ssm:${region}:${account}:document/*"
           - "arn:${partition}:ec2:${region}:${account}:instance/*"
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Encrypt its volumes with your key
@@ -132,6 +140,22 @@ types:
         phases: [create]
         possible: true
         source: volume-keys
+        inferred: true
+      - reason: Remove its Systems Manager associations
+        if_field: [values.SsmAssociations]
+        actions: [ssm:DeleteAssociation]
+        resources: ["arn:${partition}:ssm:${region}:${account}:association/*"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Detach its volumes
+        if_field: [values.Volumes]
+        actions: [ec2:DetachVolume]
+        resources:
+          - "arn:${partition}:ec2:${region}:${account}:instance/*"
+          - "arn:${partition}:ec2:${region}:${account}:volume/${values.Volumes.VolumeId}"
+        phases: [update]
+        possible: true
         inferred: true
 
   "AWS::AutoScaling::AutoScalingGroup":
@@ -201,11 +225,36 @@ types:
         possible: true
         source: launch-templates
       - reason: Give the instances the role in the launch template's profile
-        if_field:
-          - linked.LaunchTemplate.LaunchTemplateData.IamInstanceProfile
-          - linked.MixedInstancesPolicy.LaunchTemplateData.IamInstanceProfile
+        if_field: [linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role/*"]
+        resources:
+          - "arn:${partition}:iam::${account}:role${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path|/}${linked.LaunchTemplate.linked.LaunchTemplateData.Roles}"
+        context: { iam:PassedToService: "ec2.${dns-suffix}" }
+        phases: [create, update]
+        source: launch-templates
+      - reason: Give the instances the role in the launch template's profile
+        if_field: [linked.LaunchTemplate.LaunchTemplateData.IamInstanceProfile]
+        unless_field: [linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles]
+        actions: [iam:PassRole]
+        resources:
+          - "arn:${partition}:iam::${account}:role${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path|/${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path}}${linked.LaunchTemplate.linked.LaunchTemplateData.Roles}"
+        context: { iam:PassedToService: "ec2.${dns-suffix}" }
+        phases: [create, update]
+        source: launch-templates
+      - reason: Give the instances the role in the launch template's profile
+        if_field: [linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles]
+        actions: [iam:PassRole]
+        resources:
+          - "arn:${partition}:iam::${account}:role${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path|/}${linked.MixedInstancesPolicy.linked.LaunchTemplateData.Roles}"
+        context: { iam:PassedToService: "ec2.${dns-suffix}" }
+        phases: [create, update]
+        source: launch-templates
+      - reason: Give the instances the role in the launch template's profile
+        if_field: [linked.MixedInstancesPolicy.LaunchTemplateData.IamInstanceProfile]
+        unless_field: [linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles]
+        actions: [iam:PassRole]
+        resources:
+          - "arn:${partition}:iam::${account}:role${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path|/${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path}}${linked.MixedInstancesPolicy.linked.LaunchTemplateData.Roles}"
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         source: launch-templates
@@ -250,7 +299,7 @@ types:
           - vpc-lattice:ListTargets
           - vpc-lattice:RegisterTargets
         resources: ["arn:${partition}:vpc-lattice:${region}:${account}:targetgroup/*"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Create the service-linked role, the first time this account uses Auto Scaling
@@ -258,6 +307,6 @@ types:
         resources:
           - "arn:${partition}:iam::${account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
         context: { iam:AWSServiceName: autoscaling.amazonaws.com }
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true

@@ -323,7 +323,7 @@ types:
         if_field: [values.ServiceNetworkArn]
         actions: [vpc-lattice:CreateServiceNetworkVpcEndpointAssociation]
         resources: ["*"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Reach a service in another region

@@ -33,7 +33,7 @@ types:
         actions: [kms:CreateGrant, kms:DescribeKey, kms:RetireGrant]
         resources: ["arn:${partition}:kms:${region}:${account}:key/${values.EncryptionConfiguration.KmsKey}"]
         context: { kms:ViaService: "ecr.${region}.amazonaws.com" }
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Encrypt images with your key, named by an alias
@@ -42,6 +42,6 @@ types:
         actions: [kms:CreateGrant, kms:DescribeKey, kms:RetireGrant]
         resources: ["arn:${partition}:kms:${region}:${account}:key/*"]
         context: { kms:ViaService: "ecr.${region}.amazonaws.com" }
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true

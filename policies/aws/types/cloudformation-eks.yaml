@@ -222,7 +222,7 @@ types:
         if_field: [values.ServiceAccountRoleArn]
         actions: [iam:GetRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.ServiceAccountRoleArn}"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Give EKS the role of the add-on's pods
@@ -236,7 +236,7 @@ types:
         if_field: [values.PodIdentityAssociations]
         actions: [iam:GetRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.PodIdentityAssociations.RoleArn}"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Create the add-on's pod identities

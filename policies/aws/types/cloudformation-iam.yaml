@@ -6,6 +6,7 @@ sources:
   handlers: https://pypi.org/project/cfn-lint/1.64.0/
 source: handlers
 
+# A role, user or group of the template has the path `/` unless it sets one. Any other's path is not known.
 types:
   "AWS::IAM::Role":
     name_from: RoleName
@@ -69,9 +70,16 @@ types:
         phases: [create]
         inferred: true
       - reason: Add it to groups
-        if_field: [values.Groups]
+        if_field: [linked.Groups]
         actions: [iam:AddUserToGroup]
         resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [create]
+        inferred: true
+      - reason: Add it to groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:AddUserToGroup]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
         phases: [create]
         inferred: true
       - reason: Give it a password
@@ -89,22 +97,139 @@ types:
       - "arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"
     needs:
       - reason: Attach the policy to roles
-        if_field: [values.Roles]
+        if_field: [linked.Roles]
         actions: [iam:AttachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
+        phases: [create]
+        inferred: true
+      - reason: Attach the policy to roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:AttachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
+        phases: [create]
+        inferred: true
+      - reason: Attach the policy to users
+        if_field: [linked.Users]
+        actions: [iam:AttachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
         inferred: true
       - reason: Attach the policy to users
         if_field: [values.Users]
+        unless_field: [linked.Users]
         actions: [iam:AttachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
+        phases: [create]
+        inferred: true
+      - reason: Attach the policy to groups
+        if_field: [linked.Groups]
+        actions: [iam:AttachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
         inferred: true
       - reason: Attach the policy to groups
         if_field: [values.Groups]
+        unless_field: [linked.Groups]
         actions: [iam:AttachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
+        inferred: true
+      - reason: Detach the policy from roles
+        if_field: [linked.Roles]
+        actions: [iam:DetachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Detach the policy from roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:DetachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Detach the policy from users
+        if_field: [linked.Users]
+        actions: [iam:DetachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Detach the policy from users
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:DetachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Detach the policy from groups
+        if_field: [linked.Groups]
+        actions: [iam:DetachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Detach the policy from groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:DetachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Change which roles have the policy
+        if_field: [linked.Roles]
+        actions: [iam:AttachRolePolicy, iam:DetachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change which roles have the policy
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:AttachRolePolicy, iam:DetachRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change which users have the policy
+        if_field: [linked.Users]
+        actions: [iam:AttachUserPolicy, iam:DetachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change which users have the policy
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:AttachUserPolicy, iam:DetachUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change which groups have the policy
+        if_field: [linked.Groups]
+        actions: [iam:AttachGroupPolicy, iam:DetachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change which groups have the policy
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:AttachGroupPolicy, iam:DetachGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        phases: [update]
+        possible: true
         inferred: true
 
   "AWS::IAM::Policy":
@@ -115,36 +240,177 @@ types:
       - "arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"
     needs:
       - reason: Write the policy into roles
-        if_field: [values.Roles]
+        if_field: [linked.Roles]
         actions: [iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [create]
+        inferred: true
+      - reason: Write the policy into roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those roles
-        if_field: [values.Roles]
+        if_field: [linked.Roles]
         actions: [iam:GetRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [create]
+        possible: true
+        inferred: true
+      - reason: Read the policy of those roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:GetRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
         phases: [create]
         possible: true
         inferred: true
       - reason: Write the policy into users
-        if_field: [values.Users]
+        if_field: [linked.Users]
         actions: [iam:PutUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [create]
+        inferred: true
+      - reason: Write the policy into users
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:PutUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those users
-        if_field: [values.Users]
+        if_field: [linked.Users]
         actions: [iam:GetUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [create]
+        possible: true
+        inferred: true
+      - reason: Read the policy of those users
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:GetUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
         phases: [create]
         possible: true
         inferred: true
       - reason: Write the policy into groups
-        if_field: [values.Groups]
+        if_field: [linked.Groups]
         actions: [iam:PutGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [create]
+        inferred: true
+      - reason: Write the policy into groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:PutGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those groups
-        if_field: [values.Groups]
+        if_field: [linked.Groups]
         actions: [iam:GetGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [create]
+        possible: true
+        inferred: true
+      - reason: Read the policy of those groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:GetGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        phases: [create]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of roles
+        if_field: [linked.Roles]
+        actions: [iam:DeleteRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:DeleteRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of users
+        if_field: [linked.Users]
+        actions: [iam:DeleteUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of users
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:DeleteUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of groups
+        if_field: [linked.Groups]
+        actions: [iam:DeleteGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Take the policy out of groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:DeleteGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Change the policy in roles
+        if_field: [linked.Roles]
+        actions: [iam:DeleteRolePolicy, iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the policy in roles
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:DeleteRolePolicy, iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the policy in users
+        if_field: [linked.Users]
+        actions: [iam:DeleteUserPolicy, iam:PutUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the policy in users
+        if_field: [values.Users]
+        unless_field: [linked.Users]
+        actions: [iam:DeleteUserPolicy, iam:PutUserPolicy]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the policy in groups
+        if_field: [linked.Groups]
+        actions: [iam:DeleteGroupPolicy, iam:PutGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the policy in groups
+        if_field: [values.Groups]
+        unless_field: [linked.Groups]
+        actions: [iam:DeleteGroupPolicy, iam:PutGroupPolicy]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        phases: [update]
         possible: true
         inferred: true
 
@@ -155,6 +421,37 @@ types:
       - if_field: [linked.RoleName]
         actions: [iam:PutRolePolicy]
         context: { iam:PermissionsBoundary: { from: linked.RoleName.PermissionsBoundary, otherwise: absent } }
+    needs:
+      - reason: Write the policy into the role
+        if_field: [linked.RoleName]
+        actions: [iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
+        phases: [create, update]
+      - reason: Write the policy into the role
+        unless_field: [linked.RoleName]
+        actions: [iam:PutRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        phases: [create, update]
+      - reason: Read the policy
+        if_field: [linked.RoleName]
+        actions: [iam:GetRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
+        phases: [create, run, update, delete]
+      - reason: Read the policy
+        unless_field: [linked.RoleName]
+        actions: [iam:GetRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        phases: [create, run, update, delete]
+      - reason: Take the policy out of the role
+        if_field: [linked.RoleName]
+        actions: [iam:DeleteRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
+        phases: [delete]
+      - reason: Take the policy out of the role
+        unless_field: [linked.RoleName]
+        actions: [iam:DeleteRolePolicy]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        phases: [delete]
 
   "AWS::IAM::InstanceProfile":
     name_from: InstanceProfileName
@@ -166,9 +463,17 @@ types:
         phases: [create]
         inferred: true
       - reason: Give EC2 the role in the profile
-        if_field: [values.Roles]
+        if_field: [linked.Roles]
         actions: [iam:PassRole]
         resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
+        context: { iam:PassedToService: "ec2.${dns-suffix}" }
+        phases: [create, update]
+        inferred: true
+      - reason: Give EC2 the role in the profile
+        if_field: [values.Roles]
+        unless_field: [linked.Roles]
+        actions: [iam:PassRole]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         inferred: true

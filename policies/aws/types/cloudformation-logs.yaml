@@ -47,7 +47,7 @@ types:
         if_field: [values.DataProtectionPolicy]
         actions: [firehose:TagDeliveryStream, logs:CreateLogDelivery]
         resources: ["arn:${partition}:firehose:${region}:${account}:deliverystream/*"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Index fields

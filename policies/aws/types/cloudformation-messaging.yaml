@@ -143,7 +143,7 @@ types:
         if_field: [values.DeliveryStatusLogging.SuccessFeedbackRoleArn]
         actions: [iam:GetRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.DeliveryStatusLogging.SuccessFeedbackRoleArn}"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
       - reason: Give SNS the role that logs failed deliveries
@@ -157,7 +157,7 @@ types:
         if_field: [values.DeliveryStatusLogging.FailureFeedbackRoleArn]
         actions: [iam:GetRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.DeliveryStatusLogging.FailureFeedbackRoleArn}"]
-        phases: [create]
+        phases: [create, update]
         possible: true
         inferred: true
 
@@ -193,5 +193,19 @@ types:
         actions: [iam:PassRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.RoleArn}"]
         phases: [run]
+        possible: true
+        inferred: true
+      - reason: Let go of the rule's role
+        if_field: [values.RoleArn]
+        actions: [iam:PassRole]
+        resources: ["arn:${partition}:iam::${account}:role/${values.RoleArn}"]
+        phases: [delete]
+        possible: true
+        inferred: true
+      - reason: Let go of the targets' roles
+        if_field: [values.Targets.RoleArn]
+        actions: [iam:PassRole]
+        resources: ["arn:${partition}:iam::${account}:role/${values.Targets.RoleArn}"]
+        phases: [delete]
         possible: true
         inferred: true

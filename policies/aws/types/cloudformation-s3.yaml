@@ -144,7 +144,16 @@ types:
         resources:
           - "arn:${partition}:s3tables:${region}:${account}:bucket/*"
           - "arn:${partition}:s3tables:${region}:${account}:bucket/*/table/*"
-        phases: [create]
+        phases: [create, update]
+        possible: true
+        inferred: true
+      # A new bucket is empty, so this is not worth a grant on every bucket where the name is not known.
+      - reason: Delete objects of the bucket, as its handler declares
+        if_field: [values.BucketName]
+        unless_field: [values.BucketName=$*]
+        actions: [s3:DeleteObject]
+        resources: ["arn:${partition}:s3:::${self.name}/*"]
+        phases: [create, update]
         possible: true
         inferred: true
 

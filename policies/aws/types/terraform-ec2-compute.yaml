@@ -113,7 +113,6 @@ types:
         actions: [ec2:RunInstances]
         resources: ["arn:${partition}:ec2:${region}:${account}:key-pair/${values.key_name}"]
         phases: [create]
-        possible: true
       - reason: Launch it from a template
         if_field: [values.launch_template]
         actions: [ec2:RunInstances]
@@ -158,7 +157,7 @@ types:
       - reason: Give EC2 the role in the instance profile
         if_field: [linked.iam_instance_profile]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role/${linked.iam_instance_profile.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/${linked.iam_instance_profile.linked.role.path}}${linked.iam_instance_profile.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create]
         source: handlers
@@ -176,7 +175,7 @@ types:
       - reason: Give EC2 the role in the new instance profile
         if_field: [changed.iam_instance_profile]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role/${linked.iam_instance_profile.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/${linked.iam_instance_profile.linked.role.path}}${linked.iam_instance_profile.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [update]
         possible: true
@@ -228,6 +227,44 @@ types:
         context: { ec2:CreateAction: null }
         phases: [update]
         tagged: true
+      - reason: Make a new version of the template
+        if_field:
+          - changed.block_device_mappings
+          - changed.capacity_reservation_specification
+          - changed.cpu_options
+          - changed.credit_specification
+          - changed.description
+          - changed.disable_api_stop
+          - changed.disable_api_termination
+          - changed.ebs_optimized
+          - changed.enclave_options
+          - changed.hibernation_options
+          - changed.iam_instance_profile
+          - changed.image_id
+          - changed.instance_initiated_shutdown_behavior
+          - changed.instance_market_options
+          - changed.instance_requirements
+          - changed.instance_type
+          - changed.kernel_id
+          - changed.key_name
+          - changed.license_specification
+          - changed.metadata_options
+          - changed.monitoring
+          - changed.network_interfaces
+          - changed.placement
+          - changed.private_dns_name_options
+          - changed.ram_disk_id
+          - changed.security_group_names
+          - changed.tag_specifications
+          - changed.user_data
+          - changed.vpc_security_group_ids
+        actions: [ec2:CreateLaunchTemplateVersion]
+        phases: [update]
+      - reason: Apply any other change
+        if_field: [self.changed]
+        actions: [ec2:CreateLaunchTemplateVersion]
+        phases: [update]
+        possible: true
 
   aws_key_pair:
     name_from: key_name

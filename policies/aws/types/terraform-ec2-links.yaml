@@ -145,7 +145,6 @@ types:
           - "arn:${partition}:ec2:${region}:${account}:vpn-gateway/${values.id}"
           - "arn:${partition}:ec2:${region}:${account}:vpc/${values.vpc_id}"
         phases: [create]
-        possible: true
       - reason: Move the gateway to another VPC
         if_field: [changed.vpc_id]
         actions: [ec2:AttachVpnGateway, ec2:DetachVpnGateway]

@@ -38,7 +38,6 @@ types:
         if_field: [values.ingress]
         actions: [ec2:AuthorizeSecurityGroupIngress]
         phases: [create]
-        possible: true
       - reason: Change its inbound rules
         if_field: [changed.ingress]
         actions: [ec2:AuthorizeSecurityGroupIngress, ec2:RevokeSecurityGroupIngress]
@@ -48,12 +47,21 @@ types:
         if_field: [values.egress]
         actions: [ec2:AuthorizeSecurityGroupEgress]
         phases: [create]
-        possible: true
       - reason: Change its outbound rules
         if_field: [changed.egress]
         actions: [ec2:AuthorizeSecurityGroupEgress, ec2:RevokeSecurityGroupEgress]
         phases: [update]
         possible: true
+      - reason: Remove all its inbound rules
+        if_field: [changed.ingress]
+        unless_field: [values.ingress]
+        actions: [ec2:RevokeSecurityGroupIngress]
+        phases: [update]
+      - reason: Remove all its outbound rules
+        if_field: [changed.egress]
+        unless_field: [values.egress]
+        actions: [ec2:RevokeSecurityGroupEgress]
+        phases: [update]
 
   aws_default_security_group:
     borrowed: true
@@ -114,6 +122,18 @@ types:
         actions: [ec2:AuthorizeSecurityGroupEgress]
         phases: [create]
         possible: true
+      - reason: Change the inbound rule's description
+        if_field: [changed.description]
+        unless_field: [values.type=egress]
+        actions: [ec2:UpdateSecurityGroupRuleDescriptionsIngress]
+        phases: [update]
+        inferred: true
+      - reason: Change the outbound rule's description
+        if_field: [changed.description]
+        unless_field: [values.type=ingress]
+        actions: [ec2:UpdateSecurityGroupRuleDescriptionsEgress]
+        phases: [update]
+        inferred: true
 
   aws_vpc_security_group_ingress_rule:
     resources: ["arn:${partition}:ec2:${region}:${account}:security-group-rule/${values.id}"]

@@ -144,7 +144,6 @@ types:
           - "arn:${partition}:ec2:${region}:${account}:internet-gateway/${values.id}"
           - "arn:${partition}:ec2:${region}:${account}:vpc/${values.vpc_id}"
         phases: [create]
-        possible: true
       - reason: Move the gateway to another VPC
         if_field: [changed.vpc_id]
         actions: [ec2:AttachInternetGateway, ec2:DetachInternetGateway]

@@ -147,13 +147,11 @@ types:
         if_field: [changed.labels, changed.node_repair_config, changed.scaling_config, changed.taint, changed.update_config]
         actions: [eks:UpdateNodegroupConfig]
         phases: [update]
-        possible: true
         inferred: true
       - reason: Roll the nodes to a new version or launch template
         if_field: [changed.launch_template, changed.release_version, changed.version]
         actions: [eks:UpdateNodegroupVersion]
         phases: [update]
-        possible: true
         inferred: true
 
   aws_eks_fargate_profile:

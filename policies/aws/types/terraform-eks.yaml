@@ -169,6 +169,20 @@ types:
         phases: [update]
         possible: true
         inferred: true
+      - reason: Upgrade the cluster
+        if_field: [changed.version]
+        actions: [eks:DescribeUpdate, eks:UpdateClusterVersion]
+        phases: [update]
+      - reason: Change the cluster's logging, protection or support
+        if_field:
+          - changed.deletion_protection
+          - changed.enabled_cluster_log_types
+          - changed.upgrade_policy
+          - changed.vpc_config
+          - changed.zonal_shift_config
+        actions: [eks:DescribeUpdate, eks:UpdateClusterConfig]
+        phases: [update]
+        inferred: true
 
   data.aws_eks_cluster:
     resources: ["arn:${partition}:eks:${region}:${account}:cluster/${values.name}"]
@@ -276,6 +290,17 @@ types:
         phases: [update]
         possible: true
         inferred: true
+      - reason: Change the add-on's version, settings or roles
+        if_field:
+          - changed.addon_version
+          - changed.configuration_values
+          - changed.pod_identity_association
+          - changed.service_account_role_arn
+        actions: [eks:UpdateAddon]
+        resources:
+          - "arn:${partition}:eks:${region}:${account}:addon/${values.cluster_name}/${values.addon_name}/*"
+        phases: [update]
+        inferred: true
 
   aws_eks_access_entry:
     resources: ["arn:${partition}:eks:${region}:${account}:access-entry/${values.cluster_name}/*"]
@@ -298,6 +323,11 @@ types:
         phases: [create]
         tagged: true
         source: handlers
+        inferred: true
+      - reason: Change the access entry
+        if_field: [self.changed]
+        actions: [eks:UpdateAccessEntry]
+        phases: [update]
         inferred: true
 
   aws_eks_access_policy_association:
@@ -347,6 +377,11 @@ types:
         phases: [create]
         possible: true
         source: handlers
+        inferred: true
+      - reason: Change the association
+        if_field: [self.changed]
+        actions: [eks:UpdatePodIdentityAssociation]
+        phases: [update]
         inferred: true
 
   aws_eks_identity_provider_config:

@@ -139,6 +139,21 @@ types:
         inferred: true
       - use: new-role
         if_field: [values.role_arn]
+      - reason: Change the rule
+        if_field:
+          - changed.description
+          - changed.event_pattern
+          - changed.is_enabled
+          - changed.role_arn
+          - changed.schedule_expression
+          - changed.state
+        actions: [events:PutRule]
+        phases: [update]
+      - reason: Apply any other change
+        if_field: [self.changed]
+        actions: [events:PutRule]
+        phases: [update]
+        possible: true
 
   aws_cloudwatch_event_target:
     borrowed: true

@@ -20,16 +20,23 @@ sets:
       actions: [iam:PutUserPermissionsBoundary]
       context: { iam:PermissionsBoundary: "${values.permissions_boundary}" }
       phases: [update]
+  other-role:
+    - reason: Put the new role in the profile
+      if_field: [changed.role]
+      actions: [iam:AddRoleToInstanceProfile]
+      resources: ["${self.arn|arn:${partition}:iam::${account}:instance-profile${self.path}${self.name}}"]
+      phases: [update]
   new-role:
     - reason: Give EC2 the role in the profile
       if_field: [changed.role]
       actions: [iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
+      resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [update]
       source: handlers
       inferred: true
 
+# The path of a role, user or group that is not in the plan is not known, and so is left a wildcard.
 types:
   aws_iam_role:
     name_from: name
@@ -61,6 +68,28 @@ types:
         actions: [iam:DeleteRolePolicy]
         phases: [delete]
         possible: true
+      - reason: Change the role's trust policy
+        if_field: [changed.assume_role_policy]
+        actions: [iam:UpdateAssumeRolePolicy]
+        phases: [update]
+      - reason: Change how long the role's sessions last
+        if_field: [changed.max_session_duration]
+        actions: [iam:UpdateRole]
+        phases: [update]
+      - reason: Change the role's description
+        if_field: [changed.description]
+        actions: [iam:UpdateRoleDescription]
+        phases: [update]
+      - reason: Attach its managed policies
+        if_field: [values.managed_policy_arns]
+        actions: [iam:AttachRolePolicy]
+        phases: [create]
+        inferred: true
+      - reason: Write its inline policies
+        if_field: [values.inline_policy.policy]
+        actions: [iam:PutRolePolicy]
+        phases: [create]
+        inferred: true
 
   aws_iam_user:
     name_from: name
@@ -87,24 +116,35 @@ types:
         if_field: [changed.name, changed.path]
         actions: [iam:UpdateUser]
         phases: [update]
-        possible: true
         inferred: true
 
   aws_iam_group:
     name_from: name
     resources: ["arn:${partition}:iam::${account}:group${self.path}${self.name}"]
+    needs:
+      - reason: Rename or move the group
+        if_field: [changed.name, changed.path]
+        actions: [iam:UpdateGroup]
+        phases: [update]
+        inferred: true
 
   aws_iam_role_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
     requests:
       - if_field: [linked.role]
         actions: [iam:DeleteRolePolicy, iam:PutRolePolicy]
         context: { iam:PermissionsBoundary: { from: linked.role.permissions_boundary, otherwise: absent } }
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [iam:PutRolePolicy]
+        phases: [update]
+        inferred: true
 
   aws_iam_role_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
     requests:
       - if_field: [linked.role]
         actions: [iam:AttachRolePolicy, iam:DetachRolePolicy]
@@ -121,15 +161,21 @@ types:
 
   aws_iam_user_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
     requests:
       - if_field: [linked.user]
         actions: [iam:DeleteUserPolicy, iam:PutUserPolicy]
         context: { iam:PermissionsBoundary: { from: linked.user.permissions_boundary, otherwise: absent } }
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [iam:PutUserPolicy]
+        phases: [update]
+        inferred: true
 
   aws_iam_user_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
     requests:
       - if_field: [linked.user]
         actions: [iam:AttachUserPolicy, iam:DetachUserPolicy]
@@ -146,11 +192,17 @@ types:
 
   aws_iam_group_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/}${values.group}"]
+    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/${linked.group.path}}${values.group}"]
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [iam:PutGroupPolicy]
+        phases: [update]
+        inferred: true
 
   aws_iam_group_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/}${values.group}"]
+    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/${linked.group.path}}${values.group}"]
     needs:
       - reason: Attach the policy to the group
         actions: [iam:AttachGroupPolicy]
@@ -163,19 +215,19 @@ types:
 
   aws_iam_role_policies_exclusive:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/}${values.role_name}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/${linked.role_name.path}}${values.role_name}"]
 
   aws_iam_role_policy_attachments_exclusive:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/}${values.role_name}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/${linked.role_name.path}}${values.role_name}"]
 
   aws_iam_policy_attachment:
     borrowed: true
     resources:
       - "arn:${partition}:iam::${account}:policy/${values.policy_arn}"
-      - "arn:${partition}:iam::${account}:role${linked.roles.path|/}${values.roles}"
-      - "arn:${partition}:iam::${account}:user${linked.users.path|/}${values.users}"
-      - "arn:${partition}:iam::${account}:group${linked.groups.path|/}${values.groups}"
+      - "arn:${partition}:iam::${account}:role${linked.roles.path|/${linked.roles.path}}${values.roles}"
+      - "arn:${partition}:iam::${account}:user${linked.users.path|/${linked.users.path}}${values.users}"
+      - "arn:${partition}:iam::${account}:group${linked.groups.path|/${linked.groups.path}}${values.groups}"
     needs:
       - reason: Attach the policy to roles
         if_field: [values.roles]
@@ -211,12 +263,12 @@ types:
   aws_iam_user_group_membership:
     borrowed: true
     resources:
-      - "arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"
-      - "arn:${partition}:iam::${account}:group${linked.groups.path|/}${values.groups}"
+      - "arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"
+      - "arn:${partition}:iam::${account}:group${linked.groups.path|/${linked.groups.path}}${values.groups}"
 
   aws_iam_access_key:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
 
   aws_iam_policy:
     name_from: name
@@ -229,12 +281,21 @@ types:
         tagged: true
         source: handlers
         inferred: true
+      - reason: Make a new version of the policy
+        if_field: [changed.policy]
+        actions: [iam:CreatePolicyVersion, iam:ListPolicyVersions]
+        phases: [update]
+      - reason: Apply any other change
+        if_field: [self.changed]
+        actions: [iam:CreatePolicyVersion, iam:ListPolicyVersions]
+        phases: [update]
+        possible: true
 
   aws_iam_instance_profile:
     name_from: name
     resources:
       - "arn:${partition}:iam::${account}:instance-profile${self.path}${self.name}"
-      - "arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"
+      - "arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"
     needs:
       - reason: Tag the new instance profile
         if_field: [values.tags_all]
@@ -246,12 +307,18 @@ types:
       - reason: Give EC2 the role in the profile
         if_field: [values.role]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create]
         source: handlers
         inferred: true
       - use: new-role
+        if_field: [values.role]
+      - reason: Put the role in the profile
+        if_field: [values.role]
+        actions: [iam:AddRoleToInstanceProfile]
+        phases: [create]
+      - use: other-role
         if_field: [values.role]
 
   aws_iam_openid_connect_provider:
@@ -285,10 +352,10 @@ types:
         phases: [create]
 
   data.aws_iam_role:
-    resources: ["arn:${partition}:iam::${account}:role/${values.arn|${values.name}}"]
+    resources: ["arn:${partition}:iam::${account}:role${values.arn|${values.path|/${values.path}}${values.name}}"]
 
   data.aws_iam_instance_profile:
-    resources: ["arn:${partition}:iam::${account}:instance-profile/${values.arn|${values.name}}"]
+    resources: ["arn:${partition}:iam::${account}:instance-profile${values.arn|${values.path|/${values.path}}${values.name}}"]
 
   data.aws_iam_policy:
     resources: ["arn:${partition}:iam::${account}:policy/${values.arn}"]

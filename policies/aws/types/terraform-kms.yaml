@@ -60,16 +60,46 @@ types:
         unless_field: [values.enable_key_rotation=true]
         actions: [kms:DisableKeyRotation]
         phases: [create, update]
+      - reason: Change the key's policy
+        if_field: [changed.policy]
+        actions: [kms:PutKeyPolicy]
+        phases: [update]
+      - reason: Change the key's description
+        if_field: [changed.description]
+        actions: [kms:UpdateKeyDescription]
+        phases: [update]
+      - reason: Disable the key
+        if_field: [changed.is_enabled]
+        unless_field: [values.is_enabled=true]
+        actions: [kms:DisableKey]
+        phases: [update]
+      - reason: Change how the key is rotated
+        if_field: [changed.enable_key_rotation, changed.rotation_period_in_days]
+        unless_field: [values.enable_key_rotation=false]
+        actions: [kms:EnableKeyRotation]
+        phases: [update]
 
   aws_kms_alias:
     name_from: name
     resources:
       - "arn:${partition}:kms:${region}:${account}:${self.name}"
       - "arn:${partition}:kms:${region}:${account}:key/${values.target_key_id}"
+    needs:
+      - reason: Point the alias at another key
+        if_field: [changed.target_key_id]
+        actions: [kms:UpdateAlias]
+        phases: [update]
+        inferred: true
 
   aws_kms_key_policy:
     borrowed: true
     resources: ["arn:${partition}:kms:${region}:${account}:key/${values.key_id}"]
+    needs:
+      - reason: Change the key's policy
+        if_field: [changed.policy]
+        actions: [kms:PutKeyPolicy]
+        phases: [update]
+        inferred: true
 
   aws_kms_grant:
     borrowed: true

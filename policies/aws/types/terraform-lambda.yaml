@@ -89,6 +89,70 @@ types:
         possible: true
         source: handlers
         inferred: true
+      - reason: Change the function's code
+        if_field:
+          - changed.architectures
+          - changed.filename
+          - changed.image_uri
+          - changed.s3_bucket
+          - changed.s3_key
+          - changed.s3_object_version
+          - changed.source_code_hash
+        actions: [lambda:UpdateFunctionCode]
+        phases: [update]
+      - reason: Change the function's settings
+        if_field:
+          - changed.dead_letter_config
+          - changed.description
+          - changed.environment
+          - changed.ephemeral_storage
+          - changed.file_system_config
+          - changed.handler
+          - changed.image_config
+          - changed.kms_key_arn
+          - changed.layers
+          - changed.logging_config
+          - changed.memory_size
+          - changed.role
+          - changed.runtime
+          - changed.snap_start
+          - changed.timeout
+          - changed.tracing_config
+          - changed.vpc_config
+        actions: [lambda:UpdateFunctionConfiguration]
+        phases: [update]
+      - reason: Change the function's code
+        if_field: [changed.code_sha256, changed.source_kms_key_arn]
+        actions: [lambda:UpdateFunctionCode]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Change the function's settings
+        if_field: [changed.capacity_provider_config, changed.durable_config]
+        actions: [lambda:UpdateFunctionConfiguration]
+        phases: [update]
+        possible: true
+        inferred: true
+      - reason: Reserve concurrency
+        if_field: [changed.reserved_concurrent_executions]
+        unless_field: [values.reserved_concurrent_executions=-1]
+        actions: [lambda:PutFunctionConcurrency]
+        phases: [update]
+      - reason: Stop reserving concurrency
+        if_field: [changed.reserved_concurrent_executions]
+        unless_field:
+          - values.reserved_concurrent_executions=0*
+          - values.reserved_concurrent_executions=1*
+          - values.reserved_concurrent_executions=2*
+          - values.reserved_concurrent_executions=3*
+          - values.reserved_concurrent_executions=4*
+          - values.reserved_concurrent_executions=5*
+          - values.reserved_concurrent_executions=6*
+          - values.reserved_concurrent_executions=7*
+          - values.reserved_concurrent_executions=8*
+          - values.reserved_concurrent_executions=9*
+        actions: [lambda:DeleteFunctionConcurrency]
+        phases: [update]
 
   aws_lambda_permission:
     borrowed: true
@@ -100,10 +164,22 @@ types:
   aws_lambda_alias:
     borrowed: true
     resources: ["arn:${partition}:lambda:${region}:${account}:function:${values.function_name}"]
+    needs:
+      - reason: Change the alias
+        if_field: [self.changed]
+        actions: [lambda:UpdateAlias]
+        phases: [update]
+        inferred: true
 
   aws_lambda_function_url:
     borrowed: true
     resources: ["arn:${partition}:lambda:${region}:${account}:function:${values.function_name}"]
+    needs:
+      - reason: Change the URL
+        if_field: [self.changed]
+        actions: [lambda:UpdateFunctionUrlConfig]
+        phases: [update]
+        inferred: true
 
   aws_lambda_function_event_invoke_config:
     borrowed: true
@@ -118,6 +194,11 @@ types:
         phases: [create]
         tagged: true
         source: handlers
+        inferred: true
+      - reason: Change the mapping
+        if_field: [self.changed]
+        actions: [lambda:UpdateEventSourceMapping]
+        phases: [update]
         inferred: true
 
   aws_lambda_layer_version:

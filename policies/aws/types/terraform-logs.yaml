@@ -96,6 +96,12 @@ types:
   aws_cloudwatch_log_metric_filter:
     borrowed: true
     resources: ["arn:${partition}:logs:${region}:${account}:log-group:${values.log_group_name}:*"]
+    needs:
+      - reason: Change the filter
+        if_field: [self.changed]
+        actions: [logs:PutMetricFilter]
+        phases: [update]
+        inferred: true
 
   aws_cloudwatch_log_subscription_filter:
     borrowed: true
@@ -106,10 +112,14 @@ types:
         actions: [iam:PassRole]
         resources: ["arn:${partition}:iam::${account}:role/${values.role_arn}"]
         phases: [create]
-        possible: true
         source: api
       - use: new-role
         if_field: [values.role_arn]
+      - reason: Change the filter
+        if_field: [self.changed]
+        actions: [logs:PutSubscriptionFilter]
+        phases: [update]
+        inferred: true
 
   aws_cloudwatch_log_stream:
     resources:
@@ -125,3 +135,8 @@ types:
         phases: [create]
         tagged: true
         source: api
+      - reason: Change the alarm
+        if_field: [self.changed]
+        actions: [cloudwatch:PutMetricAlarm]
+        phases: [update]
+        inferred: true

@@ -66,7 +66,6 @@ types:
         resources: ["arn:${partition}:iam::${account}:role/${values.replication_configuration.role}"]
         context: { iam:PassedToService: s3.amazonaws.com }
         phases: [create]
-        possible: true
         source: api
       - use: new-replication-configuration-role
         if_field: [values.replication_configuration.role]
@@ -80,74 +79,182 @@ types:
   aws_s3_bucket_accelerate_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutAccelerateConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_acl:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketAcl]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_analytics_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutAnalyticsConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_cors_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketCORS]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_intelligent_tiering_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutIntelligentTieringConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_inventory:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutInventoryConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_lifecycle_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutLifecycleConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_logging:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketLogging]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_metric:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutMetricsConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_notification:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketNotification]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_object_lock_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketObjectLockConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_ownership_controls:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketOwnershipControls]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_policy:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketPolicy]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_public_access_block:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketPublicAccessBlock]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_request_payment_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketRequestPayment]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_server_side_encryption_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutEncryptionConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_versioning:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketVersioning]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_website_configuration:
     borrowed: true
     resources: ["arn:${partition}:s3:::${values.bucket}"]
+    needs:
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutBucketWebsite]
+        phases: [update]
+        inferred: true
 
   aws_s3_bucket_replication_configuration:
     borrowed: true
@@ -166,6 +273,11 @@ types:
         context: { iam:PassedToService: s3.amazonaws.com }
         phases: [update]
         source: api
+      - reason: Write the setting again
+        if_field: [self.changed]
+        actions: [s3:PutReplicationConfiguration]
+        phases: [update]
+        inferred: true
 
   aws_s3_object:
     resources: ["arn:${partition}:s3:::${values.bucket}/${values.key}", "arn:${partition}:s3:::${values.bucket}"]

@@ -80,7 +80,6 @@ types:
         if_field: [values.replica]
         actions: [secretsmanager:ReplicateSecretToRegions]
         phases: [create]
-        possible: true
         source: api
       - reason: Encrypt the secret with your key
         if_field: [values.kms_key_id]

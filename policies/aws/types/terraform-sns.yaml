@@ -220,10 +220,20 @@ types:
         inferred: true
       - use: new-sqs-failure-feedback-role
         if_field: [values.sqs_failure_feedback_role_arn]
+      - reason: Change the topic's attributes
+        if_field: [self.changed]
+        actions: [sns:SetTopicAttributes]
+        phases: [update]
 
   aws_sns_topic_policy:
     borrowed: true
     resources: ["arn:${partition}:sns:${region}:${account}:${values.arn}"]
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [sns:SetTopicAttributes]
+        phases: [update]
+        inferred: true
 
   aws_sns_topic_subscription:
     borrowed: true
@@ -245,3 +255,18 @@ types:
         inferred: true
       - use: new-subscription-role
         if_field: [values.subscription_role_arn]
+      - reason: Change the subscription's attributes
+        if_field:
+          - changed.delivery_policy
+          - changed.filter_policy
+          - changed.raw_message_delivery
+          - changed.redrive_policy
+          - changed.subscription_role_arn
+        actions: [sns:SetSubscriptionAttributes]
+        phases: [update]
+        inferred: true
+      - reason: Apply any other change
+        if_field: [self.changed]
+        actions: [sns:SetSubscriptionAttributes]
+        phases: [update]
+        possible: true

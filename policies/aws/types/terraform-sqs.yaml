@@ -19,18 +19,40 @@ types:
         tagged: true
         source: handlers
         inferred: true
+      - reason: Change the queue's attributes
+        if_field: [self.changed]
+        actions: [sqs:SetQueueAttributes]
+        phases: [update]
 
   aws_sqs_queue_policy:
     borrowed: true
     resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [sqs:SetQueueAttributes]
+        phases: [update]
+        inferred: true
 
   aws_sqs_queue_redrive_policy:
     borrowed: true
     resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [sqs:SetQueueAttributes]
+        phases: [update]
+        inferred: true
 
   aws_sqs_queue_redrive_allow_policy:
     borrowed: true
     resources: ["arn:${partition}:sqs:${region}:${account}:${linked.queue_url.name}"]
+    needs:
+      - reason: Change the policy
+        if_field: [self.changed]
+        actions: [sqs:SetQueueAttributes]
+        phases: [update]
+        inferred: true
 
   data.aws_sqs_queue:
     resources: ["arn:${partition}:sqs:${region}:${account}:${values.name}"]

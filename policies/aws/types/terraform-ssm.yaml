@@ -101,6 +101,24 @@ types:
         unless_field: [values.name=/*]
       - use: parameter-key
         if_field: [values.type=SecureString]
+      - reason: Change the parameter
+        if_field:
+          - changed.allowed_pattern
+          - changed.data_type
+          - changed.description
+          - changed.insecure_value
+          - changed.key_id
+          - changed.tier
+          - changed.type
+          - changed.value
+          - changed.value_wo_version
+        actions: [ssm:PutParameter]
+        phases: [update]
+      - reason: Apply any other change
+        if_field: [self.changed]
+        actions: [ssm:PutParameter]
+        phases: [update]
+        possible: true
 
   data.aws_ssm_parameter:
     resources: ["arn:${partition}:ssm:${region}:${account}:parameter/*"]
