@@ -210,16 +210,14 @@ impl PolicyDocument {
     pub fn to_json(&self) -> String {
         // IAM takes only Latin-1 in a policy's text, so all else is written as escapes.
         let json = serde_json::to_string_pretty(self).unwrap_or_default();
-        let escaped = json.encode_utf16().map(|unit| {
-            u8::try_from(unit)
-                .ok()
-                .filter(|byte| *byte < 0x7f)
-                .map_or_else(
-                    || format!("\\u{unit:04x}"),
-                    |byte| char::from(byte).to_string(),
-                )
-        });
-        escaped.chain(["\n".to_owned()]).collect()
+        let mut escaped = String::with_capacity(json.len());
+        for unit in json.encode_utf16() {
+            match u8::try_from(unit) {
+                Ok(byte) if byte < 0x7f => escaped.push(byte.into()),
+                _ => escaped.push_str(&format!("\\u{unit:04x}")),
+            }
+        }
+        escaped + "\n"
     }
 
     /// As IAM counts it.

@@ -22,6 +22,22 @@ pub struct Query {
     pub action: String,
 }
 
+impl Query {
+    /// Whether its resource, or a key or value in its context, passes the test.
+    pub fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        let in_value = |value: &ContextValue| match value {
+            ContextValue::One(text) => test(text),
+            ContextValue::Many(texts) => texts.iter().any(|text| test(text)),
+            ContextValue::Absent | ContextValue::Unset { .. } => false,
+        };
+        test(&self.resource)
+            || self
+                .context
+                .iter()
+                .any(|(key, value)| test(key) || in_value(value))
+    }
+}
+
 /// What IAM's policy simulator said of one query.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Answer {

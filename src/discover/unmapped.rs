@@ -147,6 +147,6 @@ fn of_no_use(resource: &Resource) -> Error {
                 .cure("pass it with --against")
         }
         None => Error::new("cannot tell what kind of file this is")
-            .cure("pass a workload file, a cluster config, Kubernetes manifests or an IAM policy"),
+            .cure("pass a workload file, a cluster config, Kubernetes manifests, an IAM policy, a template, or the output of `terraform show -json PLAN`"),
     }
 }

@@ -15,6 +15,9 @@ pub struct Clouds {
     pub azure: Azure,
 }
 
+/// Whether a text holds a value that a plan or template marks as sensitive.
+type IsSecret<'a> = &'a dyn Fn(&str) -> bool;
+
 /// What a live check read, as a snapshot keeps it.
 #[derive(Default)]
 pub struct Reads {
@@ -40,10 +43,10 @@ impl Clouds {
         Ok(report)
     }
 
-    /// The access that a check reads, and its report.
-    pub fn snapshot(&self, roster: &Roster) -> Result<(Reads, Report)> {
+    /// The access that a check reads, less the questions that would give a secret away, and its report.
+    pub fn snapshot(&self, roster: &Roster, is_secret: IsSecret<'_>) -> Result<(Reads, Report)> {
         let mut reads = Reads::default();
-        let report = self.judge(roster, Some(&mut reads))?;
+        let report = self.judge(roster, Some((&mut reads, is_secret)))?;
         judge::require_something_checked(&report)?;
         Ok((reads, report))
     }
@@ -56,20 +59,26 @@ impl Clouds {
         })
     }
 
-    fn judge(&self, roster: &Roster, mut reads: Option<&mut Reads>) -> Result<Report> {
+    fn judge(
+        &self,
+        roster: &Roster,
+        mut reads: Option<(&mut Reads, IsSecret<'_>)>,
+    ) -> Result<Report> {
         let mut report = Report::default();
         if roster.involves(Cloud::Aws) {
             report.absorb(judge::check(&self.aws, roster, |access| {
-                if let Some(reads) = &mut reads {
-                    reads.aws.extend(StoredAccount::new(
-                        access.as_read.as_ref().unwrap_or(&access.account),
-                    ));
+                if let Some((reads, is_secret)) = &mut reads {
+                    let mut account = access.as_read.unwrap_or(access.account);
+                    for record in account.records.iter_mut() {
+                        record.answers.retain(|query, _| !query.has_text(is_secret));
+                    }
+                    reads.aws.extend(StoredAccount::new(&account));
                 }
             })?);
         }
         if roster.involves(Cloud::Azure) {
             report.absorb(judge::check(&self.azure, roster, |access| {
-                if let Some(reads) = &mut reads {
+                if let Some((reads, _)) = &mut reads {
                     reads.azure.push(access.answers);
                 }
             })?);

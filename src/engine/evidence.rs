@@ -63,9 +63,10 @@ impl Evidence {
         }
     }
 
-    /// The values that plans mark as sensitive.
-    pub fn secrets(&self) -> impl Iterator<Item = &String> {
-        self.plans.iter().flat_map(|plan| &plan.secrets)
+    /// The values that plans and templates mark as sensitive.
+    pub fn secrets(&self) -> impl Iterator<Item = String> {
+        let of_plans = self.plans.iter().flat_map(|plan| &plan.secrets).cloned();
+        of_plans.chain(self.templates.iter().flat_map(StackTemplate::secrets))
     }
 
     /// What the plans and templates hold that is not checked.

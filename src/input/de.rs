@@ -77,7 +77,7 @@ impl<T: JsonSchema> JsonSchema for Spanned<T> {
 #[derive(Debug, thiserror::Error)]
 #[error("{error}")]
 pub struct Mismatch {
-    error: Error,
+    error: Box<Error>,
     line: Option<usize>,
 }
 
@@ -90,7 +90,10 @@ impl Mismatch {
 
 impl From<Error> for Mismatch {
     fn from(error: Error) -> Self {
-        Self { error, line: None }
+        Self {
+            error: error.into(),
+            line: None,
+        }
     }
 }
 

@@ -55,6 +55,13 @@ pub struct Pattern {
     pub unset: BTreeSet<String>,
 }
 
+impl Pattern {
+    /// Whether a plan or template gives it a name that could not be told, so that a Deny on some name may be on its own.
+    pub fn has_hidden_name(&self) -> bool {
+        self.unset.contains("self.other")
+    }
+}
+
 impl From<&str> for Pattern {
     fn from(text: &str) -> Self {
         Self {

@@ -13,7 +13,7 @@ pub struct Origin {
     pub line: Option<usize>,
     /// A resource's Terraform address, or its logical id in a template.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub address: Option<Arc<str>>,
+    pub address: Option<Arc<String>>,
 }
 
 impl Origin {
@@ -43,7 +43,7 @@ impl Origin {
     #[must_use]
     pub fn at_address(&self, address: &str) -> Self {
         Self {
-            address: Some(address.into()),
+            address: Some(Arc::new(address.to_owned())),
             ..self.clone()
         }
     }

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+/// Hiding a shorter value would garble every name that happens to hold it.
+pub const SHORTEST_SECRET: usize = 4;
+
 /// Longer lists of names are cut in messages.
 const MOST_LISTED: usize = 12;
 

@@ -243,6 +243,7 @@ impl Check {
             roster,
             clouds,
             assumptions: self.remarks.assumptions.clone(),
+            secrets: self.inputs.secrets.clone(),
             unchecked: self.unchecked(),
             unseen: evidence.map(|files| files.unseen()).unwrap_or_default(),
         }

@@ -115,7 +115,7 @@ fn on_newer_provider(plan: &Plan) -> Option<Warning> {
     (major > known.split('.').next()?.parse().ok()?).then(|| Warning::NewerProvider {
         plan: plan.origin.clone(),
         major,
-        known,
+        known: known.to_owned(),
     })
 }
 
@@ -139,6 +139,18 @@ fn is_asked_for(spec: &CheckSpec, others: &[Deployment], evidence: Option<&Evide
         || (leads.is_empty() && (spec.is_for_policy || has_idle_grants));
     spec.question.is_none()
         && (is_named || (spec.identities.is_empty() && (spec.is_live || is_implied)))
+}
+
+/// Whether a policy can only be the deployer's, so that the identities which its plans wire up need not be found.
+pub fn is_all_that_is_asked(spec: &CheckSpec, plans: &[Plan]) -> bool {
+    let names_more =
+        !(spec.workloads.is_empty() && spec.identities.is_empty() && spec.deployments.is_empty());
+    let sets_more = !spec.variables.is_empty() || spec.features.keys().any(|it| it != LIFECYCLE);
+    spec.is_for_policy
+        && !names_more
+        && !sets_more
+        && principals(spec).next().is_none()
+        && plans.iter().all(holds_aws)
 }
 
 /// For a check whose plans and templates hold nothing else.

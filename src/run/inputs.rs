@@ -32,6 +32,8 @@ pub struct Inputs {
     pub warnings: Vec<Warning>,
     /// What became of every file and document.
     pub records: Vec<InputRecord>,
+    /// The values that plans and templates mark as sensitive.
+    pub secrets: Arc<BTreeSet<String>>,
     /// The globs of `--exclude` that left something out.
     pub used_exclusions: BTreeSet<String>,
 }
@@ -101,7 +103,9 @@ impl Inputs {
         // Those of -f come first.
         let deployed = evidence.as_ref().and_then(|it| it.plans.get(..deployed));
         let deployed = deployed.unwrap_or_default();
-        discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
+        if !deployer::is_all_that_is_asked(spec, deployed) {
+            discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
+        }
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         records.append(&mut found.records);
         let applied = deployer::add(
@@ -178,7 +182,14 @@ impl Inputs {
                     .map(|(_, rules)| rules),
             );
         }
+        let found_templates = found
+            .templates
+            .iter()
+            .map(|it| StackTemplate::new(&it.document));
+        let mut secrets = BTreeSet::from_iter(found_templates.flat_map(|it| it.secrets()));
+        secrets.extend(evidence.iter().flat_map(Evidence::secrets));
         Ok(Self {
+            secrets: Arc::new(secrets),
             targets,
             cluster_rules: cluster_rules.into(),
             evidence: evidence.map(Arc::new),

@@ -1,9 +1,11 @@
 //! One check in one account: who is asked about, and where their access is read.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::snapshot::Snapshot;
 use crate::engine::{Clouds, Extent, GrantFormat, GrantNote, Remedy, Roster};
+use crate::model::text::SHORTEST_SECRET;
 use crate::model::{Assumption, CheckedIdentity, Report, Result, Unseen};
 
 /// All that the engine is given.
@@ -13,6 +15,7 @@ pub struct Inspection {
     /// What reading the files assumed or left out, whatever is found.
     pub(super) assumptions: BTreeSet<Assumption>,
     pub(super) unseen: Vec<Unseen>,
+    pub(super) secrets: Arc<BTreeSet<String>>,
     pub(super) unchecked: Option<CheckedIdentity>,
 }
 
@@ -41,7 +44,15 @@ impl Inspection {
 pub fn take_snapshot(inspections: &[Inspection]) -> Result<(Snapshot, Report)> {
     let (mut snapshot, mut all) = (Snapshot::default(), Report::default());
     for inspection in inspections {
-        let (reads, report) = inspection.clouds.snapshot(&inspection.roster)?;
+        let is_secret = |text: &str| {
+            let text = text.to_lowercase();
+            let mut secrets = inspection
+                .secrets
+                .iter()
+                .filter(|it| it.len() >= SHORTEST_SECRET);
+            secrets.any(|secret| text.contains(&secret.to_lowercase()))
+        };
+        let (reads, report) = inspection.clouds.snapshot(&inspection.roster, &is_secret)?;
         for account in reads.aws {
             snapshot.add_aws(account)?;
         }

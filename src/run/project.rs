@@ -40,12 +40,11 @@ impl LoadedChecks {
         })
     }
 
-    /// The values that their plans mark as sensitive.
+    /// The values that their plans and templates mark as sensitive.
     pub fn secrets(&self) -> impl Iterator<Item = &String> {
         self.checks
             .iter()
-            .flat_map(|(_, inputs)| &inputs.evidence)
-            .flat_map(|evidence| evidence.secrets())
+            .flat_map(|(_, inputs)| inputs.secrets.iter())
     }
 
     /// The names of their workloads and identities.

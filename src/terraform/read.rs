@@ -67,8 +67,8 @@ impl Plan {
 }
 
 fn whole(source: &Source) -> Result<Value> {
-    source.require_unique_keys()?;
-    let mut values: Vec<Value> = source.json_values()?;
+    let (unique, values) = rayon::join(|| source.require_unique_keys(), || source.json_values());
+    let mut values: Vec<Value> = unique.and(values)?;
     let file = values.pop().unwrap_or_default();
     match file["format_version"].as_str() {
         _ if !file["@level"].is_null() => Err(Error::new(

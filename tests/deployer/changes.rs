@@ -326,3 +326,53 @@ fn a_user_can_add_a_type_and_add_to_one() {
         ]
     );
 }
+
+#[test]
+fn a_type_outside_the_overlay_passes_the_role_that_it_names() {
+    let cache = create(
+        "aws_dax_cluster.c",
+        json!({ "cluster_name": "c", "iam_role_arn": arn("role/svc/dax") }),
+    );
+    for (denied, code) in [("role/svc/*", 1), ("role/other", 0)] {
+        let grants = policy([allow("*", "*"), deny("iam:PassRole", &arn(denied))]);
+        sandbox(&plan([cache.clone()]), grants)
+            .report(CHECK)
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_deny_on_a_name_that_cannot_be_told_is_not_passed() {
+    let table = create("aws_glue_catalog_table.t", json!({ "name": "t" }));
+    let grants = policy([
+        allow("*", "*"),
+        deny("glue:CreateTable", "arn:aws:glue:*:*:table/prod/*"),
+    ]);
+    let gaps = sandbox(&plan([table]), grants).report(CHECK).gaps();
+    assert_eq!(gaps, ["deployer glue:CreateTable unknown unresolved"]);
+}
+
+#[test]
+fn the_only_write_that_could_make_a_change_is_certain() {
+    let [before, after] = [1, 2].map(|it| json!({ "name": "v", "access_policy": it.to_string() }));
+    let vault = change("aws_glacier_vault.v", "update", before, after);
+    let topic = [1, 2].map(|it| json!({ "name": "s", "retention_period": it, "shard_count": 1 }));
+    let stream = change(
+        "aws_kinesis_stream.s",
+        "update",
+        topic[0].clone(),
+        topic[1].clone(),
+    );
+    // Either of two calls may make each of these.
+    sandbox(
+        &plan([vault, stream]),
+        all_but("glacier:Set* kinesis:Increase*"),
+    )
+    .run(CHECK)
+    .exits(3);
+    let [before, after] = ["a", "b"].map(|it| role(json!({ "assume_role_policy": it })));
+    let role = change("aws_iam_role.web", "update", before, after);
+    sandbox(&plan([role]), all_but("iam:UpdateAssumeRolePolicy"))
+        .run(CHECK)
+        .exits(1);
+}

@@ -72,3 +72,17 @@ fn a_cluster_and_roles_that_do_not_exist_yet_are_no_gap() {
     let offline = sandbox.report("check -f plan.json").gaps();
     assert_eq!(sandbox.report("check -f plan.json --live").gaps(), offline);
 }
+
+#[test]
+fn a_snapshot_keeps_no_sensitive_value() {
+    let aws = Script::new(Account::new().user("deployer", [admin()])).start();
+    let mut secret = create(
+        "aws_sqs_queue.q",
+        json!({ "name": "Hunter2", "tags_all": { "key": "Hunter2" } }),
+    );
+    secret["change"]["after_sensitive"] = json!({ "name": true });
+    let sandbox = aws.sandbox();
+    sandbox.write("plan.json", plan([secret, queue("jobs")]));
+    let snapshot = sandbox.run("snapshot -f plan.json").exits(0);
+    snapshot.says(":jobs").never_says("Hunter2");
+}

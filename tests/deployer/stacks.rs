@@ -126,3 +126,28 @@ fn one_that_is_found_in_a_folder_is_unchecked_until_the_deployer_is_named() {
         .run(&format!("{line} --principal deployer=deployer"))
         .exits(0);
 }
+
+#[test]
+fn what_it_looks_up_is_asked_for_and_a_hidden_default_is_not_shown() {
+    let sandbox = sandbox(admin());
+    sandbox.write(
+        "stack.yaml",
+        "AWSTemplateFormatVersion: '2010-09-09'\nParameters:\n  Image: {Type: 'AWS::SSM::Parameter::Value<String>', Default: /aws/service/image}\n  Token: {Type: String, NoEcho: true, Default: hunter2}\nResources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties:\n      QueueName: !Ref Token\n      KmsMasterKeyId: '{{resolve:ssm:/keys/jobs:3}}'\n      Tags: [{Key: a, Value: '{{resolve:secretsmanager:db:SecretString:user}}'}]\n",
+    );
+    let needs = asked(&sandbox.report(CHECK).exits(0).never_says("hunter2"));
+    for need in [
+        "ssm:GetParameters arn:aws:ssm:eu-west-1::parameter/aws/service/image",
+        "ssm:GetParameters arn:aws:ssm:eu-west-1:111122223333:parameter/keys/jobs",
+        "secretsmanager:GetSecretValue arn:aws:secretsmanager:eu-west-1:111122223333:secret:db-",
+    ] {
+        assert!(asks(&needs, need), "{need} {needs:#?}");
+    }
+    for (tag, code) in [("a", 0), ("b", 3)] {
+        let lacks = json!({ "Null": { format!("aws:RequestTag/{tag}"): "true" } });
+        sandbox.write(
+            "scp.json",
+            policy([with(deny("sqs:CreateQueue", "*"), "Condition", lacks)]),
+        );
+        sandbox.run(&format!("{CHECK} --scp scp.json")).exits(code);
+    }
+}

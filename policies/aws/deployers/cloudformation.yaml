@@ -5,6 +5,7 @@ about: Whoever makes a stack of a CloudFormation template. The template's resour
 sources:
   cli: https://github.com/aws/aws-cli/blob/develop/awscli/customizations/cloudformation/deployer.py
   handlers: https://pypi.org/project/cfn-lint/1.64.0/
+  references: https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/dynamic-references.html
 source: handlers
 
 variables:
@@ -66,6 +67,43 @@ identities:
 
 unseen: [the bucket that a large template is uploaded to, hooks and stack policies]
 
+sets:
+  own-parameter:
+    - reason: Look up the parameter that the template refers to
+      actions: [ssm:GetParameters]
+      resources: ["arn:${partition}:ssm:${region}:${account}:parameter/${values.Name}"]
+      source: references
+      inferred: true
+  secret-by-arn:
+    - reason: Look up the secret that the template refers to
+      actions: [secretsmanager:GetSecretValue]
+      resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:${values.Name}"]
+      source: references
+      inferred: true
+
 types:
   # CloudFormation itself keeps this one.
   "AWS::CDK::Metadata": {}
+  # A parameter of the type AWS::SSM::Parameter::Value, or a dynamic reference.
+  "template::Parameter":
+    needs:
+      - reason: Look up one of AWS's public parameters
+        if_field: [values.Name=aws/service/*]
+        actions: [ssm:GetParameters]
+        resources: ["arn:${partition}:ssm:${region}::parameter/${values.Name}"]
+        source: references
+        inferred: true
+      - use: own-parameter
+        unless_field: [values.Name=aws/service/*]
+      - use: own-parameter
+        if_field: [values.Name=$*]
+  "template::Secret":
+    needs:
+      - use: secret-by-arn
+        if_field: [values.Name=arn:*, values.Name=$*]
+      - reason: Look up the secret that the template refers to
+        unless_field: [values.Name=arn:*, values.Name=$*]
+        actions: [secretsmanager:GetSecretValue]
+        resources: ["arn:${partition}:secretsmanager:${region}:${account}:secret:${values.Name}-??????"]
+        source: references
+        inferred: true

@@ -6,7 +6,7 @@ use crate::aws::witness;
 use crate::catalog::{Template, Tool};
 use crate::model::Result;
 
-/// Never set: some resource of one of the action's types.
+/// Never set: a name that the resource has and that cannot be told, or some resource of one of the action's types.
 const ANY_ONE: &str = "${self.other}";
 
 pub struct Arns {
@@ -66,6 +66,10 @@ impl Arns {
 
     /// The ARN type that the resource type is named after, or else is a part of.
     fn namesake<'a>(&self, action: &'a Action) -> Option<&'a ResourceType> {
+        // API Gateway's two versions share their names, in formats or in types.
+        if action.service() == "apigateway" {
+            return None;
+        }
         let named = action.types.iter().filter_map(|kind| {
             let name = letters(&kind.name);
             let end = self.kind.rfind(&name)? + name.len();
@@ -83,12 +87,15 @@ impl Arns {
             let fallback = if is_own && pieces.peek().is_none() {
                 "${self.name}"
             } else {
-                "*"
+                ANY_ONE
             };
             template += &match hole {
                 "Partition" | "Region" | "Account" => format!("${{{}}}", hole.to_lowercase()),
-                _ if hole.ends_with("Name") => {
-                    format!("${{values.{}|{fallback}}}", self.tool.attribute(hole))
+                _ if hole.ends_with("Name") || hole.ends_with("Identifier") => {
+                    let noun = hole.trim_end_matches("Name").trim_end_matches("Identifier");
+                    let [name, identifier] = ["Name", "Identifier"]
+                        .map(|end| self.tool.attribute(&format!("{noun}{end}")));
+                    format!("${{values.{name}|${{values.{identifier}|{fallback}}}}}")
                 }
                 _ => "*".to_owned(),
             };

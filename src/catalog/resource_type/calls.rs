@@ -9,6 +9,9 @@ use crate::catalog::resolve::Overlay;
 use crate::catalog::{Rule, Template, Tool};
 use crate::model::{Certainty, Phase, Result};
 
+const PASS_ROLE: &str = "iam:PassRole";
+const NAMED_ROLES: &str = "arn:${partition}:iam::${account}:role/${self.roles}";
+
 pub struct Calls<'a> {
     tool: Tool,
     kind: &'a str,
@@ -36,12 +39,35 @@ impl<'a> Calls<'a> {
 
     pub fn rules(&self, calls: &[Call]) -> Result<Vec<Rule>> {
         let arns = Arns::new(self.tool, self.kind, &self.overlay.resources)?;
+        let names_a_role = ["self.roles".to_owned()];
         let mut groups = IndexMap::<Group<'_>, Vec<String>>::new();
         for call in calls.iter().filter(|call| self.stands(call, calls)) {
             let Some(action) = table::action(&call.action) else {
                 continue;
             };
-            let (resources, certainty) = (arns.of(action), self.certainty(call));
+            let (mut resources, certainty) = (arns.of(action), self.certainty(call));
+            if call.action == PASS_ROLE {
+                resources = vec![NAMED_ROLES.to_owned()];
+                let is_given = call.phase == Operation::Create;
+                let group = Group {
+                    operation: call.phase,
+                    certainty: if is_given {
+                        Certainty::Certain
+                    } else {
+                        certainty
+                    },
+                    when: &names_a_role,
+                    unless: &[],
+                    resources: resources.clone(),
+                };
+                // A handler lists it for any property that could hold a role. The provider's rows say for which.
+                if is_given || call.when.is_empty() {
+                    groups.entry(group).or_default().push(call.action.clone());
+                }
+                if self.tool == Tool::CloudFormation && call.when.is_empty() {
+                    continue;
+                }
+            }
             let mut ways = vec![(certainty, call.unless.as_slice())];
             if !call.unless.is_empty() {
                 ways.push((certainty.max(Certainty::Possible), &[]));
@@ -49,10 +75,16 @@ impl<'a> Calls<'a> {
             let always = call.when.is_empty().then_some(&[][..]);
             for when in call.when.iter().map(Vec::as_slice).chain(always) {
                 for (certainty, unless) in ways.iter().copied() {
+                    let is_the_only_way =
+                        certainty == Certainty::Possible && is_the_only_way(call, when, calls);
                     let group = Group {
                         operation: call.phase,
                         resources: resources.clone(),
-                        certainty,
+                        certainty: if is_the_only_way {
+                            Certainty::Certain
+                        } else {
+                            certainty
+                        },
                         when,
                         unless,
                     };
@@ -127,6 +159,36 @@ impl<'a> Calls<'a> {
     }
 }
 
+/// An attribute that changes in place takes some write. Where no other could be it, this one is made.
+fn is_the_only_way(call: &Call, when: &[String], all: &[Call]) -> bool {
+    let is_write = |call: &Call| {
+        let name = call.action.split_once(':').map_or("", |(_, name)| name);
+        let is_read = ["Describe", "Get", "GET", "List", "BatchGet"]
+            .iter()
+            .any(|verb| name.starts_with(verb));
+        call.phase == Operation::Update && !is_read && call.action != PASS_ROLE
+    };
+    let [change] = when else {
+        return false;
+    };
+    let is_of_another =
+        |test: &String| test != change && test != "changed:*" && !test.starts_with("set:");
+    let could_be_it = |other: &Call| {
+        other.when.is_empty()
+            || other
+                .when
+                .iter()
+                .any(|tests| !tests.iter().any(is_of_another))
+    };
+    let mut others = all
+        .iter()
+        .filter(|it| it.action != call.action && is_write(it));
+    is_write(call)
+        && change.starts_with("changed:")
+        && change != "changed:*"
+        && !others.any(could_be_it)
+}
+
 fn phase_of(operation: Operation) -> Phase {
     match operation {
         Operation::Create => Phase::Create,
@@ -138,9 +200,9 @@ fn phase_of(operation: Operation) -> Phase {
 
 /// The field of a resource's document that answers one of the table's tests.
 fn field_of(test: &str) -> String {
-    let attribute = test.split('.').next().unwrap_or(test);
-    match attribute {
+    match test.split('.').next().unwrap_or(test) {
+        "self" => test.to_owned(),
         "changed:*" => "self.changed".to_owned(),
-        _ => attribute.replacen(':', ".", 1),
+        attribute => attribute.replacen(':', ".", 1),
     }
 }

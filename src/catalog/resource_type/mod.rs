@@ -10,6 +10,7 @@ use self::calls::Calls;
 pub use self::wanted::Wanted;
 use super::resolve::{self, Overlay};
 use super::{Catalog, KindRules, RequestRule, Tool};
+use crate::aws::table::{self, Call, Operation};
 use crate::model::{Phase, Result};
 
 /// The rules for a type, and what they read of a resource.
@@ -33,7 +34,13 @@ impl Catalog {
             overlay.add(resolve::overlay(&|set| self.set(set), &loaded, kind)?);
         }
         let calls = calls.unwrap_or_default();
-        let of_table = calls.iter().filter(|call| call.tags);
+        // The handlers' table does not say which calls carry tags, and AWS's says which can.
+        let can_carry = |call: &Call| {
+            tool == Tool::CloudFormation
+                && call.phase == Operation::Create
+                && table::action(&call.action).is_some_and(|it| it.takes_tags())
+        };
+        let of_table = calls.iter().filter(|call| call.tags || can_carry(call));
         let mut tagged: BTreeSet<String> = of_table.map(|call| call.action.clone()).collect();
         let of_overlay = overlay.rules.iter().filter(|rule| rule.is_tagged);
         tagged.extend(of_overlay.flat_map(|rule| rule.actions.clone()));

@@ -9,6 +9,8 @@ use crate::catalog::{KindRules, Template};
 pub struct Wanted {
     /// Top-level attributes.
     pub values: BTreeSet<String>,
+    /// Every role that it names, in whichever attribute.
+    pub roles: bool,
     /// Those of which it matters whether they change.
     pub changes: BTreeSet<String>,
     /// Of the resources that an attribute refers to.
@@ -33,6 +35,7 @@ impl Wanted {
         match keys.as_slice() {
             ["values" | "set", attribute, ..] => drop(self.values.insert((*attribute).to_owned())),
             ["changed", attribute, ..] => drop(self.changes.insert((*attribute).to_owned())),
+            ["self", "roles"] => self.roles = true,
             ["linked", rest @ ..] => self.add_linked(rest),
             _ => {}
         }

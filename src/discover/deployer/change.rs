@@ -147,18 +147,33 @@ impl<'a> Changes<'a> {
         let values = &resource.attributes.values;
         let text = |attribute: &str| values.get(attribute).and_then(Node::text);
         let prefix = text(&format!("{}_prefix", rules.name_from));
-        let name = text(&rules.name_from).map(str::to_owned);
-        let name = name.unwrap_or_else(|| format!("{}*", prefix.unwrap_or_default()));
+        // The two exclude each other, so beside a prefix the name is made up, whatever its expression refers to.
+        let name = match (prefix, text(&rules.name_from)) {
+            (Some(prefix), Some(MAYBE | UNKNOWN) | None) => format!("{prefix}*"),
+            (_, name) => name.unwrap_or(UNKNOWN).to_owned(),
+        };
         let path = text(&self.tool.attribute("Path")).unwrap_or("/");
         let tags = match update {
             Some(update) => update.tags.as_ref(),
             None => values.get(self.tool.tags()),
         };
+        let mut tags = tags.cloned();
+        if self.tool == Tool::CloudFormation {
+            // The stack's own tags go with them, and are not in the template.
+            let own = tags.iter().flat_map(Node::items).cloned();
+            let all = own.chain([Node::of_text(0, UNKNOWN)]).collect();
+            tags = Some(Node::new(0, Value::List(all)));
+        }
+        let mut roles = Vec::new();
+        for (key, value) in values.iter().filter(|_| rules.wanted.roles) {
+            add_roles(key, value, &mut roles);
+        }
         let own = map([
+            ("roles", Some(Node::new(0, Value::List(roles)))),
             ("name", Some(Node::of_text(0, &name))),
             ("path", Some(Node::of_text(0, path))),
             ("arn", resource.arn.map(|arn| Node::of_text(0, arn))),
-            ("tags", tags.cloned()),
+            ("tags", tags),
             (
                 "changed",
                 update.and_then(|it| flag(it.is_of_more_than_tags?)),
@@ -213,7 +228,7 @@ impl<'a> Changes<'a> {
             ..Selection::new(Arc::new(workload))
         });
         deployment.origin = Some(origin.clone());
-        let version = self.tool.table().version();
+        let version = self.tool.table().version().to_owned();
         deployment.assumptions.insert(match self.tool {
             Tool::Terraform => ConfigAssumption::ProviderVersion(version),
             Tool::CloudFormation => ConfigAssumption::HandlersVersion(version),
@@ -239,6 +254,26 @@ impl Attributes {
             (&**key, Node::new(0, list))
         });
         Node::of_entries(0, lists)
+    }
+}
+
+/// The ARNs, known or not, under keys such as `role_arn` and `ServiceRole`.
+fn add_roles(key: &str, value: &Node, roles: &mut Vec<Node>) {
+    let key_words = key.to_lowercase().replace('_', "");
+    let is_of_role = ["role", "roles", "rolearn", "rolearns"]
+        .iter()
+        .any(|end| key_words.ends_with(end));
+    match &value.value {
+        Value::List(items) => items.iter().for_each(|item| add_roles(key, item, roles)),
+        Value::Map(entries) => entries
+            .iter()
+            .for_each(|(key, it)| add_roles(key, it, roles)),
+        Value::Text(text)
+            if is_of_role && (text.contains(":role/") || [UNKNOWN, MAYBE].contains(&&**text)) =>
+        {
+            roles.push(value.clone());
+        }
+        Value::Text(_) | Value::Bare(_) | Value::Null => {}
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod change;
 mod credentials;
+mod lookups;
 mod plan_values;
 mod stack;
 mod terraform;

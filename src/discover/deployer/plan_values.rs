@@ -33,9 +33,15 @@ impl<'a> PlanValues<'a> {
 
     pub fn attributes(&self, resource: &'a ResourceInstance, wanted: &Wanted) -> Attributes {
         let mut attributes = Attributes::default();
-        for name in wanted.values.iter().filter(|name| *name != ALL_TAGS) {
+        let mut names: BTreeSet<&str> = wanted.values.iter().map(String::as_str).collect();
+        if wanted.roles {
+            names.extend(resource.keys(""));
+        }
+        for name in names.into_iter().filter(|name| *name != ALL_TAGS) {
             let value = self.value(resource, name);
-            attributes.values.extend(value.map(|it| (name.clone(), it)));
+            attributes
+                .values
+                .extend(value.map(|it| (name.to_owned(), it)));
         }
         let tags = self.tags(resource).map(|tags| (ALL_TAGS.to_owned(), tags));
         attributes.values.extend(tags);

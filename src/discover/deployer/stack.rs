@@ -6,15 +6,16 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::change::{Action, Attributes, Changed, Changes};
+use super::lookups::{self, Lookups};
 use crate::aws::arn::Place;
 use crate::aws::import::cloudformation::{
     Parameters, StackTemplate, TemplateEvaluator, referred_ids,
 };
 use crate::catalog::{Applied, Catalog, DEPLOYER, Tool, Wanted};
 use crate::discover::deployment::Deployment;
-use crate::input::Document;
+use crate::input::{Document, Node};
 use crate::model::reason::Unchecked;
-use crate::model::{Certainty, ContextValue, NeedContext, Result};
+use crate::model::{Certainty, ContextValue, NeedContext, Origin, Result};
 
 /// The identity, feature and variable for the role that CloudFormation acts as.
 pub const SERVICE_ROLE: &str = "service-role";
@@ -52,6 +53,18 @@ pub fn of_template(
         changes.unchecked.push((why, document.origin_of(transform)));
     }
     let (identity, carried) = acting(settings.has_service_role);
+    let applied = |certainty| Applied {
+        identity: identity.clone(),
+        carried: carried.clone(),
+        certainty,
+    };
+    let parameters = lookups::of_parameters(&document.root, settings.parameters);
+    add_lookups(
+        parameters,
+        &document.origin,
+        &applied(Certainty::Certain),
+        &mut changes,
+    )?;
     let written = document.root.get("Resources").into_iter();
     for (id, node) in written.flat_map(|resources| resources.entries()) {
         let origin = document.origin_of(node).at_address(id);
@@ -66,7 +79,24 @@ pub fn of_template(
             Some(Ok(true)) | None => Certainty::Certain,
             Some(Err(_)) => Certainty::Possible,
         };
-        let kind = resource["Type"].as_str().unwrap_or(id);
+        let Some(kind) = resource["Type"].as_str() else {
+            let why = Unchecked::Unreadable {
+                cause: "it is a loop, or a resource without a `Type`".to_owned(),
+                cure: Some("expand or correct it".to_owned()),
+            };
+            changes.unchecked.push((why, origin));
+            continue;
+        };
+        let mut references = Lookups::new();
+        lookups::in_resource(node, &mut references);
+        // One may stand in a branch that is not taken.
+        let has_branches = resource.to_string().contains("Fn::If");
+        let at_most = if has_branches {
+            Certainty::Possible
+        } else {
+            certainty
+        };
+        add_lookups(references, &origin, &applied(at_most), &mut changes)?;
         if kind == NESTED_STACK {
             changes
                 .unchecked
@@ -81,11 +111,7 @@ pub fn of_template(
             region: None,
             arn: None,
             attributes: reader.attributes(resource, &rules.wanted),
-            applied: Applied {
-                identity: identity.clone(),
-                carried: carried.clone(),
-                certainty,
-            },
+            applied: applied(certainty),
         };
         changes.add(&changed, &rules, &Action::Create);
         if settings.with_lifecycle {
@@ -103,6 +129,33 @@ pub fn of_template(
         }
     }
     Ok(deployment)
+}
+
+fn add_lookups(
+    lookups: Lookups,
+    origin: &Origin,
+    applied: &Applied,
+    changes: &mut Changes<'_>,
+) -> Result<()> {
+    for (kind, name, line) in lookups {
+        let Some(rules) = changes.rules(kind, origin)? else {
+            continue;
+        };
+        let mut attributes = Attributes::default();
+        attributes
+            .values
+            .insert("Name".to_owned(), Node::of_text(line, &name));
+        let lookup = Changed {
+            kind,
+            origin: origin.on_line(line),
+            region: None,
+            arn: None,
+            attributes,
+            applied: applied.clone(),
+        };
+        changes.add(&lookup, &rules, &Action::Keep);
+    }
+    Ok(())
 }
 
 /// Without a role of its own, CloudFormation calls as the deployer, and the requests say so.
@@ -124,7 +177,12 @@ impl Reader<'_> {
     fn attributes(&self, resource: &Json, wanted: &Wanted) -> Attributes {
         let properties = &resource["Properties"];
         let mut attributes = Attributes::default();
-        let names = wanted.values.iter().map(String::as_str);
+        let all = properties.as_object().filter(|_| wanted.roles);
+        let names = wanted
+            .values
+            .iter()
+            .chain(all.into_iter().flat_map(|all| all.keys()));
+        let names = names.map(String::as_str);
         for name in names.chain([Tool::CloudFormation.tags()]) {
             let value = self.evaluator.property_tree(&properties[name]);
             (attributes.values).extend(value.map(|it| (name.to_owned(), it)));

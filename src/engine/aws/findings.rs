@@ -5,7 +5,7 @@ use super::inquiry::Inquiry;
 use crate::aws::access::{Organization, Principal};
 use crate::engine::provider::Assessment;
 use crate::model::reason::PolicyLayer;
-use crate::model::{Advice, Cause, Fact, Finding, Judgement, Unread, Unseen, Verdict};
+use crate::model::{Advice, Cause, Fact, Finding, Judgement, Reason, Unread, Unseen, Verdict};
 
 /// One for each question, with the worst verdict on its requests.
 pub fn findings<'a>(
@@ -19,7 +19,13 @@ pub fn findings<'a>(
             .take(inquiry.requests_of(question))
             .map(|ruling| &ruling.judgement)
             .min_by_key(|judgement| judgement.verdict())?;
-        let worst = worst.clone().of_need(question.need.certainty)?;
+        let mut worst = worst.clone();
+        if worst.partial_deny.is_some() && question.resource.has_hidden_name() {
+            worst = worst
+                .unknown_for(Cause::Unresolved)
+                .and([Reason::NameMayBeDenied]);
+        }
+        let worst = worst.of_need(question.need.certainty)?;
         Some(Finding {
             phases: question.phases.clone(),
             other_origins: question.other_origins.clone(),

@@ -65,6 +65,8 @@ pub enum Reason {
     WillBeGranted,
     /// The session policy of the pod's Pod Identity association decides; its reasons follow.
     SessionPolicy,
+    /// A Deny is on some of the names that the resource could have.
+    NameMayBeDenied,
     /// The call is made only in some cases. Follows the reasons why it is refused.
     MayBeNeeded,
     /// The identity's needs came to no question.

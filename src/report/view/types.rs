@@ -301,7 +301,7 @@ impl fmt::Display for OriginView {
         Origin {
             file: (*self.file).into(),
             line: self.line,
-            address: self.address.as_deref().map(Into::into),
+            address: self.address.as_ref().map(|it| Arc::new(it.to_string())),
         }
         .fmt(f)
     }

@@ -104,7 +104,7 @@ fn setting(setting: &Setting) -> String {
     match setting {
         Setting::Region => "--region".into(),
         Setting::ManifestField(field) => format!("a manifest that sets {field}"),
-        Setting::AfterApply => "the saved plan, or a name that is known before apply".into(),
+        Setting::AfterApply => "a name that is written out, or for Terraform the saved plan".into(),
         Setting::Variable(name) => format!("--var {name}=VALUE"),
         Setting::ContextKey(key) => format!("--context {key}=VALUE"),
     }

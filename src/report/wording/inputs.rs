@@ -12,7 +12,7 @@ pub fn unchecked(why: &Unchecked) -> String {
         Unchecked::Hidden(_) => "Its values come from elsewhere, and could call for more; render it and check the result, or waive it".into(),
         Unchecked::Outside(_) => "The Kustomization deploys this too, and it is not among the files; add it with -f, or pipe in `kustomize build`".into(),
         Unchecked::TerraformSource(_) => "Terraform's source is not read, and no plan here covers this file; pass the output of `terraform show -json PLAN`, or --exclude it".into(),
-        Unchecked::ResourceType(_) => "iamready does not know what this type of resource needs; add it under `types` in a file of --catalog, or waive it".into(),
+        Unchecked::ResourceType(_) => "iamready does not know what this type of resource needs, which may be of an older or newer provider; add it under `types` in a file of --catalog, or waive it".into(),
         Unchecked::NestedStack => "The resources of the stack that it makes are not read; pass its template with -f too, and waive this".into(),
         Unchecked::IncompletePlan => "The plan is incomplete, so applying it will call for another; plan without -target, or waive it".into(),
         Unchecked::Stack => "Whether the deployer may make this stack is not checked; add --live or --principal deployer=WHO, or --exclude it".into(),

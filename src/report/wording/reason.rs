@@ -80,6 +80,9 @@ fn reason(reason: &Reason) -> String {
             "The action cannot act on this resource, so what is needed is not known; it takes {}",
             text::some_of(takes)
         ),
+        Reason::NameMayBeDenied => {
+            "But its name cannot be told, and a Deny is on some that it could have".into()
+        }
         Reason::MayBeNeeded => "It is needed only in some cases".into(),
         Reason::WillBeGranted => {
             "The deployment creates the role, and is taken to grant it this".into()

@@ -12,11 +12,10 @@ use serde_json::Value;
 
 use super::reason;
 use crate::aws::table;
+use crate::model::text::SHORTEST_SECRET;
 use crate::model::{Error, Result};
 
 const HIDDEN: &str = "(sensitive)";
-/// Hiding a shorter value would garble every name that happens to hold it.
-const SHORTEST_SECRET: usize = 4;
 
 /// Text that holds nothing sensitive.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -30,6 +30,23 @@ impl StackTemplate {
         &self.1
     }
 
+    /// The defaults of its `NoEcho` parameters.
+    pub fn secrets(&self) -> Vec<String> {
+        let declared = self.0["Parameters"]
+            .as_object()
+            .into_iter()
+            .flat_map(Map::values);
+        let is_hidden = |it: &&Value| {
+            it["NoEcho"]
+                .as_str()
+                .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+        };
+        declared
+            .filter(is_hidden)
+            .filter_map(|it| Some(it["Default"].as_str()?.to_owned()))
+            .collect()
+    }
+
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         self.0["Parameters"]
             .as_object()
