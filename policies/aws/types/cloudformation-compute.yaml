@@ -80,7 +80,7 @@ types:
         if_field: [values.IamInstanceProfile]
         unless_field: [linked.IamInstanceProfile.linked.Roles]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.IamInstanceProfile.linked.Roles.Path|/${linked.IamInstanceProfile.linked.Roles.Path}}${linked.IamInstanceProfile.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.IamInstanceProfile.linked.Roles.Path|/}${linked.IamInstanceProfile.Roles}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         inferred: true
@@ -237,7 +237,7 @@ types:
         unless_field: [linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles]
         actions: [iam:PassRole]
         resources:
-          - "arn:${partition}:iam::${account}:role${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path|/${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path}}${linked.LaunchTemplate.linked.LaunchTemplateData.Roles}"
+          - "arn:${partition}:iam::${account}:role${linked.LaunchTemplate.linked.LaunchTemplateData.linked.Roles.Path|/}${linked.LaunchTemplate.linked.LaunchTemplateData.Roles}"
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         source: launch-templates
@@ -254,7 +254,7 @@ types:
         unless_field: [linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles]
         actions: [iam:PassRole]
         resources:
-          - "arn:${partition}:iam::${account}:role${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path|/${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path}}${linked.MixedInstancesPolicy.linked.LaunchTemplateData.Roles}"
+          - "arn:${partition}:iam::${account}:role${linked.MixedInstancesPolicy.linked.LaunchTemplateData.linked.Roles.Path|/}${linked.MixedInstancesPolicy.linked.LaunchTemplateData.Roles}"
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         source: launch-templates

@@ -161,7 +161,7 @@ types:
         if_field: [values.Role]
         unless_field: [linked.Role]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Role.Path|/${linked.Role.Path}}${values.Role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Role.Path|/}${values.Role}"]
         phases: [create, update]
         inferred: true
       - reason: Give ECS the role that manages volumes
@@ -235,7 +235,7 @@ types:
         if_field: [values.ExecutionRoleArn]
         unless_field: [linked.ExecutionRoleArn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/${linked.ExecutionRoleArn.Path}}${values.ExecutionRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/}${values.ExecutionRoleArn}"]
         context: { iam:PassedToService: ecs-tasks.amazonaws.com }
         phases: [create, update]
         inferred: true
@@ -250,7 +250,7 @@ types:
         if_field: [values.ExecutionRoleArn]
         unless_field: [linked.ExecutionRoleArn]
         actions: [iam:GetRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/${linked.ExecutionRoleArn.Path}}${values.ExecutionRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/}${values.ExecutionRoleArn}"]
         phases: [create, update, delete]
         possible: true
         inferred: true
@@ -265,7 +265,7 @@ types:
         if_field: [values.ExecutionRoleArn]
         unless_field: [linked.ExecutionRoleArn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/${linked.ExecutionRoleArn.Path}}${values.ExecutionRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.ExecutionRoleArn.Path|/}${values.ExecutionRoleArn}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -280,7 +280,7 @@ types:
         if_field: [values.TaskRoleArn]
         unless_field: [linked.TaskRoleArn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/${linked.TaskRoleArn.Path}}${values.TaskRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/}${values.TaskRoleArn}"]
         context: { iam:PassedToService: ecs-tasks.amazonaws.com }
         phases: [create, update]
         inferred: true
@@ -295,7 +295,7 @@ types:
         if_field: [values.TaskRoleArn]
         unless_field: [linked.TaskRoleArn]
         actions: [iam:GetRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/${linked.TaskRoleArn.Path}}${values.TaskRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/}${values.TaskRoleArn}"]
         phases: [create, update, delete]
         possible: true
         inferred: true
@@ -310,7 +310,7 @@ types:
         if_field: [values.TaskRoleArn]
         unless_field: [linked.TaskRoleArn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/${linked.TaskRoleArn.Path}}${values.TaskRoleArn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.TaskRoleArn.Path|/}${values.TaskRoleArn}"]
         phases: [delete]
         possible: true
         inferred: true

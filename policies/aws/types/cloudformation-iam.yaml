@@ -6,7 +6,7 @@ sources:
   handlers: https://pypi.org/project/cfn-lint/1.64.0/
 source: handlers
 
-# A role, user or group of the template has the path `/` unless it sets one. Any other's path is not known.
+# A role, user or group is taken to have the path `/`, unless the template gives it another.
 types:
   "AWS::IAM::Role":
     name_from: RoleName
@@ -79,7 +79,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:AddUserToGroup]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [create]
         inferred: true
       - reason: Give it a password
@@ -107,7 +107,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:AttachRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
         inferred: true
@@ -122,7 +122,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:AttachUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
         inferred: true
@@ -137,7 +137,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:AttachGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         context: { iam:PolicyARN: "arn:${partition}:iam::${account}:policy${self.path}${self.name}" }
         phases: [create]
         inferred: true
@@ -152,7 +152,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:DetachRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -167,7 +167,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:DetachUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -182,7 +182,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:DetachGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -197,7 +197,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:AttachRolePolicy, iam:DetachRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [update]
         possible: true
         inferred: true
@@ -212,7 +212,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:AttachUserPolicy, iam:DetachUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [update]
         possible: true
         inferred: true
@@ -227,7 +227,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:AttachGroupPolicy, iam:DetachGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [update]
         possible: true
         inferred: true
@@ -249,7 +249,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:PutRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those roles
@@ -263,7 +263,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:GetRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [create]
         possible: true
         inferred: true
@@ -277,7 +277,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:PutUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those users
@@ -291,7 +291,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:GetUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [create]
         possible: true
         inferred: true
@@ -305,7 +305,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:PutGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [create]
         inferred: true
       - reason: Read the policy of those groups
@@ -319,7 +319,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:GetGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [create]
         possible: true
         inferred: true
@@ -334,7 +334,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:DeleteRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -349,7 +349,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:DeleteUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -364,7 +364,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:DeleteGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [delete]
         possible: true
         inferred: true
@@ -379,7 +379,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:DeleteRolePolicy, iam:PutRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         phases: [update]
         possible: true
         inferred: true
@@ -394,7 +394,7 @@ types:
         if_field: [values.Users]
         unless_field: [linked.Users]
         actions: [iam:DeleteUserPolicy, iam:PutUserPolicy]
-        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/${linked.Users.Path}}${values.Users}"]
+        resources: ["arn:${partition}:iam::${account}:user${linked.Users.Path|/}${values.Users}"]
         phases: [update]
         possible: true
         inferred: true
@@ -409,7 +409,7 @@ types:
         if_field: [values.Groups]
         unless_field: [linked.Groups]
         actions: [iam:DeleteGroupPolicy, iam:PutGroupPolicy]
-        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/${linked.Groups.Path}}${values.Groups}"]
+        resources: ["arn:${partition}:iam::${account}:group${linked.Groups.Path|/}${values.Groups}"]
         phases: [update]
         possible: true
         inferred: true
@@ -430,7 +430,7 @@ types:
       - reason: Write the policy into the role
         unless_field: [linked.RoleName]
         actions: [iam:PutRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
         phases: [create, update]
       - reason: Read the policy
         if_field: [linked.RoleName]
@@ -440,7 +440,7 @@ types:
       - reason: Read the policy
         unless_field: [linked.RoleName]
         actions: [iam:GetRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
         phases: [create, run, update, delete]
       - reason: Take the policy out of the role
         if_field: [linked.RoleName]
@@ -450,7 +450,7 @@ types:
       - reason: Take the policy out of the role
         unless_field: [linked.RoleName]
         actions: [iam:DeleteRolePolicy]
-        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/${linked.RoleName.Path}}${values.RoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.RoleName.Path|/}${values.RoleName}"]
         phases: [delete]
 
   "AWS::IAM::InstanceProfile":
@@ -473,7 +473,7 @@ types:
         if_field: [values.Roles]
         unless_field: [linked.Roles]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/${linked.Roles.Path}}${values.Roles}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.Roles.Path|/}${values.Roles}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create, update]
         inferred: true

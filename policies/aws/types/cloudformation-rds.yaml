@@ -114,7 +114,7 @@ types:
         if_field: [values.DomainIAMRoleName]
         unless_field: [linked.DomainIAMRoleName]
         actions: [iam:GetRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/${linked.DomainIAMRoleName.Path}}${values.DomainIAMRoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/}${values.DomainIAMRoleName}"]
         phases: [create, update]
         possible: true
         inferred: true
@@ -222,7 +222,7 @@ types:
         if_field: [values.DomainIAMRoleName]
         unless_field: [linked.DomainIAMRoleName]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/${linked.DomainIAMRoleName.Path}}${values.DomainIAMRoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/}${values.DomainIAMRoleName}"]
         context: { iam:PassedToService: rds.amazonaws.com }
         phases: [create, update]
         inferred: true
@@ -397,7 +397,7 @@ types:
         if_field: [values.DomainIAMRoleName]
         unless_field: [linked.DomainIAMRoleName]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/${linked.DomainIAMRoleName.Path}}${values.DomainIAMRoleName}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.DomainIAMRoleName.Path|/}${values.DomainIAMRoleName}"]
         context: { iam:PassedToService: rds.amazonaws.com }
         phases: [create, update]
         inferred: true

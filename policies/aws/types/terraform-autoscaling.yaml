@@ -73,7 +73,7 @@ sets:
       if_field: [linked.launch_template.iam_instance_profile]
       actions: [iam:PassRole]
       resources:
-        - "arn:${partition}:iam::${account}:role${linked.launch_template.linked.iam_instance_profile.linked.role.path|/${linked.launch_template.linked.iam_instance_profile.linked.role.path}}${linked.launch_template.linked.iam_instance_profile.role}"
+        - "arn:${partition}:iam::${account}:role${linked.launch_template.linked.iam_instance_profile.linked.role.path|/}${linked.launch_template.linked.iam_instance_profile.role}"
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [create]
       source: launch-templates
@@ -164,7 +164,7 @@ sets:
       if_field: [linked.mixed_instances_policy.iam_instance_profile]
       actions: [iam:PassRole]
       resources:
-        - "arn:${partition}:iam::${account}:role${linked.mixed_instances_policy.linked.iam_instance_profile.linked.role.path|/${linked.mixed_instances_policy.linked.iam_instance_profile.linked.role.path}}${linked.mixed_instances_policy.linked.iam_instance_profile.role}"
+        - "arn:${partition}:iam::${account}:role${linked.mixed_instances_policy.linked.iam_instance_profile.linked.role.path|/}${linked.mixed_instances_policy.linked.iam_instance_profile.role}"
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [create]
       source: launch-templates

@@ -157,7 +157,7 @@ types:
       - reason: Give EC2 the role in the instance profile
         if_field: [linked.iam_instance_profile]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/${linked.iam_instance_profile.linked.role.path}}${linked.iam_instance_profile.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/}${linked.iam_instance_profile.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create]
         source: handlers
@@ -175,7 +175,7 @@ types:
       - reason: Give EC2 the role in the new instance profile
         if_field: [changed.iam_instance_profile]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/${linked.iam_instance_profile.linked.role.path}}${linked.iam_instance_profile.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.iam_instance_profile.linked.role.path|/}${linked.iam_instance_profile.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [update]
         possible: true

@@ -110,7 +110,7 @@ types:
       - reason: Give ECS the role that registers tasks with the load balancer
         if_field: [values.iam_role]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.iam_role.path|/${linked.iam_role.path}}${values.iam_role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.iam_role.path|/}${values.iam_role}"]
         phases: [create]
         inferred: true
       - reason: Give ECS the role that manages volumes
@@ -233,7 +233,7 @@ types:
       - reason: Give ECS the execution role
         if_field: [values.execution_role_arn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.execution_role_arn.path|/${linked.execution_role_arn.path}}${values.execution_role_arn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.execution_role_arn.path|/}${values.execution_role_arn}"]
         context: { iam:PassedToService: ecs-tasks.amazonaws.com }
         phases: [create]
         source: handlers
@@ -241,7 +241,7 @@ types:
       - reason: Give ECS the task role
         if_field: [values.task_role_arn]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.task_role_arn.path|/${linked.task_role_arn.path}}${values.task_role_arn}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.task_role_arn.path|/}${values.task_role_arn}"]
         context: { iam:PassedToService: ecs-tasks.amazonaws.com }
         phases: [create]
         source: handlers

@@ -30,13 +30,13 @@ sets:
     - reason: Give EC2 the role in the profile
       if_field: [changed.role]
       actions: [iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
+      resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
       context: { iam:PassedToService: "ec2.${dns-suffix}" }
       phases: [update]
       source: handlers
       inferred: true
 
-# The path of a role, user or group that is not in the plan is not known, and so is left a wildcard.
+# A role, user or group that is not in the plan is taken to have the path `/`.
 types:
   aws_iam_role:
     name_from: name
@@ -130,7 +130,7 @@ types:
 
   aws_iam_role_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
     requests:
       - if_field: [linked.role]
         actions: [iam:DeleteRolePolicy, iam:PutRolePolicy]
@@ -144,7 +144,7 @@ types:
 
   aws_iam_role_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
     requests:
       - if_field: [linked.role]
         actions: [iam:AttachRolePolicy, iam:DetachRolePolicy]
@@ -161,7 +161,7 @@ types:
 
   aws_iam_user_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
     requests:
       - if_field: [linked.user]
         actions: [iam:DeleteUserPolicy, iam:PutUserPolicy]
@@ -175,7 +175,7 @@ types:
 
   aws_iam_user_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
     requests:
       - if_field: [linked.user]
         actions: [iam:AttachUserPolicy, iam:DetachUserPolicy]
@@ -192,7 +192,7 @@ types:
 
   aws_iam_group_policy:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/${linked.group.path}}${values.group}"]
+    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/}${values.group}"]
     needs:
       - reason: Change the policy
         if_field: [self.changed]
@@ -202,7 +202,7 @@ types:
 
   aws_iam_group_policy_attachment:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/${linked.group.path}}${values.group}"]
+    resources: ["arn:${partition}:iam::${account}:group${linked.group.path|/}${values.group}"]
     needs:
       - reason: Attach the policy to the group
         actions: [iam:AttachGroupPolicy]
@@ -215,19 +215,19 @@ types:
 
   aws_iam_role_policies_exclusive:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/${linked.role_name.path}}${values.role_name}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/}${values.role_name}"]
 
   aws_iam_role_policy_attachments_exclusive:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/${linked.role_name.path}}${values.role_name}"]
+    resources: ["arn:${partition}:iam::${account}:role${linked.role_name.path|/}${values.role_name}"]
 
   aws_iam_policy_attachment:
     borrowed: true
     resources:
       - "arn:${partition}:iam::${account}:policy/${values.policy_arn}"
-      - "arn:${partition}:iam::${account}:role${linked.roles.path|/${linked.roles.path}}${values.roles}"
-      - "arn:${partition}:iam::${account}:user${linked.users.path|/${linked.users.path}}${values.users}"
-      - "arn:${partition}:iam::${account}:group${linked.groups.path|/${linked.groups.path}}${values.groups}"
+      - "arn:${partition}:iam::${account}:role${linked.roles.path|/}${values.roles}"
+      - "arn:${partition}:iam::${account}:user${linked.users.path|/}${values.users}"
+      - "arn:${partition}:iam::${account}:group${linked.groups.path|/}${values.groups}"
     needs:
       - reason: Attach the policy to roles
         if_field: [values.roles]
@@ -263,12 +263,12 @@ types:
   aws_iam_user_group_membership:
     borrowed: true
     resources:
-      - "arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"
-      - "arn:${partition}:iam::${account}:group${linked.groups.path|/${linked.groups.path}}${values.groups}"
+      - "arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"
+      - "arn:${partition}:iam::${account}:group${linked.groups.path|/}${values.groups}"
 
   aws_iam_access_key:
     borrowed: true
-    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/${linked.user.path}}${values.user}"]
+    resources: ["arn:${partition}:iam::${account}:user${linked.user.path|/}${values.user}"]
 
   aws_iam_policy:
     name_from: name
@@ -295,7 +295,7 @@ types:
     name_from: name
     resources:
       - "arn:${partition}:iam::${account}:instance-profile${self.path}${self.name}"
-      - "arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"
+      - "arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"
     needs:
       - reason: Tag the new instance profile
         if_field: [values.tags_all]
@@ -307,7 +307,7 @@ types:
       - reason: Give EC2 the role in the profile
         if_field: [values.role]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/${linked.role.path}}${values.role}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.role.path|/}${values.role}"]
         context: { iam:PassedToService: "ec2.${dns-suffix}" }
         phases: [create]
         source: handlers

@@ -94,7 +94,7 @@ sets:
     - reason: Give RDS the role that joins the directory
       if_field: [changed.domain_iam_role_name]
       actions: [iam:PassRole]
-      resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/${linked.domain_iam_role_name.path}}${values.domain_iam_role_name}"]
+      resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/}${values.domain_iam_role_name}"]
       context: { iam:PassedToService: rds.amazonaws.com }
       phases: [update]
       source: handlers
@@ -167,7 +167,7 @@ types:
       - reason: Give RDS the role that joins the directory
         if_field: [values.domain_iam_role_name]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/${linked.domain_iam_role_name.path}}${values.domain_iam_role_name}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/}${values.domain_iam_role_name}"]
         context: { iam:PassedToService: rds.amazonaws.com }
         phases: [create]
         source: handlers
@@ -242,7 +242,7 @@ types:
       - reason: Give RDS the role that joins the directory
         if_field: [values.domain_iam_role_name]
         actions: [iam:PassRole]
-        resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/${linked.domain_iam_role_name.path}}${values.domain_iam_role_name}"]
+        resources: ["arn:${partition}:iam::${account}:role${linked.domain_iam_role_name.path|/}${values.domain_iam_role_name}"]
         context: { iam:PassedToService: rds.amazonaws.com }
         phases: [create]
         source: handlers
