@@ -7,6 +7,7 @@ sources:
 source: calls
 features:
   aks: { about: Discover an AKS cluster's identities and subnets, default: true }
+  workload-identity: { about: "Read the identities, federated credentials and key vaults that pods use", default: true }
   pim: { about: Say when an eligible role would close a gap, default: true }
 identities:
   caller:
@@ -28,4 +29,11 @@ identities:
       - reason: Read the cluster and its subnets
         when: [aks]
         actions: [Microsoft.ContainerService/managedClusters/read, Microsoft.Network/virtualNetworks/subnets/read]
+        inferred: true
+      - reason: Read the identities, federated credentials and key vaults that pods use
+        when: [workload-identity]
+        actions:
+          - Microsoft.ManagedIdentity/userAssignedIdentities/read
+          - Microsoft.ManagedIdentity/userAssignedIdentities/federatedIdentityCredentials/read
+          - Microsoft.KeyVault/vaults/read
         inferred: true

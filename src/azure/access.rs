@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::assignments::Assignments;
 use super::cluster::{Cluster, Subnet};
+use super::directory::{Credential, Directory};
+use super::federation::{is_nearly, may_be_for_a_pod};
 use super::rbac::{
     Assignment, Deny, Lock, Operation, Plane, PrincipalKind, Registration, Role, SecurityPrincipal,
 };
 use super::unresolved::UnresolvedNames;
+use super::vault_access::VaultMode;
 use super::{Id, Scope, roles};
 use crate::model::{Fact, Unread};
 
@@ -54,6 +57,13 @@ pub struct ArmAnswers {
     /// What providers say of the operations that `can` asks about, by lower-case name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub planes: BTreeMap<String, Plane>,
+    #[serde(skip_serializing_if = "Directory::is_empty")]
+    pub directory: Directory,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub vaults: BTreeMap<Scope, Fact<VaultMode>>,
+    /// Why a subscription's vaults could not be listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vaults_unlisted: Option<Unread>,
     /// Other credentials than the caller's read the assignments.
     #[serde(skip)]
     pub were_read_by_another: bool,
@@ -168,11 +178,37 @@ impl Access {
         self.answers.clusters.values().filter_map(Fact::present)
     }
 
+    /// The object id that goes with a client id.
+    pub fn object_id_of(&self, client: &Id) -> Option<&Id> {
+        let of_cluster = || {
+            let mut parts = self.clusters().flat_map(Cluster::identities);
+            let (_, own) = parts.find(|(_, own)| own.client_id.as_ref() == Some(client))?;
+            Some(&own.object_id)
+        };
+        let listed = self.answers.directory.identities.get(client);
+        listed.map(|it| &it.object_id).or_else(of_cluster)
+    }
+
+    /// Whether it is a known cluster's, or nearly.
+    pub fn is_an_issuer(&self, url: &str) -> bool {
+        let planned = self.answers.directory.planned.issuers.values();
+        let planned = planned.map(|it| it.url.present().unwrap_or(&it.reference));
+        let listed = self.clusters().filter_map(|it| it.oidc_issuer.present());
+        planned.chain(listed).any(|own| is_nearly(own, url))
+    }
+
+    /// The federated credentials that may be for a pod, each with its holder.
+    pub fn credentials_of_pods(&self) -> impl Iterator<Item = (&Scope, &Credential)> {
+        let all = self.answers.directory.all_credentials();
+        all.filter(|(_, it)| may_be_for_a_pod(it, |url| self.is_an_issuer(url)))
+    }
+
     pub fn kind_of(&self, principal: &Id) -> Option<PrincipalKind> {
         let in_cluster = || {
             self.clusters()
                 .flat_map(Cluster::identities)
                 .any(|(_, own)| own.object_id == *principal)
+                || self.answers.directory.with_object_id(principal).is_some()
         };
         let caller = self
             .answers
@@ -263,5 +299,8 @@ impl ArmAnswers {
         self.clusters.extend(other.clusters);
         self.subnets.extend(other.subnets);
         self.anywhere.extend(other.anywhere);
+        self.directory.absorb(other.directory);
+        self.vaults.extend(other.vaults);
+        self.vaults_unlisted = other.vaults_unlisted.or(self.vaults_unlisted.take());
     }
 }

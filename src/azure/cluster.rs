@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Id, Scope};
 use crate::input::Document;
+use crate::model::Fact;
 
 /// One managed cluster.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Cluster {
     pub kubelet: Option<ManagedIdentity>,
     /// Those that are on, by name in lower case.
     pub add_ons: BTreeMap<String, Option<ManagedIdentity>>,
+    /// Absent where it is off.
+    #[serde(default)]
+    pub oidc_issuer: Fact<String>,
     /// Values for a workload's variables.
     pub variables: BTreeMap<String, Vec<String>>,
     /// A workload's features that this cluster has on.

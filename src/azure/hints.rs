@@ -126,15 +126,6 @@ pub fn may_be_misplaced(row: &Assignment) -> bool {
 
 /// Azure answers a listing for a client id with no rows, just as for a principal without roles.
 pub fn mistaken_id(access: &Access, principal: &Id) -> Option<Hint> {
-    let mut identities = access.clusters().flat_map(Cluster::identities);
-    if let Some((part, identity)) = identities.find(|(_, identity)| {
-        identity.client_id.as_ref() == Some(principal) && identity.object_id != *principal
-    }) {
-        return Some(Hint::ClientIdOf {
-            part: part.to_string(),
-            object_id: identity.object_id.to_string(),
-        });
-    }
     let has_none = match access.answers.anywhere.get(principal) {
         Some(rows) => rows.is_empty(),
         None => {

@@ -5,6 +5,8 @@
 
 pub mod access;
 pub mod cluster;
+pub mod directory;
+pub mod federation;
 pub mod fix;
 pub mod hints;
 pub mod import;
@@ -15,6 +17,7 @@ pub mod question;
 pub mod rbac;
 pub mod roles;
 pub mod unresolved;
+pub mod vault_access;
 pub mod view;
 
 mod assignments;

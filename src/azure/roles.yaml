@@ -55,6 +55,15 @@ roles:
       - data_actions:
           - Microsoft.KeyVault/vaults/secrets/getSecret/action
           - Microsoft.KeyVault/vaults/secrets/readMetadata/action
+  - name: Key Vault Certificate User
+    id: db79e9a7-68ee-4b58-9aeb-b90e7c24fcba
+    suggest_for: Microsoft.KeyVault
+    permissions:
+      - data_actions:
+          - Microsoft.KeyVault/vaults/certificates/read
+          - Microsoft.KeyVault/vaults/secrets/getSecret/action
+          - Microsoft.KeyVault/vaults/secrets/readMetadata/action
+          - Microsoft.KeyVault/vaults/keys/read
   - name: Disk Encryption Set Operator for Managed Disks
     id: 136d308c-0937-4a49-9bd7-edfb42adbffc
     suggest_for: Microsoft.Compute
@@ -234,6 +243,21 @@ roles:
           - Microsoft.KeyVault/vaults/*/read
           - Microsoft.KeyVault/operations/read
         data_actions: [Microsoft.KeyVault/vaults/secrets/*]
+  - name: Key Vault Administrator
+    id: 00482a5a-887f-4fb3-b363-3b7fe8e74483
+    permissions:
+      - actions:
+          - Microsoft.Authorization/*/read
+          - Microsoft.Insights/alertRules/*
+          - Microsoft.Resources/deployments/*
+          - Microsoft.Resources/subscriptions/resourceGroups/read
+          - Microsoft.Support/*
+          - Microsoft.KeyVault/checkNameAvailability/read
+          - Microsoft.KeyVault/deletedVaults/read
+          - Microsoft.KeyVault/locations/*/read
+          - Microsoft.KeyVault/vaults/*/read
+          - Microsoft.KeyVault/operations/read
+        data_actions: [Microsoft.KeyVault/vaults/*]
   - name: Managed Identity Contributor
     id: e40ec5ca-96e0-45a2-b4ff-59039f2c2b59
     suggest_for: Microsoft.ManagedIdentity

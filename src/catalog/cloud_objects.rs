@@ -89,10 +89,10 @@ impl CloudObjects {
     }
 
     /// Whether a map of annotations names a cloud identity.
-    pub fn has_identity(&self, annotations: &Node, except: Option<&str>) -> bool {
+    pub fn has_identity(&self, annotations: &Node, except: &[&str]) -> bool {
         let names = self.annotations.iter();
         names
-            .filter(|name| Some(name.as_str()) != except)
+            .filter(|name| !except.contains(&name.as_str()))
             .any(|name| {
                 annotations
                     .get(name)

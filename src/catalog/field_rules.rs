@@ -11,10 +11,10 @@ use super::field_settings::{AccountNames, FieldSettings};
 use super::field_test::{FieldTest, verify_path};
 use super::field_value::{FieldCondition, FieldValues, Found};
 use super::request_rule::RequestRule;
-use super::service_accounts::ROLE_ANNOTATION;
+use super::service_accounts::{as_principal, identity_annotation};
 use crate::input::{Fields, Spanned};
 use crate::model::reason::Unchecked;
-use crate::model::{Error, Origin, Result, Truth};
+use crate::model::{Cloud, Error, Origin, Result, Truth};
 
 /// The kind of a TKG cluster config.
 pub const TKG_CONFIG: &str = "tkg-config";
@@ -31,6 +31,11 @@ pub const TERRAFORM: &str = "terraform/";
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FieldRules {
+    /// Their workload's, once the catalog has handed them out.
+    #[serde(skip)]
+    cloud: Option<Cloud>,
+    /// A list, with each of whose items the document is read as if it had no other.
+    pub one_for_each: Option<String>,
     /// A document concerns this workload if one of these holds. Default: every one does.
     #[serde(default)]
     select: Vec<FieldCondition>,
@@ -39,7 +44,7 @@ pub struct FieldRules {
     pub part_of: Option<Whole>,
     /// The field that names the deployment. Default: metadata.name.
     pub id: Option<String>,
-    /// Fields that hold YAML as text, and that rules look into.
+    /// Fields that hold YAML as text, or lists of such texts, and that rules look into.
     #[serde(default)]
     pub embedded: Vec<String>,
     /// A feature is on if one of its conditions holds, and off if none does.
@@ -120,9 +125,11 @@ impl AccountRule {
         &self,
         reader: &mut FieldReader<'a>,
         document: Fields<'a>,
+        cloud: Cloud,
     ) -> Result<AccountNames> {
         let names = self.name.find(reader, document)?.into_iter();
         let mut account = AccountNames {
+            cloud,
             identity: self.identity.clone(),
             names: names.map(Found::into_text).collect(),
             namespace: self.namespace.texts(reader, document)?.pop(),
@@ -137,7 +144,8 @@ impl AccountRule {
                 None => {}
             }
             account.namespace = account.namespace.or(text("release.namespace".to_owned())?);
-            let role = text(format!("{at}.annotations.{ROLE_ANNOTATION}"))?;
+            let role = text(format!("{at}.annotations.{}", identity_annotation(cloud)))?;
+            let role = role.map(|value| as_principal(cloud, &value));
             account.role = role.filter(|_| is_made).or(account.role);
         }
         if account.names.is_empty() && account.role.is_some() {
@@ -148,6 +156,17 @@ impl AccountRule {
 }
 
 impl FieldRules {
+    pub(super) fn on(&self, cloud: Cloud) -> Self {
+        Self {
+            cloud: Some(cloud),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_for(&self, cloud: Cloud) -> bool {
+        self.cloud == Some(cloud)
+    }
+
     /// Whether the document concerns the workload.
     pub fn selects(&self, document: Fields<'_>) -> Result<bool> {
         let reader = &mut FieldReader::new(document, Unset::IsDefault);
@@ -210,7 +229,10 @@ impl FieldRules {
     pub fn accounts(&self, document: Fields<'_>, unset: Unset) -> Result<Vec<AccountNames>> {
         let reader = &mut FieldReader::new(document, unset);
         let rules = self.service_accounts.iter();
-        rules.map(|rule| rule.apply(reader, document)).collect()
+        let cloud = self.cloud.unwrap_or(Cloud::Aws);
+        rules
+            .map(|rule| rule.apply(reader, document, cloud))
+            .collect()
     }
 
     fn unchecked_parts<'a>(
@@ -252,7 +274,11 @@ impl FieldRules {
             rule.verify().map_err(on(rule.line))?;
         }
         let mut remarks = self.unseen.keys().chain(self.assumed.keys());
-        let mut paths = self.id.iter().chain(&self.embedded);
+        let mut paths = self
+            .id
+            .iter()
+            .chain(&self.embedded)
+            .chain(&self.one_for_each);
         conditions(&self.select)
             .and(remarks.try_for_each(|test| FieldTest::verify(test)))
             .and(paths.try_for_each(|path| verify_path(path)))

@@ -9,7 +9,7 @@ use super::selection::{NamedPrincipal, Selection, Variables};
 use super::workload::Identity;
 use crate::input::placeholder::{as_pattern, is_final};
 use crate::model::reason::Unchecked;
-use crate::model::{ConfigUnseen, Origin, Pattern, Truth, split_identity};
+use crate::model::{Cloud, ConfigUnseen, Origin, Pattern, Truth, split_identity};
 
 /// Of one document, or of all that make up a deployment.
 #[derive(Clone, Default)]
@@ -29,6 +29,7 @@ pub struct FieldSettings {
 /// The service accounts that a document names.
 #[derive(Clone)]
 pub struct AccountNames {
+    pub cloud: Cloud,
     pub identity: Option<String>,
     /// `None` for one whose name is not known.
     pub names: Vec<Option<String>>,

@@ -201,6 +201,13 @@ impl FieldValues {
 
 impl FieldValue {
     fn find<'a>(&self, reader: &mut FieldReader<'a>, item: Fields<'a>) -> Result<Vec<Found>> {
+        if self
+            .from
+            .iter()
+            .any(|path| self.is_for_other_shape(path, item))
+        {
+            return Ok(Vec::new());
+        }
         let mut texts = reader.texts(&self.from, item)?;
         if texts.is_empty() {
             texts = reader.texts(&self.or, item)?;
@@ -231,6 +238,16 @@ impl FieldValue {
         )
     }
 
+    /// A field that is either a map or a list has a way for each, and a test of `PATH.*` tells them apart.
+    fn is_for_other_shape(&self, path: &str, item: Fields<'_>) -> bool {
+        let is_map = |test: &String| match FieldTest::new(test) {
+            own @ FieldTest::HasKeys(map) if path.starts_with(map) => Some(own.holds(item)),
+            _ => None,
+        };
+        matches!(self.if_field.as_slice(), [only] if is_map(only) == Some(false))
+            || self.unless_field.iter().any(|it| is_map(it) == Some(true))
+    }
+
     fn shaped(&self, text: String) -> Option<Found> {
         let Some(Expression(expression)) = &self.r#match else {
             let shape = self.r#as.as_ref();
@@ -243,7 +260,7 @@ impl FieldValue {
         };
         let mut shaped = String::new();
         groups.expand(self.r#as.as_deref().unwrap_or("$0"), &mut shaped);
-        Some(Found::Text(shaped))
+        (!shaped.is_empty()).then_some(Found::Text(shaped))
     }
 }
 

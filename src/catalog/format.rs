@@ -103,7 +103,7 @@ pub struct Identity {
     pub about: String,
     /// Who it is unless --principal says otherwise.
     pub principal: Option<Spanned<String>>,
-    /// On AWS, who assumes its role: pod, eks-pod, ec2, or a service such as eks.amazonaws.com.
+    /// On AWS, who assumes its role: pod, eks-pod, ec2, or a service such as eks.amazonaws.com. On Azure, pod.
     pub runs_on: Option<Spanned<String>>,
     /// The names that its Kubernetes service account usually has, where they do not hold the workload's.
     #[serde(default)]

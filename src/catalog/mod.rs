@@ -43,7 +43,10 @@ pub use request_rule::{DescribedRequest, RequestRule};
 pub use resource_type::{ResourceType, Wanted};
 pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
 pub use selection::{MainIdentity, NamedPrincipal, PodAccount, Selection, Variables};
-pub use service_accounts::{AUDIENCE_ANNOTATION, ROLE_ANNOTATION};
+pub use service_accounts::{
+    AUDIENCE_ANNOTATION, CLIENT, CLIENT_ANNOTATION, ROLE_ANNOTATION, as_principal,
+    identity_annotation,
+};
 pub use store::Catalog;
 pub use template::Template;
 pub use tool::{DEPLOYER, LIFECYCLE, Tool};

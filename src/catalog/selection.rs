@@ -100,6 +100,8 @@ pub struct PodAccount {
     pub audience: Option<String>,
     /// Its role comes from EKS Pod Identity, and not from an annotation.
     pub is_by_association: bool,
+    /// On Azure, files say that it signs in with its own token.
+    pub is_federated: bool,
 }
 
 impl PodAccount {

@@ -11,7 +11,7 @@ use super::field_rules::FieldRules;
 use super::format::{Loaded, Schema, split_version};
 use super::{Tool, Workload, resolve};
 use crate::input::{Document, Source};
-use crate::model::{Error, Origin, Result};
+use crate::model::{Cloud, Error, Origin, Result};
 
 struct BuiltIn {
     name: &'static str,
@@ -180,25 +180,28 @@ impl Catalog {
         let mut all = IndexMap::new();
         // A user's file that replaces a built-in one keeps its rules, unless it has its own for the kind.
         for built_in in naming(kind) {
-            if let Some(rules) = self.parse(built_in)?.file.documents.get(kind) {
-                all.insert(built_in.name.to_owned(), rules.value.clone());
+            let file = &self.parse(built_in)?.file;
+            if let Some(rules) = file.documents.get(kind) {
+                all.insert(built_in.name.to_owned(), rules.on(file.cloud));
             }
         }
         for user in &self.users {
             if let Some(rules) = user.file.documents.get(kind) {
-                all.insert(user.file.name.clone(), rules.value.clone());
+                all.insert(user.file.name.clone(), rules.on(user.file.cloud));
             }
         }
         Ok(all.into_iter().collect())
     }
 
     /// The workload and identity that usually run as a service account of this name.
-    pub fn runs_as(&self, account: &str) -> Result<Option<(String, String)>> {
+    pub fn runs_as(&self, account: &str, cloud: Cloud) -> Result<Option<(String, String)>> {
         let built_in = naming(account).map(|file| self.file(Schema::Workload, file.name));
         for loaded in self.users.iter().cloned().map(Ok).chain(built_in) {
             let file = &loaded?.file;
             for (identity, written) in &file.identities {
-                if written.service_accounts.iter().any(|name| name == account) {
+                if file.cloud == cloud
+                    && written.service_accounts.iter().any(|name| name == account)
+                {
                     return Ok(Some((file.name.clone(), identity.clone())));
                 }
             }

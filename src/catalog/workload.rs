@@ -168,9 +168,10 @@ impl Workload {
         };
         let of_trust = TRUST_VARIABLES
             .into_iter()
+            .filter(|name| self.cloud == Cloud::Aws || *name != "assumed-by")
             .filter(move |_| runs_on().next().is_some());
         let cluster = (!self.variables.contains_key("cluster")
-            && runs_on().any(|way| *way == RunsOn::EksPod))
+            && runs_on().any(|way| *way == RunsOn::EksPod || self.cloud == Cloud::Azure))
         .then_some("cluster");
         self.variables
             .keys()
@@ -182,7 +183,7 @@ impl Workload {
 
     /// Every name that `--with` may switch on.
     pub fn feature_names(&self) -> impl Iterator<Item = &str> {
-        let has_pod = self.pod_identities().next().is_some();
+        let has_pod = self.cloud == Cloud::Aws && self.pod_identities().next().is_some();
         self.features
             .keys()
             .map(String::as_str)

@@ -75,10 +75,10 @@ fn select<'a>(resource: &'a Resource, describer: &mut Describer<'_>) -> Result<V
     if let Some(variables) = cluster_api::topology_variables(&view.document.root) {
         view.relate("variables", variables);
     }
-    let selecting = describer.selecting(&kind, &view)?.into_iter();
-    let selected = |rules| Selected {
+    let selecting = describer.selecting_each(&kind, &view)?.into_iter();
+    let selected = |(rules, view)| Selected {
         resource,
-        view: view.clone(),
+        view,
         rules,
     };
     Ok(selecting.map(selected).collect())

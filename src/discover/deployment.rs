@@ -6,7 +6,7 @@ use crate::aws::live::SignIn;
 use crate::azure::Id;
 use crate::azure::live::{AzureCloud, ClientSecret};
 use crate::catalog::{MainIdentity, Selection, Workload};
-use crate::model::{ConfigAssumption, DeploymentId, Origin};
+use crate::model::{Cloud, ConfigAssumption, DeploymentId, Origin};
 
 /// One instance of a workload, such as a cluster or a copy of an add-on. A run has any number of each workload.
 #[derive(Clone)]
@@ -32,11 +32,12 @@ impl Deployment {
         }
     }
 
-    /// One for a service account of no known workload. Until it is given one, it stands for all Pod Identity associations.
-    pub fn of_service_accounts() -> Self {
+    /// One for a service account of no known workload. Until it is given one, it stands for all Pod Identity associations,
+    /// or all federated credentials.
+    pub fn of_service_accounts(cloud: Cloud) -> Self {
         Self::new(Selection {
             main: MainIdentity::Elsewhere,
-            ..Selection::new(Workload::of_service_accounts())
+            ..Selection::new(Workload::of_service_accounts(cloud))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A document → what it says of each workload whose field rules select it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use super::deployment::Deployment;
 use crate::aws::arn::check_region;
 use crate::catalog::{AccountNames, Catalog, FieldRules, FieldSettings, Unset};
 use crate::input::placeholder::{is_final, take_defaults};
-use crate::input::{Document, KeyMatch, Node, Source};
+use crate::input::{Document, KeyMatch, Node, Source, Value};
 use crate::model::{ConfigAssumption, DeploymentId, Error, Origin, Result, Truth};
 
 /// The key under which rules find what other documents say of one.
@@ -58,6 +59,23 @@ impl View {
         }
     }
 
+    /// With each item in the place of the whole list.
+    fn for_each(&self, list: Option<&str>) -> Vec<Cow<'_, Self>> {
+        let found = list.and_then(|path| Some((path, self.document.root.at(path)?.items())));
+        let Some((path, items @ [_, _, ..])) = found else {
+            return vec![Cow::Borrowed(self)];
+        };
+        let mut rest = self.clone();
+        (rest.document.root).set(path.split('.'), Node::new(0, Value::Null));
+        let with_only = |item: &Node| {
+            let mut view = rest.clone();
+            view.document.origin = view.document.origin.on_line(item.line);
+            view.document.root.set(path.split('.'), item.clone());
+            Cow::Owned(view)
+        };
+        items.iter().map(with_only).collect()
+    }
+
     /// Adds something that another document says.
     pub fn relate(&mut self, name: &str, mut node: Node) {
         node.move_to(self.document.root.line);
@@ -94,6 +112,19 @@ impl<'a> Describer<'a> {
         for rules in self.rules(kind)?.iter() {
             if rules.fields.selects(view.document.fields(view.keys))? {
                 selecting.push(rules.clone());
+            }
+        }
+        Ok(selecting)
+    }
+
+    /// The same, each with the document as it reads it: once, or once for each item of a list.
+    pub fn selecting_each(&mut self, kind: &str, view: &View) -> Result<Vec<(Rules, View)>> {
+        let mut selecting = Vec::new();
+        for rules in self.rules(kind)?.iter() {
+            for view in view.for_each(rules.fields.one_for_each.as_deref()) {
+                if rules.fields.selects(view.document.fields(view.keys))? {
+                    selecting.push((rules.clone(), view.into_owned()));
+                }
             }
         }
         Ok(selecting)
@@ -202,8 +233,15 @@ impl Description {
 fn with_embedded(document: &Document, paths: &[String]) -> Result<Document> {
     let mut opened = document.clone();
     for path in paths {
-        if let Some(text) = document.root.at(path) {
-            let tree = embedded_tree(text, path, &document.origin)?;
+        if let Some(found) = opened.root.at(path) {
+            let tree_of = |text| embedded_tree(text, path, &document.origin);
+            let tree = match &found.value {
+                Value::List(items) => {
+                    let trees = items.iter().map(tree_of).collect::<Result<_>>()?;
+                    Node::new(found.line, Value::List(trees))
+                }
+                _ => tree_of(found)?,
+            };
             opened.root.set(path.split('.'), tree);
         }
     }

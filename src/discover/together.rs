@@ -57,6 +57,7 @@ impl Together {
             releases: charts.releases,
             made_roles,
             named_workloads,
+            are_bystanders: false,
         };
         Self { configs, pods }
     }
@@ -79,7 +80,7 @@ impl Together {
 fn own_accounts(resource: &Resource) -> Vec<Account> {
     let document = &resource.document;
     match (resource.kind(), resource.format) {
-        (Some("ServiceAccount"), _) => Account::of_object(resource).into_iter().collect(),
+        (Some("ServiceAccount"), _) => Account::of_object(resource),
         (Some("Kustomization" | "Component"), _) => Account::in_patches(resource),
         (None, None) => Account::in_values(&document.root, None, &document.origin),
         _ => Vec::new(),

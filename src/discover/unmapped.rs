@@ -3,7 +3,7 @@
 use super::resource::Resource;
 use super::{install_config, tkg};
 use crate::azure::import::is_azure;
-use crate::catalog::{CloudObjects, ROLE_ANNOTATION};
+use crate::catalog::{CLIENT_ANNOTATION, CloudObjects, ROLE_ANNOTATION};
 use crate::input::{Kind, Node, Value};
 use crate::model::reason::Unchecked;
 use crate::model::{Bystander, Error, InputState, Result};
@@ -19,7 +19,7 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
         && document
             .root
             .at("metadata.annotations")
-            .is_some_and(|all| objects.has_identity(all, None))
+            .is_some_and(|all| objects.has_identity(all, &[]))
     {
         return unchecked(Unchecked::ServiceAccount(
             resource.name().unwrap_or_default().to_owned(),
@@ -35,7 +35,7 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
     if resource.format == Some(Kind::KubernetesObject)
         && resource.kind() != Some("CustomResourceDefinition")
         && let Some(kind) = resource.group_and_kind()
-        && (embeds_more(&document.root, objects, None) || uses_a_role(resource))
+        && (embeds_more(&document.root, objects, &[]) || uses_a_role(resource))
     {
         return unchecked(Unchecked::Nested(kind));
     }
@@ -92,7 +92,7 @@ fn nested(node: &Node, objects: &CloudObjects) -> Option<String> {
 }
 
 /// Whether it hands a cloud identity on, as a HelmRelease's values do, or holds a manifest as text, as a patch does.
-fn embeds_more(node: &Node, objects: &CloudObjects, except: Option<&str>) -> bool {
+fn embeds_more(node: &Node, objects: &CloudObjects, except: &[&str]) -> bool {
     let within = |child: &Node| embeds_more(child, objects, except);
     match &node.value {
         Value::List(items) => items.iter().any(within),
@@ -131,7 +131,8 @@ pub fn names_a_role(node: &Node) -> bool {
 /// The kind to report, if a part of a document whose role annotations are checked holds more that concerns a cloud.
 pub fn besides_roles(part: &Node, resource: &Resource, objects: &CloudObjects) -> Option<String> {
     let own = || resource.group_and_kind().unwrap_or("values".to_owned());
-    nested(part, objects).or_else(|| embeds_more(part, objects, Some(ROLE_ANNOTATION)).then(own))
+    nested(part, objects)
+        .or_else(|| embeds_more(part, objects, &[ROLE_ANNOTATION, CLIENT_ANNOTATION]).then(own))
 }
 
 /// Why a file that the user named says nothing about what is needed.

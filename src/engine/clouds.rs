@@ -33,7 +33,12 @@ impl Clouds {
         report.assumptions.extend(judge::assumptions(roster));
         // Files that name many identities get a report, which the gate does not let pass.
         let is_of_files = |subject: Subject| {
-            subject.pod().is_some() || matches!(subject.principal, PrincipalRef::Withheld(_))
+            let is_azures_pod = subject.target.cloud() == Cloud::Azure
+                && subject.declared_runs_on().is_some()
+                && matches!(subject.principal, PrincipalRef::InFile { .. });
+            is_azures_pod
+                || subject.pod().is_some()
+                || matches!(subject.principal, PrincipalRef::Withheld(_))
         };
         let mut standings = report.identities.iter().map(|checked| checked.standing);
         let is_only_unbound = standings.len() > 0 && standings.all(|it| it == Standing::Unbound);

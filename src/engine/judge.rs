@@ -6,10 +6,10 @@ use super::focus::Asked;
 use super::provider::{Assessment, Binding, Bound, Provider, Purpose};
 use super::roster::Roster;
 use super::target::Target;
-use crate::model::reason::{Basis, Reading};
+use crate::model::reason::{Basis, FederationReason, Reading};
 use crate::model::{
-    Advice, Assumption, Cause, CheckedIdentity, Error, Finding, Judgement, Reason, Report, Result,
-    Standing, Unseen,
+    Advice, Assumption, Cause, CheckedIdentity, Cloud, Error, Finding, Judgement, Reason, Report,
+    Result, Standing, Unseen,
 };
 
 /// Reads, binds and judges. `keep` is given the access that was read.
@@ -121,7 +121,12 @@ fn as_bound<Principal, Details>(bound: &Bound<Principal, Details>) -> Assessment
             Some(Basis::NamedByFile(file.to_string())),
             Some(Judgement::denied(
                 Cause::IdentityMissing,
-                Reason::MalformedRole(text.clone()),
+                match bound.subject.target.cloud() {
+                    Cloud::Aws => Reason::MalformedRole(text.clone()),
+                    Cloud::Azure => {
+                        Reason::Federation(FederationReason::NotAClientId(text.clone()))
+                    }
+                },
             )),
         ),
         Binding::ClusterUnread(why) => (

@@ -161,7 +161,7 @@ impl Subject {
         selection.is_some_and(|it| it.main == MainIdentity::Elsewhere)
     }
 
-    /// Whether it stands for all the Pod Identity associations that are found.
+    /// Whether it stands for all the Pod Identity associations, or federated credentials, that are found.
     pub fn is_every_association(&self) -> bool {
         self.is_only_assumed() && self.pod().is_none()
     }

@@ -51,6 +51,18 @@ pub enum Advice {
         scope: TerraformScope,
         principal: String,
     },
+    /// Let its pod sign in as it.
+    Federate {
+        to: SubjectName,
+        fix: CredentialFix,
+    },
+    /// Each permission is `KIND/VERB`. There is no command for what a plan makes.
+    AddAccessPolicy {
+        to: SubjectName,
+        vault: String,
+        permissions: BTreeSet<String>,
+        command: Option<String>,
+    },
     /// The role files lack operations or scopes.
     WidenRole(Option<Rerun>),
     /// No built-in role grants these operations.
@@ -78,6 +90,19 @@ pub enum Advice {
 pub struct Step {
     pub about: String,
     pub command: Option<String>,
+}
+
+/// How to come by the federated credential that a pod needs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum CredentialFix {
+    Command(String),
+    /// Change the one at `address`, or add one. `issuer` is an expression.
+    InTerraform {
+        address: Option<String>,
+        issuer: String,
+        subject: String,
+        audience: String,
+    },
 }
 
 /// When an Azure role can be assigned.

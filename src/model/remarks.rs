@@ -41,6 +41,9 @@ pub enum Unseen {
     SubscriptionLocks,
     EligibleRoles,
     ProviderRegistration,
+    /// Those that would be judged if the pod were described.
+    FederatedCredentials,
+    WorkloadIdentityWebhook,
     AzurePolicy,
     Lighthouse,
 }
@@ -92,6 +95,8 @@ pub enum Assumption {
     SubscriptionUnnamed,
     BuiltInRolesUnchanged,
     ScopeWillInherit(String),
+    /// This is the only cluster in the files.
+    PodsRunIn(String),
     NoRouteTable,
     /// The subnet is delegated, unless this feature is on.
     SubnetDelegated {

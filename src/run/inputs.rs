@@ -7,6 +7,7 @@ use super::folder::Folders;
 use super::spec::CheckSpec;
 use super::{deployer, evidence};
 use crate::aws::import::cloudformation::StackTemplate;
+use crate::azure::Scope;
 use crate::azure::cluster::ClusterComponent;
 use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection, Tool};
 use crate::discover::{Deployment, Files, Inventory, Signs, Surroundings, discover};
@@ -149,13 +150,19 @@ impl Inputs {
                 ))));
             }
         }
+        if checks_every_credential(spec, &targets, evidence.as_ref()) {
+            let every = Deployment::of_service_accounts(Cloud::Azure);
+            targets.push(Target::of_deployment(every));
+        }
         if spec.workloads.is_empty()
             && spec.question.is_none()
             && (plans_associations
                 || (found.aws_auth.is_empty()
                     && names_an_eks_cluster(spec, &targets, evidence.as_ref())))
         {
-            targets.push(Target::of_deployment(Deployment::of_service_accounts()));
+            targets.push(Target::of_deployment(Deployment::of_service_accounts(
+                Cloud::Aws,
+            )));
         }
         let plans = match &evidence {
             Some(evidence) if spec.question.is_none() => evidence.plans.as_slice(),
@@ -278,6 +285,24 @@ fn names_an_eks_cluster(spec: &CheckSpec, targets: &[Target], evidence: Option<&
     spec.variables.contains_key("cluster")
         && targets.iter().all(|target| target.cloud() == Cloud::Aws)
         && evidence.is_none_or(|files| !files.aws_snapshots.is_empty())
+}
+
+/// Whether federated credentials are checked by themselves: a plan's always, and others when nothing else is asked.
+fn checks_every_credential(
+    spec: &CheckSpec,
+    targets: &[Target],
+    evidence: Option<&Evidence>,
+) -> bool {
+    if !spec.workloads.is_empty() || spec.question.is_some() || spec.is_for_policy {
+        return false;
+    }
+    let is_all = targets.is_empty() && spec.files.is_empty();
+    let is_of_aks = |value: &String| Scope::new(value).is_a("managedClusters");
+    let mut clusters = spec.variables.get("cluster").into_iter().flatten();
+    let mut credentials = evidence
+        .into_iter()
+        .flat_map(|it| it.azure.credentials_of_pods());
+    (is_all && clusters.any(is_of_aks)) || credentials.any(|(_, it)| is_all || it.address.is_some())
 }
 
 /// The workloads of the clusters in a plan, for a check that names none.

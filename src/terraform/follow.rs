@@ -99,7 +99,11 @@ impl Plan {
     }
 
     /// By the JSON alone.
-    fn follow_references<'a>(&'a self, resource: &'a ResourceInstance, path: &str) -> Found<'a> {
+    pub fn follow_references<'a>(
+        &'a self,
+        resource: &'a ResourceInstance,
+        path: &str,
+    ) -> Found<'a> {
         let mut trail = Trail {
             plan: self,
             later: Later::default(),

@@ -183,13 +183,10 @@ fn a_service_principal_cluster_asks_for_the_object_id() {
 }
 
 #[test]
-fn a_client_id_in_place_of_an_object_id_is_pointed_out() {
+fn a_client_id_in_place_of_an_object_id_is_resolved_or_pointed_out() {
     let cases = [
         (DEPLOYER_CLIENT, "may be a client id"),
-        (
-            "aaaaaaaa-0000-4000-8000-000000000001",
-            &format!("whose object id is {CONNECTOR}"),
-        ),
+        ("aaaaaaaa-0000-4000-8000-000000000001", CONNECTOR),
     ];
     for (id, hint) in cases {
         let line = format!("{} --principal {id}", check_connector());

@@ -1,5 +1,6 @@
 //! Azure, through the built program. Most cases run twice: against a loopback Resource Manager, and against files.
 
+mod add_ons;
 mod aks;
 mod bad_input;
 mod conditions;
@@ -11,3 +12,4 @@ mod fixes;
 mod live;
 mod sign_in;
 pub mod support;
+mod workload_identity;

@@ -30,8 +30,8 @@ const DOCUMENTS: [(&str, &str); 9] = [
         "unchecked",
     ),
     (
-        "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: app, annotations: {azure.workload.identity/client-id: x}}\n",
-        "unchecked",
+        "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: app, annotations: {azure.workload.identity/client-id: $X}}\n",
+        "checked",
     ),
     (
         "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n",
@@ -279,7 +279,7 @@ fn what_hides_in_text_or_in_another_language_is_unchecked_and_a_mere_mention_is_
     let role = "eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/x";
     let files = [
         ("a.yaml", json!({ "apiVersion": "v1", "kind": "ConfigMap", "data": { "b": BUCKET } }).to_string(), 3),
-        ("a.yaml", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec: {values: {annotations: {azure.workload.identity/client-id: x}}}".into(), 3),
+        ("a.yaml", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec: {values: {annotations: {azure.workload.identity/client-id: $X}}}".into(), 3),
         ("a.yaml", format!("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n- patch: |\n    annotations:\n      {role}\n"), 3),
         ("a.yaml", "apiVersion: example.org/v1\nkind: Database\nspec: {compositionRef: {name: rds}}".into(), 3),
         ("a.yaml", "{{- if .x }}\nkind: ClusterSecretStore\nspec:\n  provider:\n    aws: {}\n{{- end }}".into(), 3),

@@ -7,7 +7,7 @@ use super::row::ArmRow;
 use crate::azure::cluster::{Cluster, ClusterDescription, ManagedIdentity, Subnet};
 use crate::azure::{Id, Scope};
 use crate::input::Fields;
-use crate::model::Result;
+use crate::model::{Fact, Result};
 
 pub fn cluster(row: Fields<'_>) -> Result<Cluster> {
     let id = Scope::new(row.required("id")?);
@@ -42,6 +42,11 @@ pub fn cluster(row: Fields<'_>) -> Result<Cluster> {
         control_plane,
         kubelet: row.at("identityProfile.kubeletidentity").and_then(identity),
         add_ons,
+        oidc_issuer: match row.text("oidcIssuerProfile.issuerURL") {
+            Some(url) => Fact::Present(url.to_owned()),
+            None if row.is("oidcIssuerProfile.enabled", "false") => Fact::Absent,
+            None => Fact::NOT_COVERED,
+        },
         variables: variables(row, &id),
         features: BTreeSet::new(),
         description: Some(ClusterDescription(Arc::new(row.to_document()))),

@@ -1,6 +1,7 @@
 //! Files → access. Each entry is told apart by its fields, in the shape of `az`, PowerShell or REST.
 
 pub mod aks;
+pub mod identities;
 mod row;
 pub mod rows;
 pub mod table;
@@ -11,6 +12,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 pub use self::row::ArmRow;
+pub use self::terraform::planned_client_id;
 use super::access::{Access, ArmAnswers};
 use super::rbac::{Assignment, Holder, Role};
 use super::{Id, Scope};
@@ -29,6 +31,10 @@ enum RowKind {
     Provider,
     Cluster,
     Subnet,
+    ManagedIdentity,
+    ServicePrincipal,
+    Credential,
+    Vault,
 }
 
 impl RowKind {
@@ -69,6 +75,14 @@ impl RowKind {
             () if row.has("registrationState") => Self::Provider,
             () if id.is_a("managedClusters") => Self::Cluster,
             () if id.is_a("subnets") => Self::Subnet,
+            () if id.is_a("userAssignedIdentities") => Self::ManagedIdentity,
+            () if row.has("appId") && row.has("servicePrincipalType") => Self::ServicePrincipal,
+            () if id.is_a("federatedIdentityCredentials") => Self::Credential,
+            () if id.is_a("vaults")
+                && id.path().to_lowercase().contains("/microsoft.keyvault/") =>
+            {
+                Self::Vault
+            }
             () => return None,
         })
     }
@@ -143,7 +157,7 @@ impl Importer {
         let mut listed_roles = 0;
         for row in &rows {
             let kind = RowKind::of(*row).ok_or_else(|| {
-                row.error("this is not a role, an assignment, a lock, a provider, an AKS cluster or a subnet")
+                row.error("this is not a role, an assignment, a lock, a provider, an AKS cluster, a subnet, an identity, a federated credential or a key vault")
             })?;
             listed_roles += usize::from(kind == RowKind::Role && row.has("id"));
             self.add_row(kind, *row)?;
@@ -234,6 +248,27 @@ impl Importer {
                     .insert(cluster.id.clone(), Fact::Present(cluster));
             }
             RowKind::Subnet => answers.subnets.extend([aks::subnet(row)?]),
+            RowKind::ManagedIdentity => {
+                let known = &mut answers.directory.identities;
+                known.extend([identities::managed_identity(row)?]);
+            }
+            RowKind::ServicePrincipal => {
+                // A managed identity has one too, which says less.
+                let (client, identity) = identities::service_principal(row)?;
+                let known = &mut answers.directory.identities;
+                known.entry(client).or_insert(identity);
+            }
+            RowKind::Credential => {
+                let (holder, credential) = identities::credential(row)?;
+                let listing = Fact::Present(vec![credential]);
+                answers.directory.add_listing(&holder, listing);
+            }
+            RowKind::Vault => {
+                let (id, mode) = identities::vault(row)?;
+                if mode.present().is_some() || !answers.vaults.contains_key(&id) {
+                    answers.vaults.insert(id, mode);
+                }
+            }
         }
         Ok(())
     }

@@ -12,8 +12,10 @@ use serde_json::Value;
 
 use super::transport::{ArmFailure, Transport};
 use crate::azure::cluster::{Cluster, Subnet};
-use crate::azure::import::{ArmRow, aks, rows};
+use crate::azure::directory::{ClientIdentity, Credential};
+use crate::azure::import::{ArmRow, aks, identities, rows};
 use crate::azure::rbac::{Assignment, Deny, Lock, Plane, Registration, Role};
+use crate::azure::vault_access::VaultMode;
 use crate::azure::{Id, Scope};
 use crate::input::{Fields, KeyMatch, Source};
 use crate::model::{Error, Fact, Result, Unread};
@@ -21,6 +23,9 @@ use crate::model::{Error, Fact, Result, Unread};
 /// A listing this long is going round in a circle.
 const MAX_PAGES: usize = 500;
 const AUTHORIZATION: &str = "providers/Microsoft.Authorization";
+const IDENTITY_VERSION: &str = "2023-01-31";
+const VAULT_VERSION: &str = "2023-07-01";
+const READ_VAULTS: &str = "Microsoft.KeyVault/vaults/read";
 const NOT_A_LIST: ArmFailure = ArmFailure::Other("the answer is not a list");
 
 /// The calls to Azure Resource Manager.
@@ -175,6 +180,45 @@ impl Arm {
         let answer = self.transport.get(&self.url(id, "2022-07-01")).await;
         ArmCall("Microsoft.Network/virtualNetworks/subnets/read", id)
             .one(answer, |row| Ok(aks::subnet(row)?.1))
+    }
+
+    /// Each with its client id.
+    pub async fn identities(&self, subscription: &Id) -> Result<Fact<Vec<(Id, ClientIdentity)>>> {
+        let scope = Scope::of_subscription(subscription);
+        let path = scope.join("providers/Microsoft.ManagedIdentity/userAssignedIdentities");
+        let pages = self.pages(self.url(&path, IDENTITY_VERSION));
+        ArmCall(
+            "Microsoft.ManagedIdentity/userAssignedIdentities/read",
+            &scope,
+        )
+        .list(pages, identities::managed_identity)
+        .await
+    }
+
+    pub async fn credentials(&self, identity: &Scope) -> Result<Fact<Vec<Credential>>> {
+        let path = identity.join("federatedIdentityCredentials");
+        let pages = self.pages(self.url(&path, IDENTITY_VERSION));
+        ArmCall(
+            "Microsoft.ManagedIdentity/userAssignedIdentities/federatedIdentityCredentials/read",
+            identity,
+        )
+        .list(pages, |row| Ok(identities::credential(row)?.1))
+        .await
+    }
+
+    pub async fn vaults(&self, subscription: &Id) -> Result<Fact<Vec<(Scope, Fact<VaultMode>)>>> {
+        let scope = Scope::of_subscription(subscription);
+        let path = scope.join("providers/Microsoft.KeyVault/vaults");
+        let pages = self.pages(self.url(&path, VAULT_VERSION));
+        ArmCall(READ_VAULTS, &scope)
+            .list(pages, identities::vault)
+            .await
+    }
+
+    pub async fn vault_mode(&self, id: &Scope) -> Result<Fact<VaultMode>> {
+        let answer = self.transport.get(&self.url(id, VAULT_VERSION)).await;
+        let vault = ArmCall(READ_VAULTS, id).one(answer, identities::vault)?;
+        Ok(vault.and_then(|(_, mode)| mode))
     }
 
     pub async fn subscriptions(&self) -> Result<Fact<Vec<(Id, bool)>>> {

@@ -99,6 +99,56 @@ impl Live {
         Ok(())
     }
 
+    /// A plan's have the last word.
+    pub async fn read_identities(&self, subscription: &Id, answers: &mut ArmAnswers) -> Result<()> {
+        let (listing, directory) = (
+            self.arm.identities(subscription).await?,
+            &mut answers.directory,
+        );
+        directory.unlisted = directory.unlisted.take().or(listing.unread().cloned());
+        for (client, identity) in listing.present().into_iter().flatten().cloned() {
+            directory.identities.entry(client).or_insert(identity);
+        }
+        Ok(())
+    }
+
+    pub async fn read_credentials(
+        &self,
+        holders: &BTreeSet<Scope>,
+        answers: &mut ArmAnswers,
+    ) -> Result<()> {
+        let listings = try_join_all(holders.iter().map(|id| self.arm.credentials(id))).await?;
+        for (holder, listing) in holders.iter().zip(listings) {
+            answers.directory.add_listing(holder, listing);
+        }
+        Ok(())
+    }
+
+    /// Keeps only those with these names, which are in lower case.
+    pub async fn find_vaults(
+        &self,
+        subscription: &Id,
+        names: &BTreeSet<String>,
+        answers: &mut ArmAnswers,
+    ) -> Result<()> {
+        let listing = self.arm.vaults(subscription).await?;
+        answers.vaults_unlisted = answers.vaults_unlisted.take().or(listing.unread().cloned());
+        for (id, mode) in listing.present().into_iter().flatten() {
+            if names.contains(&id.name().to_lowercase()) {
+                answers.vaults.entry(id.clone()).or_insert(mode.clone());
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn read_vault_mode(&self, id: &Scope, answers: &mut ArmAnswers) -> Result<()> {
+        if !answers.vaults.contains_key(id) {
+            let mode = self.arm.vault_mode(id).await?;
+            answers.vaults.insert(id.clone(), mode);
+        }
+        Ok(())
+    }
+
     /// All that verdicts rest on. `providers` are subscriptions with namespaces.
     pub async fn read(
         &self,

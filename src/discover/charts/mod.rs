@@ -70,16 +70,13 @@ impl Charts {
         let namespace = release.namespace.as_deref();
         let mut accounts = Account::in_values(values, namespace, &release.origin);
         let (mut is_checked, mut is_known) = (!accounts.is_empty(), false);
-        for rules in describer.selecting(&format!("{CHART}{chart}"), &view)? {
+        for (rules, view) in describer.selecting_each(&format!("{CHART}{chart}"), &view)? {
             let mut description = rules.describe_verified(&view)?;
             let more_values = release.more_values.clone();
             let unchecked = &mut description.settings.unchecked;
             unchecked
                 .extend(more_values.map(|(field, at)| (Unchecked::Hidden(field.to_owned()), at)));
-            for role in description.accounts.iter().flat_map(|names| &names.role) {
-                let own = accounts.iter().position(|account| account.role == *role);
-                own.map(|place| accounts.remove(place));
-            }
+            Account::remove_described(&mut accounts, &description);
             self.releases.push(description);
             (is_checked, is_known) = (true, true);
         }

@@ -15,7 +15,7 @@ use crate::discover::deployment::Deployment;
 use crate::discover::described::{Describer, Rules, View};
 use crate::discover::pods::owners;
 use crate::input::Node;
-use crate::model::{DeploymentId, Result};
+use crate::model::{Cloud, DeploymentId, Result};
 use crate::terraform::ResourceInstance;
 
 /// How rules name the one resource of a type in a role's module.
@@ -68,7 +68,13 @@ impl Deployments<'_, '_> {
     pub fn of_pods(&mut self, mut pods: Vec<PlannedPod>) -> Result<Vec<Deployment>> {
         let names = Vec::from_iter(pods.iter().map(|pod| pod.account.name.as_deref()));
         let catalog = self.describer.catalog;
-        let by_name = owners(&names, self.named_workloads, self.chosen, catalog)?;
+        let by_name = owners(
+            Cloud::Aws,
+            &names,
+            self.named_workloads,
+            self.chosen,
+            catalog,
+        )?;
         for (pod, owner) in pods.iter_mut().zip(by_name) {
             pod.owner = pod.owner.take().or(owner);
         }
@@ -91,7 +97,7 @@ impl Deployments<'_, '_> {
         let (mut deployment, identity) = match of_workload {
             Some(found) => found,
             None if self.named_workloads => return Ok(None),
-            None => (Deployment::of_service_accounts(), None),
+            None => (Deployment::of_service_accounts(Cloud::Aws), None),
         };
         let selection = &mut deployment.selection;
         let first = selection.workload.pod_identities().next();

@@ -2,6 +2,7 @@
 //!
 //! This finds what belongs together. What a resource means to a workload is in the catalog's `terraform/TYPE` rules.
 
+mod azure_pods;
 mod clusters;
 mod deploy;
 mod helm;
@@ -30,6 +31,7 @@ pub fn read(
     for plan in plans {
         let roles = Roles::new(plan, plans.len() > 1);
         let views = Views::new(plan, &roles);
+        azure_pods::deploy(&views, named_workloads, chosen, &mut describer)?;
         let clusters = Clusters::new(plan);
         let pods = pods::find(&views, &clusters, &mut describer)?;
         let mut deployments = deploy::Deployments {

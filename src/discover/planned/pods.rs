@@ -14,16 +14,16 @@ use crate::catalog::{AUDIENCE_ANNOTATION, CHART, PodAccount, ROLE_ANNOTATION};
 use crate::discover::described::{Describer, Description};
 use crate::discover::pods::{Account, Owner, pod_account};
 use crate::discover::resource::Resource;
-use crate::model::Result;
+use crate::model::{Cloud, Result};
 use crate::terraform::{Found, ResourceInstance};
 
 const ASSOCIATION: &str = "aws_eks_pod_identity_association";
 const ADD_ON: &str = "aws_eks_addon";
-const ACCOUNTS: [&str; 2] = [
+pub const ACCOUNTS: [&str; 2] = [
     "kubernetes_service_account",
     "kubernetes_service_account_v1",
 ];
-const ANNOTATIONS: &str = "metadata.0.annotations";
+pub const ANNOTATIONS: &str = "metadata.0.annotations";
 
 /// The name and namespace of an account that a trust policy does not show.
 pub const ANY: &str = "*";
@@ -137,8 +137,8 @@ impl Finder<'_> {
         let account = PodAccount {
             name: text("service_account"),
             namespace: text("namespace"),
-            audience: None,
             is_by_association: true,
+            ..PodAccount::default()
         };
         let role = |key| Some(self.views.node(association, key)?.text()?.to_owned());
         let target = role("target_role_arn").filter(|arn| !arn.is_empty());
@@ -191,7 +191,7 @@ impl Finder<'_> {
             name: known(plan, resource, "metadata.0.name"),
             namespace: known(plan, resource, "metadata.0.namespace"),
             audience: annotation(AUDIENCE_ANNOTATION),
-            is_by_association: false,
+            ..PodAccount::default()
         };
         self.add(PlannedPod {
             account,
@@ -213,13 +213,16 @@ impl Finder<'_> {
         let chart = release.chart.as_deref().unwrap_or_default();
         let mut pods = Vec::new();
         for rules in describer.selecting(&format!("{CHART}{chart}"), &view)? {
-            pods.extend(pods_of(&rules.describe(&view)?, &PlannedPod::default()));
+            if rules.fields.is_for(Cloud::Aws) {
+                pods.extend(pods_of(&rules.describe(&view)?, &PlannedPod::default()));
+            }
         }
         let namespace = release.namespace.as_deref();
         for account in Account::in_values(&release.values, namespace, &release.origin) {
-            if pods
-                .iter()
-                .all(|it| it.role.as_ref() != Some(&account.role))
+            if account.cloud == Cloud::Aws
+                && pods
+                    .iter()
+                    .all(|it| it.role.as_ref() != Some(&account.role))
             {
                 pods.push(PlannedPod {
                     account: account.pod,

@@ -8,11 +8,13 @@ use serde_json::Value as Json;
 use super::roles::{Roles, with_placeholders};
 use crate::aws::import::terraform::{arn_of, forecast};
 use crate::aws::policy::Effect;
+use crate::azure::import::planned_client_id;
 use crate::catalog::{NamedPrincipal, TERRAFORM};
 use crate::discover::described::{Describer, Rules, View};
+use crate::input::placeholder::UNKNOWN;
 use crate::input::{Document, Node, Value};
 use crate::model::{ConfigAssumption, Result};
-use crate::terraform::{Plan, ResourceInstance, Written};
+use crate::terraform::{Piece, Plan, ResourceInstance, Written};
 
 const HIDDEN: &str = "$(hidden)";
 
@@ -132,6 +134,9 @@ impl<'a> Views<'a> {
             None if !path.contains('.') && !self.plan.sets(resource, path) => None,
             Some(Written::List(count)) => items(count),
             _ if resource.is_sensitive(path) => text(HIDDEN),
+            Some(Written::Text(pieces)) if with_client_ids(&pieces).is_some() => {
+                text(&with_client_ids(&pieces)?)
+            }
             _ if path.ends_with("role_arn") || path == "principal_arn" => {
                 text(&self.role_at(resource, path))
             }
@@ -146,6 +151,25 @@ impl<'a> Views<'a> {
         };
         Node::of_entries(0, resource.keys(path).into_iter().filter_map(entry))
     }
+}
+
+/// A text with a stand-in for each client id that only applying the plan will tell. `None` if it has no client id, and
+/// is not known.
+pub fn with_client_ids(pieces: &[Piece<'_>]) -> Option<String> {
+    let (mut text, mut has_client, mut is_open) = (String::new(), false, false);
+    for piece in pieces {
+        let client = match piece {
+            Piece::Known(known) => {
+                text.push_str(known);
+                continue;
+            }
+            Piece::Reference(reference) => planned_client_id(reference),
+            Piece::Shortened(..) | Piece::Opaque => None,
+        };
+        (has_client, is_open) = (has_client || client.is_some(), is_open || client.is_none());
+        text.push_str(client.as_ref().map_or(UNKNOWN, |it| it.as_str()));
+    }
+    (has_client || !is_open).then_some(text)
 }
 
 pub fn list(items: impl IntoIterator<Item = Node>) -> Node {

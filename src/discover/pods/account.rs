@@ -1,23 +1,27 @@
-//! The service accounts that files give an IAM role: by an annotation, or by a Pod Identity association.
+//! The service accounts that files give an IAM role or an identity on Azure: by an annotation, or by a Pod Identity association.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::catalog::{AUDIENCE_ANNOTATION, CloudObjects, PodAccount, ROLE_ANNOTATION};
-use crate::discover::described::{View, embedded_tree};
+use crate::catalog::{
+    AUDIENCE_ANNOTATION, CloudObjects, PodAccount, as_principal, identity_annotation,
+};
+use crate::discover::described::{Description, View, embedded_tree};
 use crate::discover::inventory::Inventory;
 use crate::discover::resource::Resource;
 use crate::input::placeholder::is_final;
 use crate::input::{Document, Node, Value};
-use crate::model::{DeploymentId, Origin};
+use crate::model::{Cloud, DeploymentId, Origin};
 
 /// Where Kustomize's and Flux's Kustomizations list their patches.
 const PATCHES: [&str; 2] = ["patches", "spec.patches"];
+const CLOUDS: [Cloud; 2] = [Cloud::Aws, Cloud::Azure];
 
 /// A service account with its role.
 #[derive(Clone)]
 pub struct Account {
     pub pod: PodAccount,
-    /// As it is written.
+    pub cloud: Cloud,
+    /// As it is written. On Azure, `client/ID`.
     pub role: String,
     pub origin: Origin,
     /// What it goes by where its own name is not known.
@@ -29,9 +33,19 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn new(name: Option<&str>, namespace: Option<&str>, role: &str, origin: Origin) -> Self {
+    pub fn on(
+        cloud: Cloud,
+        name: Option<&str>,
+        namespace: Option<&str>,
+        role: &str,
+        origin: Origin,
+    ) -> Self {
         Self {
-            pod: pod_account(name, namespace),
+            pod: PodAccount {
+                is_federated: cloud == Cloud::Azure,
+                ..pod_account(name, namespace)
+            },
+            cloud,
             role: role.to_owned(),
             origin,
             release: None,
@@ -48,28 +62,45 @@ impl Account {
         ))
     }
 
-    /// That of a ServiceAccount object.
-    pub fn of_object(resource: &Resource) -> Option<Self> {
-        if resource.kind() != Some("ServiceAccount") {
-            return None;
-        }
+    /// Those of a ServiceAccount object: one for each cloud that it has an identity on.
+    pub fn of_object(resource: &Resource) -> Vec<Self> {
         let document = View::new(resource.document.clone()).document;
-        Self::annotated(
-            document.root.get("metadata")?,
-            None,
-            document.origin.clone(),
-        )
+        let metadata = document.root.get("metadata");
+        metadata.map_or_else(Vec::new, |it| Self::annotated(it, None, &document.origin))
     }
 
-    /// That of an object's metadata, or of the like in a chart's values.
-    fn annotated(metadata: &Node, namespace: Option<&str>, origin: Origin) -> Option<Self> {
-        let annotations = metadata.get("annotations")?;
-        let annotation = |name| annotations.get(name)?.text();
-        let role = annotation(ROLE_ANNOTATION).filter(|role| !role.is_empty())?;
+    /// Those of an object's metadata, or of the like in a chart's values.
+    fn annotated(metadata: &Node, namespace: Option<&str>, origin: &Origin) -> Vec<Self> {
+        let name = metadata.text_at("name");
         let namespace = metadata.text_at("namespace").or(namespace);
-        let mut account = Self::new(metadata.text_at("name"), namespace, role, origin);
-        account.pod.audience = annotation(AUDIENCE_ANNOTATION).map(str::to_owned);
-        Some(account)
+        let annotations = metadata.get("annotations");
+        annotations.map_or_else(Vec::new, |it| Self::in_map(it, name, namespace, origin))
+    }
+
+    fn in_map(
+        annotations: &Node,
+        name: Option<&str>,
+        namespace: Option<&str>,
+        origin: &Origin,
+    ) -> Vec<Self> {
+        let annotation = |name| annotations.get(name)?.text();
+        let on = |cloud| {
+            let value = annotation(identity_annotation(cloud)).filter(|it| !it.is_empty())?;
+            let role = as_principal(cloud, value);
+            let mut account = Self::on(cloud, name, namespace, &role, origin.clone());
+            let audience = annotation(AUDIENCE_ANNOTATION).filter(|_| cloud == Cloud::Aws);
+            account.pod.audience = audience.map(str::to_owned);
+            Some(account)
+        };
+        CLOUDS.into_iter().filter_map(on).collect()
+    }
+
+    /// Takes out those of a release's accounts that its chart's rules speak of.
+    pub fn remove_described(accounts: &mut Vec<Self>, description: &Description) {
+        for role in description.accounts.iter().flat_map(|names| &names.role) {
+            let own = accounts.iter().position(|account| account.role == *role);
+            own.map(|place| accounts.remove(place));
+        }
     }
 
     /// Those in any chart's values. Nearly every chart has a map of `name` and `annotations` for each.
@@ -84,16 +115,16 @@ impl Account {
                 .collect(),
         };
         for (key, child) in within {
-            let origin = || file.on_line(child.line);
-            let role = child.get(ROLE_ANNOTATION).and_then(Node::text);
-            match (role, key) {
-                (None | Some(""), _) => all.extend(Self::in_values(child, namespace, file)),
-                (Some(_), "annotations") => {
-                    all.extend(Self::annotated(values, namespace, origin()))
-                }
-                // Beside a key such as `serviceAccountAnnotations`, `name` is something else's.
-                (Some(role), _) => all.push(Self::new(None, namespace, role, origin())),
+            let origin = file.on_line(child.line);
+            // Beside a key such as `serviceAccountAnnotations`, `name` is something else's.
+            let own = match key {
+                "annotations" => Self::annotated(values, namespace, &origin),
+                _ => Self::in_map(child, None, namespace, &origin),
+            };
+            if own.is_empty() {
+                all.extend(Self::in_values(child, namespace, file));
             }
+            all.extend(own);
         }
         all
     }
@@ -104,6 +135,7 @@ impl Account {
         let patches = PATCHES.iter().flat_map(|path| root.all_at(path));
         patches
             .filter_map(|patch| Self::in_patch(patch, origin))
+            .flatten()
             .collect()
     }
 
@@ -120,7 +152,7 @@ impl Account {
         rest
     }
 
-    fn in_patch(patch: &Node, file: &Origin) -> Option<Self> {
+    fn in_patch(patch: &Node, file: &Origin) -> Option<Vec<Self>> {
         let text = patch.get("patch")?;
         let mut object = embedded_tree(text, "patch", file).ok()?;
         if object.text_at("kind") != Some("ServiceAccount") {
@@ -133,7 +165,8 @@ impl Account {
             object.set(["metadata", "name"], Node::of_text(0, name));
         }
         let namespace = patch.text_at("target.namespace");
-        Self::annotated(object.get("metadata")?, namespace, file.on_line(text.line))
+        let all = Self::annotated(object.get("metadata")?, namespace, &file.on_line(text.line));
+        Some(all).filter(|all| !all.is_empty())
     }
 
     /// Those that an object of the table's kinds declares.
@@ -152,7 +185,8 @@ impl Account {
                     continue;
                 };
                 let (name, namespace) = (optional(&fields.name), optional(&fields.namespace));
-                let mut account = Self::new(name, namespace, role, document.origin_of(item));
+                let mut account =
+                    Self::on(Cloud::Aws, name, namespace, role, document.origin_of(item));
                 account.pod.is_by_association = fields.is_association;
                 account.is_mentioned = true;
                 account.is_chained = optional(&fields.target_role).is_some();

@@ -15,7 +15,7 @@ use crate::discover::configs::Configs;
 use crate::discover::deployment::Deployment;
 use crate::discover::described::Description;
 use crate::discover::nearest::{ByName, Nearest};
-use crate::model::{DeploymentId, Origin, Result};
+use crate::model::{Cloud, DeploymentId, Origin, Result};
 
 /// What the files say of pods.
 pub struct Pods {
@@ -27,6 +27,8 @@ pub struct Pods {
     pub named_workloads: bool,
     /// The user named the file of the only account.
     pub is_lone_and_named: bool,
+    /// A principal that names no identity is for none of them.
+    pub are_bystanders: bool,
 }
 
 /// One copy of a workload's controller.
@@ -47,7 +49,7 @@ enum Runner {
 
 /// Finds the accounts that documents name, and remembers which were found.
 struct Accounts<'a> {
-    by_name: ByName<'a, (usize, &'a Account)>,
+    by_name: HashMap<Cloud, ByName<'a, (usize, &'a Account)>>,
     taken: HashSet<usize>,
 }
 
@@ -80,8 +82,20 @@ impl Pods {
                 borrowing.push(description);
             }
         }
-        let mut strays =
-            self.add_by_name(&accounts.taken, &earlier, &mut controllers, chosen, catalog)?;
+        let mut strays = Vec::new();
+        for cloud in [Cloud::Aws, Cloud::Azure] {
+            let free = self.accounts.iter().enumerate().filter(|(place, account)| {
+                account.cloud == cloud && !accounts.taken.contains(place)
+            });
+            let free = Vec::from_iter(free.map(|(_, account)| account));
+            strays.extend(self.add_by_name(
+                (cloud, free),
+                &earlier,
+                &mut controllers,
+                chosen,
+                catalog,
+            )?);
+        }
         for controller in &mut controllers {
             let workload = &chosen.choose(&controller.owner.workload, catalog)?.workload;
             controller.owner.identity = pod_identity(workload, controller.owner.identity.take());
@@ -113,7 +127,11 @@ impl Pods {
                     runners.len() > 1,
                     &self.made_roles,
                 );
-                deployments.push(deployment);
+                if runner.account().is_some_and(|it| is_controllers(&it.pod)) {
+                    deployments.extend(pairing.with_controllers(deployment, identity.clone()));
+                } else {
+                    deployments.push(deployment);
+                }
             }
         }
         for controller in pairing.unused() {
@@ -132,6 +150,9 @@ impl Pods {
             }
         }
         step_aside(&mut deployments, &earlier);
+        for deployment in deployments.iter_mut().filter(|_| self.are_bystanders) {
+            deployment.selection.main = MainIdentity::Elsewhere;
+        }
         deployments.extend(self.trust_checks(strays));
         chosen.add_deployments(deployments);
         for name in pairing.workloads() {
@@ -173,20 +194,15 @@ impl Pods {
     /// Adds the accounts whose names give them away, and returns the others.
     fn add_by_name(
         &self,
-        taken: &HashSet<usize>,
+        (cloud, free): (Cloud, Vec<&Account>),
         asked_for: &HashSet<String>,
         controllers: &mut Vec<Controller>,
         chosen: &ChosenWorkloads,
         catalog: &Catalog,
     ) -> Result<Vec<Account>> {
-        let all = self.accounts.iter().enumerate();
-        let free: Vec<&Account> = all
-            .filter(|(place, _)| !taken.contains(place))
-            .map(|(_, account)| account)
-            .collect();
         let names: Vec<_> = free.iter().map(|it| it.pod.name.as_deref()).collect();
-        let mut owners = owners(&names, self.named_workloads, chosen, catalog)?;
-        let in_run: Vec<&str> = pod_workloads(chosen).collect();
+        let mut owners = owners(cloud, &names, self.named_workloads, chosen, catalog)?;
+        let in_run: Vec<&str> = pod_workloads(chosen, cloud).collect();
         if let (true, [only @ None], [workload]) = (self.is_lone_and_named, &mut *owners, &*in_run)
             && asked_for.contains(*workload)
             && !self.releases.iter().any(|it| it.workload == *workload)
@@ -214,9 +230,12 @@ impl Pods {
     fn trust_checks(&self, mut accounts: Vec<Account>) -> Vec<Deployment> {
         let mut seen = HashSet::new();
         accounts.retain(|account| seen.insert((account.pod.clone(), account.role.clone())));
-        let blank = Deployment::of_service_accounts();
-        let check = |account| {
-            let mut deployment = blank.clone();
+        let [on_aws, on_azure] = [Cloud::Aws, Cloud::Azure].map(Deployment::of_service_accounts);
+        let check = |account: Account| {
+            let mut deployment = match account.cloud {
+                Cloud::Aws => on_aws.clone(),
+                Cloud::Azure => on_azure.clone(),
+            };
             Runner::WithRole(account).bind(&mut deployment, None, true, &self.made_roles);
             deployment
         };
@@ -302,8 +321,11 @@ impl<'a> Pairing<'a> {
             .origin
             .as_ref()
             .unwrap_or(&selection.workload.origin);
+        let keeps_principal = identity
+            .clone()
+            .filter(|it| selection.pods.get(it).is_some_and(is_controllers));
         let copies = self.nearest(&selection.workload, identity, origin);
-        if is_bound || copies.is_empty() {
+        if (is_bound && keeps_principal.is_none()) || copies.is_empty() {
             return vec![deployment];
         }
         self.used.extend(&copies);
@@ -311,6 +333,11 @@ impl<'a> Pairing<'a> {
         let run = |controller: &Controller| {
             let mut deployment = deployment.clone();
             controller.run(&mut deployment, copies.len() > 1, self.made_roles);
+            if let Some(identity) = &keeps_principal {
+                let own = &mut deployment.selection;
+                own.principals.extend(selection.principals.clone());
+                own.pods.entry(identity.clone()).or_default().is_federated = true;
+            }
             deployment
         };
         controllers.map(run).collect()
@@ -396,11 +423,16 @@ impl Runner {
 
 impl<'a> Accounts<'a> {
     fn new(accounts: &'a [Account]) -> Self {
-        let mut by_name = ByName::default();
+        let mut by_name = HashMap::<_, ByName<'_, _>>::new();
         for (place, account) in accounts.iter().enumerate() {
             if let (Some(name), false) = (&account.pod.name, account.is_chained) {
                 let namespace = account.pod.namespace.as_deref();
-                by_name.add(name, namespace, &account.origin, (place, account));
+                by_name.entry(account.cloud).or_default().add(
+                    name,
+                    namespace,
+                    &account.origin,
+                    (place, account),
+                );
             }
         }
         Self {
@@ -415,7 +447,8 @@ impl<'a> Accounts<'a> {
         let mut runners = Vec::new();
         for name in names.names.iter().map(Option::as_deref) {
             if let Some(role) = &names.role {
-                runners.push(Runner::WithRole(Account::new(
+                runners.push(Runner::WithRole(Account::on(
+                    names.cloud,
                     name,
                     namespace,
                     role,
@@ -424,9 +457,10 @@ impl<'a> Accounts<'a> {
                 continue;
             }
             let pod = pod_account(name, namespace);
-            let found =
-                self.by_name
-                    .find(name.unwrap_or_default(), pod.namespace.as_deref(), origin);
+            let of_cloud = self.by_name.get(&names.cloud);
+            let found = of_cloud.map_or_else(Vec::new, |all| {
+                all.find(name.unwrap_or_default(), pod.namespace.as_deref(), origin)
+            });
             if found.is_empty() {
                 runners.push(Runner::Bare(pod.clone(), origin.clone()));
             }
@@ -461,6 +495,11 @@ fn step_aside(deployments: &mut [Deployment], asked_for: &HashSet<String>) {
             (main, _) => main,
         };
     }
+}
+
+/// On Azure, an object that names an identity and no account has its controller sign in as that identity.
+fn is_controllers(pod: &PodAccount) -> bool {
+    pod.is_federated && pod.name.is_none()
 }
 
 /// The identity that a description is about, where it says.

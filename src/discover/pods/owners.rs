@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::catalog::{Catalog, RunsOn};
 use crate::discover::chosen::ChosenWorkloads;
-use crate::model::Result;
+use crate::model::{Cloud, Result};
 
 /// A workload, and one of its identities if it has several that run in pods.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -15,19 +15,24 @@ pub struct Owner {
 
 /// The owner of each name. Where the user `named_workloads`, accounts add no others.
 pub fn owners(
+    cloud: Cloud,
     names: &[Option<&str>],
     named_workloads: bool,
     chosen: &ChosenWorkloads,
     catalog: &Catalog,
 ) -> Result<Vec<Option<Owner>>> {
-    let in_run: BTreeSet<&str> = pod_workloads(chosen).collect();
+    let in_run: BTreeSet<&str> = pod_workloads(chosen, cloud).collect();
     let mut workloads = catalog.workload_names();
     workloads.extend(&in_run);
     // Answering means resolving the workload, so it is done once for each.
     let mut answers = HashMap::new();
     let mut has_one_pod = |name| {
         *answers.entry(name).or_insert_with(|| {
-            let pods = catalog.workload(name).map(|workload| {
+            let workload = catalog.workload(name);
+            if workload.as_ref().is_ok_and(|it| it.cloud != cloud) {
+                return false;
+            }
+            let pods = workload.map(|workload| {
                 let ways = workload.identities.iter().flat_map(|it| &it.runs_on);
                 ways.filter(|way| RunsOn::is_pod(way)).count()
             });
@@ -38,12 +43,14 @@ pub fn owners(
     let mut owners = Vec::new();
     for name in names.iter().map(|name| name.unwrap_or_default()) {
         let words = format!("-{name}-");
-        let owner = match catalog.runs_as(name)? {
+        let owner = match catalog.runs_as(name, cloud)? {
             Some((workload, identity)) => Some((workload, Some(identity))),
             None => workloads
                 .iter()
                 .copied()
-                .filter(|own| words.contains(&format!("-{own}-")) && has_one_pod(*own))
+                .filter(|own| {
+                    words.contains(&format!("-{}-", stem(own, cloud))) && has_one_pod(*own)
+                })
                 .max_by_key(|own| own.len())
                 .map(|own| (own.to_owned(), None)),
         };
@@ -57,9 +64,17 @@ pub fn owners(
     Ok(owners)
 }
 
-/// The workloads of the run that have, or may have, a pod.
-pub fn pod_workloads(chosen: &ChosenWorkloads) -> impl Iterator<Item = &str> {
-    let all = chosen.workloads();
+/// The part of a workload's name that its accounts' names hold: `velero` of `velero-azure`.
+fn stem(workload: &str, cloud: Cloud) -> &str {
+    match cloud {
+        Cloud::Aws => workload,
+        Cloud::Azure => workload.strip_suffix("-azure").unwrap_or(workload),
+    }
+}
+
+/// The workloads of the run on a cloud that have, or may have, a pod.
+pub fn pod_workloads(chosen: &ChosenWorkloads, cloud: Cloud) -> impl Iterator<Item = &str> {
+    let all = chosen.workloads().filter(move |it| it.cloud == cloud);
     all.filter(|workload| workload.pod_identities().next().is_some())
         .map(|workload| workload.name.as_str())
 }

@@ -43,6 +43,7 @@ pub fn uncovered(
             namespace: Some(namespace.clone()),
             audience: None,
             is_by_association: true,
+            is_federated: false,
         };
         selection.pods.insert(identity.name.clone(), pod);
         let mut target = of_all.target.with_selection(selection);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::assess::Decided;
 use super::bind::{AzureBound, component};
+use super::vault_access;
 use crate::azure::Id;
 use crate::azure::access::Access;
 use crate::azure::fix::{self, Assignee, RoleGrant};
@@ -41,6 +42,13 @@ pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<A
     if !gaps.is_empty() {
         advice.extend(grants(bound, &gaps, access));
     }
+    let without_policy =
+        (all.iter()).filter(|it| vault_access::lacks_policy(&it.decision.judgement));
+    advice.extend(vault_access::advice(
+        bound,
+        without_policy.map(|it| it.question),
+        access,
+    ));
     if has(Cause::DenyAssignment) {
         advice.push(Advice::ExcludeFromDenyAssignment(name.clone()));
     }
@@ -168,7 +176,7 @@ fn assign_in_terraform(
 fn for_unknowns(bound: &AzureBound, all: &[Decided<'_>]) -> Vec<Advice> {
     let judgements = || all.iter().map(|decided| &decided.decision.judgement);
     let mut advice = Vec::new();
-    if let Binding::Unbound(_) = bound.binding {
+    if matches!(bound.binding, Binding::Unbound(_)) && !bound.subject.is_only_assumed() {
         advice.push(Advice::NamePrincipal(bound.subject.name.clone()));
     }
     let keys: BTreeSet<String> = judgements()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bind::AzureBound;
+use super::vault_access;
 use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
 use crate::azure::hints::{Hints, mistaken_id};
@@ -46,6 +47,21 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
     let mut all = Vec::new();
     for question in &bound.details.questions {
         let provider = access.provider(&question.operation, bound.subscription(question).as_ref());
+        if let Some(judgement) = vault_access::judge(bound, question, access) {
+            all.push(Decided {
+                question,
+                decision: Decision {
+                    // No role would change it.
+                    grant: judgement.verdict().max(Verdict::Unknown),
+                    causes: Vec::from_iter(judgement.cause()),
+                    judgement,
+                },
+                to_activate: None,
+                are_assignments_unread: false,
+                unseen: Vec::new(),
+            });
+            continue;
+        }
         let scope = match question.scope.known().or(anywhere.as_ref()) {
             Some(scope) if bound.has_access() && !bound.assumes(question) => scope,
             _ => {

@@ -12,7 +12,7 @@ use crate::azure::cluster::ClusterComponent;
 use crate::azure::fix::Assignee;
 use crate::azure::hints::object_id_command;
 use crate::azure::question::{Question, questions};
-use crate::catalog::Variables;
+use crate::catalog::{CLIENT, Variables};
 use crate::discover::{AzureInstaller, Installer};
 use crate::engine::provider::{Binding, Bindings, Bound, Purpose};
 use crate::engine::roster::Roster;
@@ -20,9 +20,6 @@ use crate::engine::subject::{PrincipalRef, Subject};
 use crate::engine::target::Target;
 use crate::model::reason::{Basis, Unbound};
 use crate::model::{Error, Fact, Origin, PrincipalArg, Result, Unread};
-
-/// How a file names a principal by its client id.
-const CLIENT: &str = "client/";
 
 pub type AzureBound = Bound<Id, Details>;
 
@@ -49,7 +46,9 @@ pub fn bind(
         .cloned()
         .collect();
     let (bound, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|bound| match purpose {
+        Purpose::Grant if bound.subject.is_only_assumed() => false,
         _ if bound.subject.is_lead => true,
+        Purpose::Check if bound.subject.is_only_assumed() => roster.choices().identities.is_empty(),
         _ if leads_only => false,
         Purpose::Check => true,
         Purpose::Grant => bound.principal().is_some_and(|id| leads.contains(id)),
@@ -83,8 +82,9 @@ pub fn all(azure: &Azure, roster: &Roster, access: &Access) -> Result<Vec<AzureB
             let applies_the_plan = site.is_planned
                 && matches!(subject.principal, PrincipalRef::Caller)
                 && roster.choices().identities.is_empty();
-            if !details.questions.is_empty() && !applies_the_plan {
-                let binding = if access.exported.bare {
+            let is_only_assumed = subject.is_only_assumed();
+            if (is_only_assumed || !details.questions.is_empty()) && !applies_the_plan {
+                let binding = if access.exported.bare && !is_only_assumed {
                     Binding::Holder(Basis::RoleFiles)
                 } else {
                     named
@@ -114,7 +114,16 @@ fn binding(
     details: &Details,
     access: &Access,
 ) -> Result<Binding<Id>> {
-    let to = |who: &str, basis| Ok(Binding::To(principal(who, access)?, basis));
+    let to = |who: &str, basis| {
+        let id = principal(who, access)?;
+        Ok(match access.object_id_of(&id).filter(|own| **own != id) {
+            Some(own) => Binding::To(own.clone(), Basis::ClientId(id.to_string())),
+            None => Binding::To(id, basis),
+        })
+    };
+    if subject.is_every_association() {
+        return Ok(Binding::Holder(Basis::FederatedCredentials));
+    }
     match (&subject.principal, component(subject)) {
         (
             PrincipalRef::Chosen {
@@ -131,6 +140,9 @@ fn binding(
             _,
         ) => to(who, basis.clone()),
         (PrincipalRef::InFile { who, file }, _) => match who.strip_prefix(CLIENT) {
+            Some(client) if subject.declared_runs_on().is_some() => {
+                Ok(of_pods_client(client, file, access))
+            }
             Some(client) => Ok(of_client(subject, &Id::object(client)?, file, access)),
             None => to(who, Basis::NamedInFile(file.to_string())),
         },
@@ -139,7 +151,9 @@ fn binding(
             file: file.clone(),
         })),
         (PrincipalRef::Caller, _) => Ok(installers_caller(azure, subject, access)),
-        (PrincipalRef::Default(_), Some(part)) => Ok(of_cluster(azure, &part, subject, details)),
+        (PrincipalRef::Default(_), Some(part)) => {
+            Ok(of_cluster(azure, &part, subject, details, access))
+        }
         (PrincipalRef::Default(template), None) => {
             match subject.default_name(template, &Variables::new())? {
                 Some(PrincipalArg::Caller) => Ok(installers_caller(azure, subject, access)),
@@ -198,12 +212,41 @@ fn installers_caller(azure: &Azure, subject: &Subject, access: &Access) -> Bindi
         Some(caller) if signed_in_by_file || caller.client_id.as_ref() == Some(client) => {
             Binding::To(caller.id.clone(), Basis::ServicePrincipalIn(origin.clone()))
         }
-        _ => only_client_id(subject, client, Some(origin)),
+        _ => of_client(subject, client, origin, access),
     }
 }
 
-/// Only a token says which object a client id belongs to.
+/// The client id by which a file names a subject, unless the user names another.
+pub fn client_in_file(subject: &Subject) -> Option<Id> {
+    match &subject.principal {
+        PrincipalRef::InFile { who, .. } => who.strip_prefix(CLIENT).map(Id::new),
+        _ => None,
+    }
+}
+
+/// One that no list has may be an application's, or in another subscription.
+fn of_pods_client(text: &str, file: &Origin, access: &Access) -> Binding<Id> {
+    let (client, directory) = (Id::new(text), &access.answers.directory);
+    let is_deleted = directory.planned.deleted_clients.contains(&client);
+    // What stands for a client id that only applying a plan will tell ends in its attribute.
+    let is_well_formed = client.is_guid() || text.ends_with(".client_id");
+    match access.object_id_of(&client).filter(|_| !is_deleted) {
+        Some(id) => Binding::To(id.clone(), Basis::NamedInFile(file.to_string())),
+        None if is_deleted || !is_well_formed || directory.with_object_id(&client).is_some() => {
+            Binding::Malformed(text.to_owned(), file.clone())
+        }
+        None => Binding::Unbound(Unbound::ClientNotFound {
+            client_id: client.to_string(),
+            lookup: object_id_command(&client),
+        }),
+    }
+}
+
+/// A list of identities says which object a client id belongs to, and so does a token.
 fn of_client(subject: &Subject, client: &Id, file: &Origin, access: &Access) -> Binding<Id> {
+    if let Some(id) = access.object_id_of(client) {
+        return Binding::To(id.clone(), Basis::ServicePrincipalIn(file.clone()));
+    }
     match &access.answers.caller {
         Some(caller) if caller.client_id.as_ref() == Some(client) => {
             Binding::To(caller.id.clone(), Basis::ServicePrincipalIn(file.clone()))
@@ -217,6 +260,7 @@ fn of_cluster(
     part: &ClusterComponent,
     subject: &Subject,
     details: &Details,
+    access: &Access,
 ) -> Binding<Id> {
     let cluster = match &details.site.cluster {
         Some((_, Fact::Present(cluster))) => cluster,
@@ -244,7 +288,10 @@ fn of_cluster(
             identity.object_id.clone(),
             Basis::ClusterPart(part.to_string()),
         ),
-        (None, Some(client)) => only_client_id(subject, client, None),
+        (None, Some(client)) => match access.object_id_of(client) {
+            Some(id) => Binding::To(id.clone(), Basis::ClientId(client.to_string())),
+            None => only_client_id(subject, client, None),
+        },
         (None, None) if !cluster.has(part) => Binding::Future(Some(Basis::AddOnOff)),
         (None, None) => Binding::Unbound(Unbound::PartNotShown(part.to_string())),
     }

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::advice::{gaps, registrations};
 use super::assess::{Decided, assess};
 use super::bind::AzureBound;
+use super::vault_access::lacks_policy;
 use crate::azure::Scope;
 use crate::azure::access::Access;
 use crate::azure::fix::{self, Assignee, CustomRole, SUBSCRIPTION_PLACEHOLDER};
@@ -203,6 +204,7 @@ fn remaining(all: &[Decided<'_>]) -> Vec<GrantNote> {
          }| {
             let judgement = &decision.judgement;
             let remains = match (judgement.verdict(), judgement.cause()) {
+                (Verdict::Denied, _) if lacks_policy(judgement) => Remaining::Blocked,
                 (Verdict::Allowed, _)
                 | (Verdict::Denied, Some(Cause::NoAllow | Cause::Condition)) => return None,
                 (Verdict::Denied, _) => Remaining::Blocked,

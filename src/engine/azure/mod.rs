@@ -5,12 +5,16 @@ mod advice;
 mod assess;
 mod bind;
 mod clusters;
+mod federation;
 mod grant;
 mod judge;
+mod pods;
 mod provider;
 mod read;
+mod read_pods;
 mod site;
 mod spec;
+mod vault_access;
 
 pub use clusters::{address_or_id, one_for_each_cluster};
 pub use spec::{Azure, AzureLogin, AzureSpec};

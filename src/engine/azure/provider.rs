@@ -2,7 +2,7 @@
 
 use super::bind::{self, AzureBound, Details};
 use super::spec::Azure;
-use super::{grant, judge, read};
+use super::{federation, grant, judge, read};
 use crate::azure::Id;
 use crate::azure::access::Access;
 use crate::engine::grant::{Extent, GrantFormat, Remedy};
@@ -54,6 +54,7 @@ impl Provider for Azure {
         assessment: &mut Assessment,
     ) -> Result<()> {
         judge::judge(bound, access, assessment);
+        federation::judge(bound, access, assessment);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::assess::assess;
 use super::bind::{self, AzureBound, installer};
+use super::read_pods;
 use super::site::Site;
 use super::spec::{Azure, AzureLogin, AzureSpec};
 use crate::azure::access::{Access, ArmAnswers};
@@ -176,6 +177,9 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
     let subnets: Vec<Scope> = sites.iter().flat_map(Site::subnets).collect();
     live.read_subnets(&subnets, &mut access.answers).await?;
 
+    read_pods::read(&live, checked, &mut access).await?;
+    apply_field_rules(azure, &mut access.answers)?;
+
     let asking = checked(&access)?;
     let questions = asking
         .iter()
@@ -315,6 +319,8 @@ fn want(wanted: &mut Wanted, bound: &AzureBound, question: &Question) {
 fn needs_subscription(subjects: &[AzureBound]) -> bool {
     let mut questions = subjects.iter().flat_map(|bound| &bound.details.questions);
     questions.any(|question| question.scope.to_string().starts_with("/subscriptions/*"))
+        || (subjects.iter())
+            .any(|it| read_pods::needs_listing(it) && it.details.site.subscription.is_none())
 }
 
 async fn only_subscription(live: &Live) -> Result<Id> {

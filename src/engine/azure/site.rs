@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pods;
 use super::spec::Azure;
 use crate::azure::access::Access;
 use crate::azure::cluster::Cluster;
@@ -82,6 +83,9 @@ impl Site {
         if let Some((id, cluster)) = &site.cluster {
             learn_from_cluster(&mut selection, id, cluster.present());
         }
+        if pods::has_pods(&selection) {
+            pods::learn(&mut selection, access);
+        }
         site.assumptions
             .extend(learn_route_tables(&mut selection, access));
         site.assumptions
@@ -102,7 +106,7 @@ impl Site {
         ];
         // A cluster is always in the subscription of its subnets.
         let of_subnet = || {
-            ["subnet", "node-subnet"]
+            ["subnet", "node-subnet", "cluster"]
                 .into_iter()
                 .flat_map(|name| ids(&selection, name))
                 .find_map(|id| id.subscription())

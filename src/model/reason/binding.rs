@@ -32,6 +32,10 @@ pub enum Basis {
     ClusterNotCreated,
     NoClusterNamed,
     AddOnOff,
+    /// It has this client id, which was given in place of an object id.
+    ClientId(String),
+    /// It stands for all who hold a federated credential.
+    FederatedCredentials,
 }
 
 /// Why nothing says who an identity is.
@@ -63,6 +67,11 @@ pub enum Unbound {
         identity: IdentityName,
         client_id: String,
         config: Option<Origin>,
+        lookup: String,
+    },
+    /// No identity that was seen has its pod's client id. `lookup` prints an application's object id.
+    ClientNotFound {
+        client_id: String,
         lookup: String,
     },
     ClusterNotInFiles,

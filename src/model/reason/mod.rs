@@ -3,6 +3,7 @@
 //! No reason names the action that was asked, so that one statement that blocks forty gives forty equal reasons.
 
 mod binding;
+mod federation;
 mod mapping;
 mod policy;
 mod rbac;
@@ -12,6 +13,7 @@ mod unchecked;
 use std::collections::BTreeSet;
 
 pub use binding::{Basis, Unbound};
+pub use federation::{CredentialSlip, FederationReason, OpenPart, VaultReason};
 pub use mapping::{MappingFlaw, MappingReason};
 pub use policy::{
     Blocker, Blocking, PartialDeny, PolicyLayer, PolicyReason, Setting, StatementRef,
@@ -36,6 +38,10 @@ pub enum Reason {
     Mapping(MappingReason),
     /// What Azure's assignments, locks and providers say.
     Rbac(RbacReason),
+    /// What an Azure identity's federated credentials say.
+    Federation(FederationReason),
+    /// What a key vault's mode and access policies say.
+    Vault(VaultReason),
     /// How an Azure role may have come to be missing.
     Hint(Hint),
     Unbound(Unbound),
@@ -98,6 +104,8 @@ pub enum Reading {
         name: Option<String>,
         id: String,
     },
+    ManagedIdentities,
+    FederatedCredentials,
     DenyAssignments,
     Locks,
     /// Whether the resource provider with this namespace is registered.

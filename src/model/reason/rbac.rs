@@ -98,11 +98,6 @@ pub enum ProviderState {
 /// How a gap may have come about.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Hint {
-    /// The id that was checked is the client id of this part of a cluster.
-    ClientIdOf {
-        part: String,
-        object_id: String,
-    },
     /// The id has no assignment at all. Holds the command that turns a client id into an object id.
     PerhapsClientId {
         lookup: String,

@@ -3,7 +3,7 @@
 use super::command::{Invocation, PolicyFlag};
 use super::rbac;
 use crate::model::reason::PolicyLayer;
-use crate::model::{Advice, Assignable, Cloud, Rerun, TerraformScope, text};
+use crate::model::{Advice, Assignable, Cloud, CredentialFix, Rerun, TerraformScope, text};
 
 /// A piece of advice in words.
 pub struct Instruction {
@@ -35,6 +35,11 @@ pub fn advice(advice: &Advice, invocation: &Invocation) -> Instruction {
         Advice::RegisterProvider { command, .. } | Advice::AssignRole { command, .. } => {
             Some(Suggested::Other(command.clone()))
         }
+        Advice::Federate {
+            fix: CredentialFix::Command(command),
+            ..
+        } => Some(Suggested::Other(command.clone())),
+        Advice::AddAccessPolicy { command, .. } => command.clone().map(Suggested::Other),
         _ => None,
     };
     Instruction {
@@ -77,6 +82,12 @@ fn about(advice: &Advice) -> String {
             };
             format!("Give {to} an azurerm_role_assignment with role_definition_name = \"{role}\", scope = {scope}, principal_id = {principal}")
         }
+        Advice::Federate { to, fix: CredentialFix::Command(_) } => format!("Give {to} the federated credential that its pod needs"),
+        Advice::Federate { to, fix: CredentialFix::InTerraform { address, issuer, subject, audience } } => {
+            let start = address.as_ref().map_or_else(|| format!("Give {to} a federated credential with"), |address| format!("Give {address}"));
+            format!("{start} issuer = {issuer}, subject = \"{subject}\" and the audience \"{audience}\"")
+        }
+        Advice::AddAccessPolicy { to, vault, permissions, .. } => format!("Give {to} an access policy on {vault} with {}", text::join(permissions, ", ")),
         Advice::WidenRole(_) => "Add the missing operations to the role, and the scopes to its AssignableScopes".into(),
         Advice::MakeCustomRole { operations, .. } => {
             format!("No built-in role that iamready knows grants {}: make a custom role", text::some_of(operations))

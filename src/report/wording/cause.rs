@@ -51,7 +51,7 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
         ),
         Cause::Trust => (
             "The role cannot be assumed the way that its workload runs",
-            "Use the trust policy that `iamready policy --trust` prints",
+            "Use the trust policy that `iamready policy --trust` prints, or on Azure the federated credential in the report",
         ),
         Cause::Mapping => (
             "It is not mapped into the cluster",

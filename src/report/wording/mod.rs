@@ -6,6 +6,7 @@ mod cluster_access;
 mod command;
 mod config;
 pub mod diagnosis;
+mod federation;
 mod grant_note;
 mod iam;
 mod inputs;

@@ -83,9 +83,6 @@ pub fn reason(reason: &RbacReason) -> String {
 
 pub fn hint(hint: &Hint) -> String {
     match hint {
-        Hint::ClientIdOf { part, object_id } => {
-            format!("This is the client id of {part}, whose object id is {object_id}")
-        }
         Hint::PerhapsClientId { lookup } => format!(
             "It has no role assignment anywhere, so it may be a client id; `{lookup}` prints the object id"
         ),

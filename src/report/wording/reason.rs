@@ -1,7 +1,7 @@
 //! Why a verdict is what it is.
 
 use super::iam::{self, TrustOwner};
-use super::{cluster_access, rbac};
+use super::{cluster_access, federation, rbac};
 use crate::model::reason::{Basis, Reading, SimulatorReason, Unbound};
 use crate::model::{Error, Origin, Reason, text};
 
@@ -55,6 +55,8 @@ fn reason(reason: &Reason) -> String {
         Reason::AssumedRoleTrust(reason) => iam::trust(reason, TrustOwner::AssumedRole),
         Reason::Mapping(reason) => cluster_access::mapping(reason),
         Reason::Rbac(reason) => rbac::reason(reason),
+        Reason::Federation(reason) => federation::reason(reason),
+        Reason::Vault(reason) => federation::vault(reason),
         Reason::Hint(hint) => rbac::hint(hint),
         Reason::Unbound(why) => unbound(why),
         Reason::Missing(name) => {
@@ -124,6 +126,8 @@ fn reading(what: &Reading) -> String {
             name: None,
             id,
         } => format!("the definition of a role assigned on {scope} ({id})"),
+        Reading::ManagedIdentities => "the managed identities".into(),
+        Reading::FederatedCredentials => "its federated credentials".into(),
         Reading::DenyAssignments => "the deny assignments".into(),
         Reading::Locks => "the locks".into(),
         Reading::Registration(namespace) => format!("whether {namespace} is registered"),
@@ -175,6 +179,9 @@ fn unbound(why: &Unbound) -> String {
             };
             format!("{why}. Pass --principal {identity}=\"$({lookup})\"")
         }
+        Unbound::ClientNotFound { client_id, lookup } => format!(
+            "No identity that was seen has the client id {client_id}. Check its spelling, or add the output of `az identity list` for its subscription; for an application, `{lookup}` prints the object id"
+        ),
         Unbound::ClusterNotInFiles => {
             "No file shows the cluster; add the output of `az aks show`".into()
         }
@@ -206,6 +213,8 @@ pub fn basis(basis: &Basis) -> String {
         Basis::ClusterPart(part) => part.clone(),
         Basis::ClusterNotCreated => "the cluster does not exist yet".into(),
         Basis::NoClusterNamed => "no cluster is named".into(),
+        Basis::ClientId(id) => format!("has the client id {id}"),
+        Basis::FederatedCredentials => "each federated credential for a pod".into(),
         Basis::AddOnOff => "the cluster's add-on is off".into(),
     }
 }

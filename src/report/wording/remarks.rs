@@ -36,6 +36,8 @@ pub fn unseen(unseen: &Unseen) -> String {
         Unseen::SubscriptionLocks => "locks on the subscription".into(),
         Unseen::EligibleRoles => "eligible roles".into(),
         Unseen::ProviderRegistration => "provider registration".into(),
+        Unseen::FederatedCredentials => "federated credentials (--var namespace=NAME and service-account=NAME)".into(),
+        Unseen::WorkloadIdentityWebhook => "whether pods are handed their tokens, which takes the label azure.workload.identity/use and the cluster's webhook".into(),
         Unseen::AzurePolicy => "Azure Policy".into(),
         Unseen::Lighthouse => "roles delegated through Azure Lighthouse".into(),
     }
@@ -93,6 +95,9 @@ pub fn assumption(assumption: &Assumption) -> String {
         }
         Assumption::ScopeWillInherit(scope) => {
             format!("{scope} does not exist yet, so what it will inherit was checked")
+        }
+        Assumption::PodsRunIn(cluster) => {
+            format!("The pods run in the cluster {cluster}; if not, pass --var cluster=ID")
         }
         Assumption::NoRouteTable => {
             "The node subnet has no route table of your own; if it has, pass --var route-table=ID"

@@ -175,6 +175,25 @@ fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
             .find(|row| fits(row))
             .map_or_else(|| error(404, "ResourceNotFound"), ok)
     };
+    let kinds = [
+        "/userAssignedIdentities",
+        "/federatedIdentityCredentials",
+        "/vaults",
+    ];
+    if let Some(kind) = kinds.into_iter().find(|kind| path.ends_with(kind)) {
+        let is_listed = |row: &&Value| {
+            let (list, _) = row["id"]
+                .as_str()
+                .unwrap()
+                .rsplit_once('/')
+                .unwrap_or_default();
+            list == path || (list.ends_with(kind) && !path.contains("/resourceGroups/"))
+        };
+        return page(
+            tenant.resources.iter().filter(is_listed).cloned().collect(),
+            request,
+        );
+    }
     match path.split_once("/providers/Microsoft.Authorization/") {
         Some((_, rest)) if rest.starts_with("roleDefinitions/") => found(&tenant.roles, &|role| {
             rest.ends_with(role["name"].as_str().unwrap())

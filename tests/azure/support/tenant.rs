@@ -60,7 +60,7 @@ pub struct Tenant {
     pub roles: Vec<Value>,
     pub denies: Vec<Value>,
     pub locks: Vec<Value>,
-    /// Clusters and subnets.
+    /// Clusters, subnets, identities, their credentials, and vaults.
     pub resources: Vec<Value>,
     pub unregistered: Vec<&'static str>,
     /// The principals in [`GROUP`].

@@ -1,12 +1,15 @@
 //! The azurerm provider's resources in a Terraform plan or state.
 
 mod cluster;
+mod federation;
 mod names;
+mod vault_modes;
 
 use std::collections::HashSet;
 
 use serde_json::Value;
 
+pub use self::federation::client_id as planned_client_id;
 use self::names::{CLUSTER, PlannedIds, own_id};
 use super::Importer;
 use crate::azure::access::Access;
@@ -24,11 +27,10 @@ const DEFINITION: &str = "azurerm_role_definition";
 impl Importer {
     /// After the other files, since a plan has the last word. `subscription` is the one that the user names.
     pub fn add_plan(&mut self, plan: &Plan, subscription: Option<&Id>) -> Result<()> {
-        if !plan
-            .resources
-            .iter()
-            .any(|resource| resource.kind.starts_with("azurerm_"))
-        {
+        if !plan.resources.iter().any(|resource| {
+            resource.kind.starts_with("azurerm_")
+                || resource.kind == federation::APPLICATION_CREDENTIAL
+        }) {
             return Ok(());
         }
         let access = &mut self.access;
@@ -89,6 +91,8 @@ impl Importer {
             .assignments
             .get_or_insert_default()
             .extend(rows);
+        federation::add(&names, &mut access.answers.directory);
+        vault_modes::add(&names, &mut access.answers.vaults);
         access.planned.unresolved_names = names.unresolved.into_inner();
         Ok(())
     }

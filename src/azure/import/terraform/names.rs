@@ -14,7 +14,7 @@ const MAX_HOPS: usize = 8;
 pub const CLUSTER: &str = "azurerm_kubernetes_cluster";
 
 /// Where each type of resource is in a resource group.
-const PATHS: [(&str, &str); 12] = [
+const PATHS: [(&str, &str); 15] = [
     (
         "application_gateway",
         "Microsoft.Network/applicationGateways",
@@ -35,6 +35,9 @@ const PATHS: [(&str, &str); 12] = [
         "log_analytics_workspace",
         "Microsoft.OperationalInsights/workspaces",
     ),
+    ("dns_zone", "Microsoft.Network/dnsZones"),
+    ("key_vault", "Microsoft.KeyVault/vaults"),
+    ("storage_account", "Microsoft.Storage/storageAccounts"),
     ("private_dns_zone", "Microsoft.Network/privateDnsZones"),
     ("public_ip", "Microsoft.Network/publicIPAddresses"),
     ("public_ip_prefix", "Microsoft.Network/publicIPPrefixes"),
