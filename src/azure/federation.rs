@@ -58,6 +58,15 @@ pub fn is_nearly(issuer: &str, other: &str) -> bool {
     issuer.trim_end_matches('/') == other.trim_end_matches('/')
 }
 
+/// An issuer, with the one closing slash that it has if AKS hosts it.
+pub fn closed_if_of_aks(issuer: &str) -> String {
+    if issuer.contains(AKS_HOST) {
+        format!("{}/", issuer.trim_end_matches('/'))
+    } else {
+        issuer.to_owned()
+    }
+}
+
 /// False for the credential of a pipeline or another cloud. `is_of_a_cluster` tells that of an issuer.
 pub fn may_be_for_a_pod(credential: &Credential, is_of_a_cluster: impl Fn(&str) -> bool) -> bool {
     let (issuer, subject) = (credential.issuer.as_deref(), credential.subject.as_deref());
@@ -138,10 +147,10 @@ impl<'a> Comparison<'a> {
         let Some(written) = self.credential.issuer.clone() else {
             return self.open.push(OpenPart::Field("issuer"));
         };
-        let closed = format!("{}/", written.trim_end_matches('/'));
+        let closed = closed_if_of_aks(&written);
         let right = match token.issuer {
             Some(right) => right.to_owned(),
-            None if written.contains(AKS_HOST) && written != closed => closed,
+            None if written != closed => closed,
             None => return self.open.push(OpenPart::Issuer),
         };
         if !is_nearly(&written, &right) {

@@ -446,3 +446,60 @@ fn an_applications_credentials_come_from_the_plan() {
         DENIED
     );
 }
+
+/// Of `fixtures/terraform/workload-identity`, by the real providers.
+fn real_plan(name: &str, endings: &[&str]) -> Run {
+    let file = |ending| format!(" -f fixtures/terraform/workload-identity-{name}.{ending}");
+    Sandbox::with_fixtures().report(&format!(
+        "check{}",
+        String::from_iter(endings.iter().map(file))
+    ))
+}
+
+#[test]
+fn a_real_plan_is_ready_with_its_source_and_never_denied_without() {
+    real_plan("plan", &["json", "tfplan"])
+        .exits(0)
+        .says("external-dns-azure")
+        .says("shop/jobs");
+    let gaps = real_plan("plan", &["json"]).exits(3).gaps();
+    assert_eq!(gaps, ["pod - unknown unbound", "pod - unknown unresolved"]);
+}
+
+#[test]
+fn a_real_plans_slash_namespace_and_role_are_found() {
+    let run = real_plan("broken", &["json", "tfplan"]).exits(1);
+    let run = run
+        .says("to the closing slash")
+        .says("system:serviceaccount:batch:jobs");
+    let write =
+        |kind| format!("controller Microsoft.Network/dnsZones/{kind}/write denied no-allow");
+    assert_eq!(
+        run.gaps(),
+        [
+            write("A"),
+            write("CNAME"),
+            write("TXT"),
+            DENIED[0].to_owned()
+        ]
+    );
+}
+
+#[test]
+fn a_credential_for_the_plans_other_cluster_is_left_alone() {
+    let mut other = planned_cluster(true);
+    (other.0, other.1["name"]) = ("azurerm_kubernetes_cluster.test", "test".into());
+    let mut of_other = planned_credential("system:serviceaccount:shop:api", AUDIENCE);
+    (of_other.0, of_other.1["name"]) = ("azurerm_federated_identity_credential.api", "api".into());
+    of_other.2["issuer"] = "azurerm_kubernetes_cluster.test.oidc_issuer_url".into();
+    let own = planned_credential(WEB, AUDIENCE);
+    let run = plan(&[
+        planned_cluster(true),
+        other,
+        planned_identity(),
+        own,
+        of_other,
+    ])
+    .report("check -f plan.json --var cluster=azurerm_kubernetes_cluster.shop");
+    run.exits(0).says("shop:web").never_says("shop:api");
+}

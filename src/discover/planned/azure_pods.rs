@@ -25,13 +25,20 @@ pub fn deploy(
     let plan = views.plan;
     let mut accounts = Vec::from_iter(plan.managed(&ACCOUNTS).filter_map(|it| account(plan, it)));
     let mut releases = Vec::new();
-    for release in (plan.managed(&[helm::RELEASE])).filter_map(|it| helm::release(views, it)) {
+    for resource in plan.managed(&[helm::RELEASE]) {
+        let Some(release) = helm::release(views, resource) else {
+            accounts.extend(of_unread_release(plan, resource));
+            continue;
+        };
         let whole = views.view(release.values.clone()).document;
         let view = release.view(&Resource::new(whole, None, 0));
         let kind = format!("{CHART}{}", release.chart.as_deref().unwrap_or_default());
         let namespace = release.namespace.as_deref();
         let mut own = Account::in_values(&release.values, namespace, &release.origin);
         own.retain(|account| account.cloud == Cloud::Azure);
+        if own.is_empty() && resource.is_unknown("set") {
+            own.extend(of_unread_release(plan, resource));
+        }
         for (rules, view) in describer.selecting_each(&kind, &view)? {
             if rules.fields.is_for(Cloud::Azure)
                 && (!named_workloads || chosen.contains(&rules.workload))
@@ -82,15 +89,30 @@ fn client_by_reference(plan: &Plan, resource: &ResourceInstance) -> Option<Strin
     if !has_key && !resource.is_unknown(ANNOTATIONS) {
         return None;
     }
-    let later = match plan.follow_references(resource, ANNOTATIONS) {
-        Found::Later(later) => Some(later),
-        Found::Absent | Found::Known(_) | Found::Computed => None,
+    referred_client(plan, resource, ANNOTATIONS).or_else(|| has_key.then(|| UNKNOWN.to_owned()))
+}
+
+/// A release whose values cannot be read, and that hands a client id to some account.
+fn of_unread_release(plan: &Plan, resource: &ResourceInstance) -> Option<Account> {
+    let mut paths = ["values", "set"].into_iter();
+    let client = paths.find_map(|path| referred_client(plan, resource, path))?;
+    let role = as_principal(Cloud::Azure, &client);
+    Some(Account {
+        release: known(plan, resource, "name"),
+        ..Account::on(Cloud::Azure, None, None, &role, plan.origin.clone())
+    })
+}
+
+/// The client id that an expression refers to, or a placeholder if it may be one of several.
+fn referred_client(plan: &Plan, resource: &ResourceInstance, path: &str) -> Option<String> {
+    let Found::Later(later) = plan.follow_references(resource, path) else {
+        return None;
     };
-    let references = later.iter().flat_map(|it| &it.references);
-    let clients = Vec::from_iter(references.filter_map(planned_client_id));
-    match clients.as_slice() {
-        [only] if later.is_some_and(|it| !it.is_opaque) => Some(only.to_string()),
-        [] if !has_key => None,
-        _ => Some(UNKNOWN.to_owned()),
-    }
+    let mut clients = later.references.iter().filter_map(planned_client_id);
+    let first = clients.next()?;
+    Some(if later.is_opaque || clients.next().is_some() {
+        UNKNOWN.to_owned()
+    } else {
+        first.to_string()
+    })
 }

@@ -7,7 +7,7 @@ use super::pods::{self, PodCluster};
 use crate::azure::access::Access;
 use crate::azure::directory::{ClientIdentity, Credential, Credentials};
 use crate::azure::federation::{
-    Comparison, Token, account_in, is_nearly, may_be_for_a_pod, nearest,
+    Comparison, Token, account_in, closed_if_of_aks, is_nearly, may_be_for_a_pod, nearest,
 };
 use crate::azure::{Id, Scope};
 use crate::engine::focus::Asked;
@@ -283,9 +283,10 @@ fn of_every_credential(
     let mut outcomes = Vec::new();
     for &(holder, credential) in &all {
         let mut cluster = cluster_of(credential);
-        if cluster.is_none() && is_named && credential.issuer.is_some() {
+        if let (None, true, Some(issuer)) = (cluster, is_named, &credential.issuer) {
             // An identity may serve other clusters too.
             if credential.address.is_none()
+                || access.is_an_issuer(issuer)
                 || served.contains(&(holder.path(), &credential.subject))
             {
                 continue;
@@ -334,7 +335,10 @@ fn fix(
     access: &Access,
 ) -> CredentialFix {
     let (subject, audience) = (token.subject(), token.audience().to_owned());
-    let issuer = token.issuer.unwrap_or("ISSUER_URL");
+    let written = to_change
+        .and_then(|it| it.issuer.as_deref())
+        .map(closed_if_of_aks);
+    let issuer = token.issuer.or(written.as_deref()).unwrap_or("ISSUER_URL");
     let name = to_change.map_or_else(|| free_name(token, holder, access), |it| it.name.clone());
     let flags = [
         ("--name", &*name),

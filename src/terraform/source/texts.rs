@@ -50,8 +50,12 @@ pub fn apply(name: &str, arguments: &[Term]) -> Option<Term> {
             let part = Part::Shortened(pending.clone(), pattern.known()?.into());
             Some(Term::text([part]))
         }
-        ("trimprefix", [Term::Later(pending), prefix]) => {
-            let pattern = format!("/^{}/", regex_lite::escape(prefix.known()?));
+        ("trimprefix" | "trimsuffix", [Term::Later(pending), end]) => {
+            let end = regex_lite::escape(end.known()?);
+            let pattern = match name {
+                "trimprefix" => format!("/^{end}/"),
+                _ => format!("/{end}$/"),
+            };
             Some(Term::text([Part::Shortened(
                 pending.clone(),
                 pattern.into(),

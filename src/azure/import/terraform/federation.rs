@@ -1,6 +1,6 @@
 //! A plan's identities with their client ids, its federated credentials, and its clusters' issuers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -25,16 +25,27 @@ pub fn add(names: &PlannedIds<'_>, directory: &mut Directory) {
     add_managed_identities(names, directory);
     add_applications(names.plan, directory);
     let applications = applications_by_object_id(names.plan);
+    let identities = names
+        .plan
+        .managed(&[IDENTITY])
+        .filter_map(|it| names.id(it));
+    let managed: BTreeSet<Scope> = identities
+        .chain(names.plan.managed(&APPLICATIONS).map(stand_in_for))
+        .collect();
     for resource in names.plan.managed(&[CREDENTIAL, APPLICATION_CREDENTIAL]) {
         let holder = match resource.kind.as_str() {
             CREDENTIAL => managed_holder(names, resource),
             _ => application_holder(names.plan, resource, &applications),
         };
+        // Code that holds an identity and some of its credentials is taken to hold them all.
+        let is_managed_here = holder.as_ref().is_some_and(|it| managed.contains(it));
         let credential = credential(names, resource, directory);
         let own = directory
             .credentials
             .entry(holder.unwrap_or_else(Scope::root));
-        let known = &mut own.or_default().known;
+        let own = own.or_default();
+        own.unread.take_if(|_| is_managed_here);
+        let known = &mut own.known;
         known.retain(|it| it.address.is_some() || !it.name.eq_ignore_ascii_case(&credential.name));
         known.push(credential);
     }
@@ -136,9 +147,13 @@ fn add_applications(plan: &Plan, directory: &mut Directory) {
     }
 }
 
-/// The code that makes an identity is taken to hold all of its credentials.
+/// A new identity has no credentials but the plan's.
 fn add_identity(resource: &ResourceInstance, identity: ClientIdentity, directory: &mut Directory) {
-    if let Some(holder) = identity.holder.clone().filter(|_| !resource.is_data) {
+    if let Some(holder) = identity
+        .holder
+        .clone()
+        .filter(|_| resource.is_new && !resource.is_data)
+    {
         directory.credentials.entry(holder).or_default().unread = None;
     }
     (directory.identities).insert(own_client_id(resource), identity);
