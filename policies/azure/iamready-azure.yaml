@@ -26,9 +26,12 @@ identities:
         when: [pim]
         actions: [Microsoft.Authorization/roleEligibilityScheduleInstances/read]
         inferred: true
-      - reason: Read the cluster and its subnets
+      - reason: Read the cluster, its subnets and its identities
         when: [aks]
-        actions: [Microsoft.ContainerService/managedClusters/read, Microsoft.Network/virtualNetworks/subnets/read]
+        actions:
+          - Microsoft.ContainerService/managedClusters/read
+          - Microsoft.ManagedIdentity/userAssignedIdentities/read
+          - Microsoft.Network/virtualNetworks/subnets/read
         inferred: true
       - reason: Read the identities, federated credentials and key vaults that pods use
         when: [workload-identity]

@@ -12,8 +12,9 @@ use super::rbac::{
     Assignment, Deny, Lock, Operation, Plane, PrincipalKind, Registration, Role, SecurityPrincipal,
 };
 use super::unresolved::UnresolvedNames;
-use super::vault_access::VaultMode;
+use super::vault_access::{PolicyChanges, VaultMode};
 use super::{Id, Scope, roles};
+use crate::model::reason::RbacReason;
 use crate::model::{Fact, Unread};
 
 /// All that a check learned about Azure, by where it came from.
@@ -22,6 +23,8 @@ pub struct Access {
     pub answers: ArmAnswers,
     pub exported: Exported,
     pub planned: Planned,
+    /// Where files are laid over a live read: the answers without them.
+    pub as_read: Option<ArmAnswers>,
 }
 
 /// What only a Terraform plan or state has. Its rows are among the exported ones.
@@ -35,6 +38,38 @@ pub struct Planned {
     pub principal_references: BTreeMap<Id, String>,
     pub scope_references: BTreeMap<Scope, String>,
     pub unresolved_names: UnresolvedNames,
+    /// No other file lists role assignments.
+    pub has_the_only_assignments: bool,
+    /// The names, in lower case, of the assignments that are deleted.
+    pub removed_assignments: BTreeSet<String>,
+    /// Identities of clusters that exist apart from the plan, and so may hold roles that it does not show. Where it
+    /// lacks the object id of a managed identity, this has the resource id.
+    pub brought: BTreeMap<Id, Option<Scope>>,
+    /// Stand-ins for identities of clusters that may be any of the plan's.
+    pub open_principals: BTreeSet<Id>,
+    pub policy_changes: PolicyChanges,
+    /// The route table of each subnet of which the plan says whether it has one.
+    pub route_tables: BTreeMap<Scope, Option<Scope>>,
+    /// For each new cluster, the new assignments that it does not wait for, by address.
+    pub timing: BTreeMap<Scope, BTreeMap<String, Timing>>,
+    /// For each cluster, the settings that are not read, by address.
+    pub unread_settings: BTreeMap<Scope, Vec<(String, RbacReason)>>,
+}
+
+/// When a role is assigned that its cluster does not wait for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    Unordered,
+    AfterCluster,
+}
+
+impl Planned {
+    /// What the code calls a scope, or what it is made from.
+    pub fn address_of(&self, scope: &Scope) -> Option<String> {
+        let reference = self.scope_references.get(scope);
+        let address = reference.and_then(|reference| reference.strip_suffix(".id"));
+        (address.map(str::to_owned)).or_else(|| self.unresolved_names.described(scope))
+    }
 }
 
 /// What Resource Manager said, now or when a snapshot was made. Its serialized form is a snapshot's `azure` section.

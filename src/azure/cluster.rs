@@ -18,7 +18,7 @@ pub struct Cluster {
     pub service_principal: Option<Id>,
     pub control_plane: Option<ManagedIdentity>,
     pub kubelet: Option<ManagedIdentity>,
-    /// Those that are on, by name in lower case.
+    /// Those that are on, and any further identities, by name in lower case.
     pub add_ons: BTreeMap<String, Option<ManagedIdentity>>,
     /// Absent where it is off.
     #[serde(default)]
@@ -83,6 +83,9 @@ impl ClusterComponent {
                     .to_owned()
             }
             Self::Kubelet => "identityProfile.kubeletidentity.objectId".to_owned(),
+            Self::AddOn(name) if name.eq_ignore_ascii_case("webAppRouting") => {
+                "ingressProfile.webAppRouting.identity.objectId".to_owned()
+            }
             Self::AddOn(name) => format!("addonProfiles.{name}.identity.objectId"),
         }
     }

@@ -117,6 +117,17 @@ impl Directory {
         own.known.sort_by(|one, other| one.name.cmp(&other.name));
     }
 
+    /// Takes in what was read live. A plan's entries have the last word.
+    pub fn lay_over(&mut self, listed: Self) {
+        for (client, identity) in listed.identities {
+            self.identities.entry(client).or_insert(identity);
+        }
+        for (holder, Credentials { known, unread }) in listed.credentials {
+            self.add_listing(&holder, unread.map_or(Fact::Present(known), Fact::Unread));
+        }
+        self.unlisted = listed.unlisted;
+    }
+
     /// Takes in a later snapshot's.
     pub fn absorb(&mut self, later: Self) {
         self.identities.extend(later.identities);

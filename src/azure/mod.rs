@@ -22,6 +22,7 @@ pub mod view;
 
 mod assignments;
 mod id;
+mod overlay;
 mod scope;
 
 pub use id::Id;

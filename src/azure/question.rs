@@ -102,6 +102,7 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
                     Some(earlier) => {
                         earlier.need.phases.extend(&need.phases);
                         earlier.need.granted_by_platform &= need.granted_by_platform;
+                        earlier.need.bites = earlier.need.bites.max(need.bites);
                     }
                     None => asked.push(Question {
                         need: need.clone(),

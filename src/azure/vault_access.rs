@@ -1,20 +1,22 @@
 //! What decides who reads from a key vault: roles, or the vault's own access policies. Snapshots store these types, so
 //! their serialized form is a released format.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Id;
 use super::rbac::Operation;
+use super::{Id, Scope};
 use crate::model::reason::VaultReason;
-use crate::model::{Cause, Judgement, Reason};
+use crate::model::{Cause, Fact, Judgement, Reason};
 
 /// The kinds of object in a vault, as an access policy's permissions are listed.
 pub const OBJECT_KINDS: [&str; 3] = ["secrets", "keys", "certificates"];
 
 /// The operations on a vault's objects, after `Microsoft.KeyVault/vaults/`, with a policy's permission for each.
-const PERMISSIONS: [(&str, Permission); 4] = [
+const PERMISSIONS: [(&str, Permission); 6] = [
+    ("keys/encrypt/action", ("keys", "encrypt")),
+    ("keys/decrypt/action", ("keys", "decrypt")),
     ("secrets/getSecret/action", ("secrets", "get")),
     ("secrets/readMetadata/action", ("secrets", "list")),
     ("keys/read", ("keys", "get")),
@@ -38,6 +40,35 @@ pub struct AccessPolicy {
     pub object_id: Option<Id>,
     /// Each as `KIND/VERB`, in lower case.
     pub permissions: Option<BTreeSet<String>>,
+}
+
+/// What plans do to access policies that are resources of their own.
+#[derive(Debug, Clone, Default)]
+pub struct PolicyChanges {
+    /// Each by its vault and its holder.
+    pub removed: Vec<(Scope, Id)>,
+    /// Each with the vaults that it may be on; `None` for any.
+    pub added: Vec<(Option<Vec<Scope>>, AccessPolicy)>,
+}
+
+impl PolicyChanges {
+    pub fn apply(&self, vaults: &mut BTreeMap<Scope, Fact<VaultMode>>) {
+        for (vault, holder) in &self.removed {
+            if let Some(Fact::Present(VaultMode::Policies(all))) = vaults.get_mut(vault) {
+                all.retain(|it| it.object_id.as_ref() != Some(holder));
+            }
+        }
+        for (meant, policy) in &self.added {
+            for id in meant
+                .clone()
+                .unwrap_or_else(|| vaults.keys().cloned().collect())
+            {
+                if let Some(Fact::Present(VaultMode::Policies(all))) = vaults.get_mut(&id) {
+                    all.push(policy.clone());
+                }
+            }
+        }
+    }
 }
 
 impl AccessPolicy {

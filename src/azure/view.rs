@@ -8,6 +8,13 @@ use super::{Id, Scope};
 use crate::model::reason::{Doubt, Unapplied};
 use crate::model::{Fact, Unread};
 
+/// What Azure would list for a principal that does not exist yet.
+static NOTHING_YET: Reaching = Reaching {
+    assignments: Fact::Present(Vec::new()),
+    denies: Fact::Present(BTreeSet::new()),
+    eligible: Fact::Absent,
+};
+
 /// Whether a row applies to a principal, or to a scope.
 #[derive(PartialEq)]
 enum Reach {
@@ -38,13 +45,15 @@ pub struct PrincipalAtScope<'a> {
 impl<'a> PrincipalAtScope<'a> {
     pub fn new(access: &'a Access, principal: Option<&'a Id>, scope: &'a Scope) -> Self {
         // A listing holds all that is inherited, so one from further down will do.
+        let known = access.planned.unresolved_names.known_part(scope);
         let at_or_below = access
             .answers
             .scopes
             .iter()
-            .filter(|(listed, _)| scope.contains(listed));
+            .filter(|(listed, _)| known.contains(listed));
+        let if_new = principal.filter(|id| !id.is_guid()).map(|_| &NOTHING_YET);
         let listing = at_or_below
-            .filter_map(|(_, at)| Some((at, at.principals.get(principal?)?)))
+            .filter_map(|(_, at)| Some((at, at.principals.get(principal?).or(if_new)?)))
             .next();
         let own = access
             .answers
@@ -74,10 +83,9 @@ impl<'a> PrincipalAtScope<'a> {
         });
         View {
             held: Rows {
-                unread: if listed.is_some() {
-                    held.unread
-                } else {
-                    self.uncovered()
+                unread: match listed {
+                    Some(_) => held.unread.or_else(|| self.beyond_the_plan()),
+                    None => self.beyond_the_plan().or_else(|| self.uncovered()),
                 },
                 ..held
             },
@@ -162,11 +170,46 @@ impl<'a> PrincipalAtScope<'a> {
         self.principal == Some(&member.id) || self.groups.contains(&member.id)
     }
 
+    /// Whether files other than plans list assignments.
+    fn has_export(&self) -> bool {
+        self.access.exported.assignments.is_some() && !self.access.planned.has_the_only_assignments
+    }
+
+    /// Why it may have a role here that neither a plan nor what lies under it shows.
+    fn beyond_the_plan(&self) -> Option<Unread> {
+        let (planned, id) = (&self.access.planned, self.principal?);
+        let is_listed = self.has_export() || self.listing.is_some();
+        let why = match planned.brought.get(id) {
+            Some(_) if !id.is_guid() => {
+                "the plan neither makes this identity nor shows its object id; add --live, or a data source for it"
+            }
+            Some(_) if !is_listed => {
+                "the plan does not make this identity, so it may hold roles already; add --live, or the output of `az role assignment list --all`"
+            }
+            _ if self.has_export() => return None,
+            _ if !id.is_guid() && self.groups.iter().any(|group| group.is_guid()) => {
+                "the plan puts it in a group that may hold roles already; add the output of `az role assignment list --all`"
+            }
+            // A listing further up lacks what is assigned on the resource itself.
+            _ if id.is_guid() && is_listed => {
+                let attribute = planned.unresolved_names.first_in(self.scope)?;
+                let why = format!("{attribute} is known only after apply");
+                return Some(Unread::Unresolved(why));
+            }
+            _ => return None,
+        };
+        Some(Unread::Failed(why.to_owned()))
+    }
+
     /// Why the files cannot prove that it has no role here.
     fn uncovered(&self) -> Option<Unread> {
         let exported = &self.access.exported;
         let why = match self.scope.subscription() {
-            _ if exported.assignments.is_none() && !self.access.answers.scopes.is_empty() => {
+            // What a plan makes has only the roles that the plan gives it.
+            _ if exported.assignments.is_some() && self.principal.is_some_and(|id| !id.is_guid()) => {
+                return None;
+            }
+            _ if !self.has_export() && !self.access.answers.scopes.is_empty() => {
                 "the snapshot does not cover this principal at this scope; make it with the same workload and flags"
                     .to_owned()
             }

@@ -67,6 +67,9 @@ pub struct FieldRules {
     pub requests: Vec<Spanned<RequestRule>>,
     /// The top-level keys that the needs cover. If given, any other is reported as unchecked.
     pub sections: Option<Vec<String>>,
+    /// Under `aks-cluster`: the add-ons that the needs cover, or that need nothing. Any other that is on is unknown.
+    #[serde(default)]
+    pub add_ons: Vec<String>,
     /// Parts that the needs do not cover if one of their conditions holds, by what reports call them.
     #[serde(default)]
     unchecked: IndexMap<String, Spanned<Vec<FieldCondition>>>,

@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use super::field_rules::FieldRules;
 use super::request_rule::RequestRule;
 use crate::input::{Document, Spanned};
-use crate::model::{Cloud, Error, Origin, Phase, Result};
+use crate::model::{Bite, Cloud, Error, Origin, Phase, Result};
 
 pub type Names = Vec<Spanned<String>>;
 pub type Entries = Vec<Spanned<Entry>>;
@@ -187,6 +187,8 @@ pub struct Entry {
     #[serde(default)]
     pub context: IndexMap<String, Spanned<ContextValue>>,
     pub granted_by: Option<GrantedBy>,
+    /// On Azure: when the lack of it shows.
+    pub bites: Option<Bite>,
     /// A name from `sources`, or a URL.
     pub source: Option<Spanned<String>>,
     /// The source implies this need without stating it.

@@ -353,6 +353,7 @@ impl Values<'_> {
             source: rule.source.clone(),
             inferred: rule.inferred,
             granted_by_platform: rule.granted_by_platform,
+            bites: rule.bites,
             verbatim: rule.verbatim,
             origin: self
                 .object

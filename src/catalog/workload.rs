@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::request_rule::RequestRule;
 use super::{Guard, POD_IDENTITY, RunsOn, TRUST_VARIABLES, Template, Tool};
-use crate::model::{Certainty, Cloud, Origin, Phase, Phases, Step};
+use crate::model::{Bite, Certainty, Cloud, Origin, Phase, Phases, Step};
 
 /// The feature that every workload with `kinds` has: check what any field could need, with no manifest.
 pub const ALL_FIELDS: &str = "all-fields";
@@ -111,6 +111,7 @@ pub struct Rule {
     /// Its calls carry the tags of a plan's or template's resource.
     pub is_tagged: bool,
     pub granted_by_platform: bool,
+    pub bites: Option<Bite>,
     pub verbatim: bool,
     pub origin: Option<Origin>,
 }
@@ -265,6 +266,7 @@ impl Rule {
             certainty: Certainty::Certain,
             is_tagged: false,
             granted_by_platform: false,
+            bites: None,
             verbatim: true,
             origin: None,
         }

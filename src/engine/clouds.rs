@@ -84,7 +84,7 @@ impl Clouds {
         if roster.involves(Cloud::Azure) {
             report.absorb(judge::check(&self.azure, roster, |access| {
                 if let Some((reads, _)) = &mut reads {
-                    reads.azure.push(access.answers);
+                    reads.azure.push(access.as_read.unwrap_or(access.answers));
                 }
             })?);
         }

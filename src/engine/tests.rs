@@ -63,6 +63,7 @@ fn prepare(targets: &[Target], evidence: Evidence) -> (Clouds, Roster) {
     };
     let azure = Azure {
         source: AccessSource::Files(evidence),
+        planned: None,
         spec: AzureSpec::default(),
         is_subscription_chosen: false,
         cluster_rules: Arc::default(),

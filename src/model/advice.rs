@@ -71,6 +71,8 @@ pub enum Advice {
         rerun: Option<Rerun>,
     },
     WaitForAssignment,
+    /// The plan's assignment with this address has to come before the cluster.
+    AssignBeforeCluster(String),
     ExcludeFromDenyAssignment(SubjectName),
     RemoveLock,
     NamePrincipal(SubjectName),
@@ -124,6 +126,8 @@ pub enum TerraformScope {
     Reference(String),
     /// The same expression as this attribute has.
     SameAs(String),
+    /// The id of what this says.
+    Described(String),
     Literal(String),
 }
 

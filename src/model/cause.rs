@@ -35,6 +35,7 @@ pub enum Cause {
     Trust,
     Mapping,
     Conflict,
+    Order,
     Unbound,
     Unreadable,
     Throttled,

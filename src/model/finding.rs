@@ -161,6 +161,8 @@ pub struct Finding {
     /// `None` for a finding about the whole identity.
     pub action: Option<String>,
     pub resource: Option<String>,
+    /// What a plan calls the resource.
+    pub resource_address: Option<String>,
     pub judgement: Judgement,
     /// What the action is needed for; `None` where the identity's own description says it.
     pub purpose: Option<String>,
@@ -181,6 +183,7 @@ impl Finding {
         Self {
             action: None,
             resource: None,
+            resource_address: None,
             judgement,
             purpose: None,
             context: NeedContext::new(),

@@ -82,6 +82,16 @@ pub enum Certainty {
     Tolerated,
 }
 
+/// When the lack of a grant shows. Ordered from last to first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bite {
+    /// The cluster is created without it, and something fails afterwards.
+    Later,
+    /// The cluster is not created without it, so it has to be granted first.
+    AtCreation,
+}
+
 /// Actions that an identity will call, on what, and why.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Need {
@@ -102,6 +112,7 @@ pub struct Need {
     pub inferred: bool,
     /// The platform makes this grant by itself when it creates the cluster.
     pub granted_by_platform: bool,
+    pub bites: Option<Bite>,
     /// It was imported from a policy or asked by `can`, so it means these resources and no others.
     pub verbatim: bool,
     /// The user's manifest or file that causes it.

@@ -98,6 +98,8 @@ pub enum Assumption {
     /// This is the only cluster in the files.
     PodsRunIn(String),
     NoRouteTable,
+    /// Nothing makes the cluster wait for the plan's assignment with this address.
+    AssignedInTime(String),
     /// The subnet is delegated, unless this feature is on.
     SubnetDelegated {
         unless: &'static str,

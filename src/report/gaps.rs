@@ -67,7 +67,7 @@ impl<'a> Gap<'a> {
     pub fn resources(&self) -> BTreeSet<&'a str> {
         self.findings
             .iter()
-            .filter_map(|finding| finding.resource.as_deref())
+            .filter_map(|finding| finding.resource_name())
             .collect()
     }
 

@@ -188,7 +188,7 @@ impl Labels {
 pub fn topic(finding: &FindingView) -> String {
     action_on_resource(
         finding.action.as_deref(),
-        finding.resource.as_deref(),
+        finding.resource_name(),
         finding.cause,
     )
 }

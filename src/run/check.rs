@@ -162,8 +162,8 @@ impl Check {
             }
             Entrance::Subscription(id, signed_in) => {
                 azure.shared = Some(signed_in);
-                let mut inspection =
-                    self.inspect(self.roster.with_choices(choices), None, aws, azure);
+                let (roster, files) = (self.roster.with_choices(choices), &self.inputs.evidence);
+                let mut inspection = self.inspect(roster, files.as_ref(), aws, azure);
                 inspection.clouds.azure.spec.subscription = Some(id);
                 inspection
             }
@@ -217,14 +217,11 @@ impl Check {
     ) -> Inspection {
         let planned = evidence.filter(|_| self.spec.is_live);
         let (aws, azure) = match evidence {
-            Some(files) if self.spec.is_live => {
-                (AccessSource::Live(aws), AccessSource::Files(files.clone()))
-            }
-            Some(files) => (
+            Some(files) if !self.spec.is_live => (
                 AccessSource::Files(files.clone()),
                 AccessSource::Files(files.clone()),
             ),
-            None => (AccessSource::Live(aws), AccessSource::Live(azure)),
+            _ => (AccessSource::Live(aws), AccessSource::Live(azure)),
         };
         let clouds = Clouds {
             aws: Aws {
@@ -234,6 +231,7 @@ impl Check {
             },
             azure: Azure {
                 source: azure,
+                planned: planned.cloned(),
                 spec: self.spec.azure.clone(),
                 is_subscription_chosen: self.spec.variables.contains_key("subscription"),
                 cluster_rules: self.inputs.cluster_rules.clone(),

@@ -6,6 +6,7 @@ use super::snapshot::Snapshot;
 use super::spec::CheckSpec;
 use crate::aws::import::AckGrant;
 use crate::aws::import::cloudformation::StackTemplate;
+use crate::azure::Id;
 use crate::azure::import::{Importer, is_azure, table};
 use crate::discover::list_items;
 use crate::engine::Evidence;
@@ -53,8 +54,13 @@ pub fn read(
         records.push(InputRecord { origin, state });
     }
     attach(saved_plans, &mut evidence.plans, records)?;
+    // Live, the provider goes by the same variables as when it planned.
+    let ambient = ["ARM_SUBSCRIPTION_ID", "AZURE_SUBSCRIPTION_ID"]
+        .into_iter()
+        .find_map(|name| Id::guid(&std::env::var(name).ok()?))
+        .filter(|_| spec.is_live);
     for plan in &evidence.plans {
-        azure.add_plan(plan, spec.azure.subscription.as_ref())?;
+        azure.add_plan(plan, spec.azure.subscription.as_ref(), ambient.as_ref())?;
     }
     evidence.azure = azure.finish()?;
     Ok(evidence)

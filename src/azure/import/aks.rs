@@ -18,18 +18,17 @@ pub fn cluster(row: Fields<'_>) -> Result<Cluster> {
         .at("identity")
         .and_then(identity)
         .or_else(|| identity(user_assigned?.1));
-    let add_ons = row
-        .at("addonProfiles")
-        .into_iter()
-        .flat_map(Fields::entries)
-        .filter(|(_, add_on)| add_on.is("enabled", "true"));
+    let entries = |profile| row.at(profile).into_iter().flat_map(Fields::entries);
+    let add_ons = entries("addonProfiles")
+        .chain(entries("ingressProfile"))
+        .filter(|(_, add_on)| add_on.is("enabled", "true"))
+        .map(|(name, add_on)| (name, add_on.at("identity")));
+    let further = entries("identityProfile")
+        .filter(|(name, own)| !name.eq_ignore_ascii_case("kubeletidentity") && !own.node.is_null())
+        .map(|(name, own)| (name, Some(own)));
     let add_ons: BTreeMap<_, _> = add_ons
-        .map(|(name, add_on)| {
-            (
-                name.to_lowercase(),
-                add_on.at("identity").and_then(identity),
-            )
-        })
+        .chain(further)
+        .map(|(name, own)| (name.to_lowercase(), own.and_then(identity)))
         .collect();
     let mut cluster = Cluster {
         // A cluster with managed identities says "msi" here.

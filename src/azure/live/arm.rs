@@ -182,6 +182,13 @@ impl Arm {
             .one(answer, |row| Ok(aks::subnet(row)?.1))
     }
 
+    /// A user-assigned identity, with its client id.
+    pub async fn identity(&self, id: &Scope) -> Result<Fact<(Id, ClientIdentity)>> {
+        let answer = self.transport.get(&self.url(id, IDENTITY_VERSION)).await;
+        ArmCall("Microsoft.ManagedIdentity/userAssignedIdentities/read", id)
+            .one(answer, identities::managed_identity)
+    }
+
     /// Each with its client id.
     pub async fn identities(&self, subscription: &Id) -> Result<Fact<Vec<(Id, ClientIdentity)>>> {
         let scope = Scope::of_subscription(subscription);

@@ -99,7 +99,14 @@ impl Live {
         Ok(())
     }
 
-    /// A plan's have the last word.
+    /// An identity that cannot be read is left out.
+    pub async fn read_each_identity(&self, ids: &[&Scope], answers: &mut ArmAnswers) -> Result<()> {
+        let found = try_join_all(ids.iter().map(|id| self.arm.identity(id))).await?;
+        let present = found.iter().filter_map(Fact::present).cloned();
+        answers.directory.identities.extend(present);
+        Ok(())
+    }
+
     pub async fn read_identities(&self, subscription: &Id, answers: &mut ArmAnswers) -> Result<()> {
         let (listing, directory) = (
             self.arm.identities(subscription).await?,

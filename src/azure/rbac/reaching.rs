@@ -5,7 +5,7 @@ use crate::model::reason::{Doubt, Reading, Unapplied};
 use crate::model::{Judgement, Unread};
 
 /// The rows that may reach one principal at one scope.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct View<'a> {
     pub held: Rows<Held<'a>>,
     pub denies: Rows<Denying<'a>>,
@@ -14,6 +14,7 @@ pub struct View<'a> {
 }
 
 /// The role assignments, deny assignments or locks that were read.
+#[derive(Clone)]
 pub struct Rows<T> {
     pub rows: Vec<T>,
     /// Why there may be more rows.
@@ -21,6 +22,7 @@ pub struct Rows<T> {
 }
 
 /// A role assignment that may reach the principal.
+#[derive(Clone)]
 pub struct Held<'a> {
     pub assignment: &'a Assignment,
     pub role: Result<&'a Role, Unread>,
@@ -31,6 +33,7 @@ pub struct Held<'a> {
 }
 
 /// A deny assignment that may reach the principal.
+#[derive(Clone)]
 pub struct Denying<'a> {
     pub deny: &'a Deny,
     /// What has to be so for it to reach the principal there.

@@ -169,6 +169,7 @@ impl Resolver<'_> {
             },
             is_tagged: entry.tagged,
             granted_by_platform: entry.granted_by.is_some(),
+            bites: entry.bites,
             verbatim: false,
             origin: Some(scope.loaded.at(entry)),
             guard: scope.guard,
@@ -235,6 +236,7 @@ fn check_shape(entry: &Entry, scope: &UseScope<'_>) -> Result<()> {
             "`scope`, `data_actions` and `granted_by` are for Azure",
             "on AWS, write `resources` and `actions`",
         ),
+        (_, Cloud::Aws) if entry.bites.is_some() => refuse("`bites` is for Azure", "leave it out"),
         (_, Cloud::Azure) if !entry.resources.is_empty() => {
             refuse("`resources` is for AWS", "on Azure, write `scope`")
         }

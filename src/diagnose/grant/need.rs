@@ -31,6 +31,7 @@ pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need 
         source: None,
         inferred: attributed.denial().inferred,
         granted_by_platform: false,
+        bites: None,
         verbatim: attributed.denial().cloud == Cloud::Azure,
         origin: None,
     }

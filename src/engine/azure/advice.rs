@@ -10,7 +10,8 @@ use crate::azure::access::Access;
 use crate::azure::fix::{self, Assignee, RoleGrant};
 use crate::azure::question::Question;
 use crate::engine::provider::Binding;
-use crate::model::{Advice, Assignable, Cause, Cloud, TerraformScope, Unread, Verdict};
+use crate::model::reason::RbacReason;
+use crate::model::{Advice, Assignable, Cause, Cloud, Reason, TerraformScope, Unread, Verdict};
 
 pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<Advice> {
     let name = &bound.subject.name;
@@ -49,6 +50,11 @@ pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<A
         without_policy.map(|it| it.question),
         access,
     ));
+    for reason in all.iter().flat_map(|it| &it.decision.judgement.reasons) {
+        if let Reason::Rbac(RbacReason::AssignedTooLate(address)) = reason {
+            advice.push(Advice::AssignBeforeCluster(address.clone()));
+        }
+    }
     if has(Cause::DenyAssignment) {
         advice.push(Advice::ExcludeFromDenyAssignment(name.clone()));
     }
@@ -73,7 +79,8 @@ pub fn gaps<'a, 'q>(
 ) -> impl Iterator<Item = &'a Decided<'q>> + use<'a, 'q> {
     let is_future = bound.is_future();
     all.iter().filter(move |decided| {
-        decided.decision.grant == Verdict::Denied
+        let is_late = decided.decision.judgement.cause() == Some(Cause::Order);
+        (decided.decision.grant == Verdict::Denied && !is_late)
             || (is_future && decided.decision.grant == Verdict::Unknown)
     })
 }
@@ -159,9 +166,11 @@ fn assign_in_terraform(
     let scope = if let Some(reference) = known.and_then(|scope| planned.scope_references.get(scope))
     {
         TerraformScope::Reference(reference.clone())
-    } else if let Some(attribute) = known.and_then(|scope| planned.unresolved_names.waits_on(scope))
-    {
-        TerraformScope::SameAs(attribute.to_string())
+    } else if let Some(what) = known.and_then(|scope| planned.address_of(scope)) {
+        match known.and_then(|scope| planned.unresolved_names.waits_on(scope)) {
+            Some(attribute) if attribute == what => TerraformScope::SameAs(what),
+            _ => TerraformScope::Described(what),
+        }
     } else {
         TerraformScope::Literal(grant.scope.to_string())
     };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bind::AzureBound;
+use super::planned::{allow_for_doubt, decide_in_order};
 use super::vault_access;
 use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
@@ -86,7 +87,11 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
             context: &context(&question.need.context, &given),
             others_absent: subject.missing_context() == MissingContext::Absent,
         };
-        let mut decision = decide(&facts.view, &provider, &request);
+        let mut decision =
+            decide_in_order(&access.planned, (bound, question), &facts.view, |view| {
+                decide(view, &provider, &request)
+            });
+        allow_for_doubt(&access.planned, scope, &mut decision);
         if question.is_plane_unsure {
             let mut operation = question.operation.clone();
             operation.plane = Plane::Data;

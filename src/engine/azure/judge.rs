@@ -2,11 +2,17 @@
 
 use super::advice::advice;
 use super::assess::{Decided, assess};
-use super::bind::AzureBound;
-use crate::azure::access::Access;
+use super::bind::{AzureBound, component};
+use super::planned::{timing, use_addresses};
+use crate::azure::access::{Access, Timing};
+use crate::azure::cluster::ClusterComponent;
 use crate::azure::{Id, roles};
 use crate::engine::provider::Assessment;
-use crate::model::{Assumption, Evaluator, Fact, Finding, Standing, Unread, Unseen, Verdict};
+use crate::model::reason::RbacReason;
+use crate::model::{
+    Assumption, Cause, Evaluator, Fact, Finding, Judgement, Reason, Standing, Unread, Unseen,
+    Verdict,
+};
 
 pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
     let all = assess(bound, access);
@@ -17,7 +23,8 @@ pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
         .filter(|id| !id.is_zero())
         .map(Id::to_string);
     checked.principal = bound.principal().map(Id::to_string);
-    if bound.has_access() && was_nothing_read(bound, &all) {
+    // What a plan says of an identity is worth a report, whatever else it may hold.
+    if bound.has_access() && !site.is_planned && was_nothing_read(bound, &all) {
         checked.standing = Standing::Unreadable;
     } else if bound.has_access() {
         checked.judged_by.push(Evaluator::Local);
@@ -29,16 +36,39 @@ pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
     } in &all
     {
         let (operation, scope) = (question.operation.name(), question.scope.to_string());
-        checked.findings.push(Finding::of_action(
-            decision.judgement.clone(),
-            &question.need,
-            operation,
-            &scope,
-        ));
+        let Some(mut judgement) = decision.judgement.clone().of_need(question.need.certainty)
+        else {
+            continue;
+        };
+        use_addresses(&access.planned, &mut judgement.reasons);
+        if judgement.verdict() != Verdict::Allowed {
+            let bites = question.need.bites.map(RbacReason::Bites);
+            judgement.reasons.extend(bites.map(Reason::Rbac));
+        }
+        checked.findings.push(Finding {
+            resource_address: (question.scope.known()).and_then(|it| access.planned.address_of(it)),
+            ..Finding::of_action(judgement, &question.need, operation, &scope)
+        });
+    }
+    if component(&bound.subject) == Some(ClusterComponent::ControlPlane) {
+        checked
+            .findings
+            .extend(site.unchecked.iter().map(of_unchecked_part));
     }
     found.advice = advice(bound, &all, access);
     found.unseen = unseen(bound, &all, access);
     found.assumptions = assumptions(bound, &all, access);
+}
+
+fn of_unchecked_part((part, why): &(String, RbacReason)) -> Finding {
+    let cause = match why {
+        RbacReason::SettingsHidden => Cause::Unresolved,
+        _ => Cause::Unsupported,
+    };
+    Finding {
+        resource: Some(part.clone()),
+        ..Finding::of_identity(Judgement::unknown(cause, Reason::Rbac(why.clone())))
+    }
 }
 
 fn was_nothing_read(bound: &AzureBound, all: &[Decided<'_>]) -> bool {
@@ -98,11 +128,13 @@ fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<
     if access.exported.bare {
         assumptions.push(Assumption::RolesAssignedEverywhere);
     } else if !access.planned.scope_references.is_empty() {
-        assumptions.push(Assumption::PlanHoldsAllAssignments);
+        if access.answers.scopes.is_empty() {
+            assumptions.push(Assumption::PlanHoldsAllAssignments);
+        }
         if site.subscription.as_ref().is_some_and(Id::is_zero) {
             assumptions.push(Assumption::SubscriptionUnnamed);
         }
-    } else if access.exported.assignments.is_some() {
+    } else if access.exported.assignments.is_some() && access.as_read.is_none() {
         assumptions.push(Assumption::FilesListAllAssignments);
     }
     if !access.exported.bare && rests_on_copied_role(all, access) {
@@ -118,7 +150,19 @@ fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<
             .get(scope)
             .is_some_and(|at| !at.exists)
         {
-            assumptions.push(Assumption::ScopeWillInherit(scope.to_string()));
+            let address = access.planned.address_of(scope);
+            let name = address.unwrap_or_else(|| scope.to_string());
+            assumptions.push(Assumption::ScopeWillInherit(name));
+        }
+    }
+    for Decided {
+        question, decision, ..
+    } in all
+    {
+        if let Some(address) = &decision.judgement.decider.statement
+            && timing(&access.planned, bound, question, address) == Some(Timing::Unordered)
+        {
+            assumptions.push(Assumption::AssignedInTime(address.clone()));
         }
     }
     assumptions

@@ -8,6 +8,7 @@ mod clusters;
 mod federation;
 mod grant;
 mod judge;
+mod planned;
 mod pods;
 mod provider;
 mod read;

@@ -13,6 +13,10 @@ const NODE_GROUP: &str = "node-resource-group";
 pub const VAULT: &str = "vault";
 pub const VAULT_NAME: &str = "vault-name";
 
+/// The same for the vault whose key encrypts a cluster's etcd.
+pub const KMS_VAULT: &str = "kms-vault";
+pub const KMS_VAULT_NAME: &str = "kms-vault-name";
+
 /// A cluster that a pod may run in.
 pub struct PodCluster<'a> {
     pub name: &'a str,
@@ -81,7 +85,7 @@ fn is_meant(id: &Scope, selection: &Selection, access: &Access) -> bool {
     (selection.variables.get(CLUSTER)).is_none_or(|values| values.iter().any(names_it))
 }
 
-/// Fills in the node resource group of the pod's only cluster, and the id of a vault that files give only by name.
+/// Fills in the node resource group of the pod's only cluster.
 pub fn learn(selection: &mut Selection, access: &Access) {
     let clusters = access.clusters();
     let meant = Vec::from_iter(clusters.filter(|it| is_meant(&it.id, selection, access)));
@@ -89,16 +93,24 @@ pub fn learn(selection: &mut Selection, access: &Access) {
         [only] => only.variables.get(NODE_GROUP).cloned(),
         _ => None,
     };
-    // A vault's name is its host's, so no other has it.
+    fill_in(selection, NODE_GROUP, node_group);
+}
+
+/// Fills in the id of a vault that is given only by name. That is its host's, so no other has it.
+pub fn learn_vaults(selection: &mut Selection, access: &Access) {
     let id_of = |name: &String| {
         let mut all = access.answers.vaults.keys();
         Some((all.find(|id| id.name().eq_ignore_ascii_case(name))?).to_string())
     };
-    let names = selection.variables.get(VAULT_NAME);
-    let vaults = names.and_then(|names| names.iter().map(id_of).collect());
-    for (name, values) in [(NODE_GROUP, node_group), (VAULT, vaults)] {
-        if let Some(values) = values.filter(|_| selection.workload.variables.contains_key(name)) {
-            selection.variables.entry(name.to_owned()).or_insert(values);
-        }
+    for (by_id, by_name) in [(VAULT, VAULT_NAME), (KMS_VAULT, KMS_VAULT_NAME)] {
+        let names = selection.variables.get(by_name);
+        let vaults = names.and_then(|names| names.iter().map(id_of).collect());
+        fill_in(selection, by_id, vaults);
+    }
+}
+
+fn fill_in(selection: &mut Selection, name: &str, values: Option<Vec<String>>) {
+    if let Some(values) = values.filter(|_| selection.workload.variables.contains_key(name)) {
+        selection.variables.entry(name.to_owned()).or_insert(values);
     }
 }

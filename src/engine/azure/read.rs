@@ -12,6 +12,7 @@ use crate::azure::access::{Access, ArmAnswers};
 use crate::azure::cluster::ClusterDescription;
 use crate::azure::live::{AzureCloud, Live, Options, SignedIn, Wanted};
 use crate::azure::question::Question;
+use crate::azure::unresolved::UnresolvedNames;
 use crate::azure::{Id, Scope};
 use crate::catalog::Unset;
 use crate::engine::provider::Purpose;
@@ -43,6 +44,7 @@ pub fn without_network(azure: &Azure, roster: &Roster) -> Result<Access> {
     let mut access = azure
         .source
         .evidence()
+        .or(azure.planned.as_deref())
         .map(|evidence| evidence.azure.clone())
         .unwrap_or_default();
     apply_field_rules(azure, &mut access.answers)?;
@@ -147,55 +149,66 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
     let checked = |access: &Access| {
         bind::bind(azure, roster, access, Purpose::Check).map(|bindings| bindings.bound)
     };
-    let mut access = without_network(azure, roster)?;
+    // What is read stays apart from what the files declare, since a snapshot holds only the first.
+    let declared = without_network(azure, roster)?;
+    let (mut read, names) = (ArmAnswers::default(), &declared.planned.unresolved_names);
     // Binding once with nothing read finds a mistake in the flags before any call is made.
-    checked(&access)?;
+    checked(&declared)?;
 
-    let sites = Site::all(azure, roster, &access)?;
-    let options = login.options(
-        &azure.spec,
-        roster,
-        sites.iter().find_map(|site| site.subscription.clone()),
-    );
+    let sites = Site::all(azure, roster, &declared)?;
+    let subscription = sites.iter().find_map(|site| site.subscription.clone());
+    if subscription.as_ref().is_some_and(Id::is_zero) {
+        return Err(
+            Error::new("the files do not say which subscription they are for")
+                .cure("pass --subscription ID"),
+        );
+    }
+    let options = login.options(&azure.spec, roster, subscription);
     let signed_in = match &login.shared {
         Some(signed_in) => signed_in.clone(),
         None => Arc::new(Live::sign_in(&options).await?),
     };
-    let live = Live::connect(&options, &signed_in, &mut access.answers)?;
+    let live = Live::connect(&options, &signed_in, &mut read)?;
     login.limits.progress.inc(1);
     for (id, _) in sites.iter().filter_map(|site| site.cluster.as_ref()) {
-        live.read_cluster(id, &mut access.answers).await?;
+        if !declared.answers.clusters.contains_key(id) {
+            live.read_cluster(id, &mut read).await?;
+        }
     }
-    apply_field_rules(azure, &mut access.answers)?;
+    apply_field_rules(azure, &mut read)?;
+    let brought = Vec::from_iter(declared.planned.brought.values().flatten());
+    live.read_each_identity(&brought, &mut read).await?;
 
+    let access = declared.over(&read);
     let sites = Site::all(azure, roster, &access)?;
     if sites.iter().any(|site| site.subscription.is_none())
         && needs_subscription(&checked(&access)?)
     {
-        access.answers.subscription = Some(only_subscription(&live).await?);
+        read.subscription = Some(only_subscription(&live).await?);
     }
-    let subnets: Vec<Scope> = sites.iter().flat_map(Site::subnets).collect();
-    live.read_subnets(&subnets, &mut access.answers).await?;
+    let mut subnets: Vec<Scope> = sites.iter().flat_map(Site::subnets).collect();
+    subnets.retain(|id| !declared.answers.subnets.contains_key(id) && names.known_part(id) == *id);
+    live.read_subnets(&subnets, &mut read).await?;
 
-    read_pods::read(&live, checked, &mut access).await?;
-    apply_field_rules(azure, &mut access.answers)?;
+    read_pods::read(&live, checked, &declared, &mut read).await?;
+    apply_field_rules(azure, &mut read)?;
 
-    let asking = checked(&access)?;
+    let asking = checked(&declared.over(&read))?;
     let questions = asking
         .iter()
         .filter(|bound| bound.subject.target.is_question())
         .flat_map(|bound| &bound.details.questions);
     live.read_planes(
         &Vec::from_iter(questions.map(|question| &question.operation)),
-        &mut access.answers,
+        &mut read,
     )
     .await;
 
-    let subjects = checked(&access)?;
+    let subjects = checked(&declared.over(&read))?;
     let (mut wanted, mut providers) = (Wanted::new(), BTreeSet::new());
     for bound in &subjects {
         for question in &bound.details.questions {
-            want(&mut wanted, bound, question);
+            want(&mut wanted, bound, question, names);
             if question.operation.needs_registration()
                 && let Some(subscription) = bound.subscription(question)
             {
@@ -203,23 +216,27 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
             }
         }
     }
-    live.read(&wanted, &providers, &mut access.answers).await?;
-    let live = match read_as_user(&options, (&wanted, &providers), &mut access.answers).await {
+    live.read(&wanted, &providers, &mut read).await?;
+    let live = match read_as_user(&options, (&wanted, &providers), &mut read).await {
         Some(as_user) => as_user,
         None => live,
     };
     login.limits.progress.inc(1);
 
-    let mut gaps = Wanted::new();
+    let (mut gaps, access) = (Wanted::new(), declared.over(&read));
     for bound in &subjects {
         for decided in assess(bound, &access) {
             if decided.decision.grant == Verdict::Denied {
-                want(&mut gaps, bound, decided.question);
+                want(&mut gaps, bound, decided.question, names);
             }
         }
     }
-    live.explain(&gaps, &mut access.answers).await?;
-    Ok(access)
+    live.explain(&gaps, &mut read).await?;
+    let access = declared.over(&read);
+    Ok(Access {
+        as_read: Some(read),
+        ..access
+    })
 }
 
 /// A role that is just enough for an installer may not list assignments. Whoever runs the check often may.
@@ -307,12 +324,14 @@ impl AzureLogin {
     }
 }
 
-/// Notes that a subject's assignments are to be read at a question's scope.
-fn want(wanted: &mut Wanted, bound: &AzureBound, question: &Question) {
+/// Notes that a subject's assignments are to be read at a question's scope. One that does not exist yet has none, but
+/// deny assignments and locks still bear on it.
+fn want(wanted: &mut Wanted, bound: &AzureBound, question: &Question, names: &UnresolvedNames) {
     if let (Some(id), Some(scope)) = (bound.principal(), question.scope.known())
         && !bound.assumes(question)
     {
-        wanted.entry(scope.clone()).or_default().insert(id.clone());
+        let principals = wanted.entry(names.known_part(scope)).or_default();
+        principals.extend(id.is_guid().then(|| id.clone()));
     }
 }
 

@@ -10,6 +10,7 @@ use crate::azure::{Id, Scope};
 use crate::catalog::{Selection, Variables};
 use crate::engine::roster::Roster;
 use crate::engine::target::Target;
+use crate::model::reason::RbacReason;
 use crate::model::{Assumption, Cloud, Error, Fact, Result};
 
 const UNDELEGATED: &str = "undelegated-subnet";
@@ -24,6 +25,8 @@ pub struct Site {
     /// A Terraform plan or state describes the cluster.
     pub is_planned: bool,
     pub assumptions: Vec<Assumption>,
+    /// The parts of the cluster that no need covers, and why.
+    pub unchecked: Vec<(String, RbacReason)>,
 }
 
 impl Site {
@@ -74,6 +77,9 @@ impl Site {
             is_planned: cluster
                 .as_ref()
                 .is_some_and(|(id, _)| access.planned.clusters.contains(id)),
+            unchecked: (target.aks_cluster.iter())
+                .flat_map(|id| unchecked_parts(azure, id, access))
+                .collect(),
             cluster,
             assumptions: Vec::new(),
         };
@@ -86,6 +92,7 @@ impl Site {
         if pods::has_pods(&selection) {
             pods::learn(&mut selection, access);
         }
+        pods::learn_vaults(&mut selection, access);
         site.assumptions
             .extend(learn_route_tables(&mut selection, access));
         site.assumptions
@@ -148,6 +155,21 @@ impl Site {
     }
 }
 
+fn unchecked_parts(azure: &Azure, id: &Scope, access: &Access) -> Vec<(String, RbacReason)> {
+    let is_known = |name: &String| {
+        let mut known = azure.cluster_rules.iter().flat_map(|rules| &rules.add_ons);
+        known.any(|known| known.eq_ignore_ascii_case(name))
+    };
+    let cluster = access.answers.clusters.get(id).and_then(Fact::present);
+    let add_ons = cluster.iter().flat_map(|cluster| cluster.add_ons.keys());
+    let unknown = add_ons.filter(|name| !is_known(name));
+    let unread = access.planned.unread_settings.get(id).into_iter().flatten();
+    unknown
+        .map(|name| (name.clone(), RbacReason::AddOnNotKnown))
+        .chain(unread.cloned())
+        .collect()
+}
+
 fn agreed(mut subscriptions: impl Iterator<Item = Id>) -> Result<Option<Id>> {
     let Some(first) = subscriptions.next() else {
         return Ok(None);
@@ -194,14 +216,12 @@ fn learn_route_tables(selection: &mut Selection, access: &Access) -> Option<Assu
             .zip(node_group)
             .is_some_and(|(group, name)| group.name().eq_ignore_ascii_case(name))
     };
-    let subnets: Vec<_> = ids(selection, "node-subnet")
-        .iter()
-        .map(|id| access.answers.subnets.get(id))
-        .collect();
-    let tables = subnets
-        .iter()
-        .flatten()
-        .filter_map(|subnet| subnet.route_table.as_ref());
+    let table_of = |id: &Scope| {
+        let as_it_is = || Some(&access.answers.subnets.get(id)?.route_table);
+        access.planned.route_tables.get(id).or_else(as_it_is)
+    };
+    let subnets: Vec<_> = ids(selection, "node-subnet").iter().map(table_of).collect();
+    let tables = subnets.iter().flatten().copied().flatten();
     let own = tables
         .filter(|table| !made_by_aks(table))
         .map(Scope::to_string)

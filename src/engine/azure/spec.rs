@@ -6,6 +6,7 @@ use crate::azure::Id;
 use crate::azure::live::{AzureAuth, AzureCloud, SignedIn};
 use crate::catalog::FieldRules;
 use crate::engine::choices::PrincipalFlag;
+use crate::engine::evidence::Evidence;
 use crate::engine::provider::{AccessSource, Limits};
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -55,6 +56,8 @@ fn subscription(text: &str) -> Result<Id, String> {
 
 pub struct Azure {
     pub source: AccessSource<AzureLogin>,
+    /// What is laid over a subscription that is read live.
+    pub planned: Option<Arc<Evidence>>,
     /// Among many subscriptions, its `subscription` is the one at hand.
     pub spec: AzureSpec,
     /// The variable `subscription` is the user's own, and not a file's.

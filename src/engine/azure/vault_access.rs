@@ -1,8 +1,8 @@
-//! A pod's reads from a key vault, where roles do not decide them or may not.
+//! What a pod or a part of a cluster does in a key vault, where roles do not decide them or may not.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bind::AzureBound;
+use super::bind::{AzureBound, component};
 use super::pods::VAULT_NAME;
 use crate::azure::access::Access;
 use crate::azure::question::Question;
@@ -15,7 +15,7 @@ use crate::model::{Advice, Cause, Fact, Judgement, Reason, Unread, text};
 /// Whether a vault's mode decides how a question is judged.
 pub fn turns_on_mode(bound: &AzureBound, question: &Question) -> bool {
     let operation = &question.operation;
-    bound.subject.declared_runs_on().is_some()
+    (bound.subject.declared_runs_on().is_some() || component(&bound.subject).is_some())
         && operation.plane == Plane::Data
         && (operation.namespace()).eq_ignore_ascii_case("Microsoft.KeyVault")
 }
@@ -26,6 +26,14 @@ pub fn judge(bound: &AzureBound, question: &Question, access: &Access) -> Option
         .principal()
         .filter(|_| turns_on_mode(bound, question))?;
     let vault = question.scope.known().and_then(|it| vault_of(it, access));
+    // Where a plan does not show the vault, the verdict of its roles says so.
+    let names = &access.planned.unresolved_names;
+    if vault
+        .as_ref()
+        .is_some_and(|it| names.in_doubt(it).is_some())
+    {
+        return None;
+    }
     let name = match &vault {
         Some(vault) => vault.name(),
         None => bound.subject.target.variable(VAULT_NAME)?,
@@ -33,6 +41,10 @@ pub fn judge(bound: &AzureBound, question: &Question, access: &Access) -> Option
     let mode = vault.as_ref().and_then(|it| access.answers.vaults.get(it));
     let unread = match mode {
         Some(Fact::Present(VaultMode::Roles)) => return None,
+        Some(Fact::Present(VaultMode::Policies(_))) if is_unidentified(id, access) => {
+            let reason = Reason::Vault(VaultReason::PolicyUnresolved(name.to_owned()));
+            return Some(Judgement::unknown(Cause::Unresolved, reason));
+        }
         Some(Fact::Present(VaultMode::Policies(policies))) => {
             let own = Vec::from_iter(access.exported.groups_of(Some(id)).chain([id]));
             return Some(vault_access::judge(
@@ -52,6 +64,12 @@ pub fn judge(bound: &AzureBound, question: &Question, access: &Access) -> Option
         ),
         Some(why) => Judgement::unread(Reading::Named(format!("the vault {name}")), why),
     })
+}
+
+/// Whether a policy could name it by another id than the plan has for it.
+fn is_unidentified(id: &Id, access: &Access) -> bool {
+    let planned = &access.planned;
+    planned.open_principals.contains(id) || (planned.brought.contains_key(id) && !id.is_guid())
 }
 
 /// The vault that a scope is, or is in.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::IdentityName;
+use crate::model::{Bite, IdentityName};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoleOnScope {
@@ -63,6 +63,17 @@ pub enum RbacReason {
     IdentityNotCreated,
     /// Its roles grant it on one plane only, and nothing says which the operation is on.
     PlaneNotKnown,
+    Bites(Bite),
+    /// The plan's assignment with this address waits for the cluster that needs it.
+    AssignedTooLate(String),
+    /// Nothing shows whether this attribute of a plan names a resource, or which kind.
+    ScopeInDoubt(String),
+    /// The catalog does not say what this add-on or identity of a cluster needs.
+    AddOnNotKnown,
+    /// A plan does not show this part of a cluster's settings.
+    SettingsHidden,
+    /// A further resource of a plan changes the cluster's settings.
+    SettingsUpdated,
 }
 
 /// What has to be so for an assignment to reach a principal at a scope.

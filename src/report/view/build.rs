@@ -196,6 +196,7 @@ impl Writer<'_> {
             principal: of.principal.clone(),
             action: self.maybe(finding.action),
             resource: self.maybe(finding.resource),
+            resource_address: self.maybe(finding.resource_address),
             verdict: judgement.verdict(),
             cause: judgement.cause(),
             detail: self.detail(judgement.reasons),

@@ -117,6 +117,9 @@ pub struct FindingView {
     pub principal: Option<Shown>,
     pub action: Option<Shown>,
     pub resource: Option<Shown>,
+    /// What a plan calls the resource.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource_address: Option<Shown>,
     pub verdict: Verdict,
     pub cause: Option<Cause>,
     pub detail: Detail,
@@ -137,6 +140,13 @@ pub struct FindingView {
     pub other_origins: BTreeSet<OriginView>,
     #[serde(flatten)]
     pub excuse: Option<ExcuseView>,
+}
+
+impl FindingView {
+    /// Its resource, as people know it.
+    pub fn resource_name(&self) -> Option<&str> {
+        (self.resource_address.as_deref()).or(self.resource.as_deref())
+    }
 }
 
 /// A finding's reasons in words. Two are equal only if their reasons are.

@@ -78,6 +78,7 @@ fn about(advice: &Advice) -> String {
             let scope = match scope {
                 TerraformScope::Reference(reference) => reference.clone(),
                 TerraformScope::SameAs(attribute) => format!("what you give {attribute}"),
+                TerraformScope::Described(what) => format!("the id of {what}"),
                 TerraformScope::Literal(scope) => format!("\"{scope}\""),
             };
             format!("Give {to} an azurerm_role_assignment with role_definition_name = \"{role}\", scope = {scope}, principal_id = {principal}")
@@ -92,6 +93,7 @@ fn about(advice: &Advice) -> String {
         Advice::MakeCustomRole { operations, .. } => {
             format!("No built-in role that iamready knows grants {}: make a custom role", text::some_of(operations))
         }
+        Advice::AssignBeforeCluster(address) => format!("Make the cluster depend on {address}, and not the other way round; that takes a user-assigned identity"),
         Advice::WaitForAssignment => "A new assignment can take 10 minutes to take effect, and up to an hour in AKS".into(),
         Advice::ExcludeFromDenyAssignment(name) => format!("No role overrides a deny assignment: have whatever made it exclude {name}"),
         Advice::RemoveLock => "No role overrides a lock: remove it for the time being, or leave out the phase that it blocks with --phase".into(),

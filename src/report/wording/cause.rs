@@ -61,6 +61,10 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
             "The plan creates something that will already exist",
             "Create it first, or manage the existing one",
         ),
+        Cause::Order => (
+            "The plan grants it only after it is needed",
+            "Make what needs the grant depend on it",
+        ),
         Cause::Unbound => (
             "Nothing says which principal or scope is meant",
             "Name it with --principal or --var",

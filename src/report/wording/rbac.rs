@@ -3,7 +3,7 @@
 use crate::model::reason::{
     Doubt, Hint, ProviderState, RbacReason, RbacRow, RoleOnScope, Unapplied,
 };
-use crate::model::text;
+use crate::model::{Bite, text};
 
 pub fn reason(reason: &RbacReason) -> String {
     match reason {
@@ -75,6 +75,21 @@ pub fn reason(reason: &RbacReason) -> String {
             format!("Its scope is not known; pass {}", text::join(flags, " "))
         }
         RbacReason::PlaneNotKnown => "It depends on whether this is a data action, which iamready cannot tell here; ask live, or see `az provider operation show`".into(),
+        RbacReason::Bites(Bite::AtCreation) => {
+            "A gap here bites at creation: AKS does not create the cluster without it".into()
+        }
+        RbacReason::Bites(Bite::Later) => {
+            "A gap here bites later: the cluster is created without it".into()
+        }
+        RbacReason::AssignedTooLate(address) => {
+            format!("{address} waits for the cluster, so it comes too late")
+        }
+        RbacReason::ScopeInDoubt(attribute) => format!(
+            "The plan does not show what {attribute} names, if anything; its saved plan may"
+        ),
+        RbacReason::AddOnNotKnown => "iamready does not know what this add-on or identity needs; add it in a file of --catalog, or waive it".into(),
+        RbacReason::SettingsHidden => "These settings of the cluster are known only after apply, and could call for more; the saved plan may show them".into(),
+        RbacReason::SettingsUpdated => "It changes the cluster in a way that could call for more; check the cluster after apply, or waive it".into(),
         RbacReason::IdentityNotCreated => {
             "The identity does not exist yet, and will need a role here".into()
         }

@@ -99,6 +99,9 @@ pub fn assumption(assumption: &Assumption) -> String {
         Assumption::PodsRunIn(cluster) => {
             format!("The pods run in the cluster {cluster}; if not, pass --var cluster=ID")
         }
+        Assumption::AssignedInTime(address) => {
+            format!("{address} is made before the cluster; add it to the cluster's depends_on to be sure")
+        }
         Assumption::NoRouteTable => {
             "The node subnet has no route table of your own; if it has, pass --var route-table=ID"
                 .into()

@@ -347,6 +347,7 @@ impl<'a> Evaluator<'a> {
                     found => Some(found),
                 }
             }
+            ("split", [slash, Term::Later(id)]) if slash.known() == Some("/") => self.id_parts(id),
             ("length", _) => apply(name, &arguments),
             _ => {
                 let weight = arguments.iter().map(|term| term.size().weight).sum();

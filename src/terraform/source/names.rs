@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::evaluator::{Evaluator, Scope, key_of};
 use super::module::argument;
-use super::term::{Entries, Order, Pending, Term};
+use super::term::{Entries, Order, Part, Pending, Term};
 use crate::terraform::address::Segment;
 use crate::terraform::index::BlockName;
 use crate::terraform::instance::child;
@@ -19,6 +19,16 @@ const RELAYS: [(&str, &str, &str); 4] = [
     ("null_resource", "triggers", "triggers"),
     ("terraform_data", "input", "input"),
     ("terraform_data", "output", "input"),
+];
+/// Types whose ids modules take apart, and how many parts those have between their slashes.
+const ID_PARTS: [(&str, usize); 7] = [
+    ("azurerm_application_gateway", 9),
+    ("azurerm_log_analytics_workspace", 9),
+    ("azurerm_private_dns_zone", 9),
+    ("azurerm_resource_group", 5),
+    ("azurerm_subnet", 11),
+    ("azurerm_user_assigned_identity", 9),
+    ("azurerm_virtual_network", 9),
 ];
 /// More instances of a module than this are not listed.
 const MAX_COUNT: i64 = 10_000;
@@ -200,6 +210,21 @@ impl<'a> Evaluator<'a> {
             return Term::Opaque;
         }
         self.planned(position, &planned)
+    }
+
+    /// `split("/", …)` of an id that is not known yet. Each part is the id without all the others.
+    pub fn id_parts(&self, id: &Pending) -> Option<Term> {
+        let resource = self.plan.resources.get(id.resource)?;
+        let is_its = |(kind, _): &(&str, usize)| *kind == resource.kind && &*id.attribute == "id";
+        let (_, count) = ID_PARTS.into_iter().find(is_its)?;
+        let part = |place: usize| match place {
+            0 => Term::from(""),
+            _ => {
+                let others = format!("/^(?:[^/]*/){{{place}}}|/.*$/");
+                Term::text([Part::Shortened(id.clone(), others.into())])
+            }
+        };
+        Some(Term::list((0..count).map(part).collect(), Order::Listed))
     }
 
     fn planned(&mut self, position: usize, planned: &Planned<'a>) -> Term {

@@ -44,6 +44,12 @@ impl Plan {
         })
     }
 
+    /// The keys of a map that only the source shows, if it shows them all.
+    pub fn written_keys(&self, resource: &ResourceInstance, path: &str) -> Option<Vec<String>> {
+        let term = self.term_at(resource, path)?;
+        Some(term.entries()?.keys().cloned().collect())
+    }
+
     /// The text at a path: as the plan knows it, or else the known text around its references.
     ///
     /// Within `jsonencode`, a value that is not known stands between quotes, whatever its type.

@@ -1,156 +1,215 @@
-//! An `azurerm_kubernetes_cluster`, as AKS would describe it once it is made.
+//! A plan's AKS clusters: who each part runs as, and which of the plan's roles it has by when.
 
-use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashSet};
 
-use super::names::{IDENTITIES, PlannedIds, own_id, part};
-use crate::azure::cluster::{Cluster, ClusterComponent};
+use super::names::{AZAPI, PlannedIds, own_id};
+use super::network::is_linked;
+use super::principals::{IDENTITY, RunsAs, SERVICE_PRINCIPAL, object_id_path, parts};
+use super::settings::Settings;
+use crate::azure::access::{Access, Planned, Timing};
+use crate::azure::cluster::{Cluster, ClusterComponent, ManagedIdentity};
 use crate::azure::import::aks;
-use crate::azure::{Id, Scope};
+use crate::azure::rbac::{Assignment, Holder, PrincipalKind, SecurityPrincipal};
+use crate::azure::{Id, Scope, roles};
 use crate::input::{KeyMatch, Source};
-use crate::model::{Error, Result};
-use crate::terraform::{Found, ResourceInstance};
+use crate::model::{Error, Fact, Result, Truth};
+use crate::terraform::ResourceInstance;
 
-/// Each identity that the cluster will have, with the attribute that holds its object id.
-pub fn identities(
+/// `rows` are the plan's assignments. It gains those that may be for an identity that the plan leaves open.
+pub fn add(
+    names: &PlannedIds<'_>,
     resource: &ResourceInstance,
-) -> impl Iterator<Item = (ClusterComponent, &'static str)> {
-    let is_on = |block: &str| resource.count(block) > 0 && resource.count("identity") > 0;
-    IDENTITIES
-        .into_iter()
-        .filter(move |(_, block, _)| is_on(block))
-        .filter_map(|(name, _, attribute)| Some((part(name)?, attribute)))
-}
-
-pub fn cluster(names: &PlannedIds<'_>, resource: &ResourceInstance) -> Result<Cluster> {
-    let described = Source::new(
-        &names.plan.origin.file,
-        PlannedCluster { names, resource }.json().to_string(),
-    );
-    let documents = described.documents()?;
+    rows: &mut Vec<Assignment>,
+    access: &mut Access,
+) -> Result<()> {
+    let Settings { json, unread } = Settings::of(names, resource);
+    let documents = Source::new(&names.plan.origin.file, json.to_string()).documents()?;
     let document = documents
         .first()
         .ok_or_else(|| Error::new("a cluster is empty").at(&names.plan.origin))?;
-    aks::cluster(document.fields(KeyMatch::Arm))
+    let fields = document.fields(KeyMatch::Arm);
+    let mut cluster = aks::cluster(fields)?;
+    let written = rows.len();
+    for (part, attribute) in parts(resource) {
+        if cluster.has(&part) {
+            let id = object_id(
+                names,
+                resource,
+                (&part, attribute),
+                rows,
+                &mut access.planned,
+            );
+            set_identity(&mut cluster, &part, id);
+        }
+    }
+    if let Some((identity, _)) = names.given_identity(resource, &ClusterComponent::ControlPlane) {
+        cluster.learn([("cluster-identity".to_owned(), vec![identity.to_string()])].into());
+    }
+    if resource.kind != AZAPI {
+        cluster.features.insert("terraform".to_owned());
+    }
+    if let Some(zone) = fields.text("apiServerAccessProfile.privateDNSZone") {
+        note_link(names, &Scope::new(zone), &mut cluster);
+    }
+    note_registries(&mut cluster, rows.get(..written).unwrap_or_default());
+    let timing = timing(names, resource, &cluster, rows, access);
+    let (planned, id) = (&mut access.planned, cluster.id.clone());
+    planned.timing.insert(id.clone(), timing);
+    planned.unread_settings.insert(id.clone(), unread);
+    planned.clusters.insert(id.clone());
+    access.answers.clusters.insert(id, Fact::Present(cluster));
+    Ok(())
 }
 
-struct PlannedCluster<'a> {
-    names: &'a PlannedIds<'a>,
-    resource: &'a ResourceInstance,
-}
-
-impl PlannedCluster<'_> {
-    fn json(&self) -> Value {
-        let Self { names, resource } = *self;
-        let mut cluster = json!({
-            "id": names.id(resource),
-            "nodeResourceGroup": names.name(resource, "node_resource_group"),
-            "servicePrincipalProfile": { "clientId": resource.text("service_principal.0.client_id") },
-            "agentPoolProfiles": self.pools(),
-            "diskEncryptionSetID": self.optional("disk_encryption_set_id", "disk_encryption_set"),
-            "apiServerAccessProfile": { "privateDNSZone": self.optional("private_dns_zone_id", "private_dns_zone") },
-            "networkProfile": { "networkPlugin": resource.text("network_profile.0.network_plugin"), "loadBalancerProfile": {
-                "outboundIPs": { "publicIPs": self.outbound("outbound_ip_address_ids", "public_ip") },
-                "outboundIPPrefixes": { "publicIPPrefixes": self.outbound("outbound_ip_prefix_ids", "public_ip_prefix") },
-            } },
-            "addonProfiles": self.add_ons(),
-        });
-        for (part, attribute) in identities(resource) {
-            let own = json!({ "objectId": own_id(resource, attribute) });
-            match part {
-                ClusterComponent::ControlPlane => {
-                    cluster["identity"] = self.brought("identity.0.identity_ids.0").map_or(
-                        own,
-                        |(scope, id)| json!({ "userAssignedIdentities": { scope.to_string(): { "principalId": id } } }),
-                    )
-                }
-                ClusterComponent::Kubelet => {
-                    let brought = self
-                        .brought("kubelet_identity.0.user_assigned_identity_id")
-                        .map(|(scope, id)| json!({ "resourceId": scope, "objectId": id }));
-                    cluster["identityProfile"] = json!({ "kubeletidentity": brought.unwrap_or(own) });
-                }
-                ClusterComponent::AddOn(name) => cluster["addonProfiles"][name]["identity"] = own,
+/// Also notes how the code refers to it, and whether it may hold roles that the plan does not show.
+fn object_id(
+    names: &PlannedIds<'_>,
+    cluster: &ResourceInstance,
+    (part, attribute): (&ClusterComponent, &str),
+    rows: &mut Vec<Assignment>,
+    planned: &mut Planned,
+) -> Option<Id> {
+    let is_made_here = |id: &Id| {
+        let mut all = names
+            .managed(IDENTITY)
+            .chain(names.plan.managed(&[SERVICE_PRINCIPAL]));
+        all.any(|made| own_id(made, object_id_path(made)) == *id)
+    };
+    let (id, reference) = match names.runs_as(cluster, part, attribute) {
+        RunsAs::Client => return None,
+        RunsAs::Given(id, identity) => {
+            if !is_made_here(&id) {
+                let open = names.unresolved.borrow();
+                let to_read = identity.filter(|it| !id.is_guid() && open.known_part(it) == *it);
+                planned.brought.insert(id.clone(), to_read);
             }
+            return Some(id);
         }
+        RunsAs::Own(id) => {
+            // azapi keeps only the outputs that it is asked for.
+            if cluster.kind == AZAPI && !id.is_guid() && !cluster.is_unknown("id") {
+                planned.brought.insert(id.clone(), None);
+            }
+            (id, format!("{}.{attribute}", cluster.address))
+        }
+        RunsAs::Unresolved(candidates, path) => {
+            let reference = format!("the object id of what you give {}.{path}", cluster.address);
+            let id = Id::new(&format!("{}.{path}", cluster.address));
+            if !planned.open_principals.insert(id.clone()) {
+                return Some(id);
+            }
+            if candidates.is_empty() || !candidates.iter().all(is_made_here) {
+                planned.brought.insert(id.clone(), None);
+            }
+            rows.extend(possible_rows(
+                rows,
+                &candidates,
+                &id,
+                &cluster.unresolved(&path),
+            ));
+            (id, reference)
+        }
+    };
+    planned.principal_references.insert(id.clone(), reference);
+    Some(id)
+}
+
+/// The candidates' assignments, as ones that `id` may turn out to have.
+fn possible_rows(rows: &[Assignment], candidates: &[Id], id: &Id, why: &str) -> Vec<Assignment> {
+    let holder = Holder::from(SecurityPrincipal {
+        id: id.clone(),
+        kind: Some(PrincipalKind::ServicePrincipal),
+        name: None,
+    });
+    let theirs = rows
+        .iter()
+        .filter(|row| row.holder.id().is_some_and(|id| candidates.contains(id)));
+    let possible = |row: &Assignment| Assignment {
+        holder: holder.clone(),
+        unresolved: Some(why.to_owned()),
+        ..row.clone()
+    };
+    theirs.map(possible).collect()
+}
+
+fn set_identity(cluster: &mut Cluster, part: &ClusterComponent, id: Option<Id>) {
+    let place = match part {
+        ClusterComponent::ControlPlane => &mut cluster.control_plane,
+        ClusterComponent::Kubelet => &mut cluster.kubelet,
+        ClusterComponent::AddOn(name) => cluster.add_ons.entry(name.to_lowercase()).or_default(),
+    };
+    *place = id.map(|object_id| ManagedIdentity {
+        object_id,
+        client_id: None,
+    });
+}
+
+fn note_link(names: &PlannedIds<'_>, zone: &Scope, cluster: &mut Cluster) {
+    let network = cluster.variables.get("vnet").and_then(|ids| ids.first());
+    let feature = match network.map(|id| is_linked(names, zone, &Scope::new(id))) {
+        Some(Truth::True) => "zone-linked",
+        Some(Truth::Unknown) => "zone-may-be-linked",
+        Some(Truth::False) | None => return,
+    };
+    cluster.features.insert(feature.to_owned());
+}
+
+/// AcrPull for any of a cluster's identities shows that its nodes are meant to pull from there.
+fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
+    let is_for_cluster = |row: &&Assignment| {
         cluster
+            .identities()
+            .any(|(_, identity)| row.holder.id() == Some(&identity.object_id))
+    };
+    let pulls = rows.iter().filter(|row| {
+        row.scope.is_a("registries")
+            && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
+    });
+    let registries: Vec<String> = pulls
+        .filter(is_for_cluster)
+        .map(|row| row.scope.to_string())
+        .collect();
+    if !registries.is_empty() {
+        cluster.variables.insert("acr".to_owned(), registries);
     }
+}
 
-    /// An id that the provider may fill in by itself, in which case it is nothing of the user's.
-    fn optional(&self, attribute: &str, kind: &str) -> Option<Scope> {
-        match self.names.plan.follow(self.resource, attribute) {
-            Found::Computed => None,
-            _ => self.names.used(self.resource, attribute, kind),
-        }
-    }
-
-    /// A user-assigned identity that the cluster is given: its id and its principal's.
-    fn brought(&self, attribute: &str) -> Option<(Scope, Id)> {
-        let scope = self.optional(attribute, "user_assigned_identity")?;
-        let mut all = self
-            .names
-            .plan
-            .of_kinds(&["azurerm_user_assigned_identity"]);
-        let identity = all.find(|other| self.names.id(other).as_ref() == Some(&scope));
-        let id = identity.map_or_else(
-            || Id::new(&format!("the principal of {}", scope.name())),
-            |identity| own_id(identity, "principal_id"),
-        );
-        Some((scope, id))
-    }
-
-    fn outbound(&self, list: &str, kind: &str) -> Vec<Value> {
-        let path = format!("network_profile.0.load_balancer_profile.0.{list}");
-        let ids = (0..self.resource.count(&path).max(1))
-            .filter_map(|index| self.optional(&format!("{path}.{index}"), kind));
-        ids.map(|id| json!({ "id": id })).collect()
-    }
-
-    fn pools(&self) -> Vec<Value> {
-        let names = self.names;
-        let is_own = |pool: &&ResourceInstance| {
-            names.used(pool, "kubernetes_cluster_id", "kubernetes_cluster")
-                == names.id(self.resource)
+/// The new assignments that may be the control plane's, and that a new cluster does not wait for.
+fn timing(
+    names: &PlannedIds<'_>,
+    resource: &ResourceInstance,
+    cluster: &Cluster,
+    rows: &[Assignment],
+    access: &Access,
+) -> BTreeMap<String, Timing> {
+    let own = cluster.control_plane.as_ref().map(|own| &own.object_id);
+    let groups = Vec::from_iter(access.exported.groups_of(own));
+    let may_be_own = |row: &&Assignment| {
+        (row.holder.id()).is_none_or(|id| Some(id) == own || groups.contains(&id))
+    };
+    let addresses: HashSet<&String> = rows
+        .iter()
+        .filter(may_be_own)
+        .flat_map(|row| &row.name)
+        .collect();
+    let is_made = |resource: &ResourceInstance| resource.is_new || resource.is_unknown("id");
+    let of = |assignment: &ResourceInstance| {
+        let timing = if names.plan.waits_for(assignment, resource) {
+            Timing::AfterCluster
+        } else if names.plan.waits_for(resource, assignment) {
+            return None;
+        } else {
+            Timing::Unordered
         };
-        let others = names
-            .plan
-            .managed(&["azurerm_kubernetes_cluster_node_pool"])
-            .filter(is_own)
-            .map(|pool| (pool, ""));
-        let pools = [(self.resource, "default_node_pool.0.")]
-            .into_iter()
-            .chain(others);
-        let subnet = |pool, path: String| names.used(pool, &path, "subnet");
-        pools.map(|(pool, at)| json!({ "vnetSubnetID": subnet(pool, format!("{at}vnet_subnet_id")), "podSubnetID": subnet(pool, format!("{at}pod_subnet_id")) })).collect()
-    }
-
-    fn add_ons(&self) -> Value {
-        let Self { names, resource } = *self;
-        let gateway = self.optional(
-            "ingress_application_gateway.0.gateway_id",
-            "application_gateway",
-        );
-        let of_gateway = names
-            .plan
-            .managed(&["azurerm_application_gateway"])
-            .find(|other| gateway.is_some() && names.id(other) == gateway);
-        let gateway_subnet = self
-            .optional("ingress_application_gateway.0.subnet_id", "subnet")
-            .or_else(|| {
-                names.used(
-                    of_gateway?,
-                    "gateway_ip_configuration.0.subnet_id",
-                    "subnet",
-                )
-            });
-        let workspace = self.optional(
-            "oms_agent.0.log_analytics_workspace_id",
-            "log_analytics_workspace",
-        );
-        let add_on = |block: &str, config: Value| json!({ "enabled": resource.count(block) > 0, "config": config });
-        json!({
-            "aciConnectorLinux": add_on("aci_connector_linux", json!({ "SubnetName": names.name(resource, "aci_connector_linux.0.subnet_name") })),
-            "ingressApplicationGateway": add_on("ingress_application_gateway", json!({ "applicationGatewayId": gateway, "subnetId": gateway_subnet })),
-            "omsagent": add_on("oms_agent", json!({ "logAnalyticsWorkspaceResourceID": workspace })),
-        })
-    }
+        Some((assignment.address.clone(), timing))
+    };
+    let granting = names
+        .plan
+        .resources
+        .iter()
+        .filter(|it| addresses.contains(&it.address));
+    granting
+        .filter(|it| is_made(resource) && is_made(it))
+        .filter_map(of)
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use super::names::{CLUSTER, PlannedIds, own_id};
+use super::names::{PlannedIds, own_id};
 use crate::azure::directory::{
     ClientIdentity, Credential, Directory, PlannedIssuer, credential_id,
 };
@@ -12,6 +12,7 @@ use crate::azure::{Id, Scope};
 use crate::model::Fact;
 use crate::terraform::{Found, Piece, Plan, Reference, ResourceInstance};
 
+const CLUSTER: &str = "azurerm_kubernetes_cluster";
 const IDENTITY: &str = "azurerm_user_assigned_identity";
 const CREDENTIAL: &str = "azurerm_federated_identity_credential";
 const APPLICATIONS: [&str; 2] = ["azuread_application", "azuread_application_registration"];

@@ -1,68 +1,56 @@
-//! The azurerm provider's resources in a Terraform plan or state.
+//! The resources of the azurerm and azapi providers in a Terraform plan or state.
 
+mod azapi;
 mod cluster;
 mod federation;
 mod names;
+mod network;
+mod principals;
+mod settings;
+mod subscription;
 mod vault_modes;
 
-use std::collections::HashSet;
-
-use serde_json::Value;
-
 pub use self::federation::client_id as planned_client_id;
-use self::names::{CLUSTER, PlannedIds, own_id};
+use self::names::{AZAPI, Candidates, PlannedIds, kind_of, path_in};
+use self::principals::{CLUSTER, IDENTITY, SERVICE_PRINCIPAL, object_id_path};
+use self::subscription::{Subscriptions, is_azure};
 use super::Importer;
 use crate::azure::access::Access;
-use crate::azure::cluster::{Cluster, Subnet};
 use crate::azure::rbac::{
     Assignment, Condition, Holder, OperationPattern, Permission, Role, SecurityPrincipal,
 };
 use crate::azure::{Id, Scope, roles};
 use crate::model::{Fact, Result, Unread};
-use crate::terraform::{Found, Plan, Reference, ResourceInstance};
+use crate::terraform::{Found, Plan, Reference, ResourceInstance, Written};
 
-const ASSIGNMENT: &str = "azurerm_role_assignment";
+const ASSIGNMENT: &str = "role_assignment";
 const DEFINITION: &str = "azurerm_role_definition";
 
 impl Importer {
-    /// After the other files, since a plan has the last word. `subscription` is the one that the user names.
-    pub fn add_plan(&mut self, plan: &Plan, subscription: Option<&Id>) -> Result<()> {
-        if !plan.resources.iter().any(|resource| {
-            resource.kind.starts_with("azurerm_")
-                || resource.kind == federation::APPLICATION_CREDENTIAL
-        }) {
+    /// After the other files, since a plan has the last word. `named` is the subscription that the user names, and
+    /// `ambient` the one that the environment does.
+    pub fn add_plan(
+        &mut self,
+        plan: &Plan,
+        named: Option<&Id>,
+        ambient: Option<&Id>,
+    ) -> Result<()> {
+        let bears =
+            |it: &ResourceInstance| is_azure(it) || it.kind == federation::APPLICATION_CREDENTIAL;
+        if !plan.resources.iter().any(bears) {
             return Ok(());
         }
         let access = &mut self.access;
-        let existing = || {
-            plan.resources
-                .iter()
-                .filter(|resource| !resource.is_data)
-                .find_map(|resource| Scope::new(resource.text("id")?).subscription())
-        };
-        let signed_in = || {
-            plan.resources
-                .iter()
-                .filter(|resource| resource.kind == "azurerm_client_config")
-                .find_map(|config| Id::guid(config.text("subscription_id")?))
-        };
-        let stated = plan
-            .provider_setting("azurerm", "subscription_id")
-            .and_then(Id::guid)
-            .or_else(signed_in)
-            .or_else(existing);
-        let subscription = stated
-            .or(subscription.or(access.only_subscription()).cloned())
-            .unwrap_or_else(|| Id::new(&"0".repeat(32)));
+        let subscriptions = Subscriptions::of(plan, named, access.only_subscription().or(ambient));
+        let main = subscriptions.main.clone();
         let unresolved = std::mem::take(&mut access.planned.unresolved_names);
-        let names = PlannedIds::new(plan, subscription, unresolved);
+        let names = PlannedIds::new(plan, subscriptions, unresolved);
+        access.planned.has_the_only_assignments |=
+            access.exported.assignments.is_none() && !self.saw_empty_list;
         forget_former(plan, access);
-        access
-            .exported
-            .subscriptions
-            .insert(names.subscription.clone());
-        let rows: Vec<Assignment> = plan
-            .managed(&[ASSIGNMENT])
+        access.exported.subscriptions.insert(main.clone());
+        let mut rows: Vec<Assignment> = names
+            .managed(ASSIGNMENT)
             .flat_map(|resource| assignments(&names, resource, access))
             .collect();
         access
@@ -73,18 +61,13 @@ impl Importer {
         access
             .exported
             .above
-            .extend(groups.map(|row| (row.scope.clone(), names.subscription.clone())));
+            .extend(groups.map(|row| (row.scope.clone(), main.clone())));
         for resource in &plan.resources {
             note(&names, resource, access);
         }
-        for resource in plan.managed(&[CLUSTER]) {
-            let mut cluster = cluster::cluster(&names, resource)?;
-            note_registries(&mut cluster, &rows);
-            access.planned.clusters.insert(cluster.id.clone());
-            access
-                .answers
-                .clusters
-                .insert(cluster.id.clone(), Fact::Present(cluster));
+        network::add_subnets(&names, access);
+        for resource in names.managed(CLUSTER) {
+            cluster::add(&names, resource, &mut rows, access)?;
         }
         access
             .exported
@@ -92,33 +75,35 @@ impl Importer {
             .get_or_insert_default()
             .extend(rows);
         federation::add(&names, &mut access.answers.directory);
-        vault_modes::add(&names, &mut access.answers.vaults);
+        let changes = vault_modes::add(&names, &mut access.answers.vaults);
+        access
+            .planned
+            .policy_changes
+            .removed
+            .extend(changes.removed);
+        access.planned.policy_changes.added.extend(changes.added);
         access.planned.unresolved_names = names.unresolved.into_inner();
+        access.name_brought_identities();
         Ok(())
     }
 }
 
 /// Takes the assignments that the plan deletes out of the other files.
 fn forget_former(plan: &Plan, access: &mut Access) {
-    let gone: HashSet<String> = plan
+    let gone = plan
         .former
         .iter()
-        .filter(|former| former.resource.kind == ASSIGNMENT)
-        .filter_map(|former| Some(former.resource.text("name")?.to_ascii_lowercase()))
-        .collect();
-    let stays = |row: &Assignment| {
-        let name = row.name.as_ref();
-        name.is_none_or(|name| !gone.contains(&name.to_ascii_lowercase()))
-    };
-    for at in access.answers.scopes.values_mut() {
-        for own in at.principals.values_mut() {
-            if let Fact::Present(rows) = &mut own.assignments {
-                rows.retain(stays);
-            }
-        }
-    }
-    if let Some(rows) = &mut access.exported.assignments {
-        rows.retain(stays);
+        .filter(|former| kind_of(&former.resource) == Some(ASSIGNMENT))
+        .filter_map(|former| Some(former.resource.text("name")?.to_ascii_lowercase()));
+    access.planned.removed_assignments.extend(gone);
+    access.forget_removed();
+}
+
+/// A text among the `properties` of an azapi resource.
+fn property(names: &PlannedIds<'_>, resource: &ResourceInstance, key: &str) -> Option<String> {
+    match azapi::encoded_body(resource) {
+        Some(body) => Some(body["properties"][key].as_str()?.to_owned()),
+        None => names.text(resource, &format!("body.properties.{key}")),
     }
 }
 
@@ -128,10 +113,25 @@ fn assignments(
     resource: &ResourceInstance,
     access: &mut Access,
 ) -> Vec<Assignment> {
-    let (principals, mut scopes) = (
-        names.principals(resource, "principal_id"),
-        names.scopes(resource, "scope"),
-    );
+    let principal_path = path_in(resource, "principal_id", "body.properties.principalId");
+    let scope_path = path_in(resource, "scope", "parent_id");
+    let condition_path = path_in(resource, "condition", "body.properties.condition");
+    let property = |key| property(names, resource, key).filter(|text| !text.is_empty());
+    let principals = match property("principalId") {
+        Some(id) => {
+            let kind = property("principalType");
+            Candidates::certain(Some(names.known_principal(&id, kind.as_deref())))
+        }
+        None => names.principals(resource, principal_path),
+    };
+    let mut scopes = names.scopes(resource, scope_path);
+    let condition = property("condition").or(resource.text("condition").map(str::to_owned));
+    let has_open_condition = resource.is_unknown(condition_path)
+        && condition.is_none()
+        && !matches!(
+            names.plan.written_at(resource, condition_path),
+            Some(Written::Nothing)
+        );
     let mut holders = Vec::from_iter(principals.known.into_iter().map(Holder::from));
     if principals.is_open {
         holders.push(Holder::Unresolved);
@@ -140,9 +140,9 @@ fn assignments(
         scopes.known.push(Scope::root());
     }
     let open = [
-        ("principal_id", !principals.is_certain),
-        ("scope", !scopes.is_certain),
-        ("condition", resource.is_unknown("condition")),
+        (principal_path, !principals.is_certain),
+        (scope_path, !scopes.is_certain),
+        (condition_path, has_open_condition),
     ];
     let unresolved = open
         .into_iter()
@@ -152,9 +152,7 @@ fn assignments(
         let id = Id::new(&resource.address);
         access.answers.roles.insert(
             id.clone(),
-            Fact::Unread(Unread::Unresolved(
-                resource.unresolved("role_definition_id"),
-            )),
+            Fact::Unread(Unread::Unresolved(resource.unresolved(role_path(resource)))),
         );
         id
     });
@@ -164,13 +162,21 @@ fn assignments(
         role: role.clone(),
         role_name: resource.text("role_definition_name").map(str::to_owned),
         scope: scope.clone(),
-        condition: resource.text("condition").map(Condition::new),
+        condition: condition.as_deref().map(Condition::new),
         unresolved: unresolved.clone(),
     };
     holders
         .iter()
         .flat_map(|holder| scopes.known.iter().map(move |scope| row(holder, scope)))
         .collect()
+}
+
+fn role_path(assignment: &ResourceInstance) -> &'static str {
+    path_in(
+        assignment,
+        "role_definition_id",
+        "body.properties.roleDefinitionId",
+    )
 }
 
 fn role_of(names: &PlannedIds<'_>, assignment: &ResourceInstance) -> Option<Id> {
@@ -198,15 +204,16 @@ fn role_of(names: &PlannedIds<'_>, assignment: &ResourceInstance) -> Option<Id> 
         _ => None,
     };
     // A custom role's id has its scope after a bar.
-    let by_id = assignment
-        .text("role_definition_id")
-        .and_then(|id| id.split('|').next())
-        .map(Id::ending);
+    let id = match assignment.kind.as_str() {
+        AZAPI => property(names, assignment, "roleDefinitionId"),
+        _ => assignment.text("role_definition_id").map(str::to_owned),
+    };
+    let by_id = id.and_then(|id| id.split('|').next().map(Id::ending));
     by_id
         .or_else(|| assignment.text("role_definition_name").map(by_name))
         .or_else(|| {
             let definition =
-                referred("role_definition_id").or_else(|| referred("role_definition_name"))?;
+                referred(role_path(assignment)).or_else(|| referred("role_definition_name"))?;
             Some(match definition.text("name") {
                 Some(name) if definition.is_data => by_name(name),
                 _ => role_id(definition),
@@ -265,6 +272,7 @@ fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access
         answers,
         exported,
         planned,
+        ..
     } = access;
     let mut principal = |id: Id, attribute: &str| {
         planned
@@ -277,8 +285,7 @@ fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access
             attribute: String::new(),
         })
     };
-    let mut join = |groups: Vec<SecurityPrincipal>,
-                    members: names::Candidates<SecurityPrincipal>| {
+    let mut join = |groups: Vec<SecurityPrincipal>, members: Candidates<SecurityPrincipal>| {
         if !members.is_certain {
             return;
         }
@@ -294,21 +301,10 @@ fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access
         DEFINITION => {
             answers.roles.insert(role_id(resource), role(resource));
         }
-        CLUSTER if !resource.is_data => {
-            for (_, attribute) in cluster::identities(resource) {
-                principal(own_id(resource, attribute), attribute);
-            }
-        }
-        "azurerm_subnet" => answers.subnets.extend(subnet(names, resource)),
-        "azurerm_user_assigned_identity" | "azuread_service_principal" => {
-            let attribute = if resource.kind.starts_with("azuread") {
-                "object_id"
-            } else {
-                "principal_id"
-            };
+        kind if kind == SERVICE_PRINCIPAL || kind_of(resource) == Some(IDENTITY) => {
             if let Some(SecurityPrincipal { id, .. }) = member() {
                 if !resource.is_data {
-                    principal(id.clone(), attribute);
+                    principal(id.clone(), object_id_path(resource));
                 }
                 planned.addresses.insert(resource.address.clone(), id);
             }
@@ -334,57 +330,13 @@ fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access
         }
         _ => {}
     }
-    planned.scope_references.extend(
-        names
-            .id(resource)
-            .map(|id| (id, format!("{}.id", resource.address))),
-    );
-}
-
-fn subnet(names: &PlannedIds<'_>, resource: &ResourceInstance) -> Option<(Scope, Subnet)> {
-    if resource.is_data || resource.is_unknown("delegation") {
-        return None;
-    }
-    let id = names.id(resource)?;
-    let delegations = resource
-        .value("delegation")
-        .as_array()
-        .map_or(&[][..], Vec::as_slice);
-    let is_for_containers = |delegation: &Value| {
-        delegation["service_delegation"][0]["name"] == "Microsoft.ContainerInstance/containerGroups"
-    };
-    let mut associations = names
-        .plan
-        .managed(&["azurerm_subnet_route_table_association"]);
-    let association = associations
-        .find(|association| names.used(association, "subnet_id", "subnet").as_ref() == Some(&id));
-    let route_table = association
-        .and_then(|association| names.used(association, "route_table_id", "route_table"));
-    Some((
-        id,
-        Subnet {
-            delegated_to_containers: delegations.iter().any(is_for_containers),
-            route_table,
-        },
-    ))
-}
-
-/// AcrPull for any of a cluster's identities shows that its nodes are meant to pull from there.
-fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
-    let is_for_cluster = |row: &&Assignment| {
-        cluster
-            .identities()
-            .any(|(_, identity)| row.holder.id() == Some(&identity.object_id))
-    };
-    let pulls = rows.iter().filter(|row| {
-        row.scope.is_a("registries")
-            && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
-    });
-    let registries: Vec<String> = pulls
-        .filter(is_for_cluster)
-        .map(|row| row.scope.to_string())
-        .collect();
-    if !registries.is_empty() {
-        cluster.variables.insert("acr".to_owned(), registries);
+    // What makes a resource names it better than what looks it up.
+    if let Some(id) = names.id(resource)
+        && !(resource.is_data && planned.scope_references.contains_key(&id))
+        && (!resource.kind.starts_with("azapi_") || resource.kind == AZAPI)
+        && !resource.kind.ends_with("_association")
+    {
+        let reference = format!("{}.id", resource.address);
+        planned.scope_references.insert(id, reference);
     }
 }

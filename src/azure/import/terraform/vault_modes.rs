@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::names::PlannedIds;
-use crate::azure::vault_access::{AccessPolicy, OBJECT_KINDS, VaultMode};
+use crate::azure::vault_access::{AccessPolicy, OBJECT_KINDS, PolicyChanges, VaultMode};
 use crate::azure::{Id, Scope};
 use crate::model::{Fact, Unread};
 use crate::terraform::ResourceInstance;
@@ -15,19 +15,20 @@ const INLINE: &str = "access_policy";
 /// The provider has had two names for it.
 const GOES_BY_ROLES: [&str; 2] = ["rbac_authorization_enabled", "enable_rbac_authorization"];
 
-pub fn add(names: &PlannedIds<'_>, vaults: &mut BTreeMap<Scope, Fact<VaultMode>>) {
+/// Gives its changes to policies too, for the vaults that are yet to be read.
+pub fn add(names: &PlannedIds<'_>, vaults: &mut BTreeMap<Scope, Fact<VaultMode>>) -> PolicyChanges {
     let plan = names.plan;
     let (read, made): (Vec<_>, Vec<_>) =
         (plan.of_kinds(&["azurerm_key_vault"])).partition(|it| it.is_data);
     for vault in read.into_iter().chain(made) {
         vaults.extend(names.id(vault).map(|id| (id, mode(names, vault))));
     }
+    let mut changes = PolicyChanges::default();
     for former in plan.former.iter().filter(|it| it.resource.kind == POLICY) {
         let text = |key| former.resource.text(key).unwrap_or_default();
-        let vault = vaults.get_mut(&Scope::new(text("key_vault_id")));
-        if let Some(Fact::Present(VaultMode::Policies(all))) = vault {
-            all.retain(|it| it.object_id != Some(Id::new(text("object_id"))));
-        }
+        changes
+            .removed
+            .push((Scope::new(text("key_vault_id")), Id::new(text("object_id"))));
     }
     for resource in plan.managed(&[POLICY]) {
         let Some(mut policy) = policy(names, resource, "") else {
@@ -35,17 +36,12 @@ pub fn add(names: &PlannedIds<'_>, vaults: &mut BTreeMap<Scope, Fact<VaultMode>>
         };
         let meant = names.scopes(resource, "key_vault_id");
         policy.permissions = policy.permissions.filter(|_| meant.is_certain);
-        let ids = if meant.is_open {
-            vaults.keys().cloned().collect()
-        } else {
-            meant.known
-        };
-        for id in ids {
-            if let Some(Fact::Present(VaultMode::Policies(all))) = vaults.get_mut(&id) {
-                all.push(policy.clone());
-            }
-        }
+        changes
+            .added
+            .push(((!meant.is_open).then_some(meant.known), policy));
     }
+    changes.apply(vaults);
+    changes
 }
 
 fn mode(names: &PlannedIds<'_>, vault: &ResourceInstance) -> Fact<VaultMode> {
