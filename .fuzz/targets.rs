@@ -154,7 +154,7 @@ fn plan(bytes: &[u8]) -> Option<()> {
     judge_declared(declared);
     PlannedAccess::new(&plan).ok()?;
     azure
-        .add_plan(&plan, None)
+        .add_plan(&plan, None, None)
         .and_then(|()| azure.finish())
         .ok()
         .map(drop)
