@@ -14,6 +14,7 @@ CONDA := micromamba create --quiet --yes --override-channels --channel conda-for
 IAMREADY := $(CARGO) run --quiet --locked --
 TESTS := $(CARGO) test --locked --test main --
 DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --principal deployer
+AZURE_PLANS := $(VENV)/bin/python -m tools.azure_plans $(TOOLS)/bin/tofu target/providers/plugins
 PRINCIPAL ?= self
 SHARED ?= ../shared
 # The folders of $(SHARED)/cases that must pass.
@@ -21,7 +22,7 @@ CASE_GROUPS := many honesty repository aws-plans
 FUZZ ?= arn policy condition template plan source log diagnosis
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans record record-azure drift tools
+.PHONY: demo test lint conformance interop faults differential fuzz bench test-live dist try-install tables plans aks-module record record-azure drift tools
 
 # A sample account that lacks one permission: the report, the fix, and the report with the fix.
 demo:
@@ -94,6 +95,13 @@ drift:
 
 plans: tools target/providers/installed
 	tools/plans.sh
+	$(AZURE_PLANS)
+
+# AKS_MODULE is a checkout of Azure/terraform-azurerm-aks. A correct use of it has to be ready.
+aks-module: tools target/providers/installed
+	$(if $(AKS_MODULE),,$(error Name a checkout: make aks-module AKS_MODULE=DIR))
+	$(AZURE_PLANS) --module '$(AKS_MODULE)' --out target/plans
+	$(IAMREADY) check -f target/plans/aks-module.json -f target/plans/aks-module.tfplan
 
 # The real provider against moto on loopback. RECORDINGS names folders of fixtures/recordings (default: all).
 record: tools target/providers/installed
@@ -116,7 +124,8 @@ $(TOOLS)/installed:
 	touch $@
 
 target/providers/installed:
-	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1 terraform-provider-helm=3.1
+	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1 terraform-provider-helm=3.1 \
+		terraform-provider-azurerm=4.74 terraform-provider-azuread=3.8 $(addprefix terraform-provider-,null random time tls)
 	touch $@
 
 $(PEERS)/installed:

@@ -172,3 +172,90 @@ fn a_group_is_only_the_named_identitys() {
         .offline(&format!("{line} kublet={GROUP}"))
         .refuses(&["did you mean `kubelet`"]);
 }
+
+/// Each identity and scope with a gap, as "IDENTITY NAME".
+fn places(run: &crate::support::Run) -> Vec<String> {
+    let findings = run.findings();
+    let gaps = findings.iter().filter(|it| it["verdict"] != "allowed");
+    let place = |gap: &serde_json::Value| {
+        let name = gap["resource"].as_str().unwrap().rsplit('/').next();
+        format!("{} {}", gap["identity"].as_str().unwrap(), name.unwrap())
+    };
+    Vec::from_iter(std::collections::BTreeSet::from_iter(gaps.map(place)))
+}
+
+#[test]
+fn the_api_servers_subnet_the_etcd_key_and_the_routing_zones_each_need_a_role() {
+    let mut cluster = cluster();
+    let vault = in_network_group("Microsoft.KeyVault/vaults/etcd");
+    let zones = ["dnsZones/public", "privateDnsZones/private"]
+        .map(|zone| in_network_group(&format!("Microsoft.Network/{zone}")));
+    cluster["apiServerAccessProfile"] =
+        json!({"enableVnetIntegration": true, "subnetId": format!("{VNET}/subnets/api")});
+    cluster["securityProfile"] = json!({"azureKeyVaultKms": {"enabled": true, "keyId": "https://etcd.vault.azure.net/keys/first/1",
+        "keyVaultNetworkAccess": "Private", "keyVaultResourceId": vault}});
+    cluster["ingressProfile"] = json!({"webAppRouting": {"enabled": true, "dnsZoneResourceIds": zones, "identity": {"objectId": STRANGER}}});
+    let tenant = stock(cluster);
+    for run in [tenant.live(&check_aks()), tenant.offline(&check_aks())] {
+        let run = run.exits(1).says("bites at creation").says("bites later");
+        assert_eq!(
+            places(&run),
+            [
+                "cluster api",
+                "cluster etcd",
+                "cluster first",
+                "routing private",
+                "routing public"
+            ]
+        );
+    }
+    let keys = json!([{"actions": ["*"], "dataActions": ["Microsoft.KeyVault/vaults/keys/*"]}]);
+    tenant
+        .role(CUSTOM, "Keys", keys)
+        .assign(CONTROL_PLANE, CUSTOM, NETWORK_GROUP)
+        .assign(STRANGER, NETWORK_CONTRIBUTOR, NETWORK_GROUP)
+        .finds(&check_aks(), &[], &[]);
+}
+
+#[test]
+fn the_secrets_provider_reads_a_vault_as_its_own_identity() {
+    let mut cluster = cluster();
+    cluster["addonProfiles"]["azureKeyvaultSecretsProvider"] =
+        json!({"enabled": true, "identity": {"objectId": STRANGER}});
+    let vault = in_network_group("Microsoft.KeyVault/vaults/apps");
+    let tenant = stock(cluster).assign(STRANGER, CONTRIBUTOR, &vault);
+    tenant.finds(&check_aks(), &[], &[]);
+    tenant.finds(
+        &format!("{} --var secrets-vault={vault}", check_aks()),
+        &["secrets-provider Microsoft.KeyVault/vaults/secrets/getSecret/action denied no-allow"],
+        &["--role 'Key Vault Secrets User'"],
+    );
+}
+
+#[test]
+fn an_add_on_or_identity_that_the_catalog_lacks_is_unknown() {
+    let mut cluster = cluster();
+    cluster["addonProfiles"]["azurepolicy"] = json!({"enabled": true});
+    cluster["addonProfiles"]["retired"] = json!({"enabled": false});
+    cluster["addonProfiles"]["novel"] = json!({"enabled": true});
+    cluster["identityProfile"]["another"] = json!({"objectId": STRANGER});
+    let tenant = stock(cluster);
+    for run in [tenant.live(&check_aks()), tenant.offline(&check_aks())] {
+        assert_eq!(places(&run.exits(3)), ["cluster another", "cluster novel"]);
+    }
+}
+
+#[test]
+fn the_deployer_makes_monitorings_rule_unless_terraform_deploys_and_reads_the_kubeconfig() {
+    let mut cluster = cluster();
+    let workspace = in_network_group("Microsoft.OperationalInsights/workspaces/logs");
+    cluster["addonProfiles"]["omsagent"] = json!({"enabled": true, "config": {"logAnalyticsWorkspaceResourceID": workspace, "useAADAuth": "true"}});
+    let tenant = stock(cluster);
+    (tenant.offline(&check_aks()).exits(0))
+        .says("dataCollectionRuleAssociations/write")
+        .never_says("solutions/write")
+        .never_says("listClusterUserCredential");
+    (tenant.offline(&format!("{} --with terraform", check_aks())))
+        .says("listClusterUserCredential")
+        .never_says("dataCollectionRules");
+}

@@ -10,6 +10,7 @@ mod evaluator;
 mod files;
 mod fixes;
 mod live;
+mod over_live;
 mod sign_in;
 pub mod support;
 mod workload_identity;

@@ -1,10 +1,11 @@
-//! Failure 2 as a plan. The azurerm provider cannot plan without Azure, so the fixture is written after real plans.
+//! Failure 2 as a plan.
 
 use serde_json::{Value, json};
 
-use super::{against, details, fixture};
+use super::{against, change, details, expressions, fixture};
 use crate::support::{Run, Sandbox};
 
+const ASSIGNMENT: &str = "azurerm_role_assignment.aci";
 const CONNECTOR: &str =
     "azurerm_kubernetes_cluster.main.aci_connector_linux[0].connector_identity[0].object_id";
 const CONTROL_PLANE: &str = "azurerm_kubernetes_cluster.main.identity[0].principal_id";
@@ -12,8 +13,7 @@ const CONTROL_PLANE: &str = "azurerm_kubernetes_cluster.main.identity[0].princip
 /// The plan, with the connector's assignment made to what these references name.
 fn assigned_to(references: &[&str]) -> Value {
     let mut plan = fixture("aci-connector.json");
-    plan["configuration"]["root_module"]["resources"][0]["expressions"]["principal_id"]["references"] =
-        json!(references);
+    expressions(&mut plan, ASSIGNMENT)["principal_id"]["references"] = json!(references);
     plan
 }
 
@@ -74,11 +74,10 @@ fn a_conditional_or_a_local_is_unresolved_and_names_the_attribute() {
 #[test]
 fn an_assignment_on_another_subnet_or_one_that_is_deleted_grants_nothing() {
     let mut elsewhere = assigned_to(&[CONNECTOR]);
-    let scope =
-        &mut elsewhere["configuration"]["root_module"]["resources"][0]["expressions"]["scope"];
+    let scope = &mut expressions(&mut elsewhere, ASSIGNMENT)["scope"];
     scope["references"] = json!(["azurerm_subnet.nodes.id", "azurerm_subnet.nodes"]);
     connector(elsewhere).exits(1);
     let mut deleted = assigned_to(&[CONNECTOR]);
-    deleted["resource_changes"][0]["change"]["actions"] = json!(["delete"]);
+    change(&mut deleted, ASSIGNMENT)["actions"] = json!(["delete"]);
     connector(deleted).exits(1);
 }

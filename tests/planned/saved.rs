@@ -205,10 +205,13 @@ fn an_archive_that_unpacks_past_the_limits_is_refused_at_once() {
     }
 }
 
-/// The azurerm provider cannot plan without Azure, so this saved plan is put together here.
+/// The saved plan is put together here, so that its source can vary.
 fn azure_with_connector(principal: &str) -> Run {
     let mut plan = super::fixture("aci-connector.json");
-    let assignment = &mut plan["configuration"]["root_module"]["resources"][0]["expressions"];
+    // It has no version or time to agree with.
+    (plan.as_object_mut().unwrap())
+        .retain(|key, _| key != "terraform_version" && key != "timestamp");
+    let assignment = super::expressions(&mut plan, "azurerm_role_assignment.aci");
     assignment["principal_id"]["references"] = serde_json::json!(["local.principal"]);
     let mut source = format!(
         "locals {{\n principal = try({principal}, null)\n}}\n\

@@ -45,7 +45,7 @@ def add_module(checkout: Path, folder: Path) -> None:
     """conda-forge has no azapi provider. The module uses it only to update versions and DNS settings afterwards."""
     folder.mkdir()
     for file in checkout.glob("*.tf"):
-        source = re.sub(r'(?ms)^resource "azapi_.*?^}\n', "", file.read_text())
+        source = re.sub(r'(?ms)^resource "azapi_.*?^}$', "", file.read_text())
         (folder / file.name).write_text(re.sub(r"(?m)^ *depends_on = \[azapi_.*\n", "", source))
 
 
