@@ -67,7 +67,7 @@ impl Planned {
     /// What the code calls a scope, or what it is made from.
     pub fn address_of(&self, scope: &Scope) -> Option<String> {
         let reference = self.scope_references.get(scope);
-        let address = reference.and_then(|reference| reference.strip_suffix(".id"));
+        let address = reference.and_then(|reference| Some(reference.rsplit_once('.')?.0));
         (address.map(str::to_owned)).or_else(|| self.unresolved_names.described(scope))
     }
 }

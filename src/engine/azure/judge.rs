@@ -128,7 +128,10 @@ fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<
     if access.exported.bare {
         assumptions.push(Assumption::RolesAssignedEverywhere);
     } else if !access.planned.scope_references.is_empty() {
-        if access.answers.scopes.is_empty() {
+        let is_brought = |id| access.planned.brought.contains_key(id);
+        let is_open =
+            access.planned.has_the_only_assignments && bound.principal().is_some_and(is_brought);
+        if access.answers.scopes.is_empty() && !is_open {
             assumptions.push(Assumption::PlanHoldsAllAssignments);
         }
         if site.subscription.as_ref().is_some_and(Id::is_zero) {

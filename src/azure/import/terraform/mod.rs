@@ -336,7 +336,12 @@ fn note(names: &PlannedIds<'_>, resource: &ResourceInstance, access: &mut Access
         && (!resource.kind.starts_with("azapi_") || resource.kind == AZAPI)
         && !resource.kind.ends_with("_association")
     {
-        let reference = format!("{}.id", resource.address);
+        // A key's `id` is its URL.
+        let attribute = match resource.kind.as_str() {
+            "azurerm_key_vault_key" => "resource_versionless_id",
+            _ => "id",
+        };
+        let reference = format!("{}.{attribute}", resource.address);
         planned.scope_references.insert(id, reference);
     }
 }
