@@ -195,7 +195,11 @@ fn the_api_servers_subnet_the_etcd_key_and_the_routing_zones_each_need_a_role() 
     cluster["securityProfile"] = json!({"azureKeyVaultKms": {"enabled": true, "keyId": "https://etcd.vault.azure.net/keys/first/1",
         "keyVaultNetworkAccess": "Private", "keyVaultResourceId": vault}});
     cluster["ingressProfile"] = json!({"webAppRouting": {"enabled": true, "dnsZoneResourceIds": zones, "identity": {"objectId": STRANGER}}});
-    let tenant = stock(cluster);
+    let tenant = with_vault(
+        stock(cluster),
+        "etcd",
+        json!({"enableRbacAuthorization": true}),
+    );
     for run in [tenant.live(&check_aks()), tenant.offline(&check_aks())] {
         let run = run.exits(1).says("bites at creation").says("bites later");
         assert_eq!(
@@ -217,13 +221,47 @@ fn the_api_servers_subnet_the_etcd_key_and_the_routing_zones_each_need_a_role() 
         .finds(&check_aks(), &[], &[]);
 }
 
+fn with_vault(mut tenant: Tenant, name: &str, properties: serde_json::Value) -> Tenant {
+    let id = in_network_group(&format!("Microsoft.KeyVault/vaults/{name}"));
+    tenant
+        .resources
+        .push(json!({"id": id, "name": name, "properties": properties}));
+    tenant
+}
+
+#[test]
+fn a_public_etcd_vault_is_found_by_its_name_and_judged_by_its_access_policies() {
+    let mut cluster = cluster();
+    cluster["securityProfile"] = json!({"azureKeyVaultKms": {"enabled": true, "keyId": "https://etcd.vault.azure.net/keys/first/1"}});
+    let granting = |keys: &[&str]| {
+        let policy = json!({"objectId": CONTROL_PLANE, "permissions": {"keys": keys}});
+        let properties = json!({"enableRbacAuthorization": false, "accessPolicies": [policy]});
+        with_vault(stock(cluster.clone()), "etcd", properties)
+    };
+    granting(&["Encrypt", "Decrypt"]).finds(&check_aks(), &[], &[]);
+    granting(&["Encrypt"]).finds(
+        &check_aks(),
+        &["cluster Microsoft.KeyVault/vaults/keys/decrypt/action denied no-allow"],
+        &["az keyvault set-policy --name etcd"],
+    );
+    stock(cluster)
+        .offline(&check_aks())
+        .exits(3)
+        .says("--var kms-vault=");
+}
+
 #[test]
 fn the_secrets_provider_reads_a_vault_as_its_own_identity() {
     let mut cluster = cluster();
     cluster["addonProfiles"]["azureKeyvaultSecretsProvider"] =
         json!({"enabled": true, "identity": {"objectId": STRANGER}});
     let vault = in_network_group("Microsoft.KeyVault/vaults/apps");
-    let tenant = stock(cluster).assign(STRANGER, CONTRIBUTOR, &vault);
+    let tenant = with_vault(
+        stock(cluster),
+        "apps",
+        json!({"enableRbacAuthorization": true}),
+    );
+    let tenant = tenant.assign(STRANGER, CONTRIBUTOR, &vault);
     tenant.finds(&check_aks(), &[], &[]);
     tenant.finds(
         &format!("{} --var secrets-vault={vault}", check_aks()),
