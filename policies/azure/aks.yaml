@@ -66,7 +66,7 @@ features:
   gateway-subnet: { about: The application gateway is in a subnet of your own }
   api-server-subnet: { about: API server VNet integration in a subnet of your own }
   zone-linked: { about: Your private DNS zone is linked to the nodes' network already }
-  zone-may-be-linked: { about: "A plan links a private DNS zone, and does not show whether it is the cluster's to the nodes' network" }
+  zone-may-be-linked: { about: A plan does not show whether AKS has a zone of yours to link }
   kms-vault: { about: Etcd is encrypted with a key in your key vault }
   kms-private: { about: That vault is reached through a private endpoint }
   routing-zone: { about: Application routing keeps records in a public DNS zone }
@@ -263,7 +263,7 @@ identities:
         bites: at-creation
         source: private
         inferred: true
-      - reason: Link your zone to the nodes' network, unless the plan does
+      - reason: Link your zone to the nodes' network, if that is left to AKS
         when: [private-dns-zone, node-subnet, zone-may-be-linked]
         unless: [zone-linked]
         actions: [Microsoft.Network/virtualNetworks/join/action]

@@ -31,7 +31,7 @@ fn three_real_plans_give_what_their_assignments_imply() {
         ]
     );
     // The module's assignment for the control plane is off, and the gateway's subnet comes through a local.
-    let open = |action: &str| format!("ingress {action} unknown unbound");
+    let open = |action: &str| format!("ingress {action} unknown unresolved");
     assert_eq!(
         gaps("plan-aks-module.json"),
         [

@@ -156,13 +156,15 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
     checked(&declared)?;
 
     let sites = Site::all(azure, roster, &declared)?;
-    let subscription = sites.iter().find_map(|site| site.subscription.clone());
-    if subscription.as_ref().is_some_and(Id::is_zero) {
+    let is_unnamed = |site: &Site| site.subscription.as_ref().is_some_and(Id::is_zero);
+    if sites.iter().any(|site| site.is_planned && is_unnamed(site)) {
         return Err(
             Error::new("the files do not say which subscription they are for")
                 .cure("pass --subscription ID"),
         );
     }
+    let mut named = sites.iter().filter(|site| !is_unnamed(site));
+    let subscription = named.find_map(|site| site.subscription.clone());
     let options = login.options(&azure.spec, roster, subscription);
     let signed_in = match &login.shared {
         Some(signed_in) => signed_in.clone(),

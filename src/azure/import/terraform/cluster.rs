@@ -149,6 +149,9 @@ fn note_link(names: &PlannedIds<'_>, zone: &Scope, cluster: &mut Cluster) {
     let feature = match network.map(|id| is_linked(names, zone, &Scope::new(id))) {
         Some(Truth::True) => "zone-linked",
         Some(Truth::Unknown) => "zone-may-be-linked",
+        Some(Truth::False) if names.unresolved.borrow().in_doubt(zone).is_some() => {
+            "zone-may-be-linked"
+        }
         Some(Truth::False) | None => return,
     };
     cluster.features.insert(feature.to_owned());
