@@ -14,7 +14,7 @@ CONDA := micromamba create --quiet --yes --override-channels --channel conda-for
 IAMREADY := $(CARGO) run --quiet --locked --
 TESTS := $(CARGO) test --locked --test main --
 DEMO := -f fixtures/demo/mgmt.yaml --against fixtures/demo/account.json --principal deployer
-AZURE_PLANS := $(VENV)/bin/python -m tools.azure_plans $(TOOLS)/bin/tofu target/providers/plugins
+AZURE_PLANS := $(VENV)/bin/python -m tools.azure_plans $(TOOLS)/bin/tofu target/azure-providers/plugins
 PRINCIPAL ?= self
 SHARED ?= ../shared
 # The folders of $(SHARED)/cases that must pass.
@@ -93,12 +93,12 @@ drift:
 	$(CARGO) build --quiet --locked
 	python3 tools/drift.py target/debug/iamready '$(CHECKOUTS)' $(if $(RECORD),--record)
 
-plans: tools target/providers/installed
+plans: tools target/providers/installed target/azure-providers/installed
 	tools/plans.sh
 	$(AZURE_PLANS)
 
 # AKS_MODULE is a checkout of Azure/terraform-azurerm-aks. A correct use of it has to be ready.
-aks-module: tools target/providers/installed
+aks-module: tools target/azure-providers/installed
 	$(if $(AKS_MODULE),,$(error Name a checkout: make aks-module AKS_MODULE=DIR))
 	$(AZURE_PLANS) --module '$(AKS_MODULE)' --out target/plans
 	$(IAMREADY) check -f target/plans/aks-module.json -f target/plans/aks-module.tfplan
@@ -124,8 +124,11 @@ $(TOOLS)/installed:
 	touch $@
 
 target/providers/installed:
-	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1 terraform-provider-helm=3.1 \
-		terraform-provider-azurerm=4.74 terraform-provider-azuread=3.8 $(addprefix terraform-provider-,null random time tls)
+	$(CONDA) $(CURDIR)/target/providers terraform-provider-aws=6.46 terraform-provider-kubernetes=3.1 terraform-provider-helm=3.1
+	touch $@
+
+target/azure-providers/installed:
+	$(CONDA) $(CURDIR)/target/azure-providers $(addprefix terraform-provider-,azurerm=4.74 azuread=3.8 null random time tls)
 	touch $@
 
 $(PEERS)/installed:

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::aks::places;
+use super::saved::saved_plan;
 use crate::support::{Run, Sandbox};
 
 const GROUP: &str = "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/otter";
@@ -51,6 +52,12 @@ fn assignment(principal: &'static str) -> Resource {
 }
 
 fn check(more: impl IntoIterator<Item = Resource>) -> Run {
+    Sandbox::new()
+        .write("plan.json", plan(more))
+        .report("check -f plan.json")
+}
+
+fn plan(more: impl IntoIterator<Item = Resource>) -> Value {
     let in_group = |name, kind: &str| {
         Resource(
             name,
@@ -82,10 +89,7 @@ fn check(more: impl IntoIterator<Item = Resource>) -> Run {
         blocks.push(json!({"address": address, "type": "azapi_resource", "name": name, "expressions": Value::from_iter(expressions)}));
         changes.push(json!({"address": address, "change": {"actions": ["create"], "after": after, "after_unknown": unknown}}));
     }
-    let plan = json!({"format_version": "1.2", "resource_changes": changes, "configuration": {"root_module": {"resources": blocks}}});
-    Sandbox::new()
-        .write("plan.json", plan)
-        .report("check -f plan.json")
+    json!({"format_version": "1.2", "resource_changes": changes, "configuration": {"root_module": {"resources": blocks}}})
 }
 
 #[test]
@@ -131,4 +135,40 @@ fn a_body_that_is_not_shown_is_unresolved_and_one_in_a_text_is_read() {
     let text = json!({"properties": {"agentPoolProfiles": [{"vnetSubnetID": subnet}]}}).to_string();
     let run = check([cluster(text.into(), false.into())]);
     assert_eq!(places(&run), ["cluster azapi_resource.nodes no-allow"]);
+}
+
+#[test]
+fn the_source_shows_a_body_that_is_filtered_as_the_verified_module_does() {
+    const SOURCE: &str = r#"
+locals {
+  all = {
+    agentPoolProfiles   = [{ name = "system", vnetSubnetID = azapi_resource.nodes.id }]
+    addonProfiles       = { novel = { enabled = true }, azurepolicy = { enabled = true } }
+    diskEncryptionSetID = null
+    ingressProfile      = { other = { enabled = true } }
+  }
+}
+resource "azapi_resource" "aks" {
+  body = { properties = { for key, value in local.all : key => value if can(regex("^([ad].*)$", key)) && value != null } }
+  identity {
+    identity_ids = [azapi_resource.identity.id]
+  }
+}
+resource "azapi_resource" "nodes" {
+  parent_id = azapi_resource.network.id
+}
+"#;
+    let plan = plan([cluster(json!({}), json!({"properties": true}))]);
+    let sandbox = Sandbox::new();
+    sandbox.write_bytes("tfplan", &saved_plan(&plan, SOURCE.to_owned()));
+    let run = sandbox
+        .write("plan.json", plan)
+        .report("check -f plan.json -f tfplan");
+    assert_eq!(
+        places(&run),
+        [
+            "cluster azapi_resource.nodes no-allow",
+            "cluster novel unsupported"
+        ]
+    );
 }

@@ -205,21 +205,8 @@ fn an_archive_that_unpacks_past_the_limits_is_refused_at_once() {
     }
 }
 
-/// The saved plan is put together here, so that its source can vary.
-fn azure_with_connector(principal: &str) -> Run {
-    let mut plan = super::fixture("aci-connector.json");
-    // It has no version or time to agree with.
-    (plan.as_object_mut().unwrap())
-        .retain(|key, _| key != "terraform_version" && key != "timestamp");
-    let assignment = super::expressions(&mut plan, "azurerm_role_assignment.aci");
-    assignment["principal_id"]["references"] = serde_json::json!(["local.principal"]);
-    let mut source = format!(
-        "locals {{\n principal = try({principal}, null)\n}}\n\
-         resource \"azurerm_role_assignment\" \"aci\" {{\n principal_id = local.principal\n scope = azurerm_subnet.aci.id\n}}\n\
-         resource \"azurerm_role_assignment\" \"nodes\" {{\n \
-         principal_id = azurerm_kubernetes_cluster.main.identity[0].principal_id\n scope = azurerm_subnet.nodes.id\n}}\n\
-         resource \"azurerm_kubernetes_cluster\" \"main\" {{\n default_node_pool {{\n vnet_subnet_id = azurerm_subnet.nodes.id\n}}\n}}\n"
-    );
+/// Put together here, so that its source can vary. A resource that the source lacks gets an empty block.
+pub(super) fn saved_plan(plan: &serde_json::Value, mut source: String) -> Vec<u8> {
     let mut changes = Vec::new();
     for change in plan["resource_changes"].as_array().unwrap() {
         let address = change["address"].as_str().unwrap();
@@ -238,7 +225,24 @@ fn azure_with_connector(principal: &str) -> Run {
         archive.start_file(name, options).unwrap();
         archive.write_all(content).unwrap();
     }
-    let sandbox = beside(&archive.finish().unwrap().into_inner());
+    archive.finish().unwrap().into_inner()
+}
+
+fn azure_with_connector(principal: &str) -> Run {
+    let mut plan = super::fixture("aci-connector.json");
+    // It has no version or time to agree with.
+    (plan.as_object_mut().unwrap())
+        .retain(|key, _| key != "terraform_version" && key != "timestamp");
+    let assignment = super::expressions(&mut plan, "azurerm_role_assignment.aci");
+    assignment["principal_id"]["references"] = serde_json::json!(["local.principal"]);
+    let source = format!(
+        "locals {{\n principal = try({principal}, null)\n}}\n\
+         resource \"azurerm_role_assignment\" \"aci\" {{\n principal_id = local.principal\n scope = azurerm_subnet.aci.id\n}}\n\
+         resource \"azurerm_role_assignment\" \"nodes\" {{\n \
+         principal_id = azurerm_kubernetes_cluster.main.identity[0].principal_id\n scope = azurerm_subnet.nodes.id\n}}\n\
+         resource \"azurerm_kubernetes_cluster\" \"main\" {{\n default_node_pool {{\n vnet_subnet_id = azurerm_subnet.nodes.id\n}}\n}}\n"
+    );
+    let sandbox = beside(&saved_plan(&plan, source));
     sandbox.write("plan.json", plan);
     sandbox.run("check -f plan.json").exits(3);
     sandbox.report("check -f plan.json -f tfplan")

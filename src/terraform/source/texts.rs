@@ -77,6 +77,7 @@ fn of_known(name: &str, arguments: &[&str]) -> Option<Term> {
         ("startswith", [text, start]) => Term::Bool(text.starts_with(start)),
         ("endswith", [text, end]) => Term::Bool(text.ends_with(end)),
         ("replace", [text, pattern, with]) => replaced(text, pattern, with)?.as_str().into(),
+        ("regex", [pattern, text]) => matched(pattern, text)?,
         ("split", [separator, text]) if !separator.is_empty() => {
             let stretches = text.split(separator).map(Term::from);
             Term::list(stretches.collect(), Order::Listed)
@@ -84,6 +85,28 @@ fn of_known(name: &str, arguments: &[&str]) -> Option<Term> {
         ("jsondecode", [text]) => Term::of_json(&serde_json::from_str(text).ok()?),
         _ => return None,
     })
+}
+
+/// The match, or the list of its groups. Named groups are not followed.
+fn matched(pattern: &str, text: &str) -> Option<Term> {
+    let regex =
+        compiled(pattern).filter(|_| text.len().saturating_mul(pattern.len()) <= MAX_PRODUCT)?;
+    let Some(found) = regex.captures(text) else {
+        return Some(Term::Failed);
+    };
+    let mut parts = found
+        .iter()
+        .map(|part| part.map_or(Term::Null, |it| it.as_str().into()));
+    if found.len() == 1 {
+        return parts.next();
+    }
+    let is_unnamed = regex.capture_names().all(|name| name.is_none());
+    is_unnamed.then(|| Term::list(parts.skip(1).collect(), Order::Listed))
+}
+
+fn compiled(pattern: &str) -> Option<Regex> {
+    let mut builder = RegexBuilder::new(pattern);
+    builder.size_limit(MAX_REGEX_BYTES).build().ok()
 }
 
 /// A pattern between slashes is a regular expression.
@@ -97,11 +120,7 @@ fn replaced(text: &str, pattern: &str, with: &str) -> Option<String> {
     else {
         return Some(text.replace(pattern, with));
     };
-    let regex: Regex = RegexBuilder::new(inner)
-        .size_limit(MAX_REGEX_BYTES)
-        .build()
-        .ok()?;
-    Some(regex.replace_all(text, with).into_owned())
+    Some(compiled(inner)?.replace_all(text, with).into_owned())
 }
 
 /// Knows `%s`, `%d`, `%v` and `%%`.
