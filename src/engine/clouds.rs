@@ -83,8 +83,13 @@ impl Clouds {
         }
         if roster.involves(Cloud::Azure) {
             report.absorb(judge::check(&self.azure, roster, |access| {
-                if let Some((reads, _)) = &mut reads {
-                    reads.azure.push(access.as_read.unwrap_or(access.answers));
+                if let Some((reads, is_secret)) = &mut reads {
+                    let mut answers = access.as_read.unwrap_or(access.answers);
+                    // The name of what does not exist yet comes from the files, and not from Azure.
+                    let gives_away =
+                        |path: &str| path.splitn(4, '/').nth(3).is_some_and(*is_secret);
+                    (answers.scopes).retain(|scope, at| at.exists || !gives_away(scope.path()));
+                    reads.azure.push(answers);
                 }
             })?);
         }

@@ -99,3 +99,23 @@ fn a_snapshot_holds_the_subscription_without_the_plan_and_replays_under_it() {
         replayed.exits(code);
     }
 }
+
+#[test]
+fn a_snapshot_keeps_no_sensitive_name_of_what_is_yet_to_be_made() {
+    const NEW_GROUP: &str =
+        "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/otter";
+    let tenant = Tenant {
+        missing: vec![NEW_GROUP],
+        ..Tenant::new()
+    };
+    let mut plan = plan("aci-connector");
+    let line = format!("snapshot -f plan.json --identity cluster --subscription {SUBSCRIPTION_ID}");
+    serve(&tenant, plan.clone())
+        .run(&line)
+        .exits(0)
+        .says("otter/subnets");
+    plan["variables"]["name"] = json!({"value": "nodes"});
+    plan["configuration"]["root_module"]["variables"]["name"] = json!({"sensitive": true});
+    let taken = serve(&tenant, plan).run(&line).exits(0);
+    assert!(!taken.stdout.contains("otter/subnets"), "{}", taken.stdout);
+}
