@@ -518,7 +518,7 @@ sets:
         - &instances arn:${partition}:ec2:${region}:${account}:instance/*
         - *interfaces
         - *templates
-        - &groups arn:${partition}:ec2:${region}:${account}:security-group/*
+        - &security-groups arn:${partition}:ec2:${region}:${account}:security-group/*
         - &subnets arn:${partition}:ec2:${region}:${account}:subnet/*
         - &volumes arn:${partition}:ec2:${region}:${account}:volume/*
       phases: [create, update]
@@ -651,7 +651,7 @@ sets:
   self-managed-nodes:
     - reason: Let the control plane reach the nodes
       actions: [ec2:AuthorizeSecurityGroupEgress, ec2:RevokeSecurityGroupEgress]
-      resources: [*groups]
+      resources: [*security-groups]
       phases: [create, delete]
       source: terraform
     - reason: Create the nodes' Auto Scaling group
@@ -895,7 +895,7 @@ sets:
         - ec2:DetachNetworkInterface
         - ec2:ModifyNetworkInterfaceAttribute
         - ec2:UnassignPrivateIpAddresses
-      resources: [*groups, *instances, *interfaces, *subnets]
+      resources: [*security-groups, *instances, *interfaces, *subnets]
       source: cni
     - reason: Give pods IPv6 addresses
       when: [ipv6]

@@ -252,12 +252,12 @@ sets:
     - reason: Read a parameter
       when: [parameter-store]
       actions: [ssm:GetParameter]
-      resources: &parameter ["arn:${partition}:ssm:${region}:${account}:parameter/${prefix|}${parameter}"]
+      resources: &parameter-arn ["arn:${partition}:ssm:${region}:${account}:parameter/${prefix|}${parameter}"]
       source: parameters
     - reason: Read a parameter's tags
       when: [parameter-store, parameter-metadata]
       actions: [ssm:ListTagsForResource]
-      resources: *parameter
+      resources: *parameter-arn
       source: parameters
     # If this is denied, the operator falls back on the calls of find-tagged-parameters.
     - reason: Find parameters by name

@@ -124,14 +124,14 @@ identities:
       - reason: Pull charts and manifests
         when: [ecr]
         actions: [ecr:BatchGetImage, ecr:GetDownloadUrlForLayer]
-        resources: &repository ["arn:${partition}:ecr:${region}:${registry|${account}}:repository/${repository}"]
+        resources: &repository-arn ["arn:${partition}:ecr:${region}:${registry|${account}}:repository/${repository}"]
         source: artifacts
         inferred: true
       # Flux asks the registry for /tags/list, which ECR authorizes as ListImages and not as DescribeImages.
       - reason: Find the newest version in a range
         when: [ecr, version-ranges]
         actions: [ecr:ListImages]
-        resources: *repository
+        resources: *repository-arn
         source: charts
         inferred: true
       - reason: List a bucket's manifests

@@ -136,7 +136,7 @@ identities:
           - &fleets arn:${partition}:ec2:${region}:${account}:fleet/*
           - &instances arn:${partition}:ec2:${region}:${account}:instance/*
           - &interfaces arn:${partition}:ec2:${region}:${account}:network-interface/*
-          - &volumes arn:${partition}:ec2:${region}:${account}:volume/*
+          - &volume-arns arn:${partition}:ec2:${region}:${account}:volume/*
         context: &launching
           aws:RequestTag/eks:eks-cluster-name: ${cluster}
           aws:RequestTag/karpenter.k8s.aws/ec2nodeclass: ${node-class}
@@ -176,7 +176,7 @@ identities:
         phases: [create]
       - reason: Tag a fleet as it is created
         actions: [ec2:CreateTags]
-        resources: [*fleets, *instances, *volumes]
+        resources: [*fleets, *instances, *volume-arns]
         context:
           aws:RequestTag/eks:eks-cluster-name: ${cluster}
           aws:RequestTag/karpenter.k8s.aws/ec2nodeclass: ${node-class}
@@ -186,7 +186,7 @@ identities:
         phases: [create]
       - reason: Tag a node as it is launched
         actions: [ec2:CreateTags]
-        resources: [*instances, *interfaces, *volumes]
+        resources: [*instances, *interfaces, *volume-arns]
         context: &tagging-a-launch
           aws:RequestTag/eks:eks-cluster-name: ${cluster}
           aws:RequestTag/karpenter.k8s.aws/ec2nodeclass: ${node-class}
