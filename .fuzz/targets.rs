@@ -12,9 +12,11 @@ use iamready::aws::keys::{Circumstances, MissingContext};
 use iamready::aws::question::Questions;
 use iamready::aws::trust::{EC2, Trust, TrustKeys};
 use iamready::azure::import::Importer;
-use iamready::azure::{Scope, rbac};
+use iamready::azure::template::{Settings, Template, expand};
+use iamready::azure::{Id, Scope, rbac};
 use iamready::catalog::{self, Catalog};
 use iamready::diagnose::{Scan, Scanner, diagnose};
+use iamready::discover::deployer::azure::of_template;
 use iamready::input::Source;
 use iamready::model::{ContextValue, Need, Origin};
 use iamready::terraform::{Plan, SavedPlan};
@@ -24,11 +26,12 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 /// `Some` if the input got all the way through.
 pub type Target = fn(&[u8]) -> Option<()>;
 
-pub const ALL: [(&str, Target); 8] = [
+pub const ALL: [(&str, Target); 9] = [
     ("arn", arn),
     ("policy", policy),
     ("condition", condition),
     ("template", template),
+    ("arm", arm),
     ("plan", plan),
     ("source", saved_source),
     ("log", log),
@@ -142,6 +145,32 @@ fn template(bytes: &[u8]) -> Option<()> {
         .into_iter()
         .for_each(|name| drop(catalog::lint(&workloads, &name)));
     Some(())
+}
+
+/// An ARM template, or one expression, which becomes a resource's name.
+fn arm(bytes: &[u8]) -> Option<()> {
+    thread_local!(static CATALOG: Catalog = Catalog::default());
+    let mut input = source(bytes);
+    if input.text.starts_with('[') {
+        let resource = serde_json::json!({ "type": "A.B/c", "name": input.text.trim_end() });
+        input.text = serde_json::json!({ "resources": [resource] }).to_string();
+    }
+    let template = Template {
+        document: input.documents().ok()?.pop()?,
+        parameter_files: Vec::new(),
+        variant: None,
+    };
+    let settings = Settings {
+        variables: &Default::default(),
+        subscription: Id::new("11111111-1111-4111-8111-111111111111"),
+    };
+    let expansion = expand(&template, &settings).ok()?;
+    Importer::default().add_template(&expansion).ok()?;
+    CATALOG.with(|catalog| {
+        of_template(&expansion, catalog, &Default::default(), true)
+            .ok()
+            .map(drop)
+    })
 }
 
 fn plan(bytes: &[u8]) -> Option<()> {

@@ -1,6 +1,7 @@
 //! What is granted, however it was learned. A fact that is not listed is not covered.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +39,8 @@ pub struct Planned {
     pub principal_references: BTreeMap<Id, String>,
     pub scope_references: BTreeMap<Scope, String>,
     pub unresolved_names: UnresolvedNames,
+    /// What the files say without the plans and templates of `-f`, which is all that whoever applies those has.
+    pub before: Option<Arc<Access>>,
     /// No other file lists role assignments.
     pub has_the_only_assignments: bool,
     /// The names, in lower case, of the assignments that are deleted.

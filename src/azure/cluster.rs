@@ -48,10 +48,14 @@ pub struct ManagedIdentity {
     pub client_id: Option<Id>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subnet {
     pub delegated_to_containers: bool,
     pub route_table: Option<Scope>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network_security_group: Option<Scope>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nat_gateway: Option<Scope>,
 }
 
 /// A part of a cluster that has an identity.

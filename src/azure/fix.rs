@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::cluster::ClusterComponent;
+use super::open::NO_SUBSCRIPTION;
 use super::question::{NeededScope, Question};
 use super::rbac::{Operation, Plane, PrincipalKind};
 use super::roles::{self, BuiltInRole};
@@ -64,9 +65,21 @@ impl CustomRole {
             not_actions: [],
             data_actions: names(Plane::Data),
             not_data_actions: [],
-            assignable_scopes: questions.iter().map(assignable).collect(),
+            assignable_scopes: questions
+                .iter()
+                .map(assignable)
+                .map(with_placeholder)
+                .collect(),
         }
     }
+}
+
+/// For a scope of a plan or template that names no subscription.
+fn with_placeholder(scope: String) -> String {
+    scope.replace(
+        &format!("/subscriptions/{NO_SUBSCRIPTION}"),
+        SUBSCRIPTION_PLACEHOLDER,
+    )
 }
 
 /// Who is to get a role.
@@ -96,7 +109,7 @@ pub fn choose_roles<'a>(questions: &[&'a Question]) -> RoleChoice<'a> {
     let mut by_scope: BTreeMap<&NeededScope, Vec<&Operation>> = BTreeMap::new();
     for question in questions {
         by_scope
-            .entry(&question.scope)
+            .entry(question.grant_scope())
             .or_default()
             .push(&question.operation);
     }
@@ -113,7 +126,7 @@ pub fn choose_roles<'a>(questions: &[&'a Question]) -> RoleChoice<'a> {
     let is_left = |question: &&Question| {
         !grants
             .iter()
-            .any(|grant| grant.covers(&question.scope, &question.operation))
+            .any(|grant| grant.covers(question.grant_scope(), &question.operation))
     };
     RoleChoice {
         left: questions.iter().copied().filter(is_left).collect(),
@@ -217,7 +230,7 @@ impl RoleGrant<'_> {
             .map(|kind| format!(" --assignee-principal-type {kind:?}"))
             .unwrap_or_default();
         let scope = match self.scope {
-            NeededScope::At(scope) => scope.to_string(),
+            NeededScope::At(scope) => with_placeholder(scope.to_string()),
             NeededScope::Unset(pattern) if pattern.text == "/subscriptions/*" => {
                 SUBSCRIPTION_PLACEHOLDER.to_owned()
             }

@@ -4,6 +4,7 @@
 //! that bear on one principal at one scope, and `hints` says why a gap may have come about. Only `live` uses the SDK.
 
 pub mod access;
+pub mod applying;
 pub mod cluster;
 pub mod directory;
 pub mod federation;
@@ -12,10 +13,12 @@ pub mod hints;
 pub mod import;
 pub mod lint;
 pub mod live;
+pub mod open;
 pub mod planes;
 pub mod question;
 pub mod rbac;
 pub mod roles;
+pub mod template;
 pub mod unresolved;
 pub mod vault_access;
 pub mod view;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::rbac::{Operation, Plane};
 use super::{Id, Scope, planes};
-use crate::model::{Error, Need, Pattern, Result};
+use crate::model::{Error, Need, Origin, Pattern, Result};
 
 /// One operation at one scope, asked for a need.
 #[derive(Debug, Clone)]
@@ -15,9 +15,26 @@ pub struct Question {
     pub scope: NeededScope,
     /// The operation may be on the other plane.
     pub is_plane_unsure: bool,
+    /// Its whole id, where a plan or template leaves some of that open. `scope` is then the part that is known.
+    pub open: Option<String>,
+    /// Where a role can be assigned, if its own scope is yet to be made.
+    pub assign_at: Option<NeededScope>,
+    /// Of all the needs that ask it.
+    pub origins: BTreeSet<Origin>,
+}
+
+/// What a need's pattern comes to. See [`Question`] for the fields.
+pub struct Placed {
+    pub scope: NeededScope,
+    pub open: Option<String>,
 }
 
 impl Question {
+    /// Where a role for it would go.
+    pub fn grant_scope(&self) -> &NeededScope {
+        self.assign_at.as_ref().unwrap_or(&self.scope)
+    }
+
     /// For an operation that was asked by its name alone. `listed` holds what providers said of their operations.
     pub fn settle_plane(&mut self, listed: &BTreeMap<String, Plane>) {
         let name = self.operation.name();
@@ -71,6 +88,17 @@ impl fmt::Display for NeededScope {
 
 /// A need with no scope is on `subscription`. Needs that ask the same are merged.
 pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Question>> {
+    placed_questions(needs, subscription, |pattern| {
+        NeededScope::new(pattern).map(|scope| Placed { scope, open: None })
+    })
+}
+
+/// The same, where `place` reads the patterns.
+pub fn placed_questions(
+    needs: &[Need],
+    subscription: Option<&Id>,
+    place: impl Fn(&Pattern) -> Result<Placed>,
+) -> Result<Vec<Question>> {
     let whole = [match subscription {
         Some(id) => Scope::of_subscription(id).path().into(),
         None => Pattern {
@@ -89,17 +117,28 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
         };
         let operations = operations(need).map_err(placed)?;
         for pattern in patterns {
-            let scope = NeededScope::new(pattern).map_err(placed)?;
+            let Placed { scope, open } = place(pattern).map_err(placed)?;
             for operation in &operations {
                 let key = (
                     operation.plane,
                     operation.name().to_ascii_lowercase(),
                     scope.clone(),
+                    open.clone(),
                     &need.context,
                 );
                 let position = *index.entry(key).or_insert(asked.len());
                 match asked.get_mut(position) {
                     Some(earlier) => {
+                        if need.certainty < earlier.need.certainty {
+                            let phases = std::mem::take(&mut earlier.need.phases);
+                            let granted_by_platform = earlier.need.granted_by_platform;
+                            earlier.need = Need {
+                                phases,
+                                granted_by_platform,
+                                ..need.clone()
+                            };
+                        }
+                        earlier.origins.extend(need.origin.clone());
                         earlier.need.phases.extend(&need.phases);
                         earlier.need.granted_by_platform &= need.granted_by_platform;
                         earlier.need.bites = earlier.need.bites.max(need.bites);
@@ -109,6 +148,9 @@ pub fn questions(needs: &[Need], subscription: Option<&Id>) -> Result<Vec<Questi
                         operation: operation.clone(),
                         scope: scope.clone(),
                         is_plane_unsure: false,
+                        open: open.clone(),
+                        assign_at: None,
+                        origins: need.origin.iter().cloned().collect(),
                     }),
                 }
             }

@@ -243,8 +243,9 @@ roles:
           - Microsoft.KeyVault/vaults/*/read
           - Microsoft.KeyVault/operations/read
         data_actions: [Microsoft.KeyVault/vaults/secrets/*]
-  - name: Key Vault Administrator
-    id: 00482a5a-887f-4fb3-b363-3b7fe8e74483
+  - name: Key Vault Crypto Officer
+    id: 14b46e9e-c2b7-41b4-b07b-48a6ebf60603
+    suggest_for: Microsoft.KeyVault
     permissions:
       - actions:
           - Microsoft.Authorization/*/read
@@ -257,7 +258,45 @@ roles:
           - Microsoft.KeyVault/locations/*/read
           - Microsoft.KeyVault/vaults/*/read
           - Microsoft.KeyVault/operations/read
-        data_actions: [Microsoft.KeyVault/vaults/*]
+        data_actions:
+          - Microsoft.KeyVault/vaults/keys/*
+          - Microsoft.KeyVault/vaults/keyrotationpolicies/*
+  - name: Key Vault Certificates Officer
+    id: a4417e6f-fecd-4de8-b567-7b0420556985
+    suggest_for: Microsoft.KeyVault
+    permissions:
+      - actions:
+          - Microsoft.Authorization/*/read
+          - Microsoft.Insights/alertRules/*
+          - Microsoft.Resources/deployments/*
+          - Microsoft.Resources/subscriptions/resourceGroups/read
+          - Microsoft.Support/*
+          - Microsoft.KeyVault/checkNameAvailability/read
+          - Microsoft.KeyVault/deletedVaults/read
+          - Microsoft.KeyVault/locations/*/read
+          - Microsoft.KeyVault/vaults/*/read
+          - Microsoft.KeyVault/operations/read
+        data_actions:
+          - Microsoft.KeyVault/vaults/certificatecas/*
+          - Microsoft.KeyVault/vaults/certificates/*
+          - Microsoft.KeyVault/vaults/certificatecontacts/write
+  - name: Key Vault Administrator
+    id: 00482a5a-887f-4fb3-b363-3b7fe8e74483
+    suggest_for: Microsoft.KeyVault
+    permissions:
+      - actions:
+          - Microsoft.Authorization/*/read
+          - Microsoft.Insights/alertRules/*
+          - Microsoft.Resources/deployments/*
+          - Microsoft.Resources/subscriptions/resourceGroups/read
+          - Microsoft.Support/*
+          - Microsoft.KeyVault/checkNameAvailability/read
+          - Microsoft.KeyVault/deletedVaults/read
+          - Microsoft.KeyVault/locations/*/read
+          - Microsoft.KeyVault/vaults/*/read
+          - Microsoft.KeyVault/operations/read
+        data_actions:
+          - Microsoft.KeyVault/vaults/*
   - name: Managed Identity Contributor
     id: e40ec5ca-96e0-45a2-b4ff-59039f2c2b59
     suggest_for: Microsoft.ManagedIdentity

@@ -91,6 +91,12 @@ impl UnresolvedNames {
         one == other || (one.depth() == other.depth() && self.may_contain(one, other).is_some())
     }
 
+    /// Takes over a segment that has a template's labels in it.
+    pub fn adopt(&mut self, segment: &str) {
+        let what = super::open::labels(segment).next().unwrap_or(segment);
+        self.attributes.insert(segment.to_owned(), what.to_owned());
+    }
+
     /// The attribute of a plan that a scope's last segment waits on.
     pub fn waits_on(&self, scope: &Scope) -> Option<&str> {
         self.attribute(scope.name())

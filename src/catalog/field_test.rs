@@ -1,6 +1,6 @@
 //! One test of a document's field: `PATH`, `PATH.*` or `PATH=GLOB`.
 
-use crate::input::placeholder::{MAYBE, UNKNOWN};
+use crate::input::placeholder::{MAYBE, OPEN, UNKNOWN};
 use crate::input::{Fields, Node, Value};
 use crate::model::{Error, Glob, Result, Truth};
 
@@ -55,6 +55,9 @@ impl<'a> FieldTest<'a> {
             _ if self.holds_of(found.node) => Truth::True,
             // An ARN of which only the end is open is no other kind of ARN.
             (Self::Matches { .. } | Self::HasKeys(_), Some(UNKNOWN)) => Truth::Unknown,
+            (Self::Matches { .. } | Self::HasKeys(_), Some(text)) if text.starts_with(OPEN) => {
+                Truth::Unknown
+            }
             _ => Truth::False,
         };
         let is_hidden = resource.single_value_above(self.path()).is_some();

@@ -145,10 +145,12 @@ pub struct KindNeeds {
 pub struct TypeNeeds {
     /// The attribute that ${self.name} comes from. Default: name, or in a template Name.
     pub name_from: Option<String>,
-    /// The ARNs that its calls are made on, its own first.
+    /// On Azure, the type whose read, write and delete it needs.
+    pub arm_type: Option<String>,
+    /// The ARNs that its calls are made on, its own first. On Azure, its id.
     #[serde(default)]
     pub resources: Names,
-    /// It has no ARN of its own.
+    /// It has no ARN or id of its own.
     #[serde(default)]
     pub borrowed: bool,
     /// Calls of the table that it cannot do without.
@@ -336,6 +338,13 @@ impl Loaded {
         }
     }
 
+    /// Azure's own types have no case.
+    pub fn needs_of_type(&self, kind: &str) -> Option<&Spanned<TypeNeeds>> {
+        let mut all = self.file.types.iter();
+        let found = all.find(|(own, _)| is_same_type(own, kind));
+        found.map(|(_, needs)| needs)
+    }
+
     /// Those of its documents, kinds and types.
     pub fn request_rules(&self) -> impl Iterator<Item = &Spanned<RequestRule>> {
         let identities = self.file.identities.values();
@@ -350,6 +359,10 @@ impl Loaded {
     pub fn at<T>(&self, value: &Spanned<T>) -> Origin {
         self.origin.on_line(value.line)
     }
+}
+
+pub(super) fn is_same_type(one: &str, other: &str) -> bool {
+    one == other || (one.eq_ignore_ascii_case(other) && one.contains('/'))
 }
 
 /// `NAME[@VERSION]` in its parts.

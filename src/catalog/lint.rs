@@ -45,10 +45,23 @@ pub fn lint_types(catalog: &Catalog, name: &str) -> Vec<Error> {
                 continue;
             }
         };
-        let calls = Tool::of_type(kind).table().calls(kind);
-        if calls.is_none() && overlay.rules.is_empty() && !loaded.built_in {
+        let calls = Tool::of_type(kind).table().and_then(|it| it.calls(kind));
+        if calls.is_none()
+            && overlay.rules.is_empty()
+            && overlay.arm_type.is_none()
+            && !loaded.built_in
+        {
             let error = Error::new(format!("no table has `{kind}`, and it has no `needs`"));
             mistakes.push(error.cure("check its spelling").at(&loaded.at(written)));
+        }
+        if let Some(arm_type) = &overlay.arm_type {
+            let ids = overlay
+                .resources
+                .iter()
+                .map(|it| selection.fill(it, &Variables::new()));
+            let ids = Vec::from_iter(ids.flatten().flatten());
+            let found = azure::lint::mistakes(&[format!("{arm_type}/write")], &[], &ids, &[]);
+            mistakes.extend(found.into_iter().map(|it| it.at(&loaded.at(written))));
         }
         let is_called = |action: &&String| calls.iter().flatten().any(|it| it.action == **action);
         let listed = [&overlay.certain, &overlay.tolerated, &overlay.never];
@@ -62,7 +75,7 @@ pub fn lint_types(catalog: &Catalog, name: &str) -> Vec<Error> {
         }
         for mut rule in overlay.rules {
             // What it takes over from its type is for any of that type's calls.
-            if rule.resources == overlay.resources {
+            if rule.resources == overlay.resources && loaded.file.cloud == Cloud::Aws {
                 rule.resources = vec![Template::literal("*")];
             }
             let found = rule_mistakes(&rule, &selection, loaded.built_in).into_iter();

@@ -49,7 +49,7 @@ pub use service_accounts::{
 };
 pub use store::Catalog;
 pub use template::Template;
-pub use tool::{DEPLOYER, LIFECYCLE, Tool};
+pub use tool::{DEPLOYER, LIFECYCLE, REGISTER_PROVIDERS, Tool};
 pub use workload::{
     ALL_FIELDS, AWS_VARIABLES, DefaultPrincipal, Feature, Identity, KindRules, Rule, ValueTemplate,
     Variable, Workload,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::request_rule::{DescribedRequest, RequestRule};
 use super::workload::{KindRules, Rule};
 use crate::input::placeholder::OWN_PLACE;
-use crate::input::{Document, KeyMatch};
+use crate::input::{Document, Fields, KeyMatch};
 use crate::model::{Certainty, Error, NeedContext, Phase, Phases, Request, Result};
 
 #[derive(Clone)]
@@ -41,6 +41,16 @@ impl Object {
         } else {
             &self.phases & &rule.phases
         }
+    }
+
+    /// Resource Manager takes a body's keys in any case.
+    pub(super) fn fields(&self) -> Fields<'_> {
+        let is_of_arm = self.applied.is_some() && self.kind.contains('/');
+        self.document.fields(if is_of_arm {
+            KeyMatch::Loose
+        } else {
+            KeyMatch::Exact
+        })
     }
 
     /// Why it cannot be checked, when its workload does not map its kind.

@@ -7,7 +7,9 @@ use super::guard::Manifest;
 use super::object::Object;
 use super::request_rule::DescribedRequest;
 use super::{ALL_FIELDS, Guard, Identity, Rule, Template, ValueTemplate, Workload};
-use crate::input::{KeyMatch, Node, placeholder};
+use crate::azure::applying::Applying;
+use crate::azure::open;
+use crate::input::placeholder;
 use crate::model::reason::Unchecked;
 use crate::model::{
     Certainty, ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phases,
@@ -49,6 +51,8 @@ pub struct Selection {
     pub main: MainIdentity,
     /// What its files call for and no need covers, beyond what holds for the workload as such.
     pub unseen: Vec<ConfigUnseen>,
+    /// For the deployer of a plan or template on Azure.
+    pub applying: Arc<Applying>,
 }
 
 /// Who is meant by a principal or a policy that names no identity.
@@ -135,6 +139,7 @@ impl Selection {
             unchecked: Vec::new(),
             main: MainIdentity::First,
             unseen: Vec::new(),
+            applying: Arc::default(),
         }
     }
 
@@ -253,7 +258,7 @@ impl Selection {
                 continue;
             };
             let object = object.placed(kind, &variable)?;
-            let fields = object.document.fields(KeyMatch::Exact);
+            let fields = object.fields();
             match &object.applied {
                 None => add(&kind.rules, Manifest::Of(fields), Some(&object))?,
                 Some(applied) if *applied.identity == *identity.name => {
@@ -406,16 +411,29 @@ impl Values<'_> {
     fn lookup(&self, name: &str, depth: usize) -> Result<Vec<Pattern>> {
         if let Some(object) = self.object {
             if name.contains('.') {
-                let values = object
-                    .document
-                    .root
-                    .all_at(name)
-                    .into_iter()
-                    .filter_map(Node::text)
+                // A label that stands for all around it says what it waits on.
+                let above = object
+                    .applied
+                    .as_ref()
+                    .and_then(|_| object.fields().single_value_above(name));
+                let above =
+                    above.and_then(|(_, it)| it.node.text().filter(|it| open::is_label(it)));
+                let above = above.map(|label| open::derived(label, &format!("{label} {name}")));
+                let values = (object.fields().all_at(name))
+                    .filter_map(|found| found.node.text())
+                    .chain(above.as_deref())
                     .filter(|text| !text.is_empty());
                 return Ok(values
                     .map(|text| placeholder::as_pattern(name, text))
                     .collect());
+            }
+            if let Some(own) = object
+                .applied
+                .as_ref()
+                .filter(|_| name == "subscription")
+                .and_then(|_| object.document.root.text_at("self.subscription"))
+            {
+                return Ok(vec![own.into()]);
             }
             if let ("region", Some(region)) = (name, &object.region) {
                 return Ok(vec![region.as_str().into()]);

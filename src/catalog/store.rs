@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::field_rules::FieldRules;
-use super::format::{Loaded, Schema, split_version};
+use super::format::{Loaded, Schema, is_same_type, split_version};
 use super::{Tool, Workload, resolve};
 use crate::input::{Document, Source};
 use crate::model::{Cloud, Error, Origin, Result};
@@ -100,14 +100,14 @@ impl Catalog {
     /// Those that say what a resource type needs, the user's last.
     pub(super) fn files_with_type(&self, kind: &str) -> Result<Vec<Rc<Loaded>>> {
         let is_replaced = |file: &BuiltIn| self.user_file(file.schema(), file.name).is_some();
-        let built_in = BUILT_IN
-            .iter()
-            .filter(|file| file.index.contains(&kind) && !is_replaced(file));
+        let built_in = BUILT_IN.iter().filter(|file| {
+            file.index.iter().any(|own| is_same_type(own, kind)) && !is_replaced(file)
+        });
         let mut files = built_in
             .map(|file| self.parse(file))
             .collect::<Result<Vec<_>>>()?;
         files.extend(self.users.iter().cloned());
-        files.retain(|loaded| loaded.file.types.contains_key(kind));
+        files.retain(|loaded| loaded.needs_of_type(kind).is_some());
         Ok(files)
     }
 

@@ -23,8 +23,14 @@ impl Prepared {
         progress: &ProgressBar,
     ) -> Result<Self> {
         let loaded = LoadedChecks::read(in_project, flags)?;
+        let secure = loaded.secure_parameters();
+        // Reports repeat the command.
+        let without_secrets = |mut spec: CheckSpec| {
+            spec.variables.retain(|name, _| !secure.contains(name));
+            spec
+        };
         let mut invocation = Invocation {
-            flags: flags.clone(),
+            flags: without_secrets(flags.clone()),
             checks: Vec::new(),
         };
         let redactor = Redactor::new(
@@ -36,7 +42,7 @@ impl Prepared {
             .map_err(|error| redactor.show_error(error))?;
         invocation.checks = checks
             .iter()
-            .map(|check| (check.spec.label(), check.spec.as_typed()))
+            .map(|check| (check.spec.label(), without_secrets(check.spec.as_typed())))
             .collect();
         Ok(Self {
             checks,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::arm::{self, ArmTemplate};
 use super::chosen::ChosenWorkloads;
 use super::claims::Claims;
 use super::credentials_request::{self, Requests};
@@ -44,6 +45,8 @@ pub struct Discovered {
     assumptions: BTreeSet<ConfigAssumption>,
     warnings: Vec<Warning>,
     templates: Vec<Resource>,
+    /// ARM templates and their parameter files.
+    of_arm: Vec<Resource>,
     records: Vec<InputRecord>,
 }
 
@@ -112,6 +115,7 @@ pub fn discover(
                     | Kind::InstallConfig
                     | Kind::Workload
                     | Kind::CloudFormation
+                    | Kind::ArmTemplate
             )
         )
     };
@@ -158,6 +162,11 @@ impl Discovered {
     pub fn named_templates(&self) -> impl Iterator<Item = &Document> {
         let named = self.templates.iter().filter(|it| it.found_in.is_none());
         named.map(|template| &template.document)
+    }
+
+    /// Each with its parameters. All are recorded as checked.
+    pub fn take_arm_templates(&mut self) -> Result<Vec<ArmTemplate>> {
+        arm::pair(&std::mem::take(&mut self.of_arm), &mut self.records)
     }
 
     /// Adds the CredentialsRequests, which ship for every cloud at once.
@@ -245,6 +254,7 @@ impl Discovered {
                 .aws_auth
                 .push((document.origin.clone(), aws_auth::read(document)?)),
             Some(Kind::CloudFormation) => self.templates.push(resource.clone()),
+            Some(Kind::ArmTemplate | Kind::ArmParameters) => self.of_arm.push(resource.clone()),
             _ => return unmapped::state(resource, readers.cloud_objects),
         }
         Ok(InputState::Checked)

@@ -197,7 +197,7 @@ fn of_other_file(path: &Path, endings: &[&str], objects: &CloudObjects) -> Input
         },
         [.., "tf", "json"] => Unchecked::TerraformSource(Vec::new()),
         ["hcl"] if path.ends_with("terragrunt.hcl") => Unchecked::TerraformSource(Vec::new()),
-        [.., "bicep"] if has_line(&["resource ", "module "]) => Unchecked::Template,
+        [.., "bicep"] if has_line(&["resource ", "module "]) => Unchecked::Bicep,
         [.., "jsonnet" | "libsonnet" | "cue"] if holds(&|text| objects.has_sign(text)) => {
             Unchecked::Template
         }

@@ -4,6 +4,7 @@
 //! [`Discovered::settle`] decides what has to wait until the run's clouds are known.
 
 mod ack;
+mod arm;
 mod aws_auth;
 mod charts;
 mod chosen;
@@ -32,6 +33,7 @@ mod tkg;
 mod together;
 mod unmapped;
 
+pub use arm::ArmTemplate;
 pub use deployment::{AwsInstaller, AzureInstaller, Deployment, Installer};
 pub use discovery::{Discovered, Discovery, discover};
 pub use files::{Files, Signs};

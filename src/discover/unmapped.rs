@@ -45,20 +45,18 @@ pub fn state(resource: &Resource, objects: &CloudObjects) -> Result<InputState> 
     {
         return unchecked(Unchecked::Nested("patch".to_owned()));
     }
-    let is_arm_template = document
-        .root
-        .text_at("$schema")
-        .is_some_and(|schema| schema.to_lowercase().contains("deploymenttemplate.json"));
     Ok(InputState::Ignored(match resource.format {
         Some(Kind::CloudFormation) => return unchecked(Unchecked::Stack),
-        None if is_arm_template => return unchecked(Unchecked::Template),
+        Some(Kind::ArmTemplate) => return unchecked(Unchecked::ArmTemplate),
         Some(Kind::KubernetesObject) => {
             Bystander::Object(resource.kind().unwrap_or("object").to_owned())
         }
         Some(Kind::IamPolicy) => Bystander::Policy,
         Some(Kind::TkgConfig | Kind::InstallConfig) => Bystander::OtherPlatform,
         Some(Kind::Project | Kind::Snapshot | Kind::AwsExport) => Bystander::OtherUse,
-        Some(Kind::Workload | Kind::NeedSet | Kind::Terraform) | None => Bystander::Other,
+        Some(Kind::Workload | Kind::NeedSet | Kind::Terraform | Kind::ArmParameters) | None => {
+            Bystander::Other
+        }
     }))
 }
 

@@ -7,6 +7,7 @@ use crate::aws::import::Export;
 use crate::aws::import::cloudformation::StackTemplate;
 use crate::aws::import::terraform::holds_aws;
 use crate::azure::access::Access;
+use crate::azure::template::Expansion;
 use crate::input::{Document, Source};
 use crate::model::{Cloud, Origin, Unseen};
 use crate::terraform::Plan;
@@ -28,6 +29,10 @@ pub struct Evidence {
     pub azure: Access,
     pub plans: Vec<Plan>,
     pub templates: Vec<StackTemplate>,
+    /// Those of `-f`, each with whether it was only found in a folder.
+    pub arm_templates: Vec<(Expansion, bool)>,
+    /// Those of `--against`.
+    pub granting_arm_templates: Vec<Expansion>,
     /// The plans and templates of `-f` whose deployer is checked. That one has only what it had before them.
     pub applied: BTreeSet<Origin>,
     /// ACK's roles, policies and associations.
@@ -61,6 +66,11 @@ impl Evidence {
                 self.azure.exported.assignments.is_some() || !self.azure.answers.scopes.is_empty()
             }
         }
+    }
+
+    pub fn all_arm_templates(&self) -> impl Iterator<Item = &Expansion> {
+        let deployed = self.arm_templates.iter().map(|(template, _)| template);
+        deployed.chain(&self.granting_arm_templates)
     }
 
     /// The values that plans and templates mark as sensitive.

@@ -23,6 +23,8 @@ pub enum Kind {
     /// What `terraform show -json` prints, of a plan or of state.
     Terraform,
     CloudFormation,
+    ArmTemplate,
+    ArmParameters,
 }
 
 /// The keys under which the AWS CLI wraps a policy document.
@@ -48,11 +50,14 @@ impl Kind {
         let schema = root
             .text_at("schema")
             .and_then(|schema| schema.split('/').next());
+        let of_arm = root.text_at("$schema").unwrap_or_default().to_lowercase();
         Some(match schema {
             Some("iamready.workload") => Self::Workload,
             Some("iamready.needs") => Self::NeedSet,
             Some("iamready.project") => Self::Project,
             Some("iamready.snapshot") => Self::Snapshot,
+            _ if of_arm.contains("deploymenttemplate.json") => Self::ArmTemplate,
+            _ if of_arm.contains("deploymentparameters.json") => Self::ArmParameters,
             _ if has("apiVersion") && has("kind") => Self::KubernetesObject,
             _ if has("baseDomain") && (has("apiVersion") || has("platform")) => Self::InstallConfig,
             // `--output yaml-stream` prints a list of pages.
@@ -130,6 +135,8 @@ impl fmt::Display for Kind {
             Self::AwsExport => "an AWS account export",
             Self::Terraform => "a Terraform plan or state",
             Self::CloudFormation => "a CloudFormation template",
+            Self::ArmTemplate => "an ARM template",
+            Self::ArmParameters => "an ARM template's parameter file",
         })
     }
 }

@@ -7,6 +7,7 @@ mod edit;
 mod fields;
 mod json;
 mod kind;
+mod lenient;
 mod node;
 mod partial_json;
 mod partial_text;

@@ -7,6 +7,8 @@ use crate::model::Pattern;
 pub const UNKNOWN: &str = "${unknown}";
 /// The same where it may turn out not to be set.
 pub const MAYBE: &str = "${maybe}";
+/// Starts a label, which stands for the same within an Azure id and says what it waits on.
+pub const OPEN: &str = "(unresolved:";
 /// The variables that say where a deployment is, each with what stands for it until it is known.
 pub const OWN_PLACE: [(&str, &str); 3] = [
     ("partition", "${partition}"),

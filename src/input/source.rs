@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::unique::UniqueKeys;
 use super::walk::files_below;
-use super::{Document, json, saved, yaml};
-use crate::model::{Error, Origin, Result};
+use super::{Document, json, lenient, saved, yaml};
+use crate::model::{Error, Origin, Result, text};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// For a file that is held as a tree, which takes many times its size.
@@ -63,7 +63,7 @@ impl Source {
             read_file(path)
         };
         let bytes = bytes.map_err(|error| unreadable(&error).at(&origin))?;
-        if let Some(error) = raw_terraform(path, &bytes) {
+        if let Some(error) = uncompiled(path, &bytes) {
             return Err(error.at(&origin));
         }
         let text = saved::text(bytes).map_err(|error| error.at(&origin))?;
@@ -95,7 +95,11 @@ impl Source {
                 .cure("split it; if it is one of those, save it again whole, as JSON")
                 .at(&self.origin));
         }
-        let roots = if self.looks_like_json() {
+        let is_of_arm =
+            self.text.trim_start().starts_with(['{', '/']) && lenient::is_of_arm(&self.text);
+        let roots = if is_of_arm {
+            json::parse(&lenient::strict(&self.text), &self.origin)?
+        } else if self.looks_like_json() {
             // YAML's flow style starts the same way, but its keys are not all quoted.
             json::parse(&self.text, &self.origin).or_else(|error| {
                 if self.text.contains("\":") {
@@ -133,8 +137,19 @@ impl Source {
 }
 
 /// A saved plan is a zip archive with a member of this name.
-fn raw_terraform(path: &Path, bytes: &[u8]) -> Option<Error> {
-    if path
+fn uncompiled(path: &Path, bytes: &[u8]) -> Option<Error> {
+    let bicep = match path.extension().and_then(|ending| ending.to_str()) {
+        Some("bicep") => Some("build"),
+        Some("bicepparam") => Some("build-params"),
+        _ => None,
+    };
+    if let Some(verb) = bicep {
+        let command = text::shell_command(["az", "bicep", verb, "--file", &path.to_string_lossy()]);
+        Some(
+            Error::new("this is Bicep's source")
+                .cure(format!("run `{command}`, and pass the JSON that it writes")),
+        )
+    } else if path
         .extension()
         .is_some_and(|ending| ending == "tf" || ending == "tofu")
     {

@@ -70,6 +70,12 @@ pub enum Advice {
         operations: BTreeSet<String>,
         rerun: Option<Rerun>,
     },
+    /// The condition on this role keeps it from assigning or removing these roles.
+    WidenCondition {
+        who: SubjectName,
+        role: RoleOnScope,
+        assigned: BTreeSet<String>,
+    },
     WaitForAssignment,
     /// The plan's assignment with this address has to come before the cluster.
     AssignBeforeCluster(String),

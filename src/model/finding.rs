@@ -205,12 +205,17 @@ impl Finding {
             | Unchecked::Hidden(what)
             | Unchecked::ResourceType(what)
             | Unchecked::Outside(what)
+            | Unchecked::LinkedTemplate(what)
+            | Unchecked::OtherCredentials(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
             Unchecked::TerraformSource(_)
             | Unchecked::NestedStack
             | Unchecked::IncompletePlan
             | Unchecked::Stack
+            | Unchecked::ArmTemplate
+            | Unchecked::Bicep
             | Unchecked::Template => (Cause::Unsupported, &*origin.file),
+            Unchecked::Unresolved(what, _) => (Cause::Unresolved, what.as_str()),
             Unchecked::Unreadable { .. } => (Cause::Unreadable, &*origin.file),
         };
         Self {

@@ -5,15 +5,18 @@ use std::collections::BTreeSet;
 use super::spec::CheckSpec;
 use crate::aws::arn::Place;
 use crate::aws::import::terraform::holds_aws;
+use crate::azure::Id;
 use crate::catalog::{Catalog, DEPLOYER, LIFECYCLE, MainIdentity, Tool};
 use crate::discover::deployer::{
-    ASSUMED_ROLE, OTHER_CREDENTIALS, SERVICE_ROLE, StackSettings, of_plan, of_template,
+    ASSUMED_ROLE, OTHER_CREDENTIALS, SERVICE_ROLE, StackSettings, azure, of_plan, of_template,
 };
 use crate::discover::{Deployment, Discovery};
 use crate::engine::{Evidence, PrincipalFlag};
 use crate::input::Document;
 use crate::model::reason::Unchecked;
-use crate::model::{Error, IdentityName, InputRecord, InputState, Origin, Result, Warning};
+use crate::model::{
+    DeploymentId, Error, IdentityName, InputRecord, InputState, Origin, Result, Warning,
+};
 use crate::terraform::Plan;
 
 /// Adds a deployment for each plan and template of `-f`, or else says that there is none. Gives the files that have one.
@@ -35,13 +38,25 @@ pub fn add(
     for plan in plans.iter().filter(|plan| !plan.is_complete) {
         leave_unchecked(&plan.origin, Unchecked::IncompletePlan);
     }
+    let arm_templates = evidence.iter().flat_map(|it| &it.arm_templates);
     if !is_asked_for(spec, &found.deployments, evidence) {
-        let mut files =
-            Vec::from_iter(plans.iter().filter(|it| holds_aws(it)).map(|it| &it.origin));
+        let mut files = Vec::from_iter(
+            plans
+                .iter()
+                .filter(|it| holds_aws(it) || azure::holds_azure(it))
+                .map(|it| &it.origin),
+        );
         for template in &found.templates {
             match template.found_in {
                 None => files.push(&template.document.origin),
                 Some(_) => leave_unchecked(&template.document.origin, Unchecked::Stack),
+            }
+        }
+        for (template, is_found) in arm_templates {
+            if *is_found {
+                leave_unchecked(&template.origin, Unchecked::ArmTemplate);
+            } else {
+                files.push(&template.origin);
             }
         }
         let whole = files.into_iter().map(|it| Origin::file(it.file.clone()));
@@ -51,9 +66,31 @@ pub fn add(
         return Ok(BTreeSet::new());
     }
     let mut all = Vec::new();
+    let nothing = Default::default();
+    let access = evidence.map_or(&nothing, |it| &it.azure);
+    let named = principals(spec).filter_map(|flag| Id::guid(&flag.who.to_string()));
+    let named = named
+        .chain(access.answers.caller.as_ref().map(|it| it.id.clone()))
+        .collect();
     for plan in plans {
-        all.extend(of_plan(plan, catalog, has_lifecycle(spec))?);
+        let flags = (spec.azure.subscription.as_ref(), &named);
+        let on_azure = azure::of_plan(plan, catalog, access, flags, has_lifecycle(spec))?;
+        let on_aws = of_plan(plan, catalog, has_lifecycle(spec))?;
+        let is_on_both = on_aws.is_some() && on_azure.is_some();
+        for mut deployment in on_aws.into_iter().chain(on_azure) {
+            let cloud = deployment.selection.workload.cloud.to_string();
+            deployment.id = is_on_both.then(|| DeploymentId::new(&cloud));
+            all.push(deployment);
+        }
         found.warnings.extend(on_newer_provider(plan));
+    }
+    for (template, _) in arm_templates {
+        all.push(azure::of_template(
+            template,
+            catalog,
+            &named,
+            has_lifecycle(spec),
+        )?);
     }
     for template in &found.templates {
         match (stack(spec, &template.document, catalog), template.found_in) {
@@ -111,7 +148,10 @@ fn stack(spec: &CheckSpec, template: &Document, catalog: &Catalog) -> Result<Dep
 }
 
 fn on_newer_provider(plan: &Plan) -> Option<Warning> {
-    let (major, known) = (plan.lowest_major("aws")?, Tool::Terraform.table().version());
+    let (major, known) = (
+        plan.lowest_major("aws")?,
+        Tool::Terraform.table()?.version(),
+    );
     (major > known.split('.').next()?.parse().ok()?).then(|| Warning::NewerProvider {
         plan: plan.origin.clone(),
         major,
@@ -133,7 +173,10 @@ fn is_asked_for(spec: &CheckSpec, others: &[Deployment], evidence: Option<&Evide
     let has_bare_principal = principals(spec).any(|flag| flag.identity.is_none());
     // Policy files and a snapshot's caller would otherwise be nobody's.
     let has_idle_grants = evidence.is_some_and(|files| {
-        !files.policies.is_empty() || (others.is_empty() && !files.aws_snapshots.is_empty())
+        let before = files.azure.planned.before.as_ref();
+        !files.policies.is_empty()
+            || before.is_some_and(|it| it.exported.bare)
+            || (others.is_empty() && !files.aws_snapshots.is_empty())
     });
     let is_implied = (has_bare_principal && leads.iter().all(|lead| lead.is_caller()))
         || (leads.is_empty() && (spec.is_for_policy || has_idle_grants));

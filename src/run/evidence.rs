@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::arm::{self, Layers};
 use super::snapshot::Snapshot;
 use super::spec::CheckSpec;
 use crate::aws::import::AckGrant;
 use crate::aws::import::cloudformation::StackTemplate;
-use crate::azure::Id;
 use crate::azure::import::{Importer, is_azure, table};
-use crate::discover::list_items;
+use crate::discover::{ArmTemplate, list_items};
 use crate::engine::Evidence;
 use crate::input::{Document, FolderEntry, Kind, Source, entries_below, files_ending};
 use crate::model::{Bystander, Error, InputRecord, InputState, Origin, Result};
@@ -18,10 +18,15 @@ use crate::terraform::{Plan, SavedPlan};
 pub fn read(
     spec: &CheckSpec,
     files: Vec<Source>,
-    plans: Vec<Plan>,
+    (plans, arm_templates): (Vec<Plan>, Vec<ArmTemplate>),
     saved_plans: &[SavedPlan],
     records: &mut Vec<InputRecord>,
 ) -> Result<Evidence> {
+    let mut layers = Layers {
+        deployed_plans: plans.len(),
+        deployed: arm_templates,
+        granting: Vec::new(),
+    };
     let mut evidence = Evidence {
         scps: policy_documents(&spec.scps)?,
         plans,
@@ -48,21 +53,13 @@ pub fn read(
         } else if source.from_folder && is_bystander(&source) {
             InputState::Ignored(Bystander::Other)
         } else {
-            add(source, &mut evidence, &mut azure)?;
+            add(source, &mut evidence, &mut azure, &mut layers)?;
             InputState::Grants
         };
         records.push(InputRecord { origin, state });
     }
     attach(saved_plans, &mut evidence.plans, records)?;
-    // Live, the provider goes by the same variables as when it planned.
-    let ambient = ["ARM_SUBSCRIPTION_ID", "AZURE_SUBSCRIPTION_ID"]
-        .into_iter()
-        .find_map(|name| Id::guid(&std::env::var(name).ok()?))
-        .filter(|_| spec.is_live);
-    for plan in &evidence.plans {
-        azure.add_plan(plan, spec.azure.subscription.as_ref(), ambient.as_ref())?;
-    }
-    evidence.azure = azure.finish()?;
+    arm::lay_over(spec, azure, layers, &mut evidence, records)?;
     Ok(evidence)
 }
 
@@ -142,7 +139,13 @@ fn says_what_is_granted(document: &Document) -> bool {
             .all_at("Statement")
             .iter()
             .any(|statement| statement.get("Principal").is_some()),
-        Some(Kind::CloudFormation | Kind::Snapshot | Kind::AwsExport | Kind::Terraform) => true,
+        Some(
+            Kind::CloudFormation
+            | Kind::Snapshot
+            | Kind::AwsExport
+            | Kind::Terraform
+            | Kind::ArmTemplate,
+        ) => true,
         Some(Kind::KubernetesObject) => !ack_grants(document).is_empty(),
         Some(_) => false,
         None => is_azure(document),
@@ -156,7 +159,12 @@ fn ack_grants(document: &Document) -> Vec<Document> {
     objects
 }
 
-fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<()> {
+fn add(
+    source: Source,
+    evidence: &mut Evidence,
+    azure: &mut Importer,
+    layers: &mut Layers,
+) -> Result<()> {
     match Kind::of_large_json(&source) {
         Some(Kind::Snapshot) => {
             for snapshot in Snapshot::read(&source)? {
@@ -196,6 +204,11 @@ fn add(source: Source, evidence: &mut Evidence, azure: &mut Importer) -> Result<
                             .iter()
                             .map(|page| page.to_json().to_string()),
                     );
+                } else if document.kind() == Some(Kind::ArmTemplate) {
+                    let mut deployed = layers.deployed.iter();
+                    if deployed.all(|it| it.template.document.origin != document.origin) {
+                        layers.granting.push(document);
+                    }
                 } else {
                     add_document(document, evidence, azure)?;
                 }

@@ -10,7 +10,7 @@ use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::Scope;
 use crate::azure::cluster::ClusterComponent;
 use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection, Tool};
-use crate::discover::{Deployment, Files, Inventory, Signs, Surroundings, discover};
+use crate::discover::{ArmTemplate, Deployment, Files, Inventory, Signs, Surroundings, discover};
 use crate::engine::{ClusterAccess, Evidence, Target, nothing_to_check};
 use crate::input::Exclusion;
 use crate::model::reason::Unchecked;
@@ -94,10 +94,11 @@ impl Inputs {
             .named_templates()
             .map(StackTemplate::new)
             .collect();
+        let arm_templates = discovered.take_arm_templates()?;
         let mut evidence = read_evidence(
             spec,
             &folders,
-            (plans, templates),
+            (plans, templates, arm_templates),
             saved_plans,
             &mut records,
         )?;
@@ -123,6 +124,8 @@ impl Inputs {
                 .iter()
                 .any(|it| matches!(it, Warning::DeployerNotChecked(_)));
         let deployed: Vec<Origin> = deployed.iter().map(|plan| plan.origin.clone()).collect();
+        let of_arm = evidence.iter().flat_map(|it| &it.arm_templates);
+        let deployed = [deployed, of_arm.map(|(it, _)| it.origin.clone()).collect()].concat();
         if let Some(evidence) = &mut evidence {
             evidence.applied = applied;
         }
@@ -212,21 +215,29 @@ impl Inputs {
 fn read_evidence(
     spec: &CheckSpec,
     folders: &Folders,
-    (plans, templates): (Vec<Plan>, Vec<StackTemplate>),
+    (plans, templates, arm_templates): (Vec<Plan>, Vec<StackTemplate>, Vec<ArmTemplate>),
     mut saved_plans: Vec<SavedPlan>,
     records: &mut Vec<InputRecord>,
 ) -> Result<Option<Evidence>> {
     let has_accounts = !folders.files.is_empty();
-    if let Some(plan) = plans.first()
+    let named_arm = arm_templates.iter().find(|it| !it.is_found);
+    let named_arm = named_arm.map(|it| &it.template.document.origin);
+    if let Some(file) = plans.first().map(|plan| &plan.origin).or(named_arm)
         && has_accounts
     {
-        return Err(Error::new("with a folder of accounts, -f takes no plan")
-            .cure("pass it with --against")
-            .at(&plan.origin));
+        return Err(
+            Error::new("with a folder of accounts, -f takes no plan or ARM template")
+                .cure("pass it with --against")
+                .at(file),
+        );
     }
+    // One that is only found does not take a check offline.
+    let reads_arm =
+        named_arm.is_some() || ((spec.is_live || spec.is_for_policy) && !arm_templates.is_empty());
     let (grants, more_saved_plans) = evidence::grants(&folders.common)?;
     saved_plans.extend(more_saved_plans);
-    if has_accounts || !grants.is_empty() || !plans.is_empty() || !templates.is_empty() {
+    if has_accounts || !grants.is_empty() || !plans.is_empty() || !templates.is_empty() || reads_arm
+    {
         let accounts = folders
             .files
             .iter()
@@ -235,7 +246,8 @@ fn read_evidence(
             origin,
             state: InputState::Grants,
         }));
-        let mut evidence = evidence::read(spec, grants, plans, &saved_plans, records)?;
+        let mut evidence =
+            evidence::read(spec, grants, (plans, arm_templates), &saved_plans, records)?;
         for template in templates {
             let mut known = evidence.templates.iter().map(StackTemplate::origin);
             if known.all(|origin| origin != template.origin()) {
@@ -245,6 +257,10 @@ fn read_evidence(
         return Ok(Some(evidence));
     }
     evidence::attach(&saved_plans, &mut [], records)?;
+    records.extend(arm_templates.iter().map(|it| InputRecord {
+        origin: it.template.document.origin.clone(),
+        state: InputState::Unchecked(Unchecked::ArmTemplate),
+    }));
     if spec.boundary.is_some() || !spec.scps.is_empty() {
         return Err(Error::new("--boundary and --scp work on files, not live")
             .cure("save the access with `iamready snapshot`, and pass that with --against"));
@@ -260,8 +276,12 @@ fn settle_records(records: &mut Vec<InputRecord>, evidence: Option<&Evidence>) {
         .filter(|record| record.state == InputState::Grants)
         .map(path)
         .collect();
+    let unchecked = records.iter().filter(|it| it.unchecked().is_some());
+    let unchecked: HashSet<Origin> = unchecked.map(|it| it.origin.clone()).collect();
+    records.retain(|it| it.state != InputState::Checked || !unchecked.contains(&it.origin));
     records.retain(|record| {
         matches!(record.state, InputState::Grants | InputState::Checked)
+            || record.origin.address.is_some()
             || !granting.contains(&path(record))
     });
     let plans = evidence.iter().flat_map(|evidence| &evidence.plans);

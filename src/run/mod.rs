@@ -4,6 +4,7 @@
 //! for each of its accounts, and that is all that the engine is given.
 
 pub mod accounts;
+mod arm;
 mod check;
 mod deployer;
 mod evidence;

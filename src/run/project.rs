@@ -47,6 +47,15 @@ impl LoadedChecks {
             .flat_map(|(_, inputs)| inputs.secrets.iter())
     }
 
+    /// The names of their templates' secure parameters, whose values are never read.
+    pub fn secure_parameters(&self) -> Vec<String> {
+        let evidence = self.checks.iter().flat_map(|(_, inputs)| &inputs.evidence);
+        let templates = evidence.flat_map(|evidence| evidence.all_arm_templates());
+        templates
+            .flat_map(|it| it.secure_parameters.clone())
+            .collect()
+    }
+
     /// The names of their workloads and identities.
     pub fn names(&self) -> impl Iterator<Item = String> {
         let targets = self.checks.iter().flat_map(|(_, inputs)| &inputs.targets);

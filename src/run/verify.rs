@@ -39,6 +39,8 @@ impl KnownNames {
         {
             variables.extend(template.parameter_names().map(str::to_owned));
         }
+        let of_arm = inputs.evidence.iter().flat_map(|it| it.all_arm_templates());
+        variables.extend(of_arm.flat_map(|template| template.variables.clone()));
         let identities = by_workload.values().flatten().cloned().collect();
         Self {
             features,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::row::ArmRow;
 use crate::azure::cluster::{Cluster, ClusterDescription, ManagedIdentity, Subnet};
-use crate::azure::{Id, Scope};
+use crate::azure::rbac::Assignment;
+use crate::azure::{Id, Scope, roles};
 use crate::input::Fields;
 use crate::model::{Fact, Result};
 
@@ -73,6 +74,8 @@ pub fn subnet(row: Fields<'_>) -> Result<(Scope, Subnet)> {
     let subnet = Subnet {
         delegated_to_containers: row.list("delegations").any(is_for_containers),
         route_table: row.text("routeTable.id").map(Scope::new),
+        network_security_group: row.text("networkSecurityGroup.id").map(Scope::new),
+        nat_gateway: row.text("natGateway.id").map(Scope::new),
     };
     Ok((Scope::new(row.required("id")?), subnet))
 }
@@ -119,4 +122,24 @@ fn variables(row: Fields<'_>, id: &Scope) -> BTreeMap<String, Vec<String>> {
         .into_iter()
         .filter_map(|(name, value)| Some((name.to_owned(), vec![value?])))
         .collect()
+}
+
+/// AcrPull for any of a cluster's identities shows that its nodes are meant to pull from there.
+pub(super) fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
+    let is_for_cluster = |row: &&Assignment| {
+        cluster
+            .identities()
+            .any(|(_, identity)| row.holder.id() == Some(&identity.object_id))
+    };
+    let pulls = rows.iter().filter(|row| {
+        row.scope.is_a("registries")
+            && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
+    });
+    let registries: Vec<String> = pulls
+        .filter(is_for_cluster)
+        .map(|row| row.scope.to_string())
+        .collect();
+    if !registries.is_empty() {
+        cluster.variables.insert("acr".to_owned(), registries);
+    }
 }

@@ -5,6 +5,7 @@ pub mod identities;
 mod row;
 pub mod rows;
 pub mod table;
+mod template;
 mod terraform;
 
 use std::collections::BTreeSet;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 pub use self::row::ArmRow;
+pub use self::terraform::Subscriptions;
 pub use self::terraform::planned_client_id;
 use super::access::{Access, ArmAnswers};
 use super::rbac::{Assignment, Holder, Role};
@@ -109,6 +111,7 @@ fn page(root: Fields<'_>) -> Option<Fields<'_>> {
 }
 
 /// A page that has a next one.
+#[derive(Clone)]
 struct OpenPage {
     origin: Origin,
     /// `None` if it has no rows to tell by.
@@ -116,7 +119,7 @@ struct OpenPage {
 }
 
 /// Gathers snapshots, `az` output and plans into one [`Access`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Importer {
     access: Access,
     /// Each role as an assignment, for when no file says who holds what.
@@ -137,6 +140,11 @@ impl Importer {
             now,
             ..Self::default()
         }
+    }
+
+    /// The subscription that the files so far are about, if there is just one.
+    pub fn only_subscription(&self) -> Option<&Id> {
+        self.access.only_subscription()
     }
 
     pub fn add_snapshot(&mut self, answers: ArmAnswers) {

@@ -5,12 +5,13 @@ use super::names::Declarations;
 use super::scope::UseScope;
 use crate::catalog::format::Loaded;
 use crate::catalog::{RequestRule, Rule, Template, Workload};
-use crate::model::Result;
+use crate::model::{Cloud, Result};
 
 /// What the catalog says of a resource type. See `format::TypeNeeds` for the fields.
 #[derive(Default)]
 pub struct Overlay {
     pub name_from: Option<String>,
+    pub arm_type: Option<String>,
     pub resources: Vec<Template>,
     pub certain: Vec<String>,
     pub tolerated: Vec<String>,
@@ -23,6 +24,7 @@ impl Overlay {
     /// A later file's ARNs take the place of an earlier one's, and all else adds up.
     pub fn add(&mut self, later: Self) {
         self.name_from = later.name_from.or(self.name_from.take());
+        self.arm_type = later.arm_type.or(self.arm_type.take());
         if !later.resources.is_empty() {
             self.resources = later.resources;
         }
@@ -35,7 +37,7 @@ impl Overlay {
 }
 
 pub fn overlay(find_set: FindSet<'_>, loaded: &Loaded, kind: &str) -> Result<Overlay> {
-    let Some(written) = loaded.file.types.get(kind) else {
+    let Some(written) = loaded.needs_of_type(kind) else {
         return Ok(Overlay::default());
     };
     let scope = UseScope::new(loaded, None).within_kind();
@@ -48,7 +50,11 @@ pub fn overlay(find_set: FindSet<'_>, loaded: &Loaded, kind: &str) -> Result<Ove
     for text in &written.resources {
         let is_own = resources.is_empty() && !written.borrowed;
         let whole = if is_own {
-            format!("${{self.arn|{}}}", text.value)
+            let real = match loaded.file.cloud {
+                Cloud::Aws => "arn",
+                Cloud::Azure => "id",
+            };
+            format!("${{self.{real}|{}}}", text.value)
         } else {
             text.value.clone()
         };
@@ -67,6 +73,7 @@ pub fn overlay(find_set: FindSet<'_>, loaded: &Loaded, kind: &str) -> Result<Ove
     resolver.names.settle(&mut bare)?;
     Ok(Overlay {
         name_from: written.name_from.clone(),
+        arm_type: written.arm_type.clone(),
         certain: written.certain.clone(),
         tolerated: written.tolerated.clone(),
         never: written.never.clone(),

@@ -142,20 +142,22 @@ impl<'a> Calls<'a> {
             guard,
             phases: [phase_of(group.operation)].into(),
             certainty: group.certainty,
-            source: Some(self.source()),
+            source: self.source(),
             verbatim: false,
             ..Rule::verbatim(format!("{verb} {}", self.kind), actions, resources)
         })
     }
 
-    fn source(&self) -> String {
-        let version = self.tool.table().version();
-        match self.tool {
-            Tool::Terraform => {
+    fn source(&self) -> Option<String> {
+        let version = self.tool.table()?.version();
+        Some(match self.tool {
+            Tool::Terraform | Tool::AzureRm => {
                 format!("https://github.com/hashicorp/terraform-provider-aws/tree/v{version}")
             }
-            Tool::CloudFormation => format!("https://pypi.org/project/cfn-lint/{version}/"),
-        }
+            Tool::CloudFormation | Tool::Arm => {
+                format!("https://pypi.org/project/cfn-lint/{version}/")
+            }
+        })
     }
 }
 

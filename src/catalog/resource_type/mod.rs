@@ -2,6 +2,7 @@
 
 mod arns;
 mod calls;
+mod operations;
 mod wanted;
 
 use std::collections::BTreeSet;
@@ -9,8 +10,9 @@ use std::collections::BTreeSet;
 use self::calls::Calls;
 pub use self::wanted::Wanted;
 use super::resolve::{self, Overlay};
-use super::{Catalog, KindRules, RequestRule, Tool};
+use super::{Catalog, KindRules, RequestRule, Rule, Template, Tool};
 use crate::aws::table::{self, Call, Operation};
+use crate::azure::rbac::{self, Plane};
 use crate::model::{Phase, Result};
 
 /// The rules for a type, and what they read of a resource.
@@ -19,14 +21,41 @@ pub struct ResourceType {
     pub wanted: Wanted,
     /// The attribute that holds its name.
     pub name_from: String,
+    /// On Azure, how its id is made, and what that reads.
+    pub id: Option<(Template, Wanted)>,
+}
+
+impl ResourceType {
+    /// For one Azure operation on `self.id`, such as a template's `listKeys`. `None` if it is not well formed.
+    pub fn of_call(operation: &str) -> Result<Option<Self>> {
+        if rbac::Operation::parse(operation, Plane::Control).is_err() {
+            return Ok(None);
+        }
+        let reason = format!("Call {operation}");
+        let rule = operations::rule(reason, operation.to_owned(), None, Phase::all())?;
+        Ok(Some(Self {
+            rules: KindRules {
+                fields_unseen: false,
+                requests: Vec::new(),
+                rules: vec![Rule {
+                    inferred: true,
+                    ..rule
+                }],
+            },
+            wanted: Wanted::default(),
+            name_from: String::new(),
+            id: None,
+        }))
+    }
 }
 
 impl Catalog {
     /// `None` if neither the table nor the catalog has it. A data source is `data.TYPE`.
     pub fn resource_type(&self, kind: &str) -> Result<Option<ResourceType>> {
         let tool = Tool::of_type(kind);
-        let (calls, files) = (tool.table().calls(kind), self.files_with_type(kind)?);
-        if calls.is_none() && files.is_empty() {
+        let calls = tool.table().and_then(|table| table.calls(kind));
+        let files = self.files_with_type(kind)?;
+        if calls.is_none() && files.is_empty() && !operations::is_arm_type(kind) {
             return Ok(None);
         }
         let mut overlay = Overlay::default();
@@ -45,8 +74,23 @@ impl Catalog {
         let of_overlay = overlay.rules.iter().filter(|rule| rule.is_tagged);
         tagged.extend(of_overlay.flat_map(|rule| rule.actions.clone()));
 
-        let mut rules = Calls::new(tool, kind, &overlay).rules(&calls)?;
+        let is_on_azure = tool.table().is_none();
+        let mut rules = if is_on_azure {
+            operations::rules(kind, &overlay)?
+        } else {
+            Calls::new(tool, kind, &overlay).rules(&calls)?
+        };
         rules.append(&mut overlay.rules);
+        let id = overlay.resources.first().filter(|_| is_on_azure);
+        for rule in rules
+            .iter_mut()
+            .filter(|it| is_on_azure && it.resources.is_empty())
+        {
+            rule.resources.push(
+                id.cloned()
+                    .map_or_else(|| Template::parse(operations::OWN_ID), Ok)?,
+            );
+        }
         // Whatever else happens to a resource, it is read.
         for rule in rules
             .iter_mut()
@@ -70,6 +114,7 @@ impl Catalog {
             rules,
             wanted,
             name_from,
+            id: id.map(|id| (id.clone(), Wanted::of_template(id))),
         }))
     }
 }

@@ -15,6 +15,8 @@ pub struct Wanted {
     pub changes: BTreeSet<String>,
     /// Of the resources that an attribute refers to.
     pub linked: BTreeMap<String, Self>,
+    /// The fields of `self`.
+    pub own: BTreeSet<String>,
 }
 
 impl Wanted {
@@ -30,12 +32,22 @@ impl Wanted {
         wanted
     }
 
+    pub(super) fn of_template(template: &Template) -> Self {
+        let mut wanted = Self::default();
+        template
+            .variables()
+            .into_iter()
+            .for_each(|path| wanted.add(path));
+        wanted
+    }
+
     fn add(&mut self, path: &str) {
         let keys: Vec<&str> = path.split('.').collect();
         match keys.as_slice() {
             ["values" | "set", attribute, ..] => drop(self.values.insert((*attribute).to_owned())),
             ["changed", attribute, ..] => drop(self.changes.insert((*attribute).to_owned())),
             ["self", "roles"] => self.roles = true,
+            ["self", field, ..] => drop(self.own.insert((*field).to_owned())),
             ["linked", rest @ ..] => self.add_linked(rest),
             _ => {}
         }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::catalog::{
-    Applied, Catalog, Identity, NamedPrincipal, Object, RequestRule, ResourceType, Selection, Tool,
+    Applied, Catalog, Identity, NamedPrincipal, Object, RequestRule, ResourceType, Selection,
+    Template, Tool,
 };
 use crate::discover::deployment::Deployment;
-use crate::input::placeholder::{MAYBE, UNKNOWN};
+use crate::input::placeholder::{MAYBE, UNKNOWN, as_pattern};
 use crate::input::{Document, KeyMatch, Node, Value};
 use crate::model::reason::Unchecked;
 use crate::model::{ConfigAssumption, Origin, Phase, Phases, Result, Truth};
@@ -19,6 +20,8 @@ pub struct Attributes {
     pub values: BTreeMap<String, Node>,
     /// For an attribute that refers to other resources, theirs.
     pub linked: BTreeMap<String, Vec<Self>>,
+    /// The fields of `self` that are particular to its cloud.
+    pub own: BTreeMap<&'static str, Node>,
 }
 
 /// What happens to a resource.
@@ -88,6 +91,18 @@ impl<'a> Changes<'a> {
             self.unchecked.push((why, origin.clone()));
         }
         Ok(rules)
+    }
+
+    /// One Azure operation, which the resource's `kind` names.
+    pub fn add_call(&mut self, call: &Changed<'_>) -> Result<()> {
+        if !self.types.contains_key(call.kind) {
+            let rules = ResourceType::of_call(call.kind)?.map(Rc::new);
+            self.types.insert(call.kind.to_owned(), rules);
+        }
+        if let Some(rules) = self.rules(call.kind, &call.origin)? {
+            self.add(call, &rules, &Action::Keep);
+        }
+        Ok(())
     }
 
     pub fn add(&mut self, resource: &Changed<'_>, rules: &ResourceType, action: &Action) {
@@ -168,7 +183,7 @@ impl<'a> Changes<'a> {
         for (key, value) in values.iter().filter(|_| rules.wanted.roles) {
             add_roles(key, value, &mut roles);
         }
-        let own = map([
+        let mut own = map([
             ("roles", Some(Node::new(0, Value::List(roles)))),
             ("name", Some(Node::of_text(0, &name))),
             ("path", Some(Node::of_text(0, path))),
@@ -179,6 +194,9 @@ impl<'a> Changes<'a> {
                 update.and_then(|it| flag(it.is_of_more_than_tags?)),
             ),
         ]);
+        for (key, value) in &resource.attributes.own {
+            own.set([*key], value.clone());
+        }
         let set = values.iter().map(|(key, it)| (&**key, flag(is_set(it))));
         let changed = update.into_iter().flat_map(|update| &update.attributes);
         let removes_tags = update.is_some_and(|update| update.removes_tags);
@@ -201,7 +219,8 @@ impl<'a> Changes<'a> {
     }
 
     pub fn into_deployment(self, origin: &Origin) -> Result<Deployment> {
-        let mut workload = self.catalog.workload(self.tool.workload())?;
+        let mut workload = self.catalog.workload(self.tool.file())?;
+        workload.name = self.tool.workload().to_owned();
         for (name, (about, _)) in &self.others {
             workload.identities.push(Identity {
                 name: name.clone(),
@@ -228,16 +247,34 @@ impl<'a> Changes<'a> {
             ..Selection::new(Arc::new(workload))
         });
         deployment.origin = Some(origin.clone());
-        let version = self.tool.table().version().to_owned();
-        deployment.assumptions.insert(match self.tool {
-            Tool::Terraform => ConfigAssumption::ProviderVersion(version),
-            Tool::CloudFormation => ConfigAssumption::HandlersVersion(version),
+        let version = self.tool.table().map(|table| table.version().to_owned());
+        deployment.assumptions.extend(match self.tool {
+            Tool::Terraform => version.map(ConfigAssumption::ProviderVersion),
+            Tool::CloudFormation => version.map(ConfigAssumption::HandlersVersion),
+            Tool::AzureRm | Tool::Arm => None,
         });
         Ok(deployment)
     }
 }
 
 impl Attributes {
+    /// The Azure id that a template comes to, with a `*` for what is not set.
+    pub fn fill(&self, id: &Template, subscription: &str) -> Option<String> {
+        let own = Node::of_entries(0, self.own.iter().map(|(key, it)| (*key, it.clone())));
+        let all = [
+            ("values", self.tree()),
+            ("linked", self.linked_tree()),
+            ("self", own),
+        ];
+        let all = Node::of_entries(0, all);
+        let values = |name: &str| {
+            let texts = all.all_at(name).into_iter().filter_map(Node::text);
+            let texts = texts.chain((name == "subscription").then_some(subscription));
+            Ok(texts.take(1).map(|text| as_pattern(name, text)).collect())
+        };
+        Some(id.fill(&values).ok()?.pop()?.text)
+    }
+
     fn tree(&self) -> Node {
         let values = self.values.iter();
         Node::of_entries(0, values.map(|(key, value)| (&**key, value.clone())))

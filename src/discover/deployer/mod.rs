@@ -2,6 +2,7 @@
 //!
 //! Each change becomes a document, which the catalog's rules for its resource type read as they would a manifest.
 
+pub mod azure;
 mod change;
 mod credentials;
 mod lookups;

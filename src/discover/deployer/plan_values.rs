@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::change::{Attributes, Update};
+use super::change::{Action, Attributes, Update};
 use crate::aws::import::terraform::{forecast, forecast_reference};
 use crate::catalog::Wanted;
 use crate::input::placeholder::{MAYBE, UNKNOWN};
@@ -17,8 +17,20 @@ use crate::terraform::{Found, Plan, ResourceInstance, Written};
 const OWN_TAGS: &str = "tags";
 const ALL_TAGS: &str = "tags_all";
 
+/// Tells the values that are known only after apply, on another cloud than AWS.
+pub trait Forecast<'a> {
+    /// `None` for one that is no text, or that no expression explains.
+    fn later(
+        &self,
+        values: &PlanValues<'a>,
+        resource: &'a ResourceInstance,
+        path: &str,
+    ) -> Option<Node>;
+}
+
 pub struct PlanValues<'a> {
     plan: &'a Plan,
+    forecast: Option<&'a dyn Forecast<'a>>,
     /// Managed resources by their ids, ARNs and names.
     by_text: OnceCell<HashMap<&'a str, Vec<&'a ResourceInstance>>>,
 }
@@ -27,8 +39,48 @@ impl<'a> PlanValues<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         Self {
             plan,
+            forecast: None,
             by_text: OnceCell::new(),
         }
+    }
+
+    pub fn with_forecast(plan: &'a Plan, forecast: &'a dyn Forecast<'a>) -> Self {
+        Self {
+            forecast: Some(forecast),
+            ..Self::new(plan)
+        }
+    }
+
+    /// What happens to each resource of one cloud. One that is replaced comes twice.
+    pub fn actions(
+        &self,
+        is_on_cloud: impl Fn(&ResourceInstance) -> bool,
+    ) -> Vec<(&'a ResourceInstance, Action)> {
+        let (mut all, mut before) = (Vec::new(), HashMap::new());
+        for former in self
+            .plan
+            .former
+            .iter()
+            .filter(|it| is_on_cloud(&it.resource))
+        {
+            if former.is_deleted || former.is_deposed {
+                all.push((&former.resource, Action::Delete));
+            }
+            if !former.is_deposed {
+                before.insert(&former.resource.address, former);
+            }
+        }
+        for resource in self.plan.resources.iter().filter(|it| is_on_cloud(it)) {
+            let action = match before.get(&resource.address) {
+                _ if resource.is_data => Action::Keep,
+                Some(former) if former.is_deleted => Action::Create,
+                Some(former) => Action::Update(self.update(&former.resource, resource)),
+                None if resource.is_new => Action::Create,
+                None => Action::Keep,
+            };
+            all.push((resource, action));
+        }
+        all
     }
 
     pub fn attributes(&self, resource: &'a ResourceInstance, wanted: &Wanted) -> Attributes {
@@ -57,14 +109,14 @@ impl<'a> PlanValues<'a> {
     }
 
     /// The top-level attributes that a later update could change.
-    pub fn set<'w>(&self, resource: &ResourceInstance, wanted: &'w Wanted) -> BTreeSet<&'w str> {
+    pub fn set<'w>(&self, resource: &'a ResourceInstance, wanted: &'w Wanted) -> BTreeSet<&'w str> {
         let names = wanted.changes.iter().map(String::as_str);
         names
             .filter(|name| self.value(resource, name).is_some())
             .collect()
     }
 
-    pub fn update(&self, before: &ResourceInstance, after: &ResourceInstance) -> Update {
+    pub fn update(&self, before: &'a ResourceInstance, after: &'a ResourceInstance) -> Update {
         let mut update = Update::default();
         for name in &before.keys("") | &after.keys("") {
             let is_changed = match self.plan.follow(after, name) {
@@ -103,7 +155,7 @@ impl<'a> PlanValues<'a> {
     }
 
     /// The provider leaves `tags_all` unknown where there are no tags, and where one of them is unknown.
-    fn tags(&self, resource: &ResourceInstance) -> Option<Node> {
+    fn tags(&self, resource: &'a ResourceInstance) -> Option<Node> {
         if resource.is_data {
             return None;
         }
@@ -119,7 +171,7 @@ impl<'a> PlanValues<'a> {
     }
 
     /// `None` for what is not set, or empty.
-    fn value(&self, resource: &ResourceInstance, path: &str) -> Option<Node> {
+    pub fn value(&self, resource: &'a ResourceInstance, path: &str) -> Option<Node> {
         if resource.is_unknown(path) {
             return self.unknown(resource, path);
         }
@@ -147,13 +199,16 @@ impl<'a> PlanValues<'a> {
         Some(Node::new(0, value))
     }
 
-    fn list(&self, resource: &ResourceInstance, path: &str, length: usize) -> Option<Node> {
+    fn list(&self, resource: &'a ResourceInstance, path: &str, length: usize) -> Option<Node> {
         let item = |index| self.value(resource, &format!("{path}.{index}"));
         let items: Vec<Node> = (0..length).filter_map(item).collect();
         (!items.is_empty()).then(|| Node::new(0, Value::List(items)))
     }
 
-    fn unknown(&self, resource: &ResourceInstance, path: &str) -> Option<Node> {
+    fn unknown(&self, resource: &'a ResourceInstance, path: &str) -> Option<Node> {
+        if let Some(told) = self.forecast.and_then(|it| it.later(self, resource, path)) {
+            return Some(told);
+        }
         let text = match (
             self.plan.written_at(resource, path),
             self.plan.follow(resource, path),
@@ -232,9 +287,11 @@ impl<'a> PlanValues<'a> {
                 .iter()
                 .chain(deleted.map(|it| &it.resource));
             let mut by_text = HashMap::<_, Vec<_>>::new();
-            for resource in all.filter(|resource| !resource.is_data) {
+            for resource in all.filter(|it| !it.is_data || self.forecast.is_some()) {
                 // An attachment's id is its owner's, and it has no ARN.
                 let has_arn = resource.text("arn").is_some() || resource.is_unknown("arn");
+                let has_arn = has_arn
+                    || (self.forecast.is_some() && !resource.kind.ends_with("_association"));
                 let texts = ["id", "arn", "name"].map(|key| resource.text(key).filter(|_| has_arn));
                 for text in BTreeSet::from_iter(texts.into_iter().flatten()) {
                     by_text.entry(text).or_default().push(resource);

@@ -1,7 +1,5 @@
 //! A Terraform plan's changes on AWS.
 
-use std::collections::HashMap;
-
 use super::change::{Action, Changed, Changes};
 use super::credentials::Credentials;
 use super::plan_values::PlanValues;
@@ -34,7 +32,9 @@ pub fn of_plan(plan: &Plan, catalog: &Catalog, with_lifecycle: bool) -> Result<O
         return Ok(None);
     };
     let kinds = plan.resources.iter().map(|resource| resource.kind.clone());
-    Tool::Terraform.table().prefetch(kinds.collect());
+    if let Some(table) = Tool::Terraform.table() {
+        table.prefetch(kinds.collect());
+    }
     let mut reader = Reader {
         plan,
         values: PlanValues::new(plan),
@@ -42,23 +42,7 @@ pub fn of_plan(plan: &Plan, catalog: &Catalog, with_lifecycle: bool) -> Result<O
         changes: Changes::new(catalog, Tool::Terraform),
         with_lifecycle,
     };
-    let mut before = HashMap::new();
-    for former in plan.former.iter().filter(|it| is_on_aws(&&it.resource)) {
-        if former.is_deleted || former.is_deposed {
-            reader.add(&former.resource, Action::Delete)?;
-        }
-        if !former.is_deposed {
-            before.insert(&former.resource.address, former);
-        }
-    }
-    for resource in plan.resources.iter().filter(is_on_aws) {
-        let action = match before.get(&resource.address) {
-            _ if resource.is_data => Action::Keep,
-            Some(former) if former.is_deleted => Action::Create,
-            Some(former) => Action::Update(reader.values.update(&former.resource, resource)),
-            None if resource.is_new => Action::Create,
-            None => Action::Keep,
-        };
+    for (resource, action) in reader.values.actions(|it| is_on_aws(&it)) {
         reader.add(resource, action)?;
     }
 

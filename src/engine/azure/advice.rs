@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::assess::Decided;
 use super::bind::{AzureBound, component};
 use super::vault_access;
-use crate::azure::Id;
 use crate::azure::access::Access;
 use crate::azure::fix::{self, Assignee, RoleGrant};
 use crate::azure::question::Question;
+use crate::azure::{Id, roles};
 use crate::engine::provider::Binding;
 use crate::model::reason::RbacReason;
-use crate::model::{Advice, Assignable, Cause, Cloud, Reason, TerraformScope, Unread, Verdict};
+use crate::model::{
+    Advice, Assignable, Cause, Cloud, ContextValue, Reason, TerraformScope, Unread, Verdict,
+};
 
 pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<Advice> {
     let name = &bound.subject.name;
@@ -55,6 +57,7 @@ pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<A
             advice.push(Advice::AssignBeforeCluster(address.clone()));
         }
     }
+    advice.extend(conditions_to_widen(bound, all));
     if has(Cause::DenyAssignment) {
         advice.push(Advice::ExcludeFromDenyAssignment(name.clone()));
     }
@@ -80,9 +83,36 @@ pub fn gaps<'a, 'q>(
     let is_future = bound.is_future();
     all.iter().filter(move |decided| {
         let is_late = decided.decision.judgement.cause() == Some(Cause::Order);
-        (decided.decision.grant == Verdict::Denied && !is_late)
+        (decided.decision.grant == Verdict::Denied
+            && !is_late
+            && decided.constrained_role().is_none())
             || (is_future && decided.decision.grant == Verdict::Unknown)
     })
+}
+
+fn conditions_to_widen(bound: &AzureBound, all: &[Decided<'_>]) -> impl Iterator<Item = Advice> {
+    let mut by_role = BTreeMap::<_, BTreeSet<String>>::new();
+    for decided in all {
+        let Some(role) = decided.constrained_role() else {
+            continue;
+        };
+        let mut context = decided.question.need.context.iter();
+        let assigned = match context.find(|(key, _)| key.ends_with(":RoleDefinitionId]")) {
+            Some((_, ContextValue::One(id))) => match roles::by_id(&Id::new(id)) {
+                Some(known) => format!("{} ({id})", known.name),
+                None => id.clone(),
+            },
+            _ => "a role".to_owned(),
+        };
+        by_role.entry(role.clone()).or_default().insert(assigned);
+    }
+    by_role
+        .into_iter()
+        .map(|(role, assigned)| Advice::WidenCondition {
+            who: bound.subject.name.clone(),
+            role,
+            assigned,
+        })
 }
 
 /// The commands that register providers, each with its namespace.

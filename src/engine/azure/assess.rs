@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bind::AzureBound;
+use super::deployer::{Deployer, waiting_on};
 use super::planned::{allow_for_doubt, decide_in_order};
 use super::vault_access;
 use crate::aws::keys::MissingContext;
@@ -13,7 +14,9 @@ use crate::azure::rbac::{Decision, Plane, Request, View, decide};
 use crate::azure::view::PrincipalAtScope;
 use crate::azure::{Id, Scope};
 use crate::model::reason::{Doubt, Hint, RbacReason, RoleOnScope};
-use crate::model::{Cause, IdentityName, Judgement, NeedContext, Reason, Unread, Unseen, Verdict};
+use crate::model::{
+    Cause, Certainty, IdentityName, Judgement, NeedContext, Reason, Unread, Unseen, Verdict,
+};
 
 /// A question with its answer.
 pub struct Decided<'a> {
@@ -39,15 +42,24 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
     if !bound.has_access() && !bound.is_future() {
         return Vec::new();
     }
-    let subject = &bound.subject;
+    let (subject, access) = (&bound.subject, &*bound.own_access(access));
+    let applied = subject.target.selection().filter(|_| subject.is_deployer());
+    let mut deployer = applied.map(|it| Deployer::new(access, bound.principal(), &it.applying));
+    // A provider is registered before it is used.
+    let mut questions = Vec::from_iter(&bound.details.questions);
+    questions.sort_by_key(|question| question.need.certainty != Certainty::Tolerated);
     // A role that nobody holds yet can be judged without knowing where it will be assigned.
     let anywhere = access.exported.bare.then(Scope::root);
     let mistaken = bound.principal().and_then(|id| mistaken_id(access, id));
     let given = subject.context();
     let mut scopes: BTreeMap<&Scope, ScopeFacts<'_>> = BTreeMap::new();
     let mut all = Vec::new();
-    for question in &bound.details.questions {
-        let provider = access.provider(&question.operation, bound.subscription(question).as_ref());
+    for question in questions {
+        let subscription = bound.subscription(question);
+        let provider = match &deployer {
+            Some(deployer) => deployer.provider(&question.operation, subscription),
+            None => access.provider(&question.operation, subscription.as_ref()),
+        };
         if let Some(judgement) = vault_access::judge(bound, question, access) {
             all.push(Decided {
                 question,
@@ -87,10 +99,16 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
             context: &context(&question.need.context, &given),
             others_absent: subject.missing_context() == MissingContext::Absent,
         };
-        let mut decision =
-            decide_in_order(&access.planned, (bound, question), &facts.view, |view| {
+        let mut decision = match &mut deployer {
+            Some(deployer) => {
+                let decision = deployer.decide(question, &facts.view, &provider, &request);
+                deployer.note(question, &decision);
+                decision
+            }
+            None => decide_in_order(&access.planned, (bound, question), &facts.view, |view| {
                 decide(view, &provider, &request)
-            });
+            }),
+        };
         allow_for_doubt(&access.planned, scope, &mut decision);
         if question.is_plane_unsure {
             let mut operation = question.operation.clone();
@@ -116,7 +134,35 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
         }
         all.push(facts.explain(question, decision, mistaken.as_ref()));
     }
+    all.retain_mut(
+        |Decided {
+             question, decision, ..
+         }| {
+            let Some(judgement) = decision.judgement.clone().of_need(question.need.certainty)
+            else {
+                return false;
+            };
+            decision.judgement = match &deployer {
+                Some(deployer) => deployer.of_undecided(question, judgement),
+                None => judgement,
+            };
+            true
+        },
+    );
     all
+}
+
+impl Decided<'_> {
+    /// The role whose condition keeps it from assigning or removing another. One without a condition is no cure.
+    pub fn constrained_role(&self) -> Option<&RoleOnScope> {
+        let assigns =
+            (self.question.operation).starts_with("microsoft.authorization/roleassignments/");
+        let mut reasons = self.decision.judgement.reasons.iter();
+        reasons.find_map(|reason| match reason {
+            Reason::Rbac(RbacReason::ConditionNotMet(role)) if assigns => Some(role),
+            _ => None,
+        })
+    }
 }
 
 impl<'a> ScopeFacts<'a> {
@@ -187,6 +233,9 @@ fn name_member(judgement: &mut Judgement, name: &IdentityName) {
 fn unjudged(bound: &AzureBound, question: &Question) -> Judgement {
     if bound.assumes(question) {
         return Judgement::allowed(Reason::Rbac(RbacReason::GrantedByPlatform));
+    }
+    if let Some(id) = &question.open {
+        return waiting_on(id);
     }
     let reason = match &question.scope {
         NeededScope::Unset(pattern) => RbacReason::ScopeNotKnown(pattern.unset.clone()),

@@ -1,9 +1,11 @@
 //! Who each subject is, and why. An identity of a cluster is never taken to be the caller or another of its parts.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::clusters::component_of;
+use super::deployer;
 use super::site::Site;
 use super::spec::Azure;
 use crate::azure::Id;
@@ -19,7 +21,7 @@ use crate::engine::roster::Roster;
 use crate::engine::subject::{PrincipalRef, Subject};
 use crate::engine::target::Target;
 use crate::model::reason::{Basis, Unbound};
-use crate::model::{Error, Fact, Origin, PrincipalArg, Result, Unread};
+use crate::model::{Cloud, Error, Fact, Origin, PrincipalArg, Result, Unread};
 
 pub type AzureBound = Bound<Id, Details>;
 
@@ -62,12 +64,19 @@ pub fn bind(
 /// Every subject that needs something in the phases that are checked.
 pub fn all(azure: &Azure, roster: &Roster, access: &Access) -> Result<Vec<AzureBound>> {
     let mut all = Vec::new();
+    let mut targets = roster.targets().iter();
+    let has_deployer = targets.any(|it| it.is_of_a_tool() && it.cloud() == Cloud::Azure);
     for site in Site::all(azure, roster, access)?.into_iter().map(Arc::new) {
         for subject in roster.subjects_of(&site.target) {
-            let mut questions = questions(
-                &subject.needs(&Variables::new())?,
-                site.subscription.as_ref(),
-            )?;
+            let needs = subject.needs(&Variables::new())?;
+            let mut questions = match site.target.selection().filter(|_| subject.is_deployer()) {
+                Some(selection) => {
+                    let named = site.subscription.as_ref().filter(|id| !id.is_zero());
+                    let subscription = named.or(access.answers.subscription.as_ref());
+                    deployer::questions(needs, selection, subscription)?
+                }
+                None => questions(&needs, site.subscription.as_ref())?,
+            };
             if subject.target.is_question() {
                 for question in &mut questions {
                     question.settle_plane(&access.answers.planes);
@@ -78,13 +87,16 @@ pub fn all(azure: &Azure, roster: &Roster, access: &Access) -> Result<Vec<AzureB
                 questions,
             };
             let named = binding(azure, &subject, &details, access)?;
-            // Whoever applies a plan is not checked yet, and the report says so.
-            let applies_the_plan = site.is_planned
-                && matches!(subject.principal, PrincipalRef::Caller)
+            // Whoever applies a plan is that plan's deployer, or else the report says that it is not checked.
+            let is_caller = subject.in_workload().is_some_and(|(_, it)| it.is_caller());
+            let is_unasked = matches!(subject.principal, PrincipalRef::Caller)
                 && roster.choices().identities.is_empty();
-            let is_only_assumed = subject.is_only_assumed();
-            if (is_only_assumed || !details.questions.is_empty()) && !applies_the_plan {
-                let binding = if access.exported.bare && !is_only_assumed {
+            let applies_the_plan = site.is_planned && is_caller && (has_deployer || is_unasked);
+            let (is_only_assumed, is_deployer) = (subject.is_only_assumed(), subject.is_deployer());
+            if (is_only_assumed || is_deployer || !details.questions.is_empty())
+                && !applies_the_plan
+            {
+                let binding = if is_bare(access, is_deployer) && !is_only_assumed {
                     Binding::Holder(Basis::RoleFiles)
                 } else {
                     named
@@ -98,6 +110,12 @@ pub fn all(azure: &Azure, roster: &Roster, access: &Access) -> Result<Vec<AzureB
         }
     }
     Ok(all)
+}
+
+/// Whether the files hold only roles. For a deployer, the plans and templates that it applies do not count.
+fn is_bare(access: &Access, for_deployer: bool) -> bool {
+    let before = access.planned.before.as_deref().filter(|_| for_deployer);
+    before.unwrap_or(access).exported.bare
 }
 
 /// The service principal that a target's config signs in as.
@@ -315,6 +333,15 @@ impl AzureBound {
     /// Whether there is someone whose access can be looked at.
     pub fn has_access(&self) -> bool {
         matches!(self.binding, Binding::To(..) | Binding::Holder(_))
+    }
+
+    /// What counts for it of all that is granted.
+    pub fn own_access<'a>(&self, access: &'a Access) -> Cow<'a, Access> {
+        if self.subject.is_deployer() {
+            deployer::before_applying(access, self.principal())
+        } else {
+            Cow::Borrowed(access)
+        }
     }
 
     /// Whether AKS has yet to create it.

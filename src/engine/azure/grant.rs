@@ -13,7 +13,7 @@ use crate::azure::access::Access;
 use crate::azure::fix::{self, Assignee, CustomRole, SUBSCRIPTION_PLACEHOLDER};
 use crate::azure::question::{NeededScope, Question};
 use crate::engine::grant::{Grant, GrantFormat, GrantNote, Remaining, Remedy};
-use crate::model::{Cause, Cloud, Error, Result, Step, Verdict, text};
+use crate::model::{Cause, Certainty, Cloud, Error, Result, Step, Verdict, text};
 
 /// What to grant to one subject.
 struct Share<'a> {
@@ -132,14 +132,15 @@ fn custom_role(
         subscription,
     );
 
-    let known: BTreeSet<&Scope> = questions
-        .iter()
-        .filter_map(|question| question.scope.known())
+    let known: BTreeSet<&Scope> = (questions.iter().filter(|it| is_insisted_on(it)))
+        .filter_map(|question| question.grant_scope().known())
         .collect();
     let is_widest = |scope: &&Scope| {
-        !known
-            .iter()
-            .any(|other| other != scope && other.contains(scope))
+        let path = scope.path();
+        let mut above = path
+            .match_indices('/')
+            .filter_map(|(end, _)| path.get(..end));
+        !above.any(|path| known.contains(&Scope::new(path)))
     };
     let mut scopes: Vec<Scope> = known.iter().copied().filter(is_widest).cloned().collect();
     if format == GrantFormat::Json {
@@ -154,6 +155,7 @@ fn custom_role(
     if questions
         .iter()
         .any(|question| question.scope.known().is_none())
+        || role.assignable_scopes.contains(SUBSCRIPTION_PLACEHOLDER)
     {
         scopes.clear();
     }
@@ -169,6 +171,11 @@ fn custom_role(
     }
 }
 
+/// A role names what is only tolerated, but is not assigned more widely for its sake.
+fn is_insisted_on(question: &Question) -> bool {
+    question.need.certainty != Certainty::Tolerated
+}
+
 /// The commands that assign built-in roles.
 fn assignments(
     shares: &[Share<'_>],
@@ -177,7 +184,8 @@ fn assignments(
 ) -> Result<IndexSet<String>> {
     let mut commands = IndexSet::new();
     for Share { bound, questions } in shares {
-        let (choice, assignee) = (fix::choose_roles(questions), bound.assignee(access));
+        let questions = Vec::from_iter(questions.iter().copied().filter(|it| is_insisted_on(it)));
+        let (choice, assignee) = (fix::choose_roles(&questions), bound.assignee(access));
         // Commands for only a part would look complete.
         if let Some(left) = choice.left.first() {
             let cause = format!(
@@ -199,12 +207,14 @@ fn assignments(
 /// What stays blocked or unknown once every missing role is assigned.
 fn remaining(all: &[Decided<'_>]) -> Vec<GrantNote> {
     let gaps = all.iter().filter_map(
-        |Decided {
+        |decided @ Decided {
              question, decision, ..
          }| {
             let judgement = &decision.judgement;
             let remains = match (judgement.verdict(), judgement.cause()) {
                 (Verdict::Denied, _) if lacks_policy(judgement) => Remaining::Blocked,
+                _ if decided.constrained_role().is_some() => Remaining::Blocked,
+                (_, Some(Cause::MayBeNeeded)) if decision.grant == Verdict::Denied => return None,
                 (Verdict::Allowed, _)
                 | (Verdict::Denied, Some(Cause::NoAllow | Cause::Condition)) => return None,
                 (Verdict::Denied, _) => Remaining::Blocked,

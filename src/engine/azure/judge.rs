@@ -10,11 +10,12 @@ use crate::azure::{Id, roles};
 use crate::engine::provider::Assessment;
 use crate::model::reason::RbacReason;
 use crate::model::{
-    Assumption, Cause, Evaluator, Fact, Finding, Judgement, Reason, Standing, Unread, Unseen,
-    Verdict,
+    Assumption, Cause, Evaluator, Fact, Finding, Judgement, Origin, Reason, Standing, Unread,
+    Unseen, Verdict,
 };
 
 pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
+    let (planned, access) = (&access.planned, &*bound.own_access(access));
     let all = assess(bound, access);
     let (site, checked) = (&bound.details.site, &mut found.checked);
     checked.id.account = site
@@ -35,19 +36,26 @@ pub fn judge(bound: &AzureBound, access: &Access, found: &mut Assessment) {
         question, decision, ..
     } in &all
     {
-        let (operation, scope) = (question.operation.name(), question.scope.to_string());
-        let Some(mut judgement) = decision.judgement.clone().of_need(question.need.certainty)
-        else {
-            continue;
-        };
-        use_addresses(&access.planned, &mut judgement.reasons);
+        let (need, operation) = (&question.need, question.operation.name());
+        let scope = question.open.clone().unwrap_or(question.scope.to_string());
+        let mut judgement = decision.judgement.clone();
+        use_addresses(planned, &mut judgement.reasons);
         if judgement.verdict() != Verdict::Allowed {
-            let bites = question.need.bites.map(RbacReason::Bites);
+            let bites = need.bites.map(RbacReason::Bites);
             judgement.reasons.extend(bites.map(Reason::Rbac));
         }
+        let known = question.scope.known().filter(|_| question.open.is_none());
+        let is_further =
+            |it: &&Origin| bound.subject.is_deployer() && Some(*it) != need.origin.as_ref();
         checked.findings.push(Finding {
-            resource_address: (question.scope.known()).and_then(|it| access.planned.address_of(it)),
-            ..Finding::of_action(judgement, &question.need, operation, &scope)
+            resource_address: known.and_then(|it| planned.address_of(it)),
+            other_origins: question
+                .origins
+                .iter()
+                .filter(is_further)
+                .cloned()
+                .collect(),
+            ..Finding::of_action(judgement, need, operation, &scope)
         });
     }
     if component(&bound.subject) == Some(ClusterComponent::ControlPlane) {
@@ -127,7 +135,7 @@ fn assumptions(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<
     }
     if access.exported.bare {
         assumptions.push(Assumption::RolesAssignedEverywhere);
-    } else if !access.planned.scope_references.is_empty() {
+    } else if !(access.planned.scope_references.is_empty() && access.planned.clusters.is_empty()) {
         let is_brought = |id| access.planned.brought.contains_key(id);
         let is_open =
             access.planned.has_the_only_assignments && bound.principal().is_some_and(is_brought);

@@ -5,6 +5,7 @@ mod advice;
 mod assess;
 mod bind;
 mod clusters;
+mod deployer;
 mod federation;
 mod grant;
 mod judge;

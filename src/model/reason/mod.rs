@@ -18,7 +18,7 @@ pub use mapping::{MappingFlaw, MappingReason};
 pub use policy::{
     Blocker, Blocking, PartialDeny, PolicyLayer, PolicyReason, Setting, StatementRef,
 };
-pub use rbac::{Doubt, Hint, ProviderState, RbacReason, RbacRow, RoleOnScope, Unapplied};
+pub use rbac::{Awaited, Doubt, Hint, ProviderState, RbacReason, RbacRow, RoleOnScope, Unapplied};
 pub use trust::{TrustReason, TrustSlip, Trustee};
 pub use unchecked::Unchecked;
 

@@ -1,6 +1,7 @@
 //! Reasons that come from Azure's role assignments, deny assignments, locks and providers.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use crate::model::{Bite, IdentityName};
 
@@ -60,6 +61,8 @@ pub enum RbacReason {
     },
     /// The scope waits on these variables.
     ScopeNotKnown(BTreeSet<String>),
+    /// It turns on what a plan or template leaves open.
+    WaitsOn(BTreeSet<Awaited>),
     IdentityNotCreated,
     /// Its roles grant it on one plane only, and nothing says which the operation is on.
     PlaneNotKnown,
@@ -74,6 +77,23 @@ pub enum RbacReason {
     SettingsHidden,
     /// A further resource of a plan changes the cluster's settings.
     SettingsUpdated,
+}
+
+/// Something that a plan or template leaves open.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Awaited {
+    Variable(String),
+    Value(String),
+}
+
+/// It is also the reason why a fact is unread, which is worded where it arises.
+impl fmt::Display for Awaited {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Variable(name) => write!(f, "{name} is not set, so pass --var {name}=…"),
+            Self::Value(what) => write!(f, "{what} is known only after apply"),
+        }
+    }
 }
 
 /// What has to be so for an assignment to reach a principal at a scope.

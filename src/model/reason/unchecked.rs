@@ -1,5 +1,9 @@
 //! Why an input was not checked.
 
+use std::collections::BTreeSet;
+
+use super::rbac::Awaited;
+
 /// Something that makes cloud resources or names a cloud identity, and that could not be checked.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unchecked {
@@ -25,7 +29,16 @@ pub enum Unchecked {
     IncompletePlan,
     /// A CloudFormation template that was found in a folder, in a check without a deployer.
     Stack,
-    /// An ARM or Bicep template, or Jsonnet or CUE that makes cloud objects.
+    /// An ARM template that was found in a folder, in a check without a deployer.
+    ArmTemplate,
+    Bicep,
+    /// The deployment with this address takes its template from a URL or a template spec.
+    LinkedTemplate(String),
+    /// Too much is open of this resource of a template.
+    Unresolved(String, BTreeSet<Awaited>),
+    /// The Terraform provider with this key signs in as somebody else.
+    OtherCredentials(String),
+    /// Jsonnet or CUE that makes cloud objects.
     Template,
     Unreadable {
         cause: String,

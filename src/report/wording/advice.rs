@@ -94,6 +94,9 @@ fn about(advice: &Advice) -> String {
             format!("No built-in role that iamready knows grants {}: make a custom role", text::some_of(operations))
         }
         Advice::AssignBeforeCluster(address) => format!("Make the cluster depend on {address}, and not the other way round; that takes a user-assigned identity"),
+        Advice::WidenCondition { who, role, assigned } => {
+            format!("Widen the condition on {who}'s {} so that it admits these assignments of {}", rbac::role(role), text::some_of(assigned))
+        }
         Advice::WaitForAssignment => "A new assignment can take 10 minutes to take effect, and up to an hour in AKS".into(),
         Advice::ExcludeFromDenyAssignment(name) => format!("No role overrides a deny assignment: have whatever made it exclude {name}"),
         Advice::RemoveLock => "No role overrides a lock: remove it for the time being, or leave out the phase that it blocks with --phase".into(),

@@ -1,7 +1,7 @@
 //! What became of the files and flags.
 
 use crate::model::reason::Unchecked;
-use crate::model::{Bystander, IdleFlag};
+use crate::model::{Bystander, IdleFlag, text};
 
 pub fn unchecked(why: &Unchecked) -> String {
     match why {
@@ -16,6 +16,11 @@ pub fn unchecked(why: &Unchecked) -> String {
         Unchecked::NestedStack => "The resources of the stack that it makes are not read; pass its template with -f too, and waive this".into(),
         Unchecked::IncompletePlan => "The plan is incomplete, so applying it will call for another; plan without -target, or waive it".into(),
         Unchecked::Stack => "Whether the deployer may make this stack is not checked; add --live or --principal deployer=WHO, or --exclude it".into(),
+        Unchecked::ArmTemplate => "Whether the deployer may deploy this template is not checked; add --live or --principal deployer=WHO, or --exclude it".into(),
+        Unchecked::Bicep => "Bicep's source is not read; pass the JSON that `az bicep build --file FILE` writes, and --exclude '*.bicep'".into(),
+        Unchecked::LinkedTemplate(_) => "The template that it links to is never fetched; pass that with -f too, and waive this".into(),
+        Unchecked::Unresolved(_, awaited) => format!("Too much of it is open to check it: {}", text::join(awaited, "; ")),
+        Unchecked::OtherCredentials(_) => "Its provider signs in as another principal than the deployer, which is not checked; waive it".into(),
         Unchecked::Template => "What deploying this template needs is not checked; waive it, or --exclude it".into(),
         Unchecked::Unreadable { cause, cure: Some(cure) } => format!("Not checked: {cause}; {cure}"),
         Unchecked::Unreadable { cause, cure: None } => format!("Not checked: {cause}"),

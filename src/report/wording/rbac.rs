@@ -20,7 +20,8 @@ pub fn reason(reason: &RbacReason) -> String {
             role,
             why: Unapplied::Scope(address),
         } => {
-            format!("An assignment of {role} may grant it: {address} is known only after apply")
+            let awaited = crate::azure::open::awaited_by(address);
+            format!("An assignment of {role} may grant it: {awaited}")
         }
         RbacReason::MayBeGranted {
             role,
@@ -74,6 +75,8 @@ pub fn reason(reason: &RbacReason) -> String {
             let flags = variables.iter().map(|name| format!("--var {name}=…"));
             format!("Its scope is not known; pass {}", text::join(flags, " "))
         }
+        RbacReason::WaitsOn(awaited) if awaited.is_empty() => "Its scope is not the id of an Azure resource".into(),
+        RbacReason::WaitsOn(awaited) => format!("It depends on what is still open: {}", text::join(awaited, "; ")),
         RbacReason::PlaneNotKnown => "It depends on whether this is a data action, which iamready cannot tell here; ask live, or see `az provider operation show`".into(),
         RbacReason::Bites(Bite::AtCreation) => {
             "A gap here bites at creation: AKS does not create the cluster without it".into()

@@ -148,7 +148,13 @@ fn read_account(path: &Path, check: &Check) -> Result<Evidence> {
     let mut files = vec![Source::read(path)?];
     let (common, saved) = evidence::grants(&check.inputs.folders.common)?;
     files.extend(common);
-    let evidence = evidence::read(&check.spec, files, Vec::new(), &saved, &mut Vec::new())?;
+    let evidence = evidence::read(
+        &check.spec,
+        files,
+        Default::default(),
+        &saved,
+        &mut Vec::new(),
+    )?;
     if !evidence.holds_an_account() {
         return Err(Error::new("it is neither a snapshot nor an account export")
             .cure("move it out of the folder"));

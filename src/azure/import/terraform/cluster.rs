@@ -10,7 +10,7 @@ use crate::azure::access::{Access, Planned, Timing};
 use crate::azure::cluster::{Cluster, ClusterComponent, ManagedIdentity};
 use crate::azure::import::aks;
 use crate::azure::rbac::{Assignment, Holder, PrincipalKind, SecurityPrincipal};
-use crate::azure::{Id, Scope, roles};
+use crate::azure::{Id, Scope};
 use crate::input::{KeyMatch, Source};
 use crate::model::{Error, Fact, Result, Truth};
 use crate::terraform::ResourceInstance;
@@ -51,7 +51,7 @@ pub fn add(
     if let Some(zone) = fields.text("apiServerAccessProfile.privateDNSZone") {
         note_link(names, &Scope::new(zone), &mut cluster);
     }
-    note_registries(&mut cluster, rows.get(..written).unwrap_or_default());
+    aks::note_registries(&mut cluster, rows.get(..written).unwrap_or_default());
     let timing = timing(names, resource, &cluster, rows, access);
     let (planned, id) = (&mut access.planned, cluster.id.clone());
     planned.timing.insert(id.clone(), timing);
@@ -155,26 +155,6 @@ fn note_link(names: &PlannedIds<'_>, zone: &Scope, cluster: &mut Cluster) {
         Some(Truth::False) | None => return,
     };
     cluster.features.insert(feature.to_owned());
-}
-
-/// AcrPull for any of a cluster's identities shows that its nodes are meant to pull from there.
-fn note_registries(cluster: &mut Cluster, rows: &[Assignment]) {
-    let is_for_cluster = |row: &&Assignment| {
-        cluster
-            .identities()
-            .any(|(_, identity)| row.holder.id() == Some(&identity.object_id))
-    };
-    let pulls = rows.iter().filter(|row| {
-        row.scope.is_a("registries")
-            && roles::by_id(&row.role).is_some_and(|role| role.name == "AcrPull")
-    });
-    let registries: Vec<String> = pulls
-        .filter(is_for_cluster)
-        .map(|row| row.scope.to_string())
-        .collect();
-    if !registries.is_empty() {
-        cluster.variables.insert("acr".to_owned(), registries);
-    }
 }
 
 /// The new assignments that may be the control plane's, and that a new cluster does not wait for.

@@ -13,7 +13,8 @@ mod vault_modes;
 pub use self::federation::client_id as planned_client_id;
 use self::names::{AZAPI, Candidates, PlannedIds, kind_of, path_in};
 use self::principals::{CLUSTER, IDENTITY, SERVICE_PRINCIPAL, object_id_path};
-use self::subscription::{Subscriptions, is_azure};
+pub use self::subscription::Subscriptions;
+use self::subscription::is_azure;
 use super::Importer;
 use crate::azure::access::Access;
 use crate::azure::rbac::{

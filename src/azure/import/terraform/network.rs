@@ -57,6 +57,7 @@ pub fn add_subnets(names: &PlannedIds<'_>, access: &mut Access) {
             let subnet = Subnet {
                 delegated_to_containers,
                 route_table,
+                ..Subnet::default()
             };
             access.answers.subnets.insert(id, subnet);
         }

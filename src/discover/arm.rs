@@ -1,0 +1,83 @@
+//! Which parameter files go with which ARM template.
+
+use std::path::Path;
+
+use super::resource::Resource;
+use crate::azure::template::Template;
+use crate::input::Kind;
+use crate::model::{Bystander, Error, InputRecord, InputState, Result};
+
+/// One deployment of a template.
+pub struct ArmTemplate {
+    pub template: Template,
+    /// Nobody asked for it by name.
+    pub is_found: bool,
+}
+
+/// The files that the user names add up, as they do for `az`. Each that is found beside a template is a deployment.
+pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemplate>> {
+    let is_template = |it: &&Resource| it.format == Some(Kind::ArmTemplate);
+    let (templates, files): (Vec<_>, Vec<_>) = all.iter().partition(is_template);
+    let mut of_each = vec![Vec::new(); templates.len()];
+    for file in files {
+        let places = |fits: &dyn Fn(&Resource) -> bool| {
+            let all = templates.iter().enumerate();
+            Vec::from_iter(all.filter(|(_, it)| fits(it)).map(|(place, _)| place))
+        };
+        let takes = |it: &Resource| Template::takes(&it.document, &file.document);
+        let mut own = places(&|it| takes(it) && is_named_after(file, it));
+        if own.is_empty() {
+            own = places(&|it| takes(it) && (file.found_in.is_none() || is_beside(file, it)));
+        }
+        let origin = &file.document.origin;
+        if own.is_empty() && file.found_in.is_none() {
+            return Err(
+                Error::new("no template here has all of this file's parameters")
+                    .cure("pass its template with -f too, and check the parameters' names")
+                    .at(origin),
+            );
+        }
+        let record = records.iter_mut().find(|it| it.origin == *origin);
+        if let Some(record) = record.filter(|_| own.is_empty()) {
+            record.state = InputState::Ignored(Bystander::Other);
+        }
+        for place in own {
+            of_each
+                .get_mut(place)
+                .into_iter()
+                .for_each(|it| it.push(file));
+        }
+    }
+    let mut deployments = Vec::new();
+    for (template, files) in templates.into_iter().zip(of_each) {
+        let (named, found): (Vec<&Resource>, Vec<_>) =
+            files.into_iter().partition(|it| it.found_in.is_none());
+        let has_variants = named.is_empty() && found.len() > 1;
+        let sets = if named.is_empty() && !found.is_empty() {
+            Vec::from_iter(found.into_iter().map(|only| vec![only]))
+        } else {
+            vec![named]
+        };
+        deployments.extend(sets.into_iter().map(|files| ArmTemplate {
+            is_found: template.found_in.is_some(),
+            template: Template {
+                document: template.document.clone(),
+                variant:
+                    (files.first().filter(|_| has_variants)).map(|it| it.document.origin.clone()),
+                parameter_files: files.iter().map(|it| it.document.clone()).collect(),
+            },
+        }));
+    }
+    Ok(deployments)
+}
+
+fn is_beside(file: &Resource, template: &Resource) -> bool {
+    let [one, other] = [file, template].map(|it| Path::new(&*it.document.origin.file).parent());
+    one == other
+}
+
+/// As `main.parameters.prod.json` is after `main.json`.
+fn is_named_after(file: &Resource, template: &Resource) -> bool {
+    let stem = template.document.origin.file.trim_end_matches("json");
+    stem.ends_with('.') && file.document.origin.file.starts_with(stem)
+}
