@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::template;
-use crate::azure::support::{CALLER, CONTRIBUTOR, FakeArm, NETWORK_GROUP, Tenant};
+use crate::azure::support::{CONTRIBUTOR, DEPLOYER, FakeArm, NETWORK_GROUP, Tenant};
 
 #[test]
 fn the_caller_deploys_the_template_and_no_open_name_is_asked_about() {
-    let arm = FakeArm::serve(&Tenant::new().assign(CALLER, CONTRIBUTOR, NETWORK_GROUP));
+    let arm = FakeArm::serve(&Tenant::new().assign(DEPLOYER, CONTRIBUTOR, NETWORK_GROUP));
     let zone = json!({ "type": "Microsoft.Network/dnsZones", "name": "[newGuid()]" });
     let role = json!({ "type": "Microsoft.Authorization/roleAssignments", "name": "r" });
     arm.sandbox

@@ -15,7 +15,7 @@ use crate::azure::vault_access::VaultMode;
 use crate::azure::{Id, Scope, open};
 use crate::input::{Document, KeyMatch};
 use crate::model::reason::Unchecked;
-use crate::model::{Fact, Origin, Result, Unread, text};
+use crate::model::{Fact, Origin, Result, Truth, Unread, text};
 
 const CLUSTER: &str = "Microsoft.ContainerService/managedClusters";
 const POOL: &str = "Microsoft.ContainerService/managedClusters/agentPools";
@@ -23,6 +23,7 @@ const NETWORK: &str = "Microsoft.Network/virtualNetworks";
 const SUBNET: &str = "Microsoft.Network/virtualNetworks/subnets";
 const GATEWAY: &str = "Microsoft.Network/applicationGateways";
 const IDENTITY: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
+const LINK: &str = "Microsoft.Network/privateDnsZones/virtualNetworkLinks";
 const VAULT: &str = "Microsoft.KeyVault/vaults";
 const DEFINITION: &str = "Microsoft.Authorization/roleDefinitions";
 
@@ -430,17 +431,23 @@ impl Reader<'_> {
         let (Some(zone), Some(network)) = (zone, network.map(|id| Scope::new(id))) else {
             return;
         };
-        let mut in_zone = self.template.resources.iter();
-        let links = |it: &Resource| {
-            let linked = text_at(&it.body, "properties.virtualNetwork.id").map(Scope::new);
-            Scope::new(zone).contains(&Scope::new(&it.id)) && linked.as_ref() == Some(&network)
-        };
-        let feature = if in_zone.clone().any(links) {
-            "zone-linked"
-        } else if in_zone.any(|it| !it.is_existing && it.id.eq_ignore_ascii_case(zone)) {
-            return;
-        } else {
-            "zone-may-be-linked"
+        let (zone, mut is_linked) = (self.scope(zone), Truth::False);
+        let is_link = |it: &&Resource| it.kind.eq_ignore_ascii_case(LINK);
+        for link in self.template.resources.iter().filter(is_link) {
+            let own_zone = self.scope(&link.id).parent().unwrap_or_else(Scope::root);
+            let own =
+                self.scope(text_at(&link.body, "properties.virtualNetwork.id").unwrap_or("/"));
+            let names = &self.access.planned.unresolved_names;
+            if own_zone == zone && own == network {
+                is_linked = Truth::True;
+            } else if names.may_be_same(&own_zone, &zone) && names.may_be_same(&own, &network) {
+                is_linked = is_linked.max(Truth::Unknown);
+            }
+        }
+        let feature = match is_linked {
+            Truth::True => "zone-linked",
+            Truth::Unknown => "zone-may-be-linked",
+            Truth::False => return,
         };
         cluster.features.insert(feature.to_owned());
     }
