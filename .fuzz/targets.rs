@@ -162,6 +162,7 @@ fn arm(bytes: &[u8]) -> Option<()> {
     };
     let settings = Settings {
         variables: &Default::default(),
+        is_in_public_cloud: true,
         subscription: Id::new("11111111-1111-4111-8111-111111111111"),
     };
     let expansion = expand(&template, &settings).ok()?;

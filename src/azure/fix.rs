@@ -75,7 +75,7 @@ impl CustomRole {
 }
 
 /// For a scope of a plan or template that names no subscription.
-fn with_placeholder(scope: String) -> String {
+pub fn with_placeholder(scope: String) -> String {
     scope.replace(
         &format!("/subscriptions/{NO_SUBSCRIPTION}"),
         SUBSCRIPTION_PLACEHOLDER,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::spec::CheckSpec;
 use crate::azure::Id;
 use crate::azure::import::Importer;
+use crate::azure::live::AzureCloud;
 use crate::azure::open::NO_SUBSCRIPTION;
 use crate::azure::template::{Expansion, Settings, Template, expand};
 use crate::discover::ArmTemplate;
@@ -44,6 +45,10 @@ pub fn lay_over(
         .or(azure.only_subscription().cloned());
     let settings = Settings {
         variables: &spec.variables,
+        is_in_public_cloud: match spec.azure.azure_cloud {
+            Some(cloud) => cloud == AzureCloud::Public,
+            None => std::env::var_os("AZURE_ENVIRONMENT").is_none(),
+        },
         subscription: subscription
             .or(ambient.clone())
             .unwrap_or(Id::new(NO_SUBSCRIPTION)),

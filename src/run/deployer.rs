@@ -6,6 +6,7 @@ use super::spec::CheckSpec;
 use crate::aws::arn::Place;
 use crate::aws::import::terraform::holds_aws;
 use crate::azure::Id;
+use crate::azure::access::Access;
 use crate::catalog::{Catalog, DEPLOYER, LIFECYCLE, MainIdentity, Tool};
 use crate::discover::deployer::{
     ASSUMED_ROLE, OTHER_CREDENTIALS, SERVICE_ROLE, StackSettings, azure, of_plan, of_template,
@@ -173,9 +174,8 @@ fn is_asked_for(spec: &CheckSpec, others: &[Deployment], evidence: Option<&Evide
     let has_bare_principal = principals(spec).any(|flag| flag.identity.is_none());
     // Policy files and a snapshot's caller would otherwise be nobody's.
     let has_idle_grants = evidence.is_some_and(|files| {
-        let before = files.azure.planned.before.as_ref();
         !files.policies.is_empty()
-            || before.is_some_and(|it| it.exported.bare)
+            || has_idle_roles(&files.azure)
             || (others.is_empty() && !files.aws_snapshots.is_empty())
     });
     let is_implied = (has_bare_principal && leads.iter().all(|lead| lead.is_caller()))
@@ -194,6 +194,24 @@ pub fn is_all_that_is_asked(spec: &CheckSpec, plans: &[Plan]) -> bool {
         && !sets_more
         && principals(spec).next().is_none()
         && plans.iter().all(holds_aws)
+}
+
+/// Whether the files hold only Azure roles, and no plan or template assigns any of them.
+fn has_idle_roles(access: &Access) -> bool {
+    let names_in = |source: &Access| {
+        let rows = source
+            .exported
+            .assignments
+            .iter()
+            .flat_map(|all| all.iter());
+        BTreeSet::from_iter(rows.filter_map(|row| Some(access.role(row).ok()?.name.clone())))
+    };
+    let before = access
+        .planned
+        .before
+        .as_deref()
+        .filter(|it| it.exported.bare);
+    before.is_some_and(|before| names_in(before).is_disjoint(&names_in(access)))
 }
 
 /// For a check whose plans and templates hold nothing else.

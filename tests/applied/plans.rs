@@ -257,6 +257,19 @@ fn the_printed_role_is_enough_and_deletes_only_with_lifecycle() {
 }
 
 #[test]
+fn a_role_file_that_the_plan_assigns_is_not_the_deployers() {
+    let plan = plan(&[assignment("ours", SUBSCRIPTION, OWNER)]);
+    Sandbox::new()
+        .write("plan.json", plan)
+        .write(
+            "role.json",
+            json!({ "Name": "ours", "Actions": ["*/read"] }),
+        )
+        .run("check -f plan.json --against role.json")
+        .refuses(&["nothing says who that is"]);
+}
+
+#[test]
 fn a_deployer_that_nobody_names_or_lists_is_never_ready() {
     let sandbox = Sandbox::new();
     sandbox

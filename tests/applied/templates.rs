@@ -143,6 +143,7 @@ fn functions_give_the_names_that_resource_manager_would() {
             "6",
         ),
         ("first(items(createObject('b', 1, 'a', 2))).key", "a"),
+        ("environment().suffixes.storage", "core.windows.net"),
         ("uniqueString(resourceGroup().id)", "ilomqgfakqdhs"),
     ] {
         let run = as_owner(&template(json!([zone(&format!("[{expression}]"))])), "");

@@ -281,7 +281,12 @@ impl Reader<'_> {
             ];
             put(&mut described, &path, subnet.to_string().into());
         }
-        aks::cluster(document(resource, &described).fields(KeyMatch::Arm)).map(Some)
+        let mut cluster = aks::cluster(document(resource, &described).fields(KeyMatch::Arm))?;
+        let client = text_at(body, "properties.servicePrincipalProfile.clientId");
+        if cluster.control_plane.is_none() && client.is_some_and(open::is_open) {
+            cluster.service_principal = Some(Id::new("CLIENT_ID"));
+        }
+        Ok(Some(cluster))
     }
 
     fn add_identities(&mut self, resource: &Resource, scope: &Scope, described: &mut Json) {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::ids;
 use crate::azure::{Id, open};
 use crate::model::Origin;
 use crate::model::reason::Unchecked;
@@ -73,8 +72,10 @@ impl Property {
 
     /// The same however the id and the path are spelled, but for case.
     pub fn label(id: &str, path: &str) -> String {
-        let name = ids::name_of(id);
-        let name = if open::is_open(name) { "its" } else { name };
+        let name = id
+            .rsplit('/')
+            .find(|it| !open::is_open(it))
+            .unwrap_or("a resource");
         let what = open::label(&format!(
             "{name}.{}",
             path.trim_start_matches("properties.")

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::expansion::Expansion;
+use super::parameters::{LOCATION, Settings};
 use super::values::{written, written_entries};
 use crate::input::Node;
 use crate::model::{Error, Origin, Result};
@@ -26,6 +27,7 @@ pub struct Run {
     /// The outermost deployment's scope and location.
     pub scope: String,
     pub location: String,
+    pub is_in_public_cloud: bool,
     work: Cell<usize>,
     depth: Cell<usize>,
 }
@@ -81,12 +83,13 @@ pub struct Locals {
 }
 
 impl Run {
-    pub fn new(found: Expansion, scope: String, location: String) -> Self {
+    pub fn new(found: Expansion, scope: String, settings: &Settings<'_>) -> Self {
         Self {
             file: found.origin.clone(),
             found: RefCell::new(found),
             scope,
-            location,
+            location: settings.value(LOCATION),
+            is_in_public_cloud: settings.is_in_public_cloud,
             work: Cell::new(0),
             depth: Cell::new(0),
         }

@@ -27,6 +27,7 @@ pub struct Template {
 pub struct Settings<'a> {
     pub variables: &'a BTreeMap<String, Vec<String>>,
     pub subscription: Id,
+    pub is_in_public_cloud: bool,
 }
 
 impl Template {

@@ -78,7 +78,7 @@ pub fn expand(template: &Template, settings: &Settings<'_>) -> Result<Expansion>
         .collect(),
         secure_parameters: secure.map(|(name, _)| name.clone()).collect(),
     };
-    let run = Run::new(found, scope.clone(), settings.value(LOCATION));
+    let run = Run::new(found, scope.clone(), settings);
     let deploy = || {
         let mut frame = Frame::new(&run, root, scope, name);
         for (name, (given, origin)) in template.given(settings)? {

@@ -28,6 +28,10 @@ impl<'a> Frame<'a> {
                 Some(json!({ "id": self.scope, "name": ids::name_of(&self.scope) }))
             }
             ("deployment", []) => Some(json!({ "name": self.name, "location": self.location() })),
+            ("environment", []) if self.run.is_in_public_cloud => Some(json!({
+                "name": "AzureCloud",
+                "suffixes": { "storage": "core.windows.net", "keyvaultDns": ".vault.azure.net", "acrLoginServer": ".azurecr.io" },
+            })),
             ("deployer", []) => Some(json!({ "objectId": DEPLOYER_ID })),
             ("resourceid", _) => id_of(&texts(), |before| match before {
                 [] if subscription.is_none() => Some(String::new()),

@@ -147,8 +147,9 @@ fn custom_role(
         if role.assignable_scopes.contains(SUBSCRIPTION_PLACEHOLDER) {
             notes.push(GrantNote::ReplaceSubscription);
         }
+        let shown = |scope: &Scope| Scope::new(&fix::with_placeholder(scope.to_string()));
         notes.push(GrantNote::CreateRole {
-            scopes: scopes.clone(),
+            scopes: scopes.iter().map(shown).collect(),
         });
     }
     // Assigned on only some of its scopes, it would look complete.
