@@ -391,7 +391,7 @@ impl Reader<'_> {
             name: None,
         });
         Assignment {
-            name: resource.origin.address.as_deref().map(str::to_owned),
+            name: resource.origin.address.as_deref().cloned(),
             holder: holder.map_or(Holder::Unresolved, Holder::from),
             role,
             role_name: None,

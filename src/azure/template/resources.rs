@@ -415,7 +415,7 @@ impl<'a> Frame<'a> {
                 let found = self.run.found.borrow();
                 let own = found.resources.get(declared.place);
                 let address = own.and_then(|it| it.origin.address.as_deref());
-                let prefix = format!("{}/", address.unwrap_or_default());
+                let prefix = format!("{}/", address.map_or("", String::as_str));
                 drop(found);
                 let locals = Locals {
                     owner: declared.place,

@@ -47,7 +47,7 @@ impl<'a> Assigned<'a> {
         let awaited = open::awaited(&String::from_iter(open.into_iter().flatten()));
         let is_open = principal.is_some() || !awaited.is_empty();
         Assignment {
-            name: origin.address.as_deref().map(str::to_owned),
+            name: origin.address.as_deref().cloned(),
             holder,
             role: self.role,
             role_name: self.role_name.map(str::to_owned),
