@@ -69,6 +69,14 @@ impl NeededScope {
         Scope::parse(pattern.text.get(start..).unwrap_or_default()).map(Self::At)
     }
 
+    /// A plan may name only a subnet, and the provider then reads the network around it.
+    fn read_by(&self, operation: &Operation, need: &Need) -> Option<Self> {
+        need.origin.as_ref()?.address.as_ref()?;
+        let kind = operation.name().strip_suffix("/read")?;
+        let parent = self.known()?.parent()?;
+        parent.is_a(kind).then_some(Self::At(parent))
+    }
+
     pub fn known(&self) -> Option<&Scope> {
         match self {
             Self::At(scope) => Some(scope),
@@ -119,6 +127,7 @@ pub fn placed_questions(
         for pattern in patterns {
             let Placed { scope, open } = place(pattern).map_err(placed)?;
             for operation in &operations {
+                let scope = scope.read_by(operation, need).unwrap_or(scope.clone());
                 let key = (
                     operation.plane,
                     operation.name().to_ascii_lowercase(),

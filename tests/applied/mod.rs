@@ -4,6 +4,7 @@ mod bad_input;
 mod conformance;
 mod live;
 mod plans;
+mod recorded;
 mod templates;
 
 use std::collections::BTreeSet;

@@ -1,13 +1,12 @@
 //! The needs of real plans, against the calls that the real provider made for them on an emulator.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::support::account::{allow, deny, items, policy};
-use crate::support::shared::{files, shared};
+use crate::support::shared::{files, read_plan, shared};
 use crate::support::{Sandbox, repository};
 
 /// Each plan, and the phases of a recording that go with it.
@@ -45,17 +44,6 @@ struct Scores {
 fn texts<'a>(lists: impl IntoIterator<Item = &'a Value>) -> Actions {
     let all = lists.into_iter().flat_map(items);
     all.map(|it| it.as_str().unwrap().to_owned()).collect()
-}
-
-fn read_plan(folder: &Path, name: &str) -> String {
-    std::fs::read_to_string(folder.join(format!("{name}.json"))).unwrap_or_else(|_| {
-        let file = std::fs::File::open(folder.join(format!("{name}.json.gz"))).unwrap();
-        let mut text = String::new();
-        flate2::read::GzDecoder::new(file)
-            .read_to_string(&mut text)
-            .unwrap();
-        text
-    })
 }
 
 fn addresses(finding: &Value) -> impl Iterator<Item = &str> {

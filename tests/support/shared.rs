@@ -1,5 +1,6 @@
 //! The reference material beside the repository, which only conformance tests read.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use iamready::input::Source;
@@ -37,4 +38,16 @@ pub fn document(path: &Path) -> Value {
     Source::read(path).unwrap().documents().unwrap()[0]
         .root
         .to_json()
+}
+
+/// A recording's plan, which may be gzipped.
+pub fn read_plan(folder: &Path, name: &str) -> String {
+    std::fs::read_to_string(folder.join(format!("{name}.json"))).unwrap_or_else(|_| {
+        let file = std::fs::File::open(folder.join(format!("{name}.json.gz"))).unwrap();
+        let mut text = String::new();
+        flate2::read::GzDecoder::new(file)
+            .read_to_string(&mut text)
+            .unwrap();
+        text
+    })
 }

@@ -242,7 +242,7 @@ types:
         actions: [Microsoft.Network/virtualNetworks/read]
         scope: "/subscriptions/${subscription}/resourceGroups/${linked.vnet_subnet_id.resource_group_name}/providers/Microsoft.Network/virtualNetworks/${linked.vnet_subnet_id.virtual_network_name}"
         phases: [create]
-      - reason: Wait for the subnet's network to settle; the grant has to reach the whole network
+      - reason: Wait for the subnet's network to settle
         if_field: [values.vnet_subnet_id]
         unless_field: [linked.vnet_subnet_id.virtual_network_name]
         actions: [Microsoft.Network/virtualNetworks/read]
@@ -258,7 +258,7 @@ types:
         actions: [Microsoft.Network/virtualNetworks/read]
         scope: "/subscriptions/${subscription}/resourceGroups/${linked.pod_subnet_id.resource_group_name}/providers/Microsoft.Network/virtualNetworks/${linked.pod_subnet_id.virtual_network_name}"
         phases: [create]
-      - reason: Wait for the subnet's network to settle; the grant has to reach the whole network
+      - reason: Wait for the subnet's network to settle
         if_field: [values.pod_subnet_id]
         unless_field: [linked.pod_subnet_id.virtual_network_name]
         actions: [Microsoft.Network/virtualNetworks/read]

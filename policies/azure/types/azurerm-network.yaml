@@ -40,7 +40,7 @@ sets:
       actions: [Microsoft.Network/virtualNetworks/read]
       scope: "/subscriptions/${subscription}/resourceGroups/${linked.subnet_id.resource_group_name}/providers/Microsoft.Network/virtualNetworks/${linked.subnet_id.virtual_network_name}"
       phases: [create]
-    - reason: Wait for the subnet's network to settle; the grant has to reach the whole network
+    - reason: Wait for the subnet's network to settle
       if_field: [values.subnet_id]
       unless_field: [linked.subnet_id.virtual_network_name]
       actions: [Microsoft.Network/virtualNetworks/read]
