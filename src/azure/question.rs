@@ -72,7 +72,7 @@ impl NeededScope {
     /// A plan may name only a subnet, and the provider then reads the network around it.
     fn read_by(&self, operation: &Operation, need: &Need) -> Option<Self> {
         need.origin.as_ref()?.address.as_ref()?;
-        let kind = operation.name().strip_suffix("/read")?;
+        let kind = operation.name().strip_suffix("/read")?.rsplit('/').next()?;
         let parent = self.known()?.parent()?;
         parent.is_a(kind).then_some(Self::At(parent))
     }
