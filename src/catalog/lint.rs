@@ -128,6 +128,9 @@ fn mistakes(versions: &[Workload]) -> Vec<Error> {
     mistakes
 }
 
+/// The variables by which a cluster and its key vault are looked up, which no need has to name.
+const LOOKED_UP: [&str; 2] = ["cluster", "kms-vault-name"];
+
 /// What the workload's own file declares and no version uses. A shared set may hold more than one user of it needs.
 fn unused(versions: &[Workload]) -> Vec<Error> {
     let declared = || {
@@ -147,7 +150,7 @@ fn unused(versions: &[Workload]) -> Vec<Error> {
                 (
                     "variable",
                     name,
-                    variable.used || (discovers && name == "cluster"),
+                    variable.used || (discovers && LOOKED_UP.contains(&name.as_str())),
                     &variable.origin,
                 )
             });

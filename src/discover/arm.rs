@@ -5,7 +5,7 @@ use std::path::Path;
 use super::resource::Resource;
 use crate::azure::template::Template;
 use crate::input::Kind;
-use crate::model::{Bystander, Error, InputRecord, InputState, Result};
+use crate::model::{Bystander, Error, InputRecord, InputState, Result, text};
 
 /// One deployment of a template.
 pub struct ArmTemplate {
@@ -24,16 +24,26 @@ pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemp
             let all = templates.iter().enumerate();
             Vec::from_iter(all.filter(|(_, it)| fits(it)).map(|(place, _)| place))
         };
-        let takes = |it: &Resource| Template::takes(&it.document, &file.document);
+        let takes = |it: &Resource| Template::lacks(&it.document, &file.document).is_empty();
         let mut own = places(&|it| takes(it) && is_named_after(file, it));
         if own.is_empty() {
             own = places(&|it| takes(it) && (file.found_in.is_none() || is_beside(file, it)));
         }
         let origin = &file.document.origin;
         if own.is_empty() && file.found_in.is_none() {
+            let lacking = templates
+                .iter()
+                .map(|it| Template::lacks(&it.document, &file.document));
+            let cure = match lacking.min_by_key(Vec::len) {
+                Some(names) => format!(
+                    "remove {}, or pass its template with -f too",
+                    text::some_of(names)
+                ),
+                None => "pass its template with -f too".to_owned(),
+            };
             return Err(
                 Error::new("no template here has all of this file's parameters")
-                    .cure("pass its template with -f too, and check the parameters' names")
+                    .cure(cure)
                     .at(origin),
             );
         }

@@ -273,3 +273,36 @@ fn flags_beat_parameter_files_and_a_secrets_vault_is_used() {
         [vault]
     );
 }
+
+#[test]
+fn a_type_with_no_entry_may_need_to_join_the_subnet_that_it_names() {
+    let subnet = format!(
+        "{}/providers/Microsoft.Network/virtualNetworks/v/subnets/s",
+        super::group("hub")
+    );
+    let site = json!({ "type": "Microsoft.Sql/managedInstances", "apiVersion": "2023-01-01", "name": "db", "properties": { "subnetId": subnet } });
+    let own = [super::holds(super::OWNER, &super::group("rg"))];
+    let run = super::check(
+        &super::template(json!([site])),
+        &own,
+        "--var resource-group=rg",
+    );
+    assert_eq!(
+        run.gaps(),
+        ["deployer Microsoft.Network/virtualNetworks/subnets/join/action unknown may-be-needed"]
+    );
+}
+
+#[test]
+fn a_secure_part_of_a_defined_type_is_never_shown() {
+    let lock = json!({ "type": "Microsoft.Authorization/locks", "apiVersion": "2020-05-01", "name": "[parameters('o').word]" });
+    let mut file = super::template(json!([lock]));
+    file["definitions"] = json!({ "c": { "type": "object", "properties": { "word": { "type": "securestring" }, "next": { "$ref": "#/definitions/c" } } } });
+    file["parameters"] =
+        json!({ "o": { "$ref": "#/definitions/c", "defaultValue": { "word": "hunter2" } } });
+    let rows = [super::holds(super::CONTRIBUTOR, super::SUBSCRIPTION)];
+    for flags in ["", r#"--var o={"word":"hunter2"}"#] {
+        let run = super::check(&file, &rows, &format!("--var resource-group=rg {flags}"));
+        run.exits(1).never_says("hunter2");
+    }
+}

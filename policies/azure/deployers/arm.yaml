@@ -15,7 +15,9 @@ identities:
     about: Whoever deploys the template
     principal: self
 
-unseen: [what a deployment in complete mode or a deployment stack deletes]
+unseen:
+  - what a deployment in complete mode or a deployment stack deletes
+  - the rarer checks on linked resources, such as the approval of some private endpoints
 
 types:
   # The template itself is one, and so is each module. Built-in roles that can deploy have deployments/*.

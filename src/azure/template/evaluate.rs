@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 use super::expression::Expression;
 use super::frame::{Frame, Locals, Variable};
 use super::functions;
-use super::parameters::is_secure;
+use super::parameters::{holds_secret, is_secure};
 use super::values::{as_text, label_of, literal, open_part, written, written_entries};
 use crate::azure::open;
 use crate::input::{Node, Value};
@@ -342,7 +342,10 @@ impl Frame<'_> {
                 open::of_variable(spelled.map_or(name, |(own, _)| own)).into()
             }
         };
-        if !is_secure(declared) {
+        // A secret comes in at the top, and is hidden from there on.
+        let has_secret =
+            self.nesting == 0 && !value.is_null() && holds_secret(declared, self.template);
+        if !is_secure(declared) && !has_secret {
             return Ok(value);
         }
         let hidden = open::label(&format!("the secure parameter {name}"));

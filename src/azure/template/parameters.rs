@@ -1,6 +1,6 @@
 //! A template with the values that files and flags give it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value as Json;
 
@@ -31,11 +31,13 @@ pub struct Settings<'a> {
 }
 
 impl Template {
-    /// Whether it has every parameter that a file sets.
-    pub fn takes(template: &Document, parameter_file: &Document) -> bool {
+    /// The parameters that a file sets, and that it does not have.
+    pub fn lacks<'a>(template: &Document, parameter_file: &'a Document) -> Vec<&'a str> {
         let declared = written(&template.root, "parameters");
-        let mut set = written_entries(&parameter_file.root, "parameters").iter();
-        set.all(|(name, _)| declared.and_then(|all| written(all, name)).is_some())
+        let set = written_entries(&parameter_file.root, "parameters").iter();
+        let mut names = Vec::from_iter(set.map(|(name, _)| name.as_str()));
+        names.retain(|name| declared.and_then(|all| written(all, name)).is_none());
+        names
     }
 
     /// The id of what it is deployed to, and the variable that names that.
@@ -73,7 +75,7 @@ impl Template {
             if let Some(texts) = settings
                 .variables
                 .get(name)
-                .filter(|_| !is_secure(declared))
+                .filter(|_| !holds_secret(declared, &self.document.root))
             {
                 let value = serde_json::json!({ "value": typed(name, declared, texts)? });
                 given.insert(name.to_lowercase(), (value, self.document.origin.clone()));
@@ -103,6 +105,25 @@ fn type_of(declared: &Node) -> String {
 
 pub(super) fn is_secure(declared: &Node) -> bool {
     type_of(declared).starts_with("secure")
+}
+
+/// Whether it is secure, or its own type or one that the template defines has a secure part.
+pub(super) fn holds_secret(declared: &Node, template: &Node) -> bool {
+    let (mut waiting, mut seen) = (vec![declared], HashSet::new());
+    while let Some(node) = waiting.pop() {
+        if is_secure(node) {
+            return true;
+        }
+        let name = node.text_at("$ref").and_then(|it| it.split('/').nth(2));
+        let defined = |name| written(written(template, "definitions")?, name);
+        waiting.extend(name.filter(|it| seen.insert(*it)).and_then(defined));
+        let parts = node
+            .entries()
+            .iter()
+            .filter(|(key, _)| key != "defaultValue");
+        waiting.extend(parts.flat_map(|(_, part)| part.items()));
+    }
+    false
 }
 
 fn typed(name: &str, declared: &Node, texts: &[String]) -> Result<Json> {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use super::expansion::{Expansion, Resource};
 use super::frame::{Declared, Frame, Locals, Run};
 use super::ids::{self, DEPLOYMENT};
-use super::parameters::{LOCATION, Settings, Template, is_secure};
+use super::parameters::{LOCATION, Settings, Template, holds_secret, is_secure};
 use super::values::{as_text, at, label_of, text_at, written, written_entries};
 use crate::azure::open;
 use crate::input::{Node, Value};
@@ -51,7 +51,7 @@ pub fn expand(template: &Template, settings: &Settings<'_>) -> Result<Expansion>
     let (scope, place_variable) = template.scope(settings);
     let parameters = written_entries(root, "parameters");
     let names = parameters.iter().map(|(name, _)| name.as_str());
-    let secure = parameters.iter().filter(|(_, it)| is_secure(it));
+    let secure = parameters.iter().filter(|(_, it)| holds_secret(it, root));
     let name = open::label("the name of the deployment");
     let itself = Resource {
         origin: origin.clone(),

@@ -13,7 +13,11 @@ use super::resolve::{self, Overlay};
 use super::{Catalog, KindRules, RequestRule, Rule, Template, Tool};
 use crate::aws::table::{self, Call, Operation};
 use crate::azure::rbac::{self, Plane};
+use crate::azure::template::ids::DEPLOYMENT;
 use crate::model::{Phase, Result};
+
+/// The key under `types` of what holds for every ARM type.
+const ANY_ARM_TYPE: &str = "*/*";
 
 /// The rules for a type, and what they read of a resource.
 pub struct ResourceType {
@@ -61,6 +65,18 @@ impl Catalog {
         let mut overlay = Overlay::default();
         for loaded in files {
             overlay.add(resolve::overlay(&|set| self.set(set), &loaded, kind)?);
+        }
+        // A deployment's body is its template's, and links to nothing itself.
+        if operations::is_arm_type(kind) && !kind.eq_ignore_ascii_case(DEPLOYMENT) {
+            for loaded in self.files_with_type(ANY_ARM_TYPE)? {
+                let mut general = resolve::overlay(&|set| self.set(set), &loaded, ANY_ARM_TYPE)?;
+                let is_named =
+                    |action: &String| overlay.rules.iter().any(|it| it.actions.contains(action));
+                general
+                    .rules
+                    .retain(|rule| !rule.actions.iter().any(is_named));
+                overlay.add(general);
+            }
         }
         let calls = calls.unwrap_or_default();
         // The handlers' table does not say which calls carry tags, and AWS's says which can.

@@ -80,7 +80,25 @@ pub fn attributes(kind: &str, id: &str, body: &Json, wanted: &Wanted) -> Attribu
             .own
             .insert(SUBNET_LINKS, to_node(&links.collect()));
     }
+    let mut links = Node::of_entries(0, []);
+    add_links(at(body, "properties"), id, &mut links);
+    attributes.own.insert("links", links);
     attributes
+}
+
+/// The ids of other resources, by the last name of their type in lower case.
+fn add_links(value: &Json, own: &str, links: &mut Node) {
+    match value {
+        Json::Array(items) => items.iter().for_each(|it| add_links(it, own, links)),
+        Json::Object(all) => all.values().for_each(|it| add_links(it, own, links)),
+        Json::String(id)
+            if id.starts_with("/subscriptions/") && !id.starts_with(&format!("{own}/")) =>
+        {
+            let kind = id.rsplit('/').nth(1).unwrap_or_default().to_lowercase();
+            links.set([&*kind, "-"], Node::of_text(0, id));
+        }
+        _ => {}
+    }
 }
 
 /// What a role assignment's request carries.
