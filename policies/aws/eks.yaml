@@ -33,7 +33,10 @@ variables:
   auto-mode-boundary: { about: The ARN of the permissions boundary of the new role for Auto Mode's nodes }
   outpost: { about: The id or ARN of the Outpost }
   secrets-key: { about: The id or ARN of the key that encrypts Secrets }
+  image-repository: { about: The ARN of an ECR repository of another account that nodes pull from }
 features:
+  encrypted-nodes: { about: The nodes' disks are encrypted with a KMS key of your own }
+  shared-images: { about: Nodes pull images from another account's ECR }
   eksctl: { about: "eksctl does the work, through CloudFormation", default: true }
   planned: { about: "A Terraform plan makes it and names its roles, so the plan's deployer stands for the caller" }
   existing-cluster: { about: The plan only adds nodes to a cluster that is made elsewhere }
@@ -97,6 +100,7 @@ documents:
       cluster: { from: metadata.name }
       region: { from: metadata.region }
       secrets-key: { from: secretsEncryption.keyARN }
+      node-key: { from: &node-keys [nodeGroups.volumeKmsKeyID, managedNodeGroups.volumeKmsKeyID] }
       cluster-boundary: { from: iam.serviceRolePermissionsBoundary }
       node-boundary: { from: [nodeGroups.iam.instanceRolePermissionsBoundary, managedNodeGroups.iam.instanceRolePermissionsBoundary] }
       existing-auto-mode-role: { from: autoModeConfig.nodeRoleARN }
@@ -195,6 +199,7 @@ documents:
         - if_field: [addons.tags.*, addons.podIdentityAssociations.tags.*, fargateProfiles.tags.*]
         - if_field: [iam.podIdentityAssociations.tags.*, identityProviders.tags.*]
       secrets-encryption: [{ if_field: [secretsEncryption.keyARN] }]
+      encrypted-nodes: [{ if_field: *node-keys }]
       log-retention:
         - if_field: [cloudWatch.clusterLogging.logRetentionInDays]
           unless_field: [cloudWatch.clusterLogging.logRetentionInDays=0]
@@ -254,6 +259,7 @@ documents:
       cluster: { from: name }
       region: { from: region }
       secrets-key: { from: encryption_config.provider.key_arn }
+      node-key: { from: related.parts.related.volume_keys }
       auto-mode-role:
         - { from: compute_config.node_role_arn, match: &role-name ".*:role/(.*)", as: "${1}" }
         - { each: related.parts, if_field: [type=EC2], from: principal_arn, match: *role-name, as: "${1}" }
@@ -272,6 +278,7 @@ documents:
       outpost: [{ if_field: [outpost_config] }]
       ipv6: [{ if_field: [kubernetes_network_config.ip_family=ipv6] }]
       secrets-encryption: [{ if_field: [encryption_config] }]
+      encrypted-nodes: [{ if_field: [related.parts.related.volume_keys] }]
       auto-mode: [{ if_field: [compute_config.node_role_arn] }, *auto-entry]
       auto-mode-cluster: [{ if_field: [compute_config.enabled=true] }]
       managed-nodes: [{ if_field: [related.parts.resource_type=aws_eks_node_group] }]
@@ -1005,6 +1012,13 @@ identities:
         resources: [*cluster]
         source: node-role
       - { use: vpc-cni, when: [cni-on-nodes] }
+      - { use: scaling-volume-key, when: [encrypted-nodes] }
+      - reason: Pull images from another account's ECR
+        when: [shared-images]
+        actions: [ecr:BatchGetImage, ecr:GetDownloadUrlForLayer]
+        resources: ["arn:${partition}:ecr:${region}:*:repository/${image-repository}"]
+        source: node-role
+        inferred: true
 
   cni:
     about: The VPC CNI's own role

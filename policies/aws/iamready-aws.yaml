@@ -10,10 +10,11 @@ variables:
 features:
   simulate: { about: Ask AWS's policy simulator, default: true }
   read-policies: { about: Read the principals' policies, default: true }
+  read-resource-policies: { about: "Read the policies of the keys, buckets, repositories, secrets and queues that needs name", default: true }
   read-clusters: { about: "Read an EKS cluster, for --var cluster=NAME" }
   organization: { about: "Check other accounts, with --accounts" }
   read-scps:
-    about: Read service control policies, which only the management account and delegated administrators can
+    about: Read service and resource control policies, which only the management account and delegated administrators can
 identities:
   caller:
     about: Whoever runs iamready
@@ -47,6 +48,23 @@ identities:
       - reason: See whether a role can be assumed the way that its workload runs
         when: [read-policies]
         actions: [iam:GetOpenIDConnectProvider, iam:ListInstanceProfilesForRole]
+      - reason: Read the policy of a resource that a need names
+        when: [read-resource-policies]
+        actions:
+          - ecr:GetRepositoryPolicy
+          - kms:DescribeKey
+          - kms:GetKeyPolicy
+          - kms:ListGrants
+          - s3:GetBucketPolicy
+          - secretsmanager:GetResourcePolicy
+          - sqs:GetQueueAttributes
+          - sqs:GetQueueUrl
+        resources:
+          - arn:${partition}:ecr:*:*:repository/*
+          - arn:${partition}:kms:*:*:key/*
+          - arn:${partition}:s3:::*
+          - arn:${partition}:secretsmanager:*:*:secret:*
+          - arn:${partition}:sqs:*:*:*
       - reason: Read a cluster's issuer, Pod Identity associations and access entries
         when: [read-clusters]
         actions:
@@ -68,7 +86,7 @@ identities:
       - reason: Find out whether service control policies apply
         when: [read-policies]
         actions: [organizations:DescribeOrganization]
-      - reason: Read service control policies
+      - reason: Read service and resource control policies
         when_any: [read-scps, organization]
         actions: [organizations:DescribePolicy, organizations:ListParents, organizations:ListPoliciesForTarget]
         resources:
@@ -77,3 +95,5 @@ identities:
           - arn:${partition}:organizations::*:root/o-*/r-*
           - arn:${partition}:organizations::*:policy/o-*/service_control_policy/p-*
           - arn:${partition}:organizations::aws:policy/service_control_policy/p-*
+          - arn:${partition}:organizations::*:policy/o-*/resource_control_policy/p-*
+          - arn:${partition}:organizations::aws:policy/resource_control_policy/p-*

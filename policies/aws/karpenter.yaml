@@ -304,6 +304,13 @@ identities:
         actions: [sqs:DeleteMessage, sqs:GetQueueUrl, sqs:ReceiveMessage]
         resources: ["arn:${partition}:sqs:${region}:${account}:${queue|${cluster}}"]
         phases: [run]
+      - reason: Let EventBridge put interruptions on the queue
+        when: [interruption-queue]
+        by: events.amazonaws.com
+        actions: [sqs:SendMessage]
+        resources: ["arn:${partition}:sqs:${region}:${account}:${queue|${cluster}}"]
+        context: { aws:SourceAccount: "${account}" }
+        phases: [run]
       - reason: Keep new nodes out of a zone that traffic has left
         when: [zonal-shift]
         actions: [arc-zonal-shift:GetManagedResource]

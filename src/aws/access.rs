@@ -43,6 +43,10 @@ pub struct Organization {
     pub scps: Fact<Vec<ScpLevel>>,
     /// A further level to try out. It does not make the real ones known.
     pub proposed: Option<ScpLevel>,
+    /// The resource control policies of all levels above the account.
+    pub rcps: Fact<Vec<Attached>>,
+    /// Those that the user gives. They bind every resource, whoever owns it.
+    pub proposed_rcps: Vec<Attached>,
 }
 
 /// The SCPs on the root, a unit or the account. Every level must allow a request.
@@ -79,12 +83,21 @@ impl Attached {
 
     /// A document that AWS holds: JSON, or JSON percent-encoded as on the wire.
     pub fn stored(name: impl Into<String>, json: &str) -> Self {
+        Self::stored_as(name, json, Dialect::Stored)
+    }
+
+    /// The same for a resource's policy, or an RCP.
+    pub fn stored_on_resource(name: impl Into<String>, json: &str) -> Self {
+        Self::stored_as(name, json, Dialect::StoredResource)
+    }
+
+    pub fn stored_as(name: impl Into<String>, json: &str, dialect: Dialect) -> Self {
         let name = name.into();
         let documents = Source::new(&name, decoded(json)).documents();
         let parsed = documents.and_then(|documents| {
             documents
                 .first()
-                .map(|document| Policy::parse(document, Dialect::Stored))
+                .map(|document| Policy::parse(document, dialect))
                 .transpose()
         });
         match parsed {
@@ -173,6 +186,8 @@ impl Organization {
             id,
             scps,
             proposed: None,
+            rcps: Fact::NOT_COVERED,
+            proposed_rcps: Vec::new(),
         }
     }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::access::{Attached, Caller, Organization, Principal};
 use super::arn::{Home, PrincipalName};
 use super::eks::{Association, Cluster};
+use super::resources::ResourcePolicies;
 use super::simulation::Answers;
 use crate::model::Fact;
 
@@ -26,6 +27,7 @@ pub struct Account {
     pub providers: BTreeMap<String, Fact<Vec<String>>>,
     /// The boundaries that roles will be created with, by ARN.
     pub boundaries: BTreeMap<String, Attached>,
+    pub resources: ResourcePolicies,
 }
 
 /// A principal that was looked for.
@@ -59,6 +61,7 @@ impl Account {
             associations: Vec::new(),
             providers: BTreeMap::new(),
             boundaries: BTreeMap::new(),
+            resources: ResourcePolicies::default(),
         }
     }
 

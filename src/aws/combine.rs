@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::judge::{Local, Sight};
+use super::judge::{Local, Sight, Whole};
 use super::keys::{MissingContext, RequestKeys};
 use super::policy::{KeyState, Keys};
 use super::question::Question;
@@ -27,6 +27,44 @@ pub struct Ruling {
     pub judgement: Judgement,
     /// An Allow in the identity's own policies is part of the cure.
     pub lacks_allow: bool,
+}
+
+impl Ruling {
+    /// Takes in the layers that the simulator never saw, so that they make no disagreement. `own` is the local verdict
+    /// without them, where the identity's policies were all read.
+    #[must_use]
+    pub fn with_whole(
+        self,
+        whole: Whole,
+        own: Option<Verdict>,
+        is_refused_by_organization: bool,
+    ) -> Self {
+        let so_far = self.judgement.verdict();
+        let is_made_up_for =
+            whole.is_granted_by_resource && self.judgement.cause() == Some(Cause::NoAllow);
+        let judgement = match whole.judgement.verdict() {
+            Verdict::Denied => whole.judgement,
+            _ if is_refused_by_organization
+                && so_far == Verdict::Denied
+                && self.judgement.cause() != Some(Cause::Scp) =>
+            {
+                Judgement::unknown(Cause::Scp, Reason::Simulator(SimulatorReason::Scp))
+            }
+            _ if is_refused_by_organization => self.judgement,
+            Verdict::Allowed if so_far == Verdict::Allowed => match own {
+                Some(_) => whole.judgement,
+                None => self.judgement,
+            },
+            _ if so_far == Verdict::Allowed || own == Some(so_far) || is_made_up_for => {
+                whole.judgement
+            }
+            _ => self.judgement,
+        };
+        Self {
+            judgement,
+            lacks_allow: self.lacks_allow && whole.wants_allow,
+        }
+    }
 }
 
 impl Opinions<'_> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::access::{Attached, Organization, Principal};
+use super::beyond::Beyond;
 use super::keys::RequestKeys;
 use super::policy::{
     Block, Cited, Effect, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Rules,
@@ -13,7 +14,7 @@ use super::shape::{Sample, Shape};
 use crate::model::reason::{
     Blocker, Blocking, PartialDeny, PolicyLayer, PolicyReason, Setting, StatementRef,
 };
-use crate::model::{Cause, ContextValue, Decider, Judgement, Reason, Truth, Verdict};
+use crate::model::{Cause, ContextValue, Decider, Judgement, Reason, Truth, Verdict, text};
 
 /// How many parts of a pattern are tried in search of one that gets another answer.
 const MAX_PARTS: usize = 128;
@@ -23,6 +24,15 @@ pub struct Local {
     pub sight: Sight,
     /// An Allow in the identity's own policies is missing, or is not certain to apply.
     pub lacks_allow: bool,
+}
+
+/// The opinion of all layers, with any unread policy of the identity's taken to allow everything.
+pub struct Whole {
+    pub judgement: Judgement,
+    /// An Allow in the identity's own policies is part of the cure.
+    pub wants_allow: bool,
+    /// The resource lets it in by itself.
+    pub is_granted_by_resource: bool,
 }
 
 pub enum Sight {
@@ -66,17 +76,57 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Against every layer.
+    pub fn judge_whole(
+        &self,
+        question: &Question,
+        keys: &RequestKeys<'_>,
+        beyond: &Beyond<'_>,
+    ) -> Whole {
+        let case = Case {
+            judge: self,
+            question,
+            keys,
+            beyond: Some(beyond),
+            rules: beyond
+                .after(&self.layers)
+                .rules_between(&question.action.name, beyond.parties()),
+        };
+        let decision = case.rules.decide(&question.witness, keys);
+        let is_futile = |block: &Block<'_>| match (block.layer, &block.obstacle) {
+            (Layer::Rcp | Layer::Resource, Obstacle::Deny(_)) => true,
+            (layer, _) => layer == Layer::Resource && !beyond.is_foreign,
+        };
+        let is_futile =
+            matches!(&decision, Evaluation::Denied(blocks) if blocks.iter().any(is_futile));
+        let is_granted_by_resource =
+            case.rules.granted_by_resource(&question.witness, keys) == Truth::True;
+        let mut judgement = case.judgement(decision);
+        if judgement.verdict() == Verdict::Allowed && judgement.needs_permission() {
+            judgement = beyond.unread().unwrap_or(judgement);
+        }
+        Whole {
+            judgement,
+            wants_allow: !is_futile && !is_granted_by_resource,
+            is_granted_by_resource,
+        }
+    }
+
+    /// Against the layers that the simulator sees too.
     pub fn judge(&self, question: &Question, keys: &RequestKeys<'_>) -> Local {
         let case = Case {
+            beyond: None,
             judge: self,
             question,
             keys,
             rules: self.layers.rules_for(&question.action.name),
         };
-        let lacks_allow = [Sample::First, Sample::Second]
-            .into_iter()
-            .any(|sample| case.rules.granted(&question.shape.sample(sample), keys) != Truth::True);
         let decision = case.rules.decide(&question.witness, keys);
+        let is_reserved = matches!(&decision, Evaluation::Denied(blocks) if blocks.iter().any(|block| matches!(block.obstacle, Obstacle::Reserved)));
+        let lacks_allow = !is_reserved
+            && [Sample::First, Sample::Second].into_iter().any(|sample| {
+                case.rules.granted(&question.shape.sample(sample), keys) != Truth::True
+            });
         let needs_permission = !matches!(decision, Evaluation::Allowed(None));
         let judgement = case.judgement(decision);
         match self.principal.unread() {
@@ -101,6 +151,7 @@ struct Case<'a> {
     judge: &'a Judge<'a>,
     question: &'a Question,
     keys: &'a RequestKeys<'a>,
+    beyond: Option<&'a Beyond<'a>>,
     rules: Rules<'a>,
 }
 
@@ -172,12 +223,27 @@ impl<'a> Case<'a> {
             Some((cause, by)) => {
                 Judgement::denied(cause, Reason::Policy(PolicyReason::Blocked(blockers)))
                     .decided_by(by)
+                    .and(self.unique_id(blocks))
             }
             None => Judgement::denied(
                 Cause::Condition,
                 Reason::Policy(PolicyReason::EveryValueFails),
             ),
         }
+    }
+
+    /// Why a resource's policy that was meant to allow it may not.
+    fn unique_id(&self, blocks: &[Block<'_>]) -> Option<Reason> {
+        let policy = self.beyond?.policy.present()?.document.as_ref().ok()?;
+        blocks
+            .iter()
+            .find(|block| matches!(block.obstacle, Obstacle::NoAllow))?;
+        let action = self.question.action.name.to_lowercase();
+        let mut meant = policy.statements.iter().filter(|it| {
+            it.effect == Effect::Allow && !it.is_concealed && it.actions.cover(&action)
+        });
+        let id = meant.find_map(|it| it.principals.as_ref()?.unique_id())?;
+        Some(Reason::Policy(PolicyReason::NamesUniqueId(id.to_owned())))
     }
 
     fn blocker(&self, block: &Block<'_>) -> Blocker {
@@ -189,13 +255,32 @@ impl<'a> Case<'a> {
         let (layer, within) = match block.layer {
             Layer::Scp(depth) => (
                 PolicyLayer::Scp,
-                organization.levels().nth(depth).map(|level| &level.target),
+                organization
+                    .levels()
+                    .nth(depth)
+                    .map(|level| level.target.clone()),
             ),
             Layer::Boundary => (
                 PolicyLayer::Boundary,
-                principal.boundary.present().map(|boundary| &boundary.name),
+                principal
+                    .boundary
+                    .present()
+                    .map(|boundary| boundary.name.clone()),
             ),
             Layer::Identity => (PolicyLayer::Identity, None),
+            Layer::Session => (
+                PolicyLayer::Session,
+                self.beyond
+                    .map(|it| text::join(it.session.iter().map(|policy| &policy.name), " or ")),
+            ),
+            Layer::Rcp => (PolicyLayer::Rcp, None),
+            Layer::Resource | Layer::Grant => {
+                let holder = self.beyond.and_then(|it| it.holder.as_ref());
+                (
+                    PolicyLayer::Resource,
+                    holder.map(|it| format!("the policy of {}", it.label())),
+                )
+            }
         };
         let how = match &block.obstacle {
             Obstacle::Deny(by) => Blocking::Deny(statement(*by)),
@@ -205,9 +290,7 @@ impl<'a> Case<'a> {
                 key: failed.spelled_key.clone(),
             },
             Obstacle::Reserved => Blocking::Reserved,
-            Obstacle::NoAllow => Blocking::NoAllow {
-                within: within.cloned(),
-            },
+            Obstacle::NoAllow => Blocking::NoAllow { within },
         };
         Blocker { layer, how }
     }
@@ -232,6 +315,12 @@ impl<'a> Case<'a> {
             };
             return Judgement::unknown(Cause::Unsupported, Reason::Policy(reason))
                 .decided_by(decider(by));
+        }
+        if let Some(by) = undecided.first().filter(|_| keys.is_empty())
+            && by.statement.principals.is_some()
+        {
+            let reason = Reason::Policy(PolicyReason::MayBeNamed(statement(*by)));
+            return Judgement::unknown(Cause::ResourcePolicy, reason).decided_by(decider(*by));
         }
         let settings = keys.iter().flat_map(|key| {
             match self
@@ -339,6 +428,9 @@ fn cause_of(blocker: &Blocker) -> Cause {
     match (blocker.layer, &blocker.how) {
         (PolicyLayer::Scp, _) => Cause::Scp,
         (PolicyLayer::Boundary, _) => Cause::Boundary,
+        (PolicyLayer::Session, _) => Cause::SessionPolicy,
+        (PolicyLayer::Rcp, _) => Cause::Rcp,
+        (PolicyLayer::Resource, _) => Cause::ResourcePolicy,
         (PolicyLayer::Identity, Blocking::Deny(_)) => Cause::ExplicitDeny,
         (PolicyLayer::Identity, Blocking::FailedTest { .. }) => Cause::Condition,
         (PolicyLayer::Identity, Blocking::NoAllow { .. } | Blocking::Reserved) => Cause::NoAllow,
@@ -351,10 +443,14 @@ fn decider_of(blocker: &Blocker) -> Decider {
             policy: Some(by.policy.clone()),
             statement: Some(by.label.clone()),
         },
-        Blocking::NoAllow { within } if blocker.layer == PolicyLayer::Boundary => Decider {
-            policy: within.clone(),
-            statement: None,
-        },
+        Blocking::NoAllow { within }
+            if matches!(blocker.layer, PolicyLayer::Boundary | PolicyLayer::Session) =>
+        {
+            Decider {
+                policy: within.clone(),
+                statement: None,
+            }
+        }
         Blocking::NoAllow { .. } | Blocking::Reserved => Decider::default(),
     }
 }

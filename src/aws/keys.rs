@@ -156,6 +156,30 @@ impl Circumstances {
         self
     }
 
+    /// For the calls that a service makes under its own name.
+    #[must_use]
+    pub fn of_service(mut self, service: &str, organization: &Organization) -> Self {
+        let keys = &mut self.knowable;
+        keys.set_text("aws:PrincipalIsAWSService", "true");
+        keys.set_text("aws:PrincipalServiceName", service);
+        for key in [
+            "aws:PrincipalAccount",
+            "aws:PrincipalArn",
+            "aws:PrincipalOrgID",
+            "aws:SourceIp",
+            "aws:SourceVpc",
+            "aws:SourceVpce",
+        ] {
+            keys.set(key, ContextValue::Absent);
+        }
+        if let Some(id) = organization.id.present() {
+            keys.set_text("aws:SourceOrgID", id);
+            self.organization = Some(ContextValue::One(id.clone()));
+        }
+        self.tags_known = true;
+        self
+    }
+
     /// Adds the keys of one question, and of each request that it stands for.
     pub fn each_request<'a>(
         &'a self,
@@ -310,6 +334,13 @@ impl RequestKeys<'_> {
 
 impl Keys for RequestKeys<'_> {
     fn get(&self, key: &str) -> KeyState<'_> {
+        // KMS's own name for the principal's account, which its console writes into key policies.
+        if key == "kms:calleraccount" && !self.sources().any(|map| map.0.contains_key(key)) {
+            return match self.get("aws:principalaccount") {
+                KeyState::Absent => KeyState::Unknown,
+                state => state,
+            };
+        }
         if self
             .question
             .kind

@@ -29,6 +29,8 @@ pub struct Question {
     pub phases: Phases,
     /// Where the needs that ask this come from, besides `need`.
     pub other_origins: BTreeSet<Origin>,
+    /// The ARN of the alias by which a key is asked about.
+    pub alias: Option<String>,
     pub(super) shape: Shape,
 }
 
@@ -69,12 +71,15 @@ pub struct Questions {
     pub unknown_actions: BTreeMap<String, Arc<Need>>,
     /// Actions of a vendor's policy that take none of the resources that it pairs them with.
     pub misfits: Vec<(&'static Action, Arc<Need>)>,
+    /// Those that only the resource's own policy decides, which no grant and no simulation covers.
+    pub of_resources: Vec<Question>,
 }
 
 impl Questions {
     pub fn new(needs: Vec<Need>, place: &Place) -> Self {
         let (mut asked, mut unknown_actions) = (Vec::new(), BTreeMap::new());
         let (mut to_complete, mut misfits) = (Vec::new(), BTreeMap::new());
+        let mut of_resources = Vec::new();
         for need in needs.into_iter().map(Arc::new) {
             let place = Place {
                 region: need.region.clone().or_else(|| place.region.clone()),
@@ -93,6 +98,10 @@ impl Questions {
                     place: place.clone(),
                 };
                 let listed = asker.as_listed();
+                if need.by.is_some() {
+                    of_resources.extend(listed);
+                    continue;
+                }
                 if listed.is_empty() && need.verbatim {
                     misfits
                         .entry((&action.name, need.resources.clone()))
@@ -121,6 +130,7 @@ impl Questions {
         }
         Self {
             asked: merged(asked),
+            of_resources: merged(of_resources),
             unknown_actions,
             misfits: misfits.into_values().collect(),
         }
@@ -141,13 +151,15 @@ pub fn takes(action: &Action, pattern: &str) -> bool {
 }
 
 fn merged(mut asked: Vec<Question>) -> Vec<Question> {
-    fn key(question: &Question) -> (&str, &str, &NeedContext, Option<&str>, &[Request]) {
+    fn key(question: &Question) -> impl Ord {
         (
             &question.action.name,
             &question.resource.text,
             &question.context,
             question.region.as_deref(),
             &question.requests,
+            &question.alias,
+            &question.need.by,
         )
     }
     // The most certain of the needs that ask the same speaks for them.
@@ -195,6 +207,9 @@ impl Asker {
     }
 
     fn on_pattern(&self, pattern: &Pattern) -> Vec<Question> {
+        if let Some(questions) = self.through_alias(pattern) {
+            return questions;
+        }
         let names_no_resource =
             !self.need.verbatim && pattern.unset.is_empty() && !self.has_required_type();
         if pattern.text == "*" && (self.action.types.is_empty() || names_no_resource) {
@@ -204,6 +219,24 @@ impl Asker {
         } else {
             self.on_types(pattern)
         }
+    }
+
+    /// A call that names a key by an alias is authorized on the key. A vendor's policy that does so is just mistaken.
+    fn through_alias(&self, pattern: &Pattern) -> Option<Vec<Question>> {
+        let is_a_call =
+            self.need.by.is_some() || (self.need.verbatim && self.need.origin.is_none());
+        let (start, name) = pattern.text.split_once(":alias/").filter(|_| is_a_call)?;
+        if self.action.service() != "kms"
+            || name.contains(['*', '?'])
+            || takes(self.action, &pattern.text)
+        {
+            return None;
+        }
+        let mut questions = self.on_types(&format!("{start}:key/*").as_str().into());
+        for question in &mut questions {
+            question.alias = Some(pattern.text.clone());
+        }
+        Some(questions)
     }
 
     /// A pattern that fits several types means the required ones among them, or failing those, all.
@@ -303,6 +336,7 @@ impl Asker {
                 .or(region),
             phases: self.need.phases.clone(),
             other_origins: BTreeSet::new(),
+            alias: None,
             shape,
         }
     }

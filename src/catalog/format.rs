@@ -188,6 +188,8 @@ pub struct Entry {
     /// Condition keys that the request carries.
     #[serde(default)]
     pub context: IndexMap<String, Spanned<ContextValue>>,
+    /// On AWS, who makes the call: a service principal, the ARN of a service-linked role, or self. Only the resource's own policy is then judged.
+    pub by: Option<Spanned<String>>,
     pub granted_by: Option<GrantedBy>,
     /// On Azure: when the lack of it shows.
     pub bites: Option<Bite>,

@@ -12,8 +12,8 @@ use crate::azure::open;
 use crate::input::placeholder;
 use crate::model::reason::Unchecked;
 use crate::model::{
-    Certainty, ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern, Phases,
-    Request, Result, Truth,
+    Actor, Certainty, ConfigUnseen, ContextValue, Error, Need, NeedContext, Origin, Pattern,
+    Phases, Request, Result, Truth,
 };
 
 /// A default may name other variables, so defaults can form a circle.
@@ -351,6 +351,13 @@ impl Values<'_> {
             data_actions: rule.data_actions.clone(),
             resources: self.fill_all(&rule.resources)?,
             context: self.context(rule)?,
+            by: self
+                .fill_all(rule.by.as_slice())?
+                .pop()
+                .map(|by| match by.text.as_str() {
+                    "self" => Actor::Itself,
+                    _ => Actor::Service(by.text),
+                }),
             requests: Vec::new(),
             region: self.object.and_then(|object| object.region.clone()),
             phases,

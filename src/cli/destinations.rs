@@ -58,6 +58,7 @@ impl Destinations {
                 .chain(&spec.against)
                 .chain(&spec.boundary)
                 .chain(&spec.scps)
+                .chain(spec.layer_files())
         });
         let projects =
             specs().filter_map(|spec| Some(PathBuf::from(&*spec.project.as_ref()?.origin.file)));

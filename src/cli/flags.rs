@@ -75,6 +75,15 @@ pub struct AccessFlags {
     /// Offline: add a service control policy; together the files form one level
     #[arg(long = "scp", value_name = "FILE")]
     scps: Vec<PathBuf>,
+    /// The policy of a key, bucket, queue or other resource; a bucket's covers its objects
+    #[arg(long = "resource-policy", value_name = "ARN=FILE", value_parser = resource_policy)]
+    resource_policies: Vec<(String, PathBuf)>,
+    /// Add a resource control policy
+    #[arg(long = "rcp", value_name = "FILE")]
+    rcps: Vec<PathBuf>,
+    /// Limit the main identity's session with this policy; several add up
+    #[arg(long = "session-policy", value_name = "FILE")]
+    session_policies: Vec<PathBuf>,
     /// Who to check: an ARN, a name, an Azure object id, a Terraform address, or self. Bare, it binds --identity, else each workload's main identity
     #[arg(long = "principal", value_name = "[[WORKLOAD/]IDENTITY=]WHO")]
     principals: Vec<String>,
@@ -135,6 +144,9 @@ pub fn spec(needs: NeedFlags, access: AccessFlags) -> Result<CheckSpec> {
         against: access.against,
         boundary: access.boundary,
         scps: access.scps,
+        resource_policies: access.resource_policies,
+        rcps: access.rcps,
+        session_policies: access.session_policies,
         principals: access
             .principals
             .iter()
@@ -195,6 +207,14 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     parsed
         .filter(|duration| !duration.is_zero() && *duration <= LONGEST_DURATION)
         .ok_or_else(|| "write it like 90s or 5m, above zero and at most 24h".to_owned())
+}
+
+/// The name of a role or a secret may hold `=`, so the last one counts.
+fn resource_policy(text: &str) -> Result<(String, PathBuf), String> {
+    text.rsplit_once('=')
+        .filter(|(arn, file)| arn.starts_with("arn:") && !file.is_empty())
+        .map(|(arn, file)| (arn.to_owned(), file.into()))
+        .ok_or_else(|| "write the resource's ARN, then = and the file".to_owned())
 }
 
 pub fn concurrency(text: &str) -> Result<usize, String> {

@@ -26,6 +26,9 @@ pub struct Evidence {
     pub scps: Vec<Document>,
     /// Those that lie among the grants, as `aws organizations describe-policy` prints them.
     pub saved_scps: Vec<Document>,
+    /// Resource policies and RCPs that lie among the grants, the first with the ARN that each names.
+    pub resource_policies: Vec<(String, Document)>,
+    pub saved_rcps: Vec<Document>,
     pub azure: Access,
     pub plans: Vec<Plan>,
     pub templates: Vec<StackTemplate>,

@@ -57,6 +57,7 @@ fn prepare(targets: &[Target], evidence: Evidence) -> (Clouds, Roster) {
     let roster = Roster::new(named(targets, Some(&evidence)).unwrap(), Choices::default());
     let evidence = Arc::new(evidence);
     let aws = Aws {
+        given: Arc::default(),
         planned: None,
         source: AccessSource::Files(evidence.clone()),
         parameters: Arc::default(),

@@ -29,6 +29,13 @@ pub enum Kind {
 
 /// The keys under which the AWS CLI wraps a policy document.
 const POLICY_KEYS: [&str; 4] = ["Statement", "PolicyVersion", "PolicyDocument", "Document"];
+/// Those under which it prints a resource's policy, as text.
+const RESOURCE_POLICY_KEYS: [&str; 4] = [
+    "Policy",
+    "policyText",
+    "ResourcePolicy",
+    "Attributes.Policy",
+];
 const TKG_KEYS: [&str; 4] = [
     "INFRASTRUCTURE_PROVIDER",
     "CLUSTER_PLAN",
@@ -78,6 +85,10 @@ impl Kind {
             }
             _ if POLICY_KEYS.into_iter().any(has)
                 || root.at("Policy.Content").is_some()
+                || RESOURCE_POLICY_KEYS.into_iter().any(|key| {
+                    root.text_at(key)
+                        .is_some_and(|text| text.contains("\"Statement\""))
+                })
                 || root
                     .text_at("Version")
                     .is_some_and(|version| version == "2012-10-17") =>

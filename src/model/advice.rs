@@ -27,6 +27,12 @@ pub enum Advice {
         layer: PolicyLayer,
         policy: Option<String>,
     },
+    /// The resource's own policy has to let somebody in. `owner` is its account, where that is known.
+    AddToResourcePolicy {
+        resource: String,
+        owner: Option<String>,
+        statement: serde_json::Value,
+    },
     /// iamready's own credentials were refused a read.
     AllowReading(Cloud),
     /// What a workload's file says to do once its gaps are closed.

@@ -22,9 +22,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     Scp,
+    Rcp,
     ExplicitDeny,
     Boundary,
     SessionPolicy,
+    ResourcePolicy,
     DenyAssignment,
     Lock,
     ProviderNotRegistered,

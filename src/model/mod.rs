@@ -29,7 +29,7 @@ pub use input::{Bystander, InputRecord, InputState, StateName};
 pub use names::{
     DeploymentName, IdentityName, PrincipalArg, SubjectId, SubjectName, split_identity,
 };
-pub use need::{Bite, Certainty, Cloud, Need, Pattern, Phase, Phases};
+pub use need::{Actor, Bite, Certainty, Cloud, Need, Pattern, Phase, Phases};
 pub use origin::{Origin, is_same_file, without_dots};
 pub use reason::Reason;
 pub use remarks::{Assumption, IdleFlag, Unseen, Warning};

@@ -92,6 +92,15 @@ pub enum Bite {
     AtCreation,
 }
 
+/// Who makes a call that no grant to the identity has a part in.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Actor {
+    /// The identity itself, whose own policies are another need's concern.
+    Itself,
+    /// A service principal, or the ARN of a service-linked role.
+    Service(String),
+}
+
 /// Actions that an identity will call, on what, and why.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Need {
@@ -102,6 +111,8 @@ pub struct Need {
     /// ARN patterns, or Azure scopes.
     pub resources: Vec<Pattern>,
     pub context: NeedContext,
+    /// On AWS, who makes the call, where only the resource's own policy decides it.
+    pub by: Option<Actor>,
     /// What the user's files say of its calls, and of others.
     pub requests: Vec<Arc<Request>>,
     /// Where the call is made, when a manifest says that it is not the run's region.

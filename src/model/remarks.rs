@@ -11,6 +11,10 @@ pub enum Unseen {
     OfConfig(ConfigUnseen),
     Rcps,
     ResourcePolicies,
+    /// Those of the resources that no need names outright.
+    OtherResourcePolicies,
+    /// The policy of this resource of the principal's own account, which is taken to be the default.
+    PolicyOf(String),
     SessionPolicies,
     EndpointPolicies,
     Scps,
@@ -55,6 +59,7 @@ impl Unseen {
             self,
             Self::Rcps
                 | Self::ResourcePolicies
+                | Self::OtherResourcePolicies
                 | Self::SessionPolicies
                 | Self::EndpointPolicies
                 | Self::AzurePolicy
@@ -188,6 +193,8 @@ pub enum IdleFlag {
     Exclude(String),
     /// This identity was not checked.
     Principal(IdentityName),
+    /// No need names this resource, whose policy was given.
+    ResourcePolicy(String),
     /// This policy file names a holder that was not checked.
     PolicyOf { file: Origin, holder: String },
 }

@@ -227,6 +227,7 @@ impl Check {
             aws: Aws {
                 source: aws,
                 planned: planned.cloned(),
+                given: self.inputs.given.clone(),
                 parameters: Arc::new(self.spec.variables.clone()),
             },
             azure: Azure {

@@ -1,12 +1,13 @@
-//! Reading the files of `--against`, `--boundary` and `--scp`.
+//! Reading the files of `--against`, `--boundary`, `--scp` and the flags for further layers.
 
 use std::path::PathBuf;
 
 use super::arm::{self, Layers};
 use super::snapshot::Snapshot;
 use super::spec::CheckSpec;
-use crate::aws::import::AckGrant;
 use crate::aws::import::cloudformation::StackTemplate;
+use crate::aws::import::{AckGrant, GivenPolicies, attach_policy_file, own_resource};
+use crate::aws::policy::Dialect;
 use crate::azure::import::{Importer, is_azure, table};
 use crate::discover::{ArmTemplate, list_items};
 use crate::engine::Evidence;
@@ -61,6 +62,49 @@ pub fn read(
     attach(saved_plans, &mut evidence.plans, records)?;
     arm::lay_over(spec, azure, layers, &mut evidence, records)?;
     Ok(evidence)
+}
+
+/// The resource policies, RCPs and session policies of the flags, and those among the grants.
+pub(super) fn given(
+    spec: &CheckSpec,
+    evidence: Option<&Evidence>,
+    records: &mut Vec<InputRecord>,
+) -> Result<GivenPolicies> {
+    let mut read = |paths: &[PathBuf]| -> Result<Vec<Document>> {
+        let documents = policy_documents(paths)?;
+        records.extend(documents.iter().map(|it| InputRecord {
+            origin: it.origin.clone(),
+            state: InputState::Grants,
+        }));
+        Ok(documents)
+    };
+    let mut given = GivenPolicies::default();
+    for (arn, path) in &spec.resource_policies {
+        for document in read(std::slice::from_ref(path))? {
+            given.add_resource_policy(arn, &document)?;
+        }
+    }
+    for (arn, document) in evidence.iter().flat_map(|it| &it.resource_policies) {
+        if spec
+            .resource_policies
+            .iter()
+            .all(|(flagged, _)| flagged != arn)
+        {
+            given.add_resource_policy(arn, document)?;
+        }
+    }
+    for document in read(&spec.rcps)?
+        .iter()
+        .chain(evidence.iter().flat_map(|it| &it.saved_rcps))
+    {
+        given.rcps.push(attach_policy_file(document, Dialect::Rcp)?);
+    }
+    for document in read(&spec.session_policies)? {
+        given
+            .session
+            .push(attach_policy_file(&document, Dialect::Identity)?);
+    }
+    Ok(given)
 }
 
 /// Gives each saved plan to its JSON. One that was only found, and has none, does not stop the run.
@@ -134,11 +178,15 @@ fn is_bystander(source: &Source) -> bool {
 
 fn says_what_is_granted(document: &Document) -> bool {
     match document.kind() {
-        Some(Kind::IamPolicy) => !document
-            .root
-            .all_at("Statement")
-            .iter()
-            .any(|statement| statement.get("Principal").is_some()),
+        Some(Kind::IamPolicy) if own_resource(document).is_some() => true,
+        Some(Kind::IamPolicy) => {
+            document.root.text_at("Policy").is_none()
+                && !document
+                    .root
+                    .all_at("Statement")
+                    .iter()
+                    .any(|statement| statement.get("Principal").is_some())
+        }
         Some(
             Kind::CloudFormation
             | Kind::Snapshot
@@ -227,7 +275,11 @@ fn add_document(document: Document, evidence: &mut Evidence, azure: &mut Importe
     let refuse = |cause: String, cure: &str| Err(Error::new(cause).cure(cure).at(&document.origin));
     match document.kind() {
         Some(Kind::IamPolicy) => match document.root.text_at("Policy.PolicySummary.Type") {
-            None => evidence.policies.push(document),
+            None => match own_resource(&document) {
+                Some(arn) => evidence.resource_policies.push((arn, document)),
+                None => evidence.policies.push(document),
+            },
+            Some("RESOURCE_CONTROL_POLICY") => evidence.saved_rcps.push(document),
             Some("SERVICE_CONTROL_POLICY") => evidence.saved_scps.push(document),
             Some(other) => {
                 return refuse(

@@ -13,6 +13,19 @@ pub fn idle_flags(flags: &CheckSpec, checks: &[Check]) -> Vec<Warning> {
         ("--region", flags.region.is_some(), aws, false),
         ("--boundary", flags.boundary.is_some(), aws, false),
         ("--scp", !flags.scps.is_empty(), aws, false),
+        (
+            "--resource-policy",
+            !flags.resource_policies.is_empty(),
+            aws,
+            false,
+        ),
+        ("--rcp", !flags.rcps.is_empty(), aws, false),
+        (
+            "--session-policy",
+            !flags.session_policies.is_empty(),
+            aws,
+            false,
+        ),
         ("--accounts", !flags.accounts.accounts.is_empty(), aws, true),
         (
             "--assume-role",

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::folder::Folders;
 use super::spec::CheckSpec;
 use super::{deployer, evidence};
+use crate::aws::import::GivenPolicies;
 use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::Scope;
 use crate::azure::cluster::ClusterComponent;
@@ -26,6 +27,7 @@ pub struct Inputs {
     pub targets: Vec<Target>,
     /// `None` for a live check. Beside a folder of accounts, what applies to each of them.
     pub evidence: Option<Arc<Evidence>>,
+    pub given: Arc<GivenPolicies>,
     pub folders: Folders,
     pub cluster_rules: Arc<[FieldRules]>,
     /// Those that belong to no one deployment.
@@ -129,6 +131,7 @@ impl Inputs {
         if let Some(evidence) = &mut evidence {
             evidence.applied = applied;
         }
+        let given = evidence::given(spec, evidence.as_ref(), &mut records)?;
         settle_records(&mut records, evidence.as_ref());
         if let Some(plan) = found_plan
             && spec.against.is_empty()
@@ -203,6 +206,7 @@ impl Inputs {
             targets,
             cluster_rules: cluster_rules.into(),
             evidence: evidence.map(Arc::new),
+            given: Arc::new(given),
             folders,
             assumptions: found.assumptions,
             warnings: found.warnings,

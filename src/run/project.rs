@@ -232,6 +232,18 @@ fn overlaid(check: &CheckSpec, flags: &CheckSpec) -> CheckSpec {
         },
         boundary: given.boundary.or(check.boundary),
         scps: [check.scps, given.scps].concat(),
+        resource_policies: {
+            let mut all = check.resource_policies;
+            all.retain(|(arn, _)| {
+                given
+                    .resource_policies
+                    .iter()
+                    .all(|(flagged, _)| flagged != arn)
+            });
+            [all, given.resource_policies].concat()
+        },
+        rcps: [check.rcps, given.rcps].concat(),
+        session_policies: or(&given.session_policies, check.session_policies),
         principals: given.principals,
         context: [check.context, given.context].concat(),
         missing_context: given.missing_context.or(check.missing_context),

@@ -38,6 +38,10 @@ pub struct CheckSpec {
     pub against: Vec<PathBuf>,
     pub boundary: Option<PathBuf>,
     pub scps: Vec<PathBuf>,
+    /// Each with its resource's ARN.
+    pub resource_policies: Vec<(String, PathBuf)>,
+    pub rcps: Vec<PathBuf>,
+    pub session_policies: Vec<PathBuf>,
     pub principals: Vec<PrincipalFlag>,
     pub context: Vec<ContextFlag>,
     pub missing_context: Option<MissingContext>,
@@ -73,6 +77,12 @@ pub struct InProject {
 }
 
 impl CheckSpec {
+    /// The files of the layers that any check can be given.
+    pub fn layer_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let of_resources = self.resource_policies.iter().map(|(_, path)| path);
+        of_resources.chain(&self.rcps).chain(&self.session_policies)
+    }
+
     /// Its name among a project's several checks.
     pub fn label(&self) -> Option<String> {
         self.project.as_ref()?.name.clone()

@@ -43,7 +43,8 @@ pub(super) fn verify(spec: &CheckSpec) -> Result<()> {
     let paths = [&spec.files, &spec.catalogs, &spec.against, &spec.scps]
         .into_iter()
         .flatten()
-        .chain(&spec.boundary);
+        .chain(&spec.boundary)
+        .chain(spec.layer_files());
     paths
         .map(PathBuf::as_path)
         .chain(lists)

@@ -169,6 +169,14 @@ types:
           ec2:MetadataHttpTokens: { from: [linked.LaunchTemplate.LaunchTemplateData.MetadataOptions.HttpTokens, linked.MixedInstancesPolicy.LaunchTemplateData.MetadataOptions.HttpTokens], otherwise: unknown }
           ec2:Encrypted: { from: [linked.LaunchTemplate.LaunchTemplateData.BlockDeviceMappings.Ebs.Encrypted, linked.MixedInstancesPolicy.LaunchTemplateData.BlockDeviceMappings.Ebs.Encrypted], otherwise: unknown }
     needs:
+      - use: scaling-volume-key
+        if_field: [linked.LaunchTemplate.LaunchTemplateData.BlockDeviceMappings.Ebs.KmsKeyId]
+        unless_field: [values.ServiceLinkedRoleARN]
+        vars: { node-key: "${linked.LaunchTemplate.linked.LaunchTemplateData.planned_as|${linked.LaunchTemplate.LaunchTemplateData.BlockDeviceMappings.Ebs.KmsKeyId}}" }
+      - use: scaling-volume-key
+        if_field: [linked.MixedInstancesPolicy.LaunchTemplateData.BlockDeviceMappings.Ebs.KmsKeyId]
+        unless_field: [values.ServiceLinkedRoleARN]
+        vars: { node-key: "${linked.MixedInstancesPolicy.linked.LaunchTemplateData.planned_as|${linked.MixedInstancesPolicy.LaunchTemplateData.BlockDeviceMappings.Ebs.KmsKeyId}}" }
       - reason: Tag the new group
         if_field: [values.Tags]
         actions: [autoscaling:CreateOrUpdateTags]

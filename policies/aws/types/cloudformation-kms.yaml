@@ -15,6 +15,14 @@ types:
           kms:KeySpec: { from: values.KeySpec, otherwise: unknown }
           kms:KeyUsage: { from: values.KeyUsage, otherwise: unknown }
     needs:
+      - reason: Keep control of the new key, whose policy KMS refuses if it locks its maker out
+        by: self
+        if_field: [values.KeyPolicy]
+        unless_field: [values.BypassPolicyLockoutSafetyCheck=true]
+        actions: [kms:PutKeyPolicy]
+        resources: ["arn:${partition}:kms:${region}:${account}:key/${values.planned_as}"]
+        phases: [create]
+        inferred: true
       - reason: Tag the new key
         if_field: [values.Tags]
         actions: [kms:TagResource]

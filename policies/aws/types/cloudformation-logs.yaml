@@ -13,6 +13,9 @@ types:
     name_from: LogGroupName
     resources: ["arn:${partition}:logs:${region}:${account}:log-group:${self.name}:*"]
     needs:
+      - use: log-group-key
+        if_field: [values.KmsKeyId]
+        vars: { log-key: "${linked.KmsKeyId.planned_as|${values.KmsKeyId}}", log-group: "${self.name}" }
       - reason: Tag the new log group
         if_field: [values.Tags]
         actions: [logs:TagResource]

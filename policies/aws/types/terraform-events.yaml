@@ -162,6 +162,17 @@ types:
       - actions: [events:PutTargets]
         context: { events:TargetArn: { from: values.arn, otherwise: unknown } }
     needs:
+      - reason: Let EventBridge deliver to the queue
+        by: events.amazonaws.com
+        if_field: ["values.arn=arn:*:sqs:*"]
+        unless_field: [values.role_arn]
+        actions: [sqs:SendMessage]
+        resources: ["${values.arn}"]
+        context:
+          aws:SourceArn: arn:${partition}:events:${region}:${account}:rule/${values.rule}
+          aws:SourceAccount: ${account}
+        phases: [create]
+        source: https://docs.aws.amazon.com/eventbridge/latest/userguide/eb-use-resource-based.html
       - use: target-on-default-bus
         if_field: [values.event_bus_name=default]
       - use: target-on-default-bus

@@ -18,6 +18,20 @@ types:
           kms:KeyUsage: { from: values.key_usage, otherwise: unknown }
           kms:BypassPolicyLockoutSafetyCheck: { from: values.bypass_policy_lockout_safety_check, otherwise: unknown }
     needs:
+      - reason: Keep control of the new key, whose policy KMS refuses if it locks its maker out
+        by: self
+        if_field: [values.policy]
+        unless_field: [values.bypass_policy_lockout_safety_check=true]
+        actions: [kms:PutKeyPolicy]
+        resources: ["arn:${partition}:kms:${region}:${account}:key/${values.planned_as}"]
+        phases: [create, update]
+        source: api
+      - reason: Read the key back under its new policy
+        by: self
+        if_field: [values.policy]
+        actions: [kms:DescribeKey, kms:GetKeyPolicy]
+        resources: ["arn:${partition}:kms:${region}:${account}:key/${values.planned_as}"]
+        phases: [create, update]
       - reason: Tag the new key
         if_field: [values.tags_all]
         actions: [kms:TagResource]
@@ -95,6 +109,13 @@ types:
     borrowed: true
     resources: ["arn:${partition}:kms:${region}:${account}:key/${values.key_id}"]
     needs:
+      - reason: Keep control of the key, whose policy KMS refuses if it locks the caller out
+        by: self
+        unless_field: [values.bypass_policy_lockout_safety_check=true]
+        actions: [kms:PutKeyPolicy]
+        resources: ["arn:${partition}:kms:${region}:${account}:key/${linked.key_id.planned_as|${values.key_id}}"]
+        phases: [create, update]
+        source: api
       - reason: Change the key's policy
         if_field: [changed.policy]
         actions: [kms:PutKeyPolicy]

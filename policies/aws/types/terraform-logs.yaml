@@ -35,6 +35,9 @@ types:
     name_from: name
     resources: ["arn:${partition}:logs:${region}:${account}:log-group:${self.name}"]
     needs:
+      - use: log-group-key
+        if_field: [values.kms_key_id]
+        vars: { log-key: "${linked.kms_key_id.planned_as|${values.kms_key_id}}", log-group: "${self.name}" }
       - reason: Create the log group
         actions: [logs:CreateLogGroup]
         resources: ["arn:${partition}:logs:${region}:${account}:log-group:${self.name}:*"]

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::declared_guards::DeclaredGuards;
 use super::declared_policies::DeclaredPolicies;
 use super::links::{IdentityKind, Links, Site};
 use super::removals::{Removals, may_be_one};
@@ -26,6 +27,7 @@ pub struct Declared {
     pub associations: Vec<Association>,
     pub home: Option<Home>,
     pub made: Made,
+    pub guards: DeclaredGuards,
 }
 
 /// What plans and templates make, that a pod's trust depends on.

@@ -3,8 +3,10 @@
 mod ack;
 pub mod cloudformation;
 mod declared;
+mod declared_guards;
 mod declared_policies;
 mod export;
+mod given;
 mod links;
 mod listed;
 mod outcome;
@@ -15,7 +17,9 @@ pub mod terraform;
 
 pub use ack::AckGrant;
 pub use declared::Declared;
+pub use declared_guards::grant_policy;
 pub use export::Export;
+pub use given::{GivenPolicies, own_resource};
 pub use policy_file::{
     allows_everything, attach_policy_file, policy_file, policy_owner, scp_level,
 };

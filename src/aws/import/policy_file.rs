@@ -6,12 +6,16 @@ use crate::aws::policy::{Dialect, Effect, Policy, Statement};
 use crate::input::{Document, Source};
 use crate::model::{Error, Result};
 
-/// Where `get-policy-version`, `get-role-policy` and `organizations describe-policy` put the document.
-const WRAPPERS: [&str; 4] = [
+/// Where `get-policy-version`, `get-role-policy` `organizations describe-policy` and the calls for resources' policies put the document.
+const WRAPPERS: [&str; 8] = [
     "PolicyVersion.Document",
     "PolicyDocument",
     "Document",
     "Policy.Content",
+    "Policy",
+    "policyText",
+    "ResourcePolicy",
+    "Attributes.Policy",
 ];
 
 /// The policy in a file, taken out of any wrapper.

@@ -8,7 +8,9 @@ use crate::aws::access::{Attached, Caller, Organization, Principal, ScpLevel};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
 use crate::aws::eks::Cluster;
-use crate::aws::policy::Draft;
+use crate::aws::holder::Holder;
+use crate::aws::policy::{Dialect, Draft};
+use crate::aws::resources::{Guard, ResourcePolicies};
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::{Fact, NeedContext, Unread};
 
@@ -27,6 +29,22 @@ pub struct StoredAccount {
     oidc_providers: BTreeMap<String, Fact<Vec<String>>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     boundaries: BTreeMap<String, StoredPolicy>,
+    #[serde(default, skip_serializing_if = "is_not_covered")]
+    rcps: Fact<Vec<StoredPolicy>>,
+    /// By ARN.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    resource_policies: BTreeMap<String, StoredGuard>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGuard {
+    policy: Fact<StoredPolicy>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    grants: Vec<StoredPolicy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_aws_managed: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +117,17 @@ impl StoredAccount {
                 .as_ref()
                 .map(|levels| levels.iter().map(level).collect()),
             principals: account.records.iter().map(StoredRecord::new).collect(),
+            rcps: account
+                .organization
+                .rcps
+                .as_ref()
+                .map(|all| all.iter().map(StoredPolicy::new).collect()),
+            resource_policies: account
+                .resources
+                .read
+                .iter()
+                .map(|(holder, guard)| (holder.arn.clone(), StoredGuard::new(guard)))
+                .collect(),
             clusters: account.clusters.clone(),
             oidc_providers: account.providers.clone(),
             boundaries: account
@@ -114,6 +143,10 @@ impl StoredAccount {
         self.clusters.extend(other.clusters);
         self.oidc_providers.extend(other.oidc_providers);
         self.boundaries.extend(other.boundaries);
+        self.resource_policies.extend(other.resource_policies);
+        if is_not_covered(&self.rcps) {
+            self.rcps = other.rcps;
+        }
         let mut positions = BTreeMap::new();
         for (position, record) in self.principals.iter().enumerate() {
             positions.entry(record.name.clone()).or_insert(position);
@@ -137,18 +170,32 @@ impl StoredAccount {
                 .map(StoredPolicy::attach)
                 .collect(),
         };
+        let mut resources = ResourcePolicies::default();
+        for (arn, stored) in self.resource_policies {
+            if let Some(holder) = Holder::of(&arn) {
+                resources.read.insert(holder, stored.into_guard());
+            }
+        }
         Account {
+            resources,
             home: self.caller.home.clone(),
             region: self.region,
             caller: Some(Caller {
                 who: self.caller,
                 long_term_keys: self.long_term_keys,
             }),
-            organization: Organization::new(
-                self.organization,
-                self.scps
-                    .map(|levels| levels.into_iter().map(level).collect()),
-            ),
+            organization: Organization {
+                rcps: self.rcps.map(|all| {
+                    all.into_iter()
+                        .map(StoredPolicy::attach_to_resource)
+                        .collect()
+                }),
+                ..Organization::new(
+                    self.organization,
+                    self.scps
+                        .map(|levels| levels.into_iter().map(level).collect()),
+                )
+            },
             records: self
                 .principals
                 .into_iter()
@@ -264,14 +311,50 @@ impl StoredPolicy {
     }
 
     fn attach(self) -> Attached {
+        self.attach_as(Dialect::Stored)
+    }
+
+    fn attach_to_resource(self) -> Attached {
+        self.attach_as(Dialect::StoredResource)
+    }
+
+    fn attach_as(self, dialect: Dialect) -> Attached {
         match stored_value(self.document) {
             Ok(json) => Attached {
                 built_in: self.built_in,
-                ..Attached::stored(self.name, &json.to_string())
+                ..Attached::stored_as(self.name, &json.to_string(), dialect)
             },
             Err(why) => Attached::unread(self.name, why),
         }
     }
+}
+
+impl StoredGuard {
+    fn new(guard: &Guard) -> Self {
+        Self {
+            policy: guard.policy.as_ref().map(StoredPolicy::new),
+            grants: guard.grants.iter().map(StoredPolicy::new).collect(),
+            target: guard.target.clone(),
+            is_aws_managed: guard.is_aws_managed,
+        }
+    }
+
+    fn into_guard(self) -> Guard {
+        Guard {
+            policy: self.policy.map(StoredPolicy::attach_to_resource),
+            grants: self
+                .grants
+                .into_iter()
+                .map(StoredPolicy::attach_to_resource)
+                .collect(),
+            target: self.target,
+            is_aws_managed: self.is_aws_managed,
+        }
+    }
+}
+
+fn is_not_covered<T>(fact: &Fact<T>) -> bool {
+    fact.unread() == Some(&Unread::NotCovered)
 }
 
 impl StoredTrust {

@@ -9,6 +9,8 @@ use crate::model::{Fact, Unread};
 pub enum Failure {
     /// The entity, or the organization, does not exist.
     Missing,
+    /// The resource is there, and has no policy.
+    NoPolicy,
     Refused,
     Throttled,
     /// Holds the service's message, to act on and never to print.
@@ -37,11 +39,14 @@ impl Failure {
                 "NoSuchEntity" | "ResourceNotFoundException" | "AWSOrganizationsNotInUseException",
                 _,
             ) => Self::Missing,
+            ("NoSuchBucketPolicy" | "RepositoryPolicyNotFoundException", _) => Self::NoPolicy,
             ("AccessDenied" | "AccessDeniedException", _) => Self::Refused,
             (
                 "Throttling"
                 | "ThrottlingException"
                 | "TooManyRequestsException"
+                | "RequestThrottled"
+                | "SlowDown"
                 | "RequestLimitExceeded",
                 _,
             )
@@ -80,7 +85,7 @@ impl Failure {
         let why = match self {
             Self::Refused => return Unread::Refused(action.to_owned()),
             Self::Throttled => return Unread::Throttled(action.to_owned()),
-            Self::Missing => "it found nothing of that name".to_owned(),
+            Self::Missing | Self::NoPolicy => "it found nothing of that name".to_owned(),
             Self::Invalid(_) => "the service refused the request as invalid".to_owned(),
             Self::Credentials(code) => {
                 return faulted(&format!("AWS does not accept the credentials ({code})"));

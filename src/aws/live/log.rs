@@ -20,7 +20,7 @@ pub async fn attempt<T>(
     let result = call.instrument(span.clone()).await;
     let outcome = match &result {
         Ok(_) => "ok",
-        Err(Failure::Missing) => "not found",
+        Err(Failure::Missing | Failure::NoPolicy) => "not found",
         Err(Failure::Refused) => "access denied",
         Err(Failure::Throttled) => "throttled",
         Err(Failure::Invalid(_)) => "invalid request",

@@ -9,6 +9,7 @@ mod memo;
 mod organization;
 mod pack;
 mod principal;
+mod resources;
 mod session;
 mod sign_in;
 mod simulate;

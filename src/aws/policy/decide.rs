@@ -1,4 +1,5 @@
-//! The decision over all layers: any Deny wins, then every layer must allow.
+//! The decision over all layers: any Deny wins, the SCPs must allow, and so must the requester's own policies, the
+//! resource's, or both.
 //!
 //! Invariant: `Allowed` and `Denied` hold whatever values the unknown keys have.
 
@@ -6,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::condition::Condition;
 use super::context::{KeyState, Keys};
+use super::requester::{Naming, Requester};
 use super::reserved::Reserved;
 use super::statement::{Effect, Policy, Statement};
 use crate::model::Truth;
@@ -13,16 +15,34 @@ use crate::model::Truth;
 /// How many assumed values one decision may try before it settles for "unknown".
 const MAX_CASES: usize = 256;
 
-/// A kind of policy that must allow a request by itself.
+/// A kind of policy that has a say in a request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     /// Counted from the root.
     Scp(usize),
     Identity,
     Boundary,
+    Session,
+    /// The resource control policies of all levels. They only deny.
+    Rcp,
+    Resource,
+    /// A KMS key's grants. They only allow.
+    Grant,
 }
 
-/// The named policies of each layer that applies. Each must allow, so one with no policies allows nothing.
+/// Who asks, and how they stand to the resource.
+#[derive(Debug, Clone, Copy)]
+pub struct Parties<'a> {
+    pub requester: &'a Requester,
+    /// The resource is another account's, so both sides must allow.
+    pub is_foreign: bool,
+    /// It is a key or a role, which admits nobody whom its own policy does not.
+    pub must_admit: bool,
+    /// The ARN by which its own policy knows it, where the request has another.
+    pub known_as: Option<&'a str>,
+}
+
+/// The named policies of each layer that applies. One with no policies allows nothing.
 #[derive(Default)]
 pub struct Layers<'a>(pub Vec<(Layer, Vec<(&'a str, &'a Policy)>)>);
 
@@ -31,12 +51,28 @@ pub struct Layers<'a>(pub Vec<(Layer, Vec<(&'a str, &'a Policy)>)>);
 pub struct Cited<'a> {
     pub policy: &'a str,
     pub statement: &'a Statement,
+    pub naming: Naming,
+    known_as: Option<&'a str>,
+}
+
+impl Cited<'_> {
+    /// Whether it covers the request, whoever makes it.
+    fn covers(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        self.statement
+            .applies(self.known_as.unwrap_or(resource), keys)
+    }
+
+    fn applies(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        self.naming.by_account.min(self.covers(resource, keys))
+    }
 }
 
 /// The statements of each layer that cover one action.
 pub struct Rules<'a> {
     layers: Vec<(Layer, Vec<Cited<'a>>)>,
     reserved: Option<Reserved>,
+    is_foreign: bool,
+    must_admit: bool,
 }
 
 /// What the policies say of one request.
@@ -70,28 +106,59 @@ pub enum Obstacle<'a> {
 }
 
 impl<'a> Layers<'a> {
-    /// Picks the statements that cover an action, once for all its resources.
+    /// Picks the statements that cover an action, once for all its resources. For layers that name no principals.
     pub fn rules_for(&self, action: &str) -> Rules<'a> {
+        self.rules(action, None)
+    }
+
+    /// The same for any layers, less the statements that are about others.
+    pub fn rules_between(&self, action: &str, parties: Parties<'a>) -> Rules<'a> {
+        self.rules(action, Some(parties))
+    }
+
+    fn rules(&self, action: &str, parties: Option<Parties<'a>>) -> Rules<'a> {
         let action = action.to_lowercase();
-        let covering = |&(policy, document): &(&'a str, &'a Policy)| {
-            document
-                .statements
-                .iter()
-                .filter(|statement| statement.actions.cover(&action))
-                .map(move |statement| Cited { policy, statement })
-        };
         // AWS answers this call whatever any policy says.
-        let layers = if action == "sts:getcalleridentity" {
+        let applying = if action == "sts:getcalleridentity" {
             &[]
         } else {
             self.0.as_slice()
         };
-        let layers = layers
-            .iter()
-            .map(|(layer, policies)| (*layer, policies.iter().flat_map(covering).collect()));
+        let mut layers = Vec::new();
+        for (layer, policies) in applying {
+            let mut cited = Vec::new();
+            let known_as = parties
+                .and_then(|it| it.known_as)
+                .filter(|_| *layer == Layer::Resource);
+            for &(policy, document) in policies {
+                for statement in document
+                    .statements
+                    .iter()
+                    .filter(|it| it.actions.cover(&action))
+                {
+                    let naming = match (&statement.principals, parties) {
+                        (Some(named), Some(parties)) => {
+                            named.naming(parties.requester, statement.effect == Effect::Deny)
+                        }
+                        _ => Naming::FULL,
+                    };
+                    if naming.by_account != Truth::False {
+                        cited.push(Cited {
+                            policy,
+                            statement,
+                            naming,
+                            known_as,
+                        });
+                    }
+                }
+            }
+            layers.push((*layer, cited));
+        }
         Rules {
-            layers: layers.collect(),
+            layers,
             reserved: Reserved::from_action(&action),
+            is_foreign: parties.is_some_and(|it| it.is_foreign),
+            must_admit: parties.is_some_and(|it| it.must_admit),
         }
     }
 }
@@ -103,10 +170,9 @@ impl<'a> Rules<'a> {
 
     pub fn decide(&self, resource: &str, keys: &dyn Keys) -> Evaluation<'a> {
         match self.settle(resource, keys, &mut { MAX_CASES }) {
-            Truth::True | Truth::Unknown
-                if self
-                    .reserved
-                    .is_some_and(|reserved| reserved.covers(resource)) =>
+            _ if self
+                .reserved
+                .is_some_and(|reserved| reserved.covers(resource)) =>
             {
                 Evaluation::Denied(vec![Block {
                     layer: Layer::Identity,
@@ -114,21 +180,20 @@ impl<'a> Rules<'a> {
                 }])
             }
             Truth::True => {
-                let allows = self
-                    .layer(Layer::Identity)
+                let is_own = self.granted(resource, keys) == Truth::True;
+                let granting = [Layer::Identity, Layer::Resource, Layer::Grant]
+                    .into_iter()
+                    .skip(usize::from(!is_own));
+                let allows = granting
+                    .flat_map(|layer| self.layer(layer))
                     .filter(|cited| cited.statement.effect == Effect::Allow);
                 Evaluation::Allowed(
                     allows
-                        .min_by_key(|cited| !cited.statement.applies(resource, keys))
+                        .min_by_key(|cited| (!cited.applies(resource, keys), !cited.naming.by_role))
                         .copied(),
                 )
             }
-            Truth::False => Evaluation::Denied(
-                self.layers
-                    .iter()
-                    .flat_map(|(layer, cited)| blocks(*layer, cited, resource, keys))
-                    .collect(),
-            ),
+            Truth::False => Evaluation::Denied(self.blocks(resource, keys)),
             Truth::Unknown => {
                 let undecided = self.undecided(resource, keys);
                 Evaluation::Unknown {
@@ -141,11 +206,104 @@ impl<'a> Rules<'a> {
 
     /// Whether the identity's own policies hold an Allow, whatever else blocks it.
     pub fn granted(&self, resource: &str, keys: &dyn Keys) -> Truth {
-        let identity = self
-            .layers
-            .iter()
-            .filter(|(layer, _)| *layer == Layer::Identity);
-        Truth::all(identity.map(|(_, cited)| any_applies(cited, Effect::Allow, resource, keys)))
+        self.allows(|layer| layer == Layer::Identity, resource, keys)
+    }
+
+    /// Whether the resource lets the requester in with no Allow of the requester's own, if nothing denies it.
+    pub fn granted_by_resource(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        self.by_resource_alone(self.limits(resource, keys), resource, keys)
+    }
+
+    fn by_resource_alone(&self, limits: Truth, resource: &str, keys: &dyn Keys) -> Truth {
+        let alone = |layer| {
+            let admitted = self.admits(layer, resource, keys);
+            admitted.directly.max(admitted.by_role.min(limits))
+        };
+        let by_policy = if self.is_foreign {
+            Truth::False
+        } else {
+            alone(Layer::Resource)
+        };
+        by_policy.max(alone(Layer::Grant))
+    }
+
+    /// Whether the resource leaves the decision to the requester's own policies. One that was not read does.
+    fn defers(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        let has_a_say = (self.is_foreign || self.must_admit)
+            && self
+                .layers
+                .iter()
+                .any(|(layer, _)| *layer == Layer::Resource);
+        if !has_a_say {
+            return Truth::True;
+        }
+        Truth::any(
+            [Layer::Resource, Layer::Grant]
+                .map(|layer| self.admits(layer, resource, keys).by_account),
+        )
+    }
+
+    /// Whether enough of the layers that can grant do.
+    fn permitted(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        let limits = self.limits(resource, keys);
+        Truth::all([
+            self.granted(resource, keys),
+            limits,
+            self.defers(resource, keys),
+        ])
+        .max(self.by_resource_alone(limits, resource, keys))
+    }
+
+    fn limits(&self, resource: &str, keys: &dyn Keys) -> Truth {
+        self.allows(
+            |layer| matches!(layer, Layer::Boundary | Layer::Session),
+            resource,
+            keys,
+        )
+    }
+
+    /// Whether each of these layers that is there holds an Allow.
+    fn allows(&self, is_wanted: fn(Layer) -> bool, resource: &str, keys: &dyn Keys) -> Truth {
+        let wanted = self.layers.iter().filter(|(layer, _)| is_wanted(*layer));
+        Truth::all(wanted.map(|(_, cited)| any_applies(cited, Effect::Allow, resource, keys)))
+    }
+
+    /// How closely the Allows of a layer that cover the request name the requester.
+    fn admits(&self, layer: Layer, resource: &str, keys: &dyn Keys) -> Naming {
+        let (mut directly, mut by_role, mut by_account) =
+            (Truth::False, Truth::False, Truth::False);
+        for cited in self
+            .layer(layer)
+            .filter(|cited| cited.statement.effect == Effect::Allow)
+        {
+            let covers = cited.covers(resource, keys);
+            directly = directly.max(covers.min(cited.naming.directly));
+            by_role = by_role.max(covers.min(cited.naming.by_role));
+            by_account = by_account.max(covers.min(cited.naming.by_account));
+        }
+        Naming {
+            directly,
+            by_role,
+            by_account,
+        }
+    }
+
+    /// Every Deny, and each missing Allow that another layer does not make up for.
+    fn blocks(&self, resource: &str, keys: &dyn Keys) -> Vec<Block<'a>> {
+        let is_refused = self.permitted(resource, keys) == Truth::False;
+        let must_allow = |layer| match layer {
+            Layer::Scp(_) => true,
+            Layer::Identity => {
+                is_refused && self.by_resource_alone(Truth::True, resource, keys) == Truth::False
+            }
+            Layer::Boundary | Layer::Session => is_refused,
+            Layer::Resource => is_refused && self.defers(resource, keys) == Truth::False,
+            Layer::Rcp | Layer::Grant => false,
+        };
+        let layers = self.layers.iter();
+        layers
+            .flat_map(|(layer, cited)| blocks(*layer, cited, must_allow(*layer), resource, keys))
+            .collect()
     }
 
     fn layer(&self, wanted: Layer) -> impl Iterator<Item = &Cited<'a>> {
@@ -158,15 +316,15 @@ impl<'a> Rules<'a> {
     /// Kleene logic misses that `k = a` or `k ≠ a` always holds. So where it has no answer, try each value that a
     /// key can have, as far as those can be listed.
     fn settle(&self, resource: &str, keys: &dyn Keys, cases_left: &mut usize) -> Truth {
-        let layers = self.layers.iter().map(|(_, cited)| {
-            any_applies(cited, Effect::Allow, resource, keys).min(!any_applies(
-                cited,
-                Effect::Deny,
-                resource,
-                keys,
-            ))
-        });
-        let truth = Truth::all(layers);
+        let denies = self
+            .layers
+            .iter()
+            .map(|(_, cited)| any_applies(cited, Effect::Deny, resource, keys));
+        let truth = Truth::all([
+            !Truth::any(denies),
+            self.allows(|layer| matches!(layer, Layer::Scp(_)), resource, keys),
+            self.permitted(resource, keys),
+        ]);
         if truth != Truth::Unknown {
             return truth;
         }
@@ -240,14 +398,32 @@ impl<'a> Rules<'a> {
 
     /// The statements that could still change the answer.
     fn undecided(&self, resource: &str, keys: &dyn Keys) -> Vec<Cited<'a>> {
-        let of_layer = self.layers.iter().flat_map(|(_, cited)| {
-            let allowed = any_applies(cited, Effect::Allow, resource, keys) == Truth::True;
+        let of_layer = self.layers.iter().flat_map(|(layer, cited)| {
+            // An Allow for the account does not make one for the role idle.
+            let allowed = match layer {
+                Layer::Resource | Layer::Grant => {
+                    let admitted = self.admits(*layer, resource, keys);
+                    let is_enough = self
+                        .granted(resource, keys)
+                        .min(self.limits(resource, keys))
+                        .min(self.defers(resource, keys));
+                    admitted.directly.max(is_enough)
+                }
+                _ => any_applies(cited, Effect::Allow, resource, keys),
+            } == Truth::True;
             cited
                 .iter()
                 .filter(move |cited| !(allowed && cited.statement.effect == Effect::Allow))
         });
         of_layer
-            .filter(|cited| cited.statement.applies(resource, keys) == Truth::Unknown)
+            .filter(|cited| match cited.applies(resource, keys) {
+                Truth::True => {
+                    cited.statement.effect == Effect::Allow
+                        && (cited.naming.by_role == Truth::Unknown
+                            || cited.naming.directly == Truth::Unknown)
+                }
+                applies => applies == Truth::Unknown,
+            })
             .copied()
             .collect()
     }
@@ -258,7 +434,7 @@ fn any_applies(cited: &[Cited<'_>], effect: Effect, resource: &str, keys: &dyn K
         cited
             .iter()
             .filter(|cited| cited.statement.effect == effect)
-            .map(|cited| cited.statement.applies(resource, keys)),
+            .map(|cited| cited.applies(resource, keys)),
     )
 }
 
@@ -273,6 +449,7 @@ fn keys_of(undecided: &[Cited<'_>], resource: &str, keys: &dyn Keys) -> BTreeSet
 fn blocks<'a>(
     layer: Layer,
     cited: &[Cited<'a>],
+    must_allow: bool,
     resource: &str,
     keys: &dyn Keys,
 ) -> impl Iterator<Item = Block<'a>> {
@@ -283,23 +460,25 @@ fn blocks<'a>(
             .filter(move |cited| cited.statement.effect == effect)
     };
     let deny = of(Effect::Deny)
-        .find(|cited| cited.statement.applies(resource, keys) == Truth::True)
+        .find(|cited| cited.applies(resource, keys) == Truth::True)
         .map(Obstacle::Deny);
-    let no_allow = (any_applies(cited, Effect::Allow, resource, keys) == Truth::False).then(|| {
-        let mut near = of(Effect::Allow)
-            .filter(|cited| cited.statement.resources.cover(resource, keys) != Truth::False);
-        let failed = near.find_map(|cited| {
-            Some(Obstacle::Condition(
-                cited,
-                cited
-                    .statement
-                    .conditions
-                    .iter()
-                    .find(|condition| condition.holds(keys) == Truth::False)?,
-            ))
+    let no_allow = (must_allow
+        && any_applies(cited, Effect::Allow, resource, keys) == Truth::False)
+        .then(|| {
+            let mut near = of(Effect::Allow)
+                .filter(|cited| cited.statement.resources.cover(resource, keys) != Truth::False);
+            let failed = near.find_map(|cited| {
+                Some(Obstacle::Condition(
+                    cited,
+                    cited
+                        .statement
+                        .conditions
+                        .iter()
+                        .find(|condition| condition.holds(keys) == Truth::False)?,
+                ))
+            });
+            failed.unwrap_or(Obstacle::NoAllow)
         });
-        failed.unwrap_or(Obstacle::NoAllow)
-    });
     deny.into_iter()
         .chain(no_allow)
         .map(move |obstacle| Block { layer, obstacle })

@@ -5,8 +5,8 @@
 
 use serde_json::json;
 
-use super::principals::{with_open_subject, with_principals_as_resources};
-use super::{Dialect, Policy};
+use super::principals::{with_listed_principals, with_open_subject};
+use super::{Dialect, Named, Policy};
 use crate::input::{Hole, PartialJson, PartialObject, PartialText, Source};
 use crate::model::Unread;
 
@@ -75,16 +75,43 @@ impl Draft {
     /// With `doubt`, it is not certain to be attached at all.
     pub fn policy(&self, doubt: Option<&Unread>) -> Result<Policy, Unread> {
         let object = self.object()?;
-        self.parse(&object["Version"], object["Statement"].items(), doubt)
+        self.parse(
+            &object["Version"],
+            object["Statement"].items(),
+            doubt,
+            Dialect::Stored,
+        )
     }
 
-    /// As a trust policy for the ordinary evaluator, with each `Principal` standing as a resource.
+    /// As a role's trust policy.
     pub fn trust_policy(&self) -> Result<Policy, Unread> {
         let object = self.object()?;
         let statements = object["Statement"].items().iter();
-        let statements = statements.map(with_principals_as_resources);
+        let statements = statements.map(with_listed_principals);
         let statements = Vec::from_iter(statements.map(with_open_subject));
-        self.parse(&object["Version"], &statements, None)
+        self.parse(
+            &object["Version"],
+            &statements,
+            None,
+            Dialect::StoredResource,
+        )
+    }
+
+    /// As the policy of a key, a bucket or the like. With `doubt`, it is not certain to be made at all.
+    pub fn resource_policy(&self, doubt: Option<&Unread>) -> Result<Policy, Unread> {
+        let object = self.object()?;
+        let statements = Vec::from_iter(
+            object["Statement"]
+                .items()
+                .iter()
+                .map(with_listed_principals),
+        );
+        self.parse(
+            &object["Version"],
+            &statements,
+            doubt,
+            Dialect::StoredResource,
+        )
     }
 
     fn parse(
@@ -92,6 +119,7 @@ impl Draft {
         version: &PartialJson,
         statements: &[PartialJson],
         doubt: Option<&Unread>,
+        dialect: Dialect,
     ) -> Result<Policy, Unread> {
         let (mut written, mut sources) = (Vec::new(), Vec::new());
         for (index, statement) in statements.iter().enumerate() {
@@ -106,7 +134,7 @@ impl Draft {
             .and_then(|documents| {
                 documents
                     .first()
-                    .map(|document| Policy::parse(document, Dialect::Stored))
+                    .map(|document| Policy::parse(document, dialect))
                     .transpose()
             });
         let why = |cause| {
@@ -123,6 +151,13 @@ impl Draft {
         for ((statement, written), (index, own_doubt)) in statements.zip(sources) {
             if self.is_concealed || written.get("Sid").is_none_or(|sid| *sid == "") {
                 statement.label = format!("#{}", index + 1);
+            }
+            // A statement that a plan does not show may name anyone.
+            if own_doubt.is_some()
+                && let Some(principals) = &mut statement.principals
+                && principals.names.is_empty()
+            {
+                principals.names.push(Named::Anyone);
             }
             statement.doubt = doubt.cloned().or(own_doubt);
             statement.is_concealed = self.is_concealed;
@@ -156,10 +191,12 @@ fn widen(statement: &PartialJson) -> Vec<WidenedStatement> {
     base.drop_open_conditions();
     base.drop_open_exceptions("Action");
     base.drop_open_exceptions("Resource");
+    base.drop_open_exceptions("Principal");
     base.by_effect()
         .into_iter()
         .flat_map(|one| one.split("Action"))
         .flat_map(|one| one.split("Resource"))
+        .flat_map(|one| one.split("Principal"))
         .collect()
 }
 

@@ -5,11 +5,14 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::condition::Condition;
 use super::operator::{self, Comparison, OPERATORS, Operator};
+use super::requester::{Named, PRINCIPAL_KINDS, Principals};
 use super::statement::{Actions, Effect, Policy, Resources, Statement};
 use super::text::PolicyText;
+use crate::aws::arn::{Arn, is_account_id};
 use crate::input::{Document, Spanned};
 use crate::model::{Error, Origin, Result};
 
@@ -24,6 +27,18 @@ pub enum Dialect {
     Scp,
     /// Something AWS has already accepted. What we cannot read of a condition is unknown, not an error.
     Stored,
+    /// A user's file for a key, a bucket or the like.
+    Resource,
+    /// A user's resource control policy.
+    Rcp,
+    /// One of those two, or a trust policy, that AWS has already accepted.
+    StoredResource,
+}
+
+impl Dialect {
+    fn is_stored(self) -> bool {
+        matches!(self, Self::Stored | Self::StoredResource)
+    }
 }
 
 type Texts = Vec<Spanned<String>>;
@@ -46,8 +61,8 @@ struct WrittenStatement {
     not_action: Option<Texts>,
     resource: Option<Texts>,
     not_resource: Option<Texts>,
-    principal: Option<IgnoredAny>,
-    not_principal: Option<IgnoredAny>,
+    principal: Option<Value>,
+    not_principal: Option<Value>,
     #[serde(default)]
     condition: IndexMap<String, Spanned<IndexMap<String, Texts>>>,
 }
@@ -70,7 +85,7 @@ impl Policy {
                 format!("write {CURRENT_VERSION}"),
             ));
         }
-        if written.statement.is_empty() && dialect != Dialect::Stored {
+        if written.statement.is_empty() && !dialect.is_stored() {
             return Err(Error::new("the policy has no statements")
                 .cure("add one; IAM refuses an empty policy")
                 .at(&document.origin));
@@ -128,13 +143,7 @@ impl Parser<'_> {
     }
 
     fn statement(&self, index: usize, written: &Spanned<WrittenStatement>) -> Result<Statement> {
-        if written.principal.is_some() || written.not_principal.is_some() {
-            return Err(self.refuse(
-                written,
-                "a statement has a `Principal`, so this is a trust or resource policy",
-                "pass the policy that is attached to the user or role",
-            ));
-        }
+        let principals = self.principals(written)?;
         let (actions, not_action) =
             self.one_of(written, "Action", &written.action, &written.not_action)?;
         let actions = actions
@@ -177,12 +186,83 @@ impl Parser<'_> {
                 .map_or_else(|| format!("#{}", index + 1), |sid| sid.value.clone()),
             line: written.line,
             effect: written.effect,
+            principals,
             actions: Actions::new(actions, not_action),
             resources,
             conditions: conditions.collect::<Result<_>>()?,
             doubt: None,
             is_concealed: false,
         })
+    }
+
+    fn principals(&self, written: &Spanned<WrittenStatement>) -> Result<Option<Principals>> {
+        let refuse = |cause: &str, cure: &str| Err(self.refuse(written, cause, cure));
+        let (value, negated) = match (self.dialect, &written.principal, &written.not_principal) {
+            (Dialect::Identity | Dialect::Scp | Dialect::Stored, None, None) => return Ok(None),
+            (Dialect::Identity | Dialect::Scp | Dialect::Stored, ..) => {
+                return refuse(
+                    "a statement has a `Principal`, so this is a trust or resource policy",
+                    "pass the policy that is attached to the user or role, and this one with --resource-policy ARN=FILE",
+                );
+            }
+            (Dialect::StoredResource, None, None) => return Ok(Some(Principals::default())),
+            (_, None, None) => {
+                return refuse(
+                    "a statement has no `Principal`",
+                    "say whom it is about; AWS refuses it otherwise",
+                );
+            }
+            (_, Some(_), Some(_)) => {
+                return refuse(
+                    "a statement has both `Principal` and `NotPrincipal`",
+                    "keep one",
+                );
+            }
+            (_, Some(value), None) => (value, false),
+            (_, None, Some(value)) => (value, true),
+        };
+        let pairs = match principal_pairs(value) {
+            Some(pairs) if self.dialect.is_stored() => pairs,
+            Some(pairs) if !pairs.is_empty() && (value.is_object() || value == "*") => pairs,
+            _ => {
+                return refuse(
+                    "AWS refuses this `Principal`",
+                    r#"write "*", or a map such as {"AWS": "ARN"}"#,
+                );
+            }
+        };
+        let mut names = Vec::new();
+        for (kind, name) in pairs {
+            let named = Named::new(kind, name);
+            if !self.dialect.is_stored() && !(PRINCIPAL_KINDS.contains(&kind) && is_valid(&named)) {
+                return refuse(
+                    &format!("AWS refuses the principal `{kind}: {name}`"),
+                    "under AWS, write an account, the whole ARN of a user, role or session, or *; under Service, a name such as logs.amazonaws.com",
+                );
+            }
+            names.push(named);
+        }
+        if self.dialect == Dialect::Rcp {
+            if negated || !matches!(*names, [Named::Anyone]) {
+                return refuse(
+                    "a resource control policy names a principal",
+                    r#"write "Principal": "*", and narrow it with a condition"#,
+                );
+            }
+            let is_full_access = written.condition.is_empty()
+                && written
+                    .action
+                    .iter()
+                    .flatten()
+                    .any(|action| **action == "*");
+            if written.effect == Effect::Allow && !is_full_access {
+                return refuse(
+                    "a resource control policy has an Allow",
+                    "use Deny; only AWS's RCPFullAWSAccess allows",
+                );
+            }
+        }
+        Ok(Some(Principals { negated, names }))
     }
 
     fn one_of<'t>(
@@ -219,7 +299,7 @@ impl Parser<'_> {
         let well_formed = action.split_once(':').is_some_and(|(prefix, name)| {
             (is_service(prefix) || prefix == "*") && !name.contains(':')
         });
-        if well_formed || **action == "*" || self.dialect == Dialect::Stored {
+        if well_formed || **action == "*" || self.dialect.is_stored() {
             return Ok(action.value.clone());
         }
         Err(self.refuse(
@@ -249,7 +329,7 @@ impl Parser<'_> {
                 )
             })
         } else if **resource == "*"
-            || self.dialect == Dialect::Stored
+            || self.dialect.is_stored()
             || (self.has_variables && resource.starts_with("${"))
         {
             Ok(text)
@@ -284,7 +364,7 @@ impl Parser<'_> {
                 .try_for_each(|value| self.check_value(name, operator, value))
                 .map(|()| operator)
         });
-        let operator = if self.dialect == Dialect::Stored {
+        let operator = if self.dialect.is_stored() {
             operator.ok()
         } else {
             Some(operator?)
@@ -325,5 +405,48 @@ impl Parser<'_> {
             format!("`{name}` cannot take this value"),
             format!("write {wanted}"),
         ))
+    }
+}
+
+/// Each kind and name in a `Principal`. A draft has them as one list of `KIND:NAME`.
+fn principal_pairs(value: &Value) -> Option<Vec<(&str, &str)>> {
+    fn texts(value: &Value) -> Option<Vec<&str>> {
+        match value {
+            Value::Array(items) => items.iter().map(Value::as_str).collect(),
+            one => Some(vec![one.as_str()?]),
+        }
+    }
+    let mut pairs = Vec::new();
+    match value {
+        Value::Object(kinds) => {
+            for (kind, names) in kinds {
+                pairs.extend(texts(names)?.into_iter().map(|name| (kind.as_str(), name)));
+            }
+        }
+        list => {
+            for text in texts(list)? {
+                let pair = text
+                    .split_once(':')
+                    .filter(|(kind, _)| PRINCIPAL_KINDS.contains(kind));
+                pairs.push(pair.unwrap_or(("AWS", text)));
+            }
+        }
+    }
+    Some(pairs)
+}
+
+fn is_valid(named: &Named) -> bool {
+    const ENTITIES: [&str; 4] = ["role/", "user/", "assumed-role/", "federated-user/"];
+    match named {
+        Named::Anyone | Named::Canonical | Named::UniqueId(_) => true,
+        Named::Account(id) => is_account_id(id),
+        Named::Service(name) | Named::Federated(name) => {
+            name.contains('.') && !name.contains('*') || name.contains(":saml-provider/")
+        }
+        Named::Entity(text) => Arn::parse(text).is_some_and(|arn| {
+            (is_account_id(arn.account) || arn.account == "cloudfront")
+                && !text.contains(['*', '?'])
+                && ENTITIES.iter().any(|start| arn.resource.starts_with(start))
+        }),
     }
 }

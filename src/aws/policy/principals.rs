@@ -1,4 +1,4 @@
-//! A trust policy's principals, spelled as resources: `Service:NAME`, `Federated:ARN`, `AWS:ARN` or `AWS:ACCOUNT`.
+//! A draft's principals as one list, so that holes in it can be told apart: `Service:NAME`, `Federated:ARN`, `AWS:ARN` or `AWS:ACCOUNT`.
 
 use crate::input::{PartialJson, PartialText};
 
@@ -6,13 +6,12 @@ use crate::input::{PartialJson, PartialText};
 pub const OPEN_SUBJECT: &str = "(issuer):sub";
 pub const SERVICE_ACCOUNT: &str = "system:serviceaccount:";
 
-/// A statement that names no principal matches nobody.
-pub fn with_principals_as_resources(statement: &PartialJson) -> PartialJson {
+pub fn with_listed_principals(statement: &PartialJson) -> PartialJson {
     let Some(mut fields) = statement.as_object().cloned() else {
         return statement.clone();
     };
-    for (from, to) in [("Principal", "Resource"), ("NotPrincipal", "NotResource")] {
-        let names = match fields.swap_remove(&PartialText::from(from)) {
+    for key in ["Principal", "NotPrincipal"] {
+        let names = match fields.swap_remove(&PartialText::from(key)) {
             None | Some(PartialJson::Null) => continue,
             Some(PartialJson::Object(kinds)) => kinds
                 .iter()
@@ -20,13 +19,7 @@ pub fn with_principals_as_resources(statement: &PartialJson) -> PartialJson {
                 .collect(),
             Some(anyone) => PartialJson::List(vec![anyone]),
         };
-        fields.insert(to.into(), names);
-    }
-    if !fields
-        .keys()
-        .any(|key| key == "Resource" || key == "NotResource")
-    {
-        fields.insert("Resource".into(), "nobody".into());
+        fields.insert(key.into(), names);
     }
     PartialJson::Object(fields)
 }

@@ -21,20 +21,42 @@ const CHANGES_TO_ROLES: [&str; 16] = [
     "updateroledescription",
 ];
 
-/// The start of the resources that a lower-case action can never be taken on.
+const CHANGES_TO_POLICIES: [&str; 7] = [
+    "createpolicy",
+    "createpolicyversion",
+    "deletepolicy",
+    "deletepolicyversion",
+    "setdefaultpolicyversion",
+    "tagpolicy",
+    "untagpolicy",
+];
+
+/// The resources that a lower-case action can never be taken on.
 #[derive(Clone, Copy)]
-pub struct Reserved(&'static str);
+pub enum Reserved {
+    Starting(&'static str),
+    /// AWS managed policies.
+    OwnedByAws,
+}
 
 impl Reserved {
     pub fn from_action(action: &str) -> Option<Self> {
         match action.split_once(':')? {
-            ("iam", name) if CHANGES_TO_ROLES.contains(&name) => Some(Self("role/aws-reserved/")),
-            ("kms", "createalias" | "updatealias" | "deletealias") => Some(Self("alias/aws/")),
+            ("iam", name) if CHANGES_TO_ROLES.contains(&name) => {
+                Some(Self::Starting("role/aws-reserved/"))
+            }
+            ("iam", name) if CHANGES_TO_POLICIES.contains(&name) => Some(Self::OwnedByAws),
+            ("kms", "createalias" | "updatealias" | "deletealias") => {
+                Some(Self::Starting("alias/aws/"))
+            }
             _ => None,
         }
     }
 
     pub fn covers(self, resource: &str) -> bool {
-        Arn::parse(resource).is_some_and(|arn| arn.resource.starts_with(self.0))
+        Arn::parse(resource).is_some_and(|arn| match self {
+            Self::Starting(start) => arn.resource.starts_with(start),
+            Self::OwnedByAws => arn.account == "aws",
+        })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::condition::Condition;
 use super::context::Keys;
+use super::requester::Principals;
 use super::text::PolicyText;
 use crate::model::{Glob, Truth, Unread};
 
@@ -26,6 +27,8 @@ pub struct Statement {
     pub label: String,
     pub line: usize,
     pub effect: Effect,
+    /// Only in a resource's policy, a trust policy or an RCP.
+    pub principals: Option<Principals>,
     pub actions: Actions,
     pub resources: Resources,
     pub conditions: Vec<Condition>,

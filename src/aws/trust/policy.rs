@@ -1,12 +1,15 @@
-//! A trust policy, judged by the ordinary evaluator with each `Principal` standing as a resource.
+//! A trust policy, judged by the ordinary evaluator as the policy of a resource that must admit its callers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pod::is_claim;
 use crate::aws::judge::{decider, doubted};
-use crate::aws::policy::{Draft, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Policy};
-use crate::model::reason::{TrustReason, Trustee};
-use crate::model::{Cause, ContextValue, Judgement, NeedContext, Reason, Unread, Verdict};
+use crate::aws::policy::{
+    Draft, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Parties, Policy, Principals,
+    Requester, Rules,
+};
+use crate::model::reason::{PolicyReason, TrustReason, Trustee};
+use crate::model::{Cause, ContextValue, Judgement, NeedContext, Reason, Truth, Unread, Verdict};
 
 const NAME: &str = "its trust policy";
 pub const ASSUME_ROLE: &str = "sts:AssumeRole";
@@ -44,7 +47,7 @@ impl Trust {
         let who = Trustee::Named(service.to_owned());
         let judge = |action: &&str| {
             let by_name = [service.to_owned(), format!("{service}.cn")]
-                .map(|name| self.judge(action, &format!("Service:{name}"), &who, keys));
+                .map(|name| self.judge(action, &Requester::Service(name), &who, keys));
             by_name.into_iter().rev().max_by_key(Judgement::verdict)
         };
         actions
@@ -55,55 +58,61 @@ impl Trust {
     }
 
     pub fn admits_principal(&self, arn: &str, keys: &dyn Keys) -> Admission {
-        let account = arn.split(':').nth(4).unwrap_or_default();
-        let who = Trustee::Named(arn.to_owned());
-        let [by_name, by_account] =
-            [arn, account].map(|name| self.judge(ASSUME_ROLE, &format!("AWS:{name}"), &who, keys));
-        let is_refused = |judgement: &Judgement| {
-            matches!(
-                judgement.reasons[..],
-                [Reason::Trust(TrustReason::Deny { .. })]
-            )
-        };
-        let account_fails_a_test = matches!(
-            by_account.reasons[..],
-            [Reason::Trust(TrustReason::FailedTest { .. })]
+        let requester = Requester::named(arn);
+        let judgement = self.judge(
+            ASSUME_ROLE,
+            &requester,
+            &Trustee::Named(arn.to_owned()),
+            keys,
         );
-        // `"Principal": "*"` covers both spellings, and counts as naming it.
-        match (by_name.verdict(), by_account.verdict()) {
-            _ if is_refused(&by_name) => Admission::Not(by_name),
-            _ if is_refused(&by_account) => Admission::Not(by_account),
-            (Verdict::Allowed, _) => Admission::ByName,
-            (_, Verdict::Allowed) => Admission::ByAccount,
-            (Verdict::Denied, Verdict::Denied) if account_fails_a_test => {
-                Admission::Not(by_account)
-            }
-            (_, Verdict::Unknown) => Admission::Not(by_account),
-            _ => Admission::Not(by_name),
+        if judgement.verdict() != Verdict::Allowed {
+            return Admission::Not(judgement);
+        }
+        match self
+            .rules(ASSUME_ROLE, &requester)
+            .granted_by_resource("*", keys)
+        {
+            Truth::True => Admission::ByName,
+            Truth::Unknown | Truth::False => Admission::ByAccount,
         }
     }
 
     /// The ARNs of the OIDC providers that it names.
     pub(super) fn providers(&self) -> impl Iterator<Item = &str> {
-        let patterns = self
-            .policy
-            .statements
-            .iter()
-            .flat_map(|statement| &statement.resources.patterns);
-        patterns.filter_map(|pattern| pattern.plain()?.strip_prefix("Federated:"))
+        self.principals().flat_map(Principals::providers)
     }
 
-    pub(super) fn decide(&self, action: &str, principal: &str, keys: &dyn Keys) -> Evaluation<'_> {
-        Layers(vec![(Layer::Identity, vec![(NAME, &self.policy)])])
-            .rules_for(action)
-            .decide(principal, keys)
+    fn principals(&self) -> impl Iterator<Item = &Principals> {
+        self.policy
+            .statements
+            .iter()
+            .flat_map(|statement| &statement.principals)
+    }
+
+    fn rules<'a>(&'a self, action: &str, requester: &'a Requester) -> Rules<'a> {
+        let parties = Parties {
+            requester,
+            is_foreign: false,
+            must_admit: true,
+            known_as: None,
+        };
+        Layers(vec![(Layer::Resource, vec![(NAME, &self.policy)])]).rules_between(action, parties)
+    }
+
+    pub(super) fn decide<'a>(
+        &'a self,
+        action: &str,
+        principal: &'a Requester,
+        keys: &dyn Keys,
+    ) -> Evaluation<'a> {
+        self.rules(action, principal).decide("*", keys)
     }
 
     /// Only a Deny is given as the decider of a denial.
     pub(super) fn judge(
         &self,
         action: &str,
-        principal: &str,
+        principal: &Requester,
         who: &Trustee,
         keys: &dyn Keys,
     ) -> Judgement {
@@ -133,7 +142,14 @@ impl Trust {
                     key: test.spelled_key.clone(),
                 }),
                 Some(Obstacle::NoAllow | Obstacle::Reserved) | None => {
-                    denied(TrustReason::NoAllow { who, action })
+                    let is_entity = matches!(principal, Requester::Iam(_));
+                    let stale = self
+                        .principals()
+                        .find_map(Principals::unique_id)
+                        .filter(|_| is_entity);
+                    denied(TrustReason::NoAllow { who, action }).and(
+                        stale.map(|id| Reason::Policy(PolicyReason::NamesUniqueId(id.to_owned()))),
+                    )
                 }
             },
         }

@@ -6,6 +6,7 @@ use super::pod::{ASSUME_ROLE_WITH_WEB_IDENTITY, PROVIDER, Pod};
 use super::policy::{Trust, TrustKeys};
 use super::slips;
 use crate::aws::arn::Place;
+use crate::aws::policy::Requester;
 use crate::aws::policy::{Comparison, Effect, OPEN_SUBJECT, SERVICE_ACCOUNT, Statement};
 use crate::model::reason::{TrustReason, Trustee};
 use crate::model::{Cause, ContextValue, Judgement, Reason, Verdict};
@@ -40,8 +41,11 @@ impl Trust {
     pub fn named_pods(&self) -> Vec<Pod> {
         let mut pods = Vec::new();
         for statement in self.for_tokens() {
-            let mut providers = statement.resources.patterns.iter();
-            let issuer = providers.find_map(|it| Some(it.plain()?.split_once(PROVIDER)?.1));
+            let mut providers = statement
+                .principals
+                .iter()
+                .flat_map(|named| named.providers());
+            let issuer = providers.find_map(|it| Some(it.split_once(PROVIDER)?.1));
             for test in &statement.conditions {
                 let Some(operator) = test.operator.filter(|operator| !operator.negated) else {
                     continue;
@@ -128,7 +132,7 @@ impl Trust {
         let who = pod
             .subject()
             .map_or_else(|| Trustee::PodsOf(issuer.to_owned()), Trustee::Named);
-        let principal = format!("Federated:{provider}");
+        let principal = Requester::Federated(provider.clone());
         let judgement = self.judge(ASSUME_ROLE_WITH_WEB_IDENTITY, &principal, &who, &keys);
         if judgement.verdict() != Verdict::Denied
             || self

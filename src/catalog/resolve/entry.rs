@@ -139,6 +139,11 @@ impl Resolver<'_> {
             .chain(&entry.scope)
             .map(|text| template(text, text.line))
             .collect::<Result<_>>()?;
+        let by = entry
+            .by
+            .as_ref()
+            .map(|text| template(text, text.line))
+            .transpose()?;
         let context = entry.context.iter().map(|(key, given)| {
             let value = match &given.value {
                 ContextValue::Absent => ValueTemplate::Absent,
@@ -156,6 +161,7 @@ impl Resolver<'_> {
             |names: &[Spanned<String>]| names.iter().map(|name| name.value.clone()).collect();
         Ok(Rule {
             context: context.collect::<Result<_>>()?,
+            by,
             reason: entry.reason.clone().unwrap_or_default(),
             actions: names(&entry.actions),
             data_actions: names(&entry.data_actions),
@@ -197,8 +203,10 @@ fn source(entry: &Entry, loaded: &Loaded) -> Result<Option<String>> {
 fn check_shape(entry: &Entry, scope: &UseScope<'_>) -> Result<()> {
     let refuse = |cause: &str, cure: &str| Err(Error::new(cause).cure(cure));
     let has_actions = !entry.actions.is_empty() || !entry.data_actions.is_empty();
-    let has_target =
-        !entry.resources.is_empty() || entry.scope.is_some() || !entry.context.is_empty();
+    let has_target = !entry.resources.is_empty()
+        || entry.by.is_some()
+        || entry.scope.is_some()
+        || !entry.context.is_empty();
     let has_pins = !entry.with.is_empty() || !entry.without.is_empty() || !entry.vars.is_empty();
     let azure_keys =
         entry.scope.is_some() || !entry.data_actions.is_empty() || entry.granted_by.is_some();
@@ -237,6 +245,18 @@ fn check_shape(entry: &Entry, scope: &UseScope<'_>) -> Result<()> {
             "on AWS, write `resources` and `actions`",
         ),
         (_, Cloud::Aws) if entry.bites.is_some() => refuse("`bites` is for Azure", "leave it out"),
+        (_, Cloud::Azure) if entry.by.is_some() => {
+            refuse("`by` is for AWS", "give the service an identity of its own")
+        }
+        _ if entry.by.as_ref().is_some_and(|by| {
+            entry.resources.is_empty() || !(**by == "self" || by.contains('.'))
+        }) =>
+        {
+            refuse(
+                "`by` takes a service principal, the ARN of a service-linked role or self, and `resources`",
+                "write it like logs.amazonaws.com, and name the resource whose policy decides",
+            )
+        }
         (_, Cloud::Azure) if !entry.resources.is_empty() => {
             refuse("`resources` is for AWS", "on Azure, write `scope`")
         }

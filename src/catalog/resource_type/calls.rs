@@ -99,7 +99,9 @@ impl<'a> Calls<'a> {
     /// Whether it adds to the overlay's needs, and to the reads that go with every operation.
     fn stands(&self, call: &Call, all: &[Call]) -> bool {
         let replaces = |rule: &Rule| {
-            rule.actions.contains(&call.action) && rule.phases.contains(&phase_of(call.phase))
+            rule.by.is_none()
+                && rule.actions.contains(&call.action)
+                && rule.phases.contains(&phase_of(call.phase))
         };
         let is_read_anyway = |read: &Call| {
             (read.phase == Operation::Read && call.phase != Operation::Read)

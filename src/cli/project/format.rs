@@ -76,6 +76,23 @@ pub struct WrittenCheck {
     pub boundary: Option<String>,
     #[serde(default, alias = "scp")]
     pub scps: Vec<String>,
+    /// The file of each resource's policy, by its ARN.
+    #[serde(
+        default,
+        alias = "resource-policy",
+        alias = "resource_policy",
+        alias = "resource-policies"
+    )]
+    pub resource_policies: IndexMap<String, String>,
+    #[serde(default, alias = "rcp")]
+    pub rcps: Vec<String>,
+    #[serde(
+        default,
+        alias = "session-policy",
+        alias = "session_policy",
+        alias = "session-policies"
+    )]
+    pub session_policies: Vec<String>,
     /// Who the main identity is.
     pub principal: Option<String>,
     /// Who each identity is, by [WORKLOAD/]IDENTITY.

@@ -222,6 +222,13 @@ impl Reader<'_> {
             against: paths(check.against),
             boundary: check.boundary.map(|path| self.folder.join(path)),
             scps: paths(check.scps),
+            resource_policies: check
+                .resource_policies
+                .into_iter()
+                .map(|(arn, path)| (arn, self.folder.join(path)))
+                .collect(),
+            rcps: paths(check.rcps),
+            session_policies: paths(check.session_policies),
             context: context.concat(),
             missing_context: self.parsed(check.missing_context, choice)?,
             allow_unknown: check.allow_unknown,

@@ -25,6 +25,7 @@ pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need 
         data_actions,
         resources,
         context: NeedContext::new(),
+        by: None,
         region: None,
         phases: Phase::all(),
         certainty: Certainty::Certain,

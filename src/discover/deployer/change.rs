@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::catalog::{
     Applied, Catalog, Identity, NamedPrincipal, Object, RequestRule, ResourceType, Selection,
-    Template, Tool,
+    Template, Tool, Wanted,
 };
 use crate::discover::deployment::Deployment;
 use crate::input::placeholder::{MAYBE, UNKNOWN, as_pattern};
@@ -22,6 +22,20 @@ pub struct Attributes {
     pub linked: BTreeMap<String, Vec<Self>>,
     /// The fields of `self` that are particular to its cloud.
     pub own: BTreeMap<&'static str, Node>,
+}
+
+/// The attribute by which needs can name a resource that AWS has yet to: its address, in brackets.
+const PLANNED_AS: &str = "planned_as";
+
+impl Attributes {
+    pub fn set_address(&mut self, address: &str, wanted: &Wanted) {
+        if wanted.values.contains(PLANNED_AS) {
+            self.values.insert(
+                PLANNED_AS.to_owned(),
+                Node::of_text(0, &format!("({address})")),
+            );
+        }
+    }
 }
 
 /// What happens to a resource.

@@ -110,7 +110,7 @@ pub fn of_template(
             origin,
             region: None,
             arn: None,
-            attributes: reader.attributes(resource, &rules.wanted),
+            attributes: reader.attributes(id, resource, &rules.wanted),
             applied: applied(certainty),
         };
         changes.add(&changed, &rules, &Action::Create);
@@ -174,7 +174,7 @@ fn acting(has_service_role: bool) -> (Arc<str>, Arc<NeedContext>) {
 }
 
 impl Reader<'_> {
-    fn attributes(&self, resource: &Json, wanted: &Wanted) -> Attributes {
+    fn attributes(&self, id: &str, resource: &Json, wanted: &Wanted) -> Attributes {
         let properties = &resource["Properties"];
         let mut attributes = Attributes::default();
         let all = properties.as_object().filter(|_| wanted.roles);
@@ -187,11 +187,14 @@ impl Reader<'_> {
             let value = self.evaluator.property_tree(&properties[name]);
             (attributes.values).extend(value.map(|it| (name.to_owned(), it)));
         }
+        attributes.set_address(id, wanted);
         for (name, of_others) in &wanted.linked {
             let mut ids = BTreeSet::new();
             referred_ids(&properties[name], &mut ids);
-            let others = ids.into_iter().filter_map(|id| self.by_id.get(id));
-            let others = Vec::from_iter(others.map(|it| self.attributes(it, of_others)));
+            let others = ids
+                .into_iter()
+                .filter_map(|id| self.by_id.get_key_value(id));
+            let others = Vec::from_iter(others.map(|(id, it)| self.attributes(id, it, of_others)));
             if !others.is_empty() {
                 attributes.linked.insert(name.clone(), others);
             }

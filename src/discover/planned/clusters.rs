@@ -145,15 +145,15 @@ impl<'a> Clusters<'a> {
     }
 }
 
-/// The role in the instance profile that an Auto Scaling group launches with.
-pub fn role_of_group<'a>(plan: &'a Plan, group: &ResourceInstance) -> Option<&'a ResourceInstance> {
+/// The launch template or configuration of an Auto Scaling group or a node group.
+fn launch_of<'a>(plan: &'a Plan, group: &ResourceInstance) -> Option<&'a ResourceInstance> {
     let templates = [
         "launch_template.0.id".to_owned(),
         "launch_template.0.name".to_owned(),
         format!("{MIXED}.launch_template_id"),
         format!("{MIXED}.launch_template_name"),
     ];
-    let launch = (templates.iter())
+    (templates.iter())
         .find_map(|path| target(plan, group, path, LAUNCH_TEMPLATE))
         .or_else(|| {
             target(
@@ -162,7 +162,35 @@ pub fn role_of_group<'a>(plan: &'a Plan, group: &ResourceInstance) -> Option<&'a
                 "launch_configuration",
                 "aws_launch_configuration",
             )
-        })?;
+        })
+}
+
+/// The keys of the disks that a group launches with: `(ADDRESS)` for one that the plan makes, else as it is written.
+pub fn volume_keys(plan: &Plan, group: &ResourceInstance) -> Vec<String> {
+    let Some(launch) = launch_of(plan, group) else {
+        return Vec::new();
+    };
+    let key = |index| {
+        let path = format!("block_device_mappings.{index}.ebs.0.kms_key_id");
+        if launch.is_unknown(&path) {
+            return Some(format!(
+                "({})",
+                target(plan, launch, &path, "aws_kms_key")?.address
+            ));
+        }
+        launch
+            .text(&path)
+            .filter(|_| !launch.is_sensitive(&path))
+            .map(str::to_owned)
+    };
+    (0..launch.count("block_device_mappings"))
+        .filter_map(key)
+        .collect()
+}
+
+/// The role in the instance profile that an Auto Scaling group launches with.
+pub fn role_of_group<'a>(plan: &'a Plan, group: &ResourceInstance) -> Option<&'a ResourceInstance> {
+    let launch = launch_of(plan, group)?;
     let mut paths = [".0.arn", ".0.name", ""].into_iter();
     let profile = paths
         .find_map(|end| target(plan, launch, &format!("iam_instance_profile{end}"), PROFILE))?;

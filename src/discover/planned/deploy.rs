@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::clusters::{Cluster, Clusters, SCALING_GROUP, role_of_group};
+use super::clusters::{Cluster, Clusters, SCALING_GROUP, role_of_group, volume_keys};
 use super::pods::{ANY, PlannedPod};
 use super::roles::{ROLE, label};
 use super::views::{Views, list, rules_for, selects};
@@ -218,6 +218,13 @@ impl Deployments<'_, '_> {
 
     fn part(&self, part: &ResourceInstance) -> View {
         let mut view = self.views.of(part);
+        let keys = volume_keys(self.views.plan, part);
+        if !keys.is_empty() {
+            view.relate(
+                "volume_keys",
+                list(keys.iter().map(|key| Node::of_text(0, key))),
+            );
+        }
         if part.kind == SCALING_GROUP
             && let Some(role) = role_of_group(self.views.plan, part)
         {

@@ -33,6 +33,8 @@ pub struct AwsAccess {
     pub policy_owners: Vec<PrincipalName>,
     /// The boundary that the user gives to everyone.
     pub boundary: Option<Attached>,
+    /// The session policies that the user gives to the leads.
+    pub session: Vec<Attached>,
     pub assumptions: Vec<Assumption>,
     pub warnings: Vec<Warning>,
 }
@@ -49,6 +51,7 @@ impl AwsAccess {
             holder: None,
             policy_owners: Vec::new(),
             boundary: None,
+            session: Vec::new(),
             warnings: Vec::new(),
             assumptions: Vec::new(),
         }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::inquiry::Inquiry;
-use crate::aws::access::{Organization, Principal};
+use crate::aws::access::Principal;
+use crate::aws::account::Account;
+use crate::aws::beyond::Beyond;
 use crate::aws::combine::{Opinions, Ruling};
 use crate::aws::fix::ActionGrant;
-use crate::aws::judge::{Judge, Local, Sight};
+use crate::aws::judge::{Judge, Local, Sight, Whole};
 use crate::aws::keys::{MissingContext, RequestKeys};
 use crate::aws::policy::Keys;
 use crate::aws::question::Question;
@@ -21,6 +23,8 @@ pub struct Rulings {
     /// How many requests each evaluator could answer.
     pub by_simulator: usize,
     pub by_policies: usize,
+    /// The resources whose policies were taken to be the default.
+    pub unseen: BTreeSet<String>,
 }
 
 /// What the simulator said of a principal.
@@ -36,9 +40,10 @@ impl Rulings {
         inquiry: &Inquiry,
         principal: &Principal,
         simulation: Simulation<'_>,
-        organization: &Organization,
+        account: &Account,
         missing: MissingContext,
     ) -> Self {
+        let (organization, surroundings) = (&account.organization, inquiry.surroundings(account));
         let judge = Judge::new(principal, organization);
         let scps_known = organization.scps_known();
         let refusals = simulation
@@ -53,9 +58,18 @@ impl Rulings {
             each: Vec::new(),
             by_simulator: 0,
             by_policies: 0,
+            unseen: BTreeSet::new(),
         };
         for (question, keys) in inquiry.each() {
             let local = judge.judge(question, &keys);
+            let (whole, unseen) = judge_beyond(
+                &judge,
+                question,
+                &keys,
+                surroundings.around(question, &keys),
+            );
+            rulings.unseen.extend(unseen);
+            let own = matches!(local.sight, Sight::Enough).then(|| local.judgement.verdict());
             let (answer, keys, is_stale) = simulation.find(question, keys, &local);
             let has_word_on_scps = |answer: &Answer| {
                 answer.organization_refuses() && (!scps_known || simulation.is_outdated)
@@ -82,6 +96,11 @@ impl Rulings {
                 simulated,
             }
             .combine();
+            if let Some(whole) = whole {
+                let is_refused = !scps_known
+                    && matches!(simulated, Some(Ok(answer)) if answer.organization_refuses());
+                ruling = ruling.with_whole(whole, own, is_refused);
+            }
             let passed_no_scp = ruling.judgement.verdict() == Verdict::Allowed
                 && needs_permission
                 && !scps_known
@@ -124,6 +143,25 @@ impl Rulings {
             .map(|((question, keys), _)| ActionGrant::new(question, &keys))
             .collect()
     }
+}
+
+/// The opinion of all layers, unless the identity's own are all there is, and the resource whose policy went unseen.
+fn judge_beyond(
+    judge: &Judge<'_>,
+    question: &Question,
+    keys: &RequestKeys<'_>,
+    beyond: Beyond<'_>,
+) -> (Option<Whole>, Option<String>) {
+    let whole = (!beyond.is_empty()).then(|| judge.judge_whole(question, keys, &beyond));
+    // What a plan does not show of a policy is as good as unread.
+    if beyond.is_sketchy()
+        && whole
+            .as_ref()
+            .is_some_and(|it| it.judgement.cause() == Some(Cause::Unresolved))
+    {
+        return judge_beyond(judge, question, keys, beyond.without_policy());
+    }
+    (whole, beyond.taken_as_default().map(str::to_owned))
 }
 
 impl<'a> Simulation<'a> {

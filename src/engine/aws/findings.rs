@@ -4,7 +4,7 @@ use super::assess::Rulings;
 use super::inquiry::Inquiry;
 use crate::aws::access::{Organization, Principal};
 use crate::engine::provider::Assessment;
-use crate::model::reason::PolicyLayer;
+use crate::model::reason::{Blocking, PolicyLayer, PolicyReason};
 use crate::model::{Advice, Cause, Fact, Finding, Judgement, Reason, Unread, Unseen, Verdict};
 
 /// One for each question, with the worst verdict on its requests.
@@ -55,9 +55,22 @@ pub fn layer_beyond_grants(judgement: &Judgement) -> Option<PolicyLayer> {
     match judgement.cause()? {
         Cause::Scp => Some(PolicyLayer::Scp),
         Cause::Boundary if judgement.verdict() == Verdict::Denied => Some(PolicyLayer::Boundary),
+        Cause::Rcp => Some(PolicyLayer::Rcp),
+        Cause::SessionPolicy => Some(PolicyLayer::Session),
+        Cause::ResourcePolicy if is_denied_outright(judgement) => Some(PolicyLayer::Resource),
         Cause::ExplicitDeny => Some(PolicyLayer::Identity),
         _ => None,
     }
+}
+
+/// Whether a Deny in the resource's own policy blocks it.
+pub fn is_denied_outright(judgement: &Judgement) -> bool {
+    judgement.reasons.iter().any(|reason| match reason {
+        Reason::Policy(PolicyReason::Blocked(blockers)) => blockers
+            .iter()
+            .any(|it| it.layer == PolicyLayer::Resource && matches!(it.how, Blocking::Deny(_))),
+        _ => false,
+    })
 }
 
 pub fn add_unseen(

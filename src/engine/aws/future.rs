@@ -6,6 +6,7 @@ use super::access::{AwsAccess, AwsBound};
 use super::assess::{Rulings, Simulation};
 use super::findings::{add_unseen, advise_on_other_layers, findings};
 use super::inquiry::{Inquiry, known_variables, place};
+use super::resources;
 use crate::aws::access::{Attached, Principal};
 use crate::aws::arn::{EntityKind, Place, PrincipalName};
 use crate::aws::combine::Ruling;
@@ -19,7 +20,7 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
     let organization = &access.account.organization;
     let place = place(&bound.subject.target, bound.principal(), &access.account)?;
     let mut role = as_it_will_be(bound, &place)?;
-    let inquiry = Inquiry::of(bound, Some(&role), &access.account)?;
+    let inquiry = Inquiry::of(bound, Some(&role), access)?;
     let boundaries = boundaries(bound, access, &place)?;
     let mut remaining = boundaries.iter().cloned();
     role.boundary = remaining.next().map_or(Fact::Absent, Fact::Present);
@@ -45,6 +46,7 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
         found.checked.judged_by.push(Evaluator::Local);
     }
     add_unseen(&role, organization, &rulings, found);
+    resources::judge(bound, &inquiry, &rulings, access, found);
     advise_on_other_layers(found);
     Ok(())
 }
@@ -138,7 +140,7 @@ fn under_any_name(
 }
 
 fn rulings_of(bound: &AwsBound, access: &AwsAccess, role: &Principal) -> Result<Rulings> {
-    let inquiry = Inquiry::of(bound, Some(role), &access.account)?;
+    let inquiry = Inquiry::of(bound, Some(role), access)?;
     let simulation = Simulation {
         answers: &Answers::new(),
         is_outdated: false,
@@ -147,7 +149,7 @@ fn rulings_of(bound: &AwsBound, access: &AwsAccess, role: &Principal) -> Result<
         &inquiry,
         role,
         simulation,
-        &access.account.organization,
+        &access.account,
         bound.subject.missing_context(),
     ))
 }

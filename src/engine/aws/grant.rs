@@ -58,13 +58,10 @@ pub fn missing(bound: &[AwsBound], access: &AwsAccess) -> Result<Remedy> {
             answers: &record.answers,
             is_outdated,
         };
-        let (organization, missing) = (
-            &access.account.organization,
-            first.subject.missing_context(),
-        );
+        let (account, missing) = (&access.account, first.subject.missing_context());
         inquiries
             .iter()
-            .map(|inquiry| Rulings::new(inquiry, principal, simulation, organization, missing))
+            .map(|inquiry| Rulings::new(inquiry, principal, simulation, account, missing))
             .collect()
     };
     let lacking = |all: &[Rulings]| -> Vec<ActionGrant> {
@@ -205,7 +202,9 @@ fn remaining(inquiries: &[Inquiry], all: &[Rulings]) -> Vec<GrantNote> {
     for (inquiry, rulings) in inquiries.iter().zip(all) {
         for ((question, _), ruling) in inquiry.each().zip(&rulings.each) {
             let judgement = &ruling.judgement;
-            let remains = if layer_beyond_grants(judgement).is_some() {
+            let remains = if layer_beyond_grants(judgement).is_some()
+                || (judgement.verdict() == Verdict::Denied && !ruling.lacks_allow)
+            {
                 Remaining::Blocked
             } else if judgement.verdict() != Verdict::Allowed && !ruling.lacks_allow {
                 Remaining::Unknown

@@ -2,22 +2,30 @@
 
 use super::access::{AwsAccess, AwsBound};
 use super::trust;
-use crate::aws::access::Principal;
+use crate::aws::access::{Attached, Principal};
 use crate::aws::account::Account;
 use crate::aws::arn::{Place, PrincipalName, check_region, is_account_id};
+use crate::aws::beyond::Surroundings;
 use crate::aws::keys::{Circumstances, RequestKeys};
+use crate::aws::policy::{IamRequester, Requester, session_in};
 use crate::aws::question::{Question, Questions};
 use crate::aws::table::is_single_valued;
 use crate::catalog::Variables;
+use crate::engine::provider::Binding;
+use crate::engine::subject::PrincipalRef;
 use crate::engine::target::Target;
-use crate::model::{ContextValue, Error, Need, NeedContext, Result};
+use crate::model::{ContextValue, Error, Need, NeedContext, PrincipalArg, Result};
 
 /// How many requests the values of single-valued keys may multiply to.
 const MOST_VARIANTS: usize = 256;
 
 pub struct Inquiry {
     pub questions: Questions,
-    place: Place,
+    pub requester: Requester,
+    /// The session policies that limit it.
+    pub session: Vec<Attached>,
+    is_deployer: bool,
+    pub place: Place,
     /// One, or one for each way to choose among the values that are given for single-valued keys.
     variants: Vec<Circumstances>,
 }
@@ -29,13 +37,13 @@ impl Inquiry {
             access
                 .record(bound)
                 .and_then(|record| record.principal.present()),
-            &access.account,
+            access,
         )
     }
 
     /// As asked by this principal, if it is known.
-    pub fn of(bound: &AwsBound, principal: Option<&Principal>, account: &Account) -> Result<Self> {
-        let subject = &bound.subject;
+    pub fn of(bound: &AwsBound, principal: Option<&Principal>, access: &AwsAccess) -> Result<Self> {
+        let (subject, account) = (&bound.subject, &access.account);
         let place = place(&subject.target, bound.principal(), account)?;
         let needs = subject.needs(&known_variables(&place))?;
         let tags = trust::session_tags(subject, bound.principal(), account, &place);
@@ -56,7 +64,16 @@ impl Inquiry {
             .iter()
             .map(circumstances)
             .collect();
+        let of_association = principal.and_then(|it| trust::session_policy(subject, it, account));
+        let session = match of_association {
+            Some(policy) => vec![policy],
+            None if subject.is_lead => access.session.clone(),
+            None => Vec::new(),
+        };
         Ok(Self {
+            requester: requester(bound, principal, access, &place),
+            session,
+            is_deployer: subject.is_deployer(),
             questions: Questions::new(needs, &place),
             place,
             variants,
@@ -67,9 +84,29 @@ impl Inquiry {
     pub fn about(&self, need: Need) -> Self {
         Self {
             questions: Questions::new(vec![need], &self.place),
+            requester: self.requester.clone(),
+            session: self.session.clone(),
+            is_deployer: self.is_deployer,
             place: self.place.clone(),
             variants: self.variants.clone(),
         }
+    }
+
+    /// What its requests meet besides its own policies.
+    pub fn surroundings<'a>(&'a self, account: &'a Account) -> Surroundings<'a> {
+        Surroundings {
+            requester: &self.requester,
+            session: &self.session,
+            organization: &account.organization,
+            resources: &account.resources,
+            account: account.home.as_ref().map(|home| home.account.as_str()),
+            with_planned: !self.is_deployer,
+        }
+    }
+
+    /// What the identity's own requests have in common.
+    pub fn variants(&self) -> &[Circumstances] {
+        &self.variants
     }
 
     /// One for each subject, in their order.
@@ -90,6 +127,40 @@ impl Inquiry {
     pub fn requests_of(&self, question: &Question) -> usize {
         self.variants.len() * question.requests.len()
     }
+}
+
+/// The subject as a resource's policy could name it.
+fn requester(
+    bound: &AwsBound,
+    principal: Option<&Principal>,
+    access: &AwsAccess,
+    place: &Place,
+) -> Requester {
+    let mut who = principal
+        .map(|it| &it.who)
+        .or(bound.principal())
+        .map(IamRequester::of)
+        .unwrap_or_default();
+    let goes_by_address = |name: &str| {
+        access
+            .declared
+            .at_address(name)
+            .is_some_and(|it| it.name == name && it.arn.is_none())
+    };
+    if !matches!(bound.binding, Binding::To(..)) || who.name.as_deref().is_some_and(goes_by_address)
+    {
+        (who.name, who.arn) = (None, None);
+    }
+    if let PrincipalRef::Chosen {
+        who: PrincipalArg::Given(text),
+        ..
+    } = &bound.subject.principal
+    {
+        who.session = session_in(text);
+    }
+    who.account = who.account.or_else(|| place.account.clone());
+    who.has_boundary = principal.is_some_and(|it| it.boundary.present().is_some());
+    Requester::Iam(who)
 }
 
 /// A request has one instance type, so two of them are two requests.

@@ -4,7 +4,7 @@ use super::access::{AwsAccess, AwsBound};
 use super::assess::{Rulings, Simulation};
 use super::findings::{add_unseen, advise_on_other_layers, findings};
 use super::inquiry::{Inquiry, place};
-use super::{future, trust};
+use super::{future, resources, trust};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::PrincipalRecord;
 use crate::aws::arn::EntityKind;
@@ -20,18 +20,10 @@ use crate::model::{
     Result, Standing, Unread, Unseen, Verdict, Warning, text,
 };
 
-/// No API that iamready calls shows these.
-const NEVER_SEEN: [Unseen; 4] = [
-    Unseen::Rcps,
-    Unseen::ResourcePolicies,
-    Unseen::SessionPolicies,
-    Unseen::EndpointPolicies,
-];
-
 pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Result<()> {
     let subject = &bound.subject;
     found.checked.id.account = place(&subject.target, bound.principal(), &access.account)?.account;
-    found.unseen.extend(NEVER_SEEN);
+    found.unseen.extend(resources::standing_unseen(access));
     found.warnings.extend(access.warnings.iter().cloned());
     let Some(record) = access.record(bound) else {
         return match bound.binding {
@@ -106,14 +98,10 @@ fn judge_principal(
             answers: &record.answers,
             is_outdated: record.is_changed,
         },
-        &account.organization,
+        account,
         subject.missing_context(),
     );
-    let session = trust::session_policy(subject, principal, account);
-    let no_organization = Organization::NOT_COVERED;
-    let session = session
-        .as_ref()
-        .map(|session| Judge::new(session, &no_organization));
+    let has_association = trust::session_policy(subject, principal, account).is_some();
     for ((question, keys), ruling) in inquiry.each().zip(&mut rulings.each) {
         if keys.has_described_tags()
             && ruling
@@ -123,23 +111,15 @@ fn judge_principal(
         {
             found.assumptions.push(Assumption::TagsAsInFiles);
         }
-        if question.action.name == ASSUME_ROLE {
+        if question.action.name == ASSUME_ROLE && !resources::has_given_policy(question, account) {
             match trust::with_trust_of_role(&ruling.judgement, question, &keys, principal, account)
             {
                 Some(both) => ruling.judgement = both,
                 None => found.unseen.push(Unseen::TrustPolicies),
             }
         }
-        if let Some(limit) = session
-            .as_ref()
-            .map(|session| session.judge(question, &keys).judgement)
-            && limit.verdict() < ruling.judgement.verdict()
-        {
-            ruling.judgement = match limit.verdict() {
-                Verdict::Denied => Judgement::denied(Cause::SessionPolicy, Reason::SessionPolicy)
-                    .and(limit.reasons),
-                Verdict::Unknown | Verdict::Allowed => limit,
-            };
+        if has_association && ruling.judgement.cause() == Some(Cause::SessionPolicy) {
+            ruling.judgement.reasons.insert(0, Reason::SessionPolicy);
         }
     }
     found.checked.findings.extend(findings(&inquiry, &rulings));
@@ -178,6 +158,7 @@ fn judge_principal(
             rerun: subject.rerun(),
         });
     }
+    resources::judge(bound, &inquiry, &rulings, access, found);
     trust::judge(bound, principal, account, found)?;
     advise_on_other_layers(found);
     if let Some((_, why)) = principal.unread()

@@ -9,10 +9,11 @@ use super::access::{AwsAccess, AwsBound};
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::Inquiry;
 use super::login::AwsLogin;
-use super::{future, trust};
+use super::{future, resources, trust};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
+use crate::aws::beyond::{holder_of, is_under_rcps};
 use crate::aws::import::Declared;
 use crate::aws::judge::{Judge, Sight};
 use crate::aws::live::{Packing, Profile, Session, Wanted};
@@ -165,6 +166,32 @@ async fn read_principals(
         ))
     }))
     .await;
+
+    let holders = resources::holders(&inquiries);
+    let guards = join_all(
+        holders
+            .into_iter()
+            .map(async |holder| Some((session.guard(&holder).await?, holder))),
+    );
+    let rcps = async {
+        // A check that names no such resource is spared the calls.
+        let questions = inquiries
+            .iter()
+            .flat_map(|it| it.questions.asked.iter().chain(&it.questions.of_resources));
+        let mut bound = questions
+            .filter(|it| is_under_rcps(it))
+            .filter_map(holder_of);
+        if bound.any(|holder| holder.is_named()) {
+            session.rcps(&account.organization).await
+        } else {
+            account.organization.rcps.clone()
+        }
+    };
+    let (guards, rcps) = futures::join!(guards, rcps);
+    account.organization.rcps = rcps;
+    for (guard, holder) in guards.into_iter().flatten() {
+        account.resources.read.insert(holder, guard);
+    }
 
     let others = trust::counterparts(&inquiries, bound, account);
     account

@@ -16,6 +16,7 @@ mod login;
 mod offline;
 mod overlay;
 mod provider;
+mod resources;
 mod trust;
 
 pub use login::AwsLogin;

@@ -100,6 +100,7 @@ fn lay_over(
             .filter_map(|document| Some(policy_owner(document)?.0))
             .collect(),
         boundary: None,
+        session: Vec::new(),
         assumptions: Vec::new(),
         warnings: Vec::new(),
     };

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::access::{AwsAccess, AwsBound, AwsDetails};
 use super::login::AwsLogin;
-use super::{bind, cluster_access, grant, judge, live, offline, trust};
+use super::{bind, cluster_access, grant, judge, live, offline, resources, trust};
 use crate::aws::account::Account;
 use crate::aws::arn::PrincipalName;
-use crate::aws::import::Declared;
+use crate::aws::import::{Declared, GivenPolicies};
 use crate::catalog::Variables;
 use crate::engine::evidence::Evidence;
 use crate::engine::grant::{Extent, GrantFormat, Remedy};
@@ -20,6 +20,7 @@ pub struct Aws {
     pub source: AccessSource<AwsLogin>,
     /// What is laid over an account that is read live.
     pub planned: Option<Arc<Evidence>>,
+    pub given: Arc<GivenPolicies>,
     /// The values for templates' parameters.
     pub parameters: Arc<Variables>,
 }
@@ -48,7 +49,7 @@ impl Provider for Aws {
     }
 
     fn read(&self, roster: &Roster, purpose: Purpose) -> Result<AwsAccess> {
-        match &self.source {
+        let mut access = match &self.source {
             AccessSource::Files(evidence) => {
                 offline::read(roster, evidence, &self.parameters, purpose)
             }
@@ -64,7 +65,9 @@ impl Provider for Aws {
                     None => Ok(live),
                 }
             }
-        }
+        }?;
+        resources::lay_over(&self.given, roster, purpose, &mut access)?;
+        Ok(access)
     }
 
     fn presume(&self, roster: &Roster, extent: Extent) -> Result<Option<AwsAccess>> {

@@ -71,6 +71,8 @@ pub enum Reason {
     WillBeGranted,
     /// The session policy of the pod's Pod Identity association decides; its reasons follow.
     SessionPolicy,
+    /// This service, or service-linked role, makes the call for the identity. The reasons for its verdict follow.
+    CalledBy(String),
     /// A Deny is on some of the names that the resource could have.
     NameMayBeDenied,
     /// The call is made only in some cases. Follows the reasons why it is refused.
@@ -94,6 +96,9 @@ pub enum Reading {
     Boundary,
     /// Whether a service control policy blocks the request.
     ScpVerdict,
+    Rcps,
+    /// The policy of the resource with this ARN.
+    PolicyOf(String),
     TrustPolicy,
     /// Anything else on which assuming the role turns.
     TrustInputs,

@@ -30,6 +30,10 @@ pub enum PolicyReason {
         policy: String,
         why: Unread,
     },
+    /// It turns on whether this statement's `Principal` is the requester, whose name or session is not known.
+    MayBeNamed(StatementRef),
+    /// The policy names a user or role by this id, and so nobody.
+    NamesUniqueId(String),
     UnsupportedOperator {
         by: StatementRef,
         operator: String,
@@ -52,6 +56,9 @@ pub enum PolicyLayer {
     Scp,
     Boundary,
     Identity,
+    Session,
+    Rcp,
+    Resource,
 }
 
 /// How one layer blocks a request.
@@ -66,7 +73,7 @@ pub enum Blocking {
     },
     /// AWS keeps the resource's name for itself.
     Reserved,
-    /// No Allow covers it. `within` names the boundary, or the root, unit or account of the SCPs.
+    /// No Allow covers it. `within` names the boundary or the resource's policy, or the root, unit or account of the SCPs.
     NoAllow {
         within: Option<String>,
     },

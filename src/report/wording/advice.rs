@@ -57,9 +57,15 @@ fn about(advice: &Advice) -> String {
             let (kind, unnamed) = match layer {
                 PolicyLayer::Scp => ("the service control policy", "that blocks it"),
                 PolicyLayer::Boundary => ("the permissions boundary", "that blocks it"),
-                PolicyLayer::Identity => ("the Deny in", "its policies"),
+                PolicyLayer::Session => ("the session policy", "that blocks it"),
+                PolicyLayer::Rcp => ("the resource control policy", "that blocks it"),
+                PolicyLayer::Identity | PolicyLayer::Resource => ("the Deny in", "its policies"),
             };
             format!("No grant can fix this: ask whoever owns {kind} {} to change it", policy.as_deref().unwrap_or(unnamed))
+        }
+        Advice::AddToResourcePolicy { resource, owner, statement } => {
+            let whose = owner.as_ref().map(|id| format!(", which account {id} owns")).unwrap_or_default();
+            format!("Add this statement to the policy of {resource}{whose}: {statement}")
         }
         Advice::AllowReading(Cloud::Aws) => "Let these credentials read or simulate policies".into(),
         Advice::AllowReading(Cloud::Azure) => "Let iamready read what it was refused; Reader will do, or this role".into(),

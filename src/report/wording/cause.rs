@@ -9,6 +9,14 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
             "A service control policy blocks it",
             "Ask whoever owns the organization's policies to exempt it",
         ),
+        Cause::Rcp => (
+            "A resource control policy blocks it",
+            "Ask whoever owns the organization's policies to exempt it",
+        ),
+        Cause::ResourcePolicy => (
+            "The resource's own policy blocks it, or is another account's and was not read",
+            "Have its owner add the statement in the report, or pass the policy with --resource-policy",
+        ),
         Cause::ExplicitDeny => (
             "A Deny statement blocks it",
             "Narrow or remove that statement; no Allow overrides it",

@@ -45,6 +45,13 @@ pub fn policy(reason: &PolicyReason) -> String {
             }
         }
         PolicyReason::PolicyNotKnown { policy, why } => format!("It turns on {policy}: {why}"),
+        PolicyReason::MayBeNamed(by) => format!(
+            "It turns on whether {} names it; settle it with --principal and the ARN of the user, role or session",
+            statement(by)
+        ),
+        PolicyReason::NamesUniqueId(id) => format!(
+            "The policy names {id}, the unique id of a user or role that was deleted; that matches nobody, even a new one of the same name"
+        ),
         PolicyReason::UnsupportedOperator { by, operator } => {
             format!(
                 "{} has a {operator} condition that iamready cannot read",
@@ -79,7 +86,9 @@ fn blocker(Blocker { layer, how }: &Blocker) -> String {
     let kind = match layer {
         PolicyLayer::Scp => "the service control policy ",
         PolicyLayer::Boundary => "the permissions boundary ",
-        PolicyLayer::Identity => "",
+        PolicyLayer::Session => "the session policy ",
+        PolicyLayer::Rcp => "the resource control policy ",
+        PolicyLayer::Identity | PolicyLayer::Resource => "",
     };
     let statement = |by: &StatementRef| format!("statement {} of {kind}{}", by.label, by.policy);
     match how {
@@ -93,7 +102,10 @@ fn blocker(Blocker { layer, how }: &Blocker) -> String {
             let within = within.as_deref().unwrap_or_default();
             match layer {
                 PolicyLayer::Scp => format!("no service control policy of {within} allows it"),
-                PolicyLayer::Boundary => format!("{kind}{within} does not allow it"),
+                PolicyLayer::Boundary
+                | PolicyLayer::Session
+                | PolicyLayer::Rcp
+                | PolicyLayer::Resource => format!("{kind}{within} does not allow it"),
                 PolicyLayer::Identity => "no policy allows it".into(),
             }
         }

@@ -62,6 +62,9 @@ pub fn no_effect(flag: &IdleFlag) -> String {
         IdleFlag::Principal(name) => {
             format!("--principal {name}=… has no effect: that identity was not checked")
         }
+        IdleFlag::ResourcePolicy(arn) => format!(
+            "the policy of {arn} has no effect: no need names that resource; name it with --var or --resource"
+        ),
         IdleFlag::PolicyOf { file, holder } => {
             format!("{file} has no effect: it is a policy of {holder}, who was not checked")
         }

@@ -89,6 +89,7 @@ fn reason(reason: &Reason) -> String {
         Reason::WillBeGranted => {
             "The deployment creates the role, and is taken to grant it this".into()
         }
+        Reason::CalledBy(who) => format!("{who} makes this call"),
         Reason::SessionPolicy => {
             "Its Pod Identity association limits it with a session policy".into()
         }
@@ -112,6 +113,8 @@ fn reading(what: &Reading) -> String {
         Reading::Named(name) => name.clone(),
         Reading::Boundary => "its permissions boundary".into(),
         Reading::ScpVerdict => "whether a service control policy blocks it".into(),
+        Reading::Rcps => "the resource control policies".into(),
+        Reading::PolicyOf(resource) => format!("the policy of {resource}"),
         Reading::TrustPolicy => "its trust policy".into(),
         Reading::TrustInputs => "whether it can be assumed".into(),
         Reading::Cluster => "the cluster".into(),

@@ -13,6 +13,8 @@ pub fn unseen(unseen: &Unseen) -> String {
         Unseen::OfTemplate(words) => words.clone(),
         Unseen::Rcps => "resource control policies".into(),
         Unseen::ResourcePolicies => "resource-based policies".into(),
+        Unseen::OtherResourcePolicies => "the policies of other resources".into(),
+        Unseen::PolicyOf(resource) => format!("the policy of {resource}"),
         Unseen::SessionPolicies => "session policies".into(),
         Unseen::EndpointPolicies => "VPC endpoint policies".into(),
         Unseen::Scps => "service control policies".into(),

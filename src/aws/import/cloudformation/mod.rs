@@ -1,6 +1,7 @@
 //! A CloudFormation template's IAM resources.
 
 mod functions;
+mod guards;
 mod properties;
 
 pub use self::functions::{Parameters, StackTemplate, TemplateEvaluator};
@@ -30,6 +31,7 @@ impl Declared {
         place: &Place,
     ) {
         let evaluator = TemplateEvaluator::new(template, parameters, place);
+        guards::add(template, &evaluator, place, &mut self.guards);
         for (id, resource) in template.resources() {
             let kind = resource["Type"].as_str().unwrap_or_default();
             if !kind.starts_with("AWS::IAM::") && kind != "AWS::EKS::PodIdentityAssociation" {

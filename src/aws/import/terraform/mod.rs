@@ -4,6 +4,7 @@ mod attributes;
 mod cluster;
 mod document;
 mod forecast;
+mod guards;
 mod removals;
 mod separate;
 mod sites;
@@ -53,6 +54,7 @@ impl Declared {
         let sites = Sites::new(plan);
         self.home = self.home.take().or_else(|| sites.only_home());
         removals::add(plan, &sites, &mut self.removals);
+        guards::add(plan, &mut self.guards);
         let separate = SeparatePolicies::new(plan);
         for resource in &plan.resources {
             PlannedResource {

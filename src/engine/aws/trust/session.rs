@@ -6,7 +6,7 @@ use crate::aws::account::Account;
 use crate::aws::arn::{Place, PrincipalName};
 use crate::catalog::{POD_IDENTITY, RunsOn};
 use crate::engine::subject::Subject;
-use crate::model::{ContextValue, Fact};
+use crate::model::ContextValue;
 
 /// None unless its role comes by Pod Identity.
 pub fn session_tags(
@@ -55,18 +55,14 @@ pub fn session_tags(
         .collect()
 }
 
-/// The principal as its association's session policy alone would leave it.
+/// That of its Pod Identity association.
 pub fn session_policy(
     subject: &Subject,
     principal: &Principal,
     account: &Account,
-) -> Option<Principal> {
+) -> Option<Attached> {
     let policy = association(subject, Some(&principal.who), account)?
         .policy
         .as_ref()?;
-    Some(Principal {
-        policies: vec![Attached::stored("the session policy", policy)],
-        boundary: Fact::Absent,
-        ..principal.clone()
-    })
+    Some(Attached::stored("in its Pod Identity association", policy))
 }
