@@ -171,6 +171,6 @@ impl Rule {
             };
             values.iter().chain([key])
         });
-        self.resources.iter().chain(of_context)
+        self.resources.iter().chain(&self.by).chain(of_context)
     }
 }

@@ -267,12 +267,13 @@ fn needs_of(selection: &Selection, identity: &Identity, known: &Variables) -> Re
 }
 
 fn is_for(need: &Need, denial: &Denial) -> bool {
-    holds(need.actions.iter().chain(&need.data_actions), denial)
+    need.by.is_none() && holds(need.actions.iter().chain(&need.data_actions), denial)
 }
 
 fn actions_of(identity: &Identity) -> impl Iterator<Item = &str> {
     identity
         .all_rules()
+        .filter(|(_, rule)| rule.by.is_none())
         .flat_map(|(_, rule)| rule.actions.iter().chain(&rule.data_actions))
         .map(String::as_str)
 }

@@ -117,6 +117,7 @@ fn show_identity(page: &mut Page, identity: &Identity) {
             .map(|kind| format!("for {kind}"))
             .into_iter()
             .chain(rule.guard.describe())
+            .chain(rule.by.as_ref().map(|who| format!("by {who}")))
             .chain(phases)
             .chain(flags.into_iter().flatten().map(str::to_owned));
         page.line(&[(PLAIN, "  "), (PLAIN, &rule.reason), (DIM, &aside(facts))]);
@@ -182,6 +183,7 @@ fn need(kind: Option<&str>, rule: &Rule) -> Value {
         "data_actions": rule.data_actions,
         "resources": rule.resources.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "context": rule.context.iter().map(|(key, value)| (key.to_string(), context_value(value))).collect::<Value>(),
+        "by": rule.by.as_ref().map(ToString::to_string),
         "phases": rule.phases,
         "source": rule.source,
         "inferred": rule.inferred,

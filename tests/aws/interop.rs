@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::CREATE_SECRET;
-use crate::support::account::{Account, items};
+use crate::support::account::{Account, admin, allow, deny, items, policy, with};
 use crate::support::moto::Moto;
 
 #[test]
@@ -118,4 +118,49 @@ fn check_fix_and_check_again() {
         ));
     }
     admin.run(&format!("check {fresh}")).exits(0);
+}
+
+#[test]
+#[ignore = "needs moto"]
+fn a_key_policy_and_a_bucket_policy_are_read() {
+    let moto = Moto::start();
+    let sandbox = moto.sandbox();
+    let aws = |line: &str| moto.aws(&sandbox, &format!("{line} --region us-east-1"));
+    let to_account = |statement| with(statement, "Principal", json!({ "AWS": "123456789012" }));
+    sandbox
+        .write("admin.json", admin())
+        .write(
+            "key.json",
+            policy([to_account(allow(
+                "kms:Describe* kms:Encrypt kms:Get* kms:List*",
+                "*",
+            ))]),
+        )
+        .write(
+            "bucket.json",
+            policy([to_account(deny("s3:PutObject", "arn:aws:s3:::logs/*"))]),
+        );
+    aws("iam create-user --user-name wren");
+    aws(
+        "iam put-user-policy --user-name wren --policy-name all --policy-document file://admin.json",
+    );
+    aws("s3api create-bucket --bucket logs");
+    aws("s3api put-bucket-policy --bucket logs --policy file://bucket.json");
+    let key = aws("kms create-key --policy file://key.json");
+    let gaps = |actions: &str, resource: &str| {
+        let line =
+            format!("can {actions} --resource {resource} --principal user/wren --region us-east-1");
+        sandbox.report(&line).exits(1).gaps()
+    };
+    assert_eq!(
+        gaps(
+            "kms:Decrypt kms:Encrypt",
+            key["KeyMetadata"]["Arn"].as_str().unwrap()
+        ),
+        ["caller kms:Decrypt denied resource-policy"]
+    );
+    assert_eq!(
+        gaps("s3:GetObject s3:PutObject", "arn:aws:s3:::logs/a"),
+        ["caller s3:PutObject denied resource-policy"]
+    );
 }

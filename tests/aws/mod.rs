@@ -3,6 +3,7 @@
 mod bad_input;
 mod conformance;
 mod differential;
+mod differential_layers;
 mod interop;
 mod layers;
 mod live;
@@ -11,6 +12,7 @@ mod output;
 mod policy;
 mod properties;
 mod request;
+mod resource_policies;
 mod round_trip;
 
 pub use conformance::stacks::capa_stacks;

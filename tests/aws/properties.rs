@@ -9,8 +9,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
-use super::request::{Answer, ask};
-use crate::support::account::policy;
+use super::request::{Answer, ask_as};
+use crate::support::account::{policy, with};
 
 const KEYS: [&str; 3] = ["aws:a", "aws:b", "aws:TagKeys"];
 const VALUES: [&str; 7] = ["x", "y", "X", "true", "1", "2", ""];
@@ -30,24 +30,44 @@ const OPERATORS: [&str; 13] = [
     "ForAnyValue:StringNotEquals",
 ];
 
+const LAYERS: [Layer; 6] = [
+    Layer::Scp(0),
+    Layer::Identity,
+    Layer::Boundary,
+    Layer::Session,
+    Layer::Rcp,
+    Layer::Resource,
+];
+const SESSION: &str = "arn:aws:sts::111122223333:assumed-role/wren/ci";
+
 #[derive(Debug, Clone)]
 struct Case {
-    /// Statements of an SCP, the identity and the boundary.
-    layers: [Vec<Value>; 3],
+    /// Statements of each of [`LAYERS`].
+    layers: [Vec<Value>; 6],
+    /// Whom the statements of the resource's policy name, and whose the resource is.
+    named: &'static str,
+    owner: &'static str,
     resource: &'static str,
     context: Map<String, Value>,
 }
 
 impl Case {
     fn answer(&self) -> Answer {
-        let layers = [Layer::Scp(0), Layer::Identity, Layer::Boundary]
-            .into_iter()
-            .zip(&self.layers);
+        let layers = LAYERS.into_iter().zip(&self.layers);
         let layers: Vec<_> = layers
-            .map(|(layer, statements)| (layer, vec![policy(statements.clone())]))
+            .map(|(layer, statements)| {
+                let named = statements.iter().cloned().map(|statement| match layer {
+                    Layer::Rcp => with(statement, "Principal", "*"),
+                    Layer::Resource => with(statement, "Principal", json!({ "AWS": self.named })),
+                    _ => statement,
+                });
+                (layer, vec![policy(named)])
+            })
             .collect();
         // Which kind of denial it is may change; that it is one may not.
-        ask(
+        ask_as(
+            SESSION,
+            self.owner,
             &layers,
             "s3:GetObject",
             self.resource,
@@ -132,31 +152,50 @@ fn case() -> impl Strategy<Value = Case> {
         open_layer(),
         select(&["arn:aws:s3:::b/x", "arn:aws:s3:::b/y"][..]),
         states,
+        (
+            open_layer(),
+            prop_oneof![Just(Vec::new()), layer()],
+            layer(),
+        ),
+        select(
+            &[
+                "*",
+                "111122223333",
+                "444455556666",
+                "arn:aws:iam::111122223333:role/wren",
+                SESSION,
+            ][..],
+        ),
+        select(&["111122223333", "444455556666"][..]),
     )
-        .prop_map(|(scp, identity, boundary, resource, states)| {
-            let context = KEYS
-                .into_iter()
-                .zip(states)
-                .filter_map(|(key, state)| Some((key.to_owned(), state?)))
-                .collect();
-            Case {
-                layers: [scp, identity, boundary],
-                resource,
-                context,
-            }
-        })
+        .prop_map(
+            |(scp, identity, boundary, resource, states, (session, rcp, own), named, owner)| {
+                let context = KEYS
+                    .into_iter()
+                    .zip(states)
+                    .filter_map(|(key, state)| Some((key.to_owned(), state?)))
+                    .collect();
+                Case {
+                    layers: [scp, identity, boundary, session, rcp, own],
+                    named,
+                    owner,
+                    resource,
+                    context,
+                }
+            },
+        )
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn adding_a_deny_never_allows(case in case(), layer in 0..3usize, deny in statement(Just("Deny"))) {
+    fn adding_a_deny_never_allows(case in case(), layer in 0..6usize, deny in statement(Just("Deny"))) {
         prop_assert!(case.answer() == Answer::Allowed || case.with(layer, deny).answer() != Answer::Allowed);
     }
 
     #[test]
-    fn adding_an_allow_never_denies(case in case(), layer in 0..3usize, allow in statement(Just("Allow"))) {
+    fn adding_an_allow_never_denies(case in case(), layer in 0..6usize, allow in statement(Just("Allow"))) {
         prop_assert!(case.answer() == Answer::ImplicitDeny || case.with(layer, allow).answer() != Answer::ImplicitDeny);
     }
 
@@ -189,7 +228,7 @@ proptest! {
 #[test]
 fn the_generated_cases_reach_every_verdict() {
     let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let verdicts: BTreeSet<Answer> = (0..60)
+    let verdicts: BTreeSet<Answer> = (0..200)
         .map(|_| case().new_tree(&mut runner).unwrap().current().answer())
         .collect();
     assert_eq!(

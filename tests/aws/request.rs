@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use iamready::aws::policy::{Dialect, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Policy};
+use iamready::aws::policy::{
+    Dialect, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Parties, Policy, Requester,
+};
 use iamready::input::Source;
 use serde_json::Value;
 
@@ -53,23 +55,62 @@ impl Keys for Context {
     }
 }
 
+/// As a role of the resource's own account.
 pub fn ask(
     layers: &[(Layer, Vec<Value>)],
     action: &str,
     resource: &str,
     context: &Value,
 ) -> Answer {
-    let parse = |json: &Value| {
+    ask_as(
+        "arn:aws:iam::111122223333:role/deployer",
+        "111122223333",
+        layers,
+        action,
+        resource,
+        context,
+    )
+}
+
+/// `owner` is the resource's account. A resource with no layer of its own has no policy.
+pub fn ask_as(
+    principal: &str,
+    owner: &str,
+    layers: &[(Layer, Vec<Value>)],
+    action: &str,
+    resource: &str,
+    context: &Value,
+) -> Answer {
+    let parse = |layer: Layer, json: &Value| {
+        let dialect = if layer >= Layer::Rcp {
+            Dialect::StoredResource
+        } else {
+            Dialect::Stored
+        };
         Policy::parse(
             &Source::new("policy", json.to_string()).documents().unwrap()[0],
-            Dialect::Stored,
+            dialect,
         )
         .unwrap()
     };
-    let parsed: Vec<(Layer, Vec<Policy>)> = layers
+    let mut parsed: Vec<(Layer, Vec<Policy>)> = layers
         .iter()
-        .map(|(layer, policies)| (*layer, policies.iter().map(parse).collect()))
+        .map(|(layer, all)| (*layer, all.iter().map(|json| parse(*layer, json)).collect()))
         .collect();
+    let has = |wanted| layers.iter().any(|(layer, _)| *layer == wanted);
+    if !has(Layer::Resource) {
+        parsed.push((Layer::Resource, Vec::new()));
+    }
+    let mut requester = Requester::named(principal);
+    if let Requester::Iam(who) = &mut requester {
+        who.has_boundary = has(Layer::Boundary);
+    }
+    let parties = Parties {
+        requester: &requester,
+        is_foreign: requester.account().is_some_and(|own| own != owner),
+        must_admit: resource.contains(":key/") || action.starts_with("sts:AssumeRole"),
+        known_as: None,
+    };
     let layers = Layers(
         parsed
             .iter()
@@ -82,7 +123,7 @@ pub fn ask(
             .collect(),
     );
     match layers
-        .rules_for(action)
+        .rules_between(action, parties)
         .decide(resource, &Context::new(context))
     {
         Evaluation::Allowed(_) => Answer::Allowed,
@@ -111,4 +152,20 @@ pub fn layers(
     scps.chain([(Layer::Identity, identity)])
         .chain((!boundary.is_empty()).then_some((Layer::Boundary, boundary)))
         .collect()
+}
+
+/// Adds the layers that the simulator does not see, where they have policies.
+pub fn with_further(
+    mut layers: Vec<(Layer, Vec<Value>)>,
+    session: &Value,
+    rcps: Vec<Value>,
+    resource: &Value,
+) -> Vec<(Layer, Vec<Value>)> {
+    for (layer, policy) in [(Layer::Session, session), (Layer::Resource, resource)] {
+        if !policy.is_null() {
+            layers.push((layer, vec![policy.clone()]));
+        }
+    }
+    layers.push((Layer::Rcp, rcps));
+    layers
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::azure::support as azure;
 
-use crate::support::account::{Account, admin, allow, deny, policy};
+use crate::support::account::{Account, admin, allow, deny, policy, with};
 use crate::support::fake_aws::{Decision, Script};
 use crate::support::relay::{Relay, Request, response};
 use crate::support::{Run, Sandbox};
@@ -128,6 +128,9 @@ fn error(request: &Request, aws: (u16, &str), azure: (u16, &str)) -> (u16, Strin
         request.line.starts_with("GET"),
         request.header("x-amz-target"),
     ) {
+        (true, _) if request.line.contains("?policy") => {
+            (aws.0, format!("<Error><Code>{}</Code></Error>", aws.1))
+        }
         (true, _) => (azure.0, json!({ "error": { "code": azure.1 } }).to_string()),
         (false, Some(_)) => (aws.0, json!({ "__type": aws.1 }).to_string()),
         (false, None) => (
@@ -307,6 +310,57 @@ fn on_aws_a_verdict_is_the_calm_one_or_unknown() {
 #[test]
 fn so_it_is_with_an_scp_that_only_the_simulator_sees() {
     on_aws("AWS, with the SCPs unreadable", None);
+}
+
+#[test]
+fn so_it_is_with_the_policies_of_resources_and_an_rcp() {
+    const KEY: &str = "arn:aws:kms:eu-west-1:111122223333:key/1";
+    const SECRET: &str = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db-AbCdEf";
+    let to_all = |statement| with(statement, "Principal", "*");
+    let guard = policy([
+        to_all(allow("*", "*")),
+        to_all(deny(
+            "kms:Decrypt s3:GetObject sqs:SendMessage ecr:PutImage secretsmanager:GetSecretValue",
+            "*",
+        )),
+    ]);
+    let aws = Script {
+        readable_scps: Some([vec![admin()], vec![admin()]]),
+        resources: [KEY, SECRET, "logs", "jobs", "app"]
+            .map(|name| (name, guard.clone()))
+            .into(),
+        rcp: Some(policy([to_all(deny("s3:DeleteObject", "*"))])),
+        ..Script::new(Account::new().user("deployer", [admin()]))
+    };
+    let needs = [
+        (KEY, "kms:Decrypt kms:Encrypt"),
+        (SECRET, "secretsmanager:GetSecretValue"),
+        (
+            "arn:aws:s3:::logs/a",
+            "s3:DeleteObject s3:GetObject s3:PutObject",
+        ),
+        ("arn:aws:sqs:eu-west-1:111122223333:jobs", "sqs:SendMessage"),
+        (
+            "arn:aws:ecr:eu-west-1:111122223333:repository/app",
+            "ecr:PutImage",
+        ),
+    ];
+    let (aws, sandbox) = (aws.start(), Sandbox::new());
+    sandbox.write(
+        "needs.json",
+        policy(needs.map(|(resource, actions)| allow(actions, resource))),
+    );
+    withstands("AWS, with resources' policies", &aws.url(), |url| {
+        let mut command = sandbox.program(env!("CARGO_BIN_EXE_iamready"));
+        command.env("AWS_ENDPOINT_URL", url).args([
+            "check",
+            "-f",
+            "needs.json",
+            "--region",
+            "eu-west-1",
+        ]);
+        command
+    });
 }
 
 fn on_aws(name: &str, readable_scps: Option<[Vec<Value>; 2]>) {

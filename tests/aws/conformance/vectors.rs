@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use iamready::aws::holder::Holder;
+use serde_json::{Value, json};
 
-use crate::aws::request::{Answer, ask, layers};
+use crate::aws::request::{Answer, ask, ask_as, layers, with_further};
 use crate::support::Sandbox;
 use crate::support::account::items;
 use crate::support::shared::{files, shared};
@@ -40,6 +41,20 @@ fn every_answer_observed_of_aws_is_ours() {
         );
     }
     println!("aws-observed: {0} of {0}", cases.len());
+}
+
+/// Some cases write a bare ARN as a `Principal`, which AWS refuses.
+fn with_kinds_of_principals(policy: &Value) -> Value {
+    let statements = items(&policy["Statement"])
+        .iter()
+        .cloned()
+        .map(|mut statement| {
+            if statement["Principal"].is_string() {
+                statement["Principal"] = json!({ "AWS": statement["Principal"] });
+            }
+            statement
+        });
+    crate::support::account::policy(statements)
 }
 
 /// The two folders lay a case out differently.
@@ -88,33 +103,12 @@ impl<'a> Vector<'a> {
 
     fn why_skipped(&self) -> Option<&'static str> {
         let has = |key: &str| !items(&self.given[key]).is_empty();
-        let (principal, owner, action) = (
-            self.text("/request/principal"),
-            self.text("/request/resource/accountId"),
-            self.text("/request/action"),
-        );
         let reasons = [
             (
                 self.mode == "Discovery",
                 "Discovery mode, which AWS does not have",
             ),
-            (has("resourcePolicy"), "a resource-based policy"),
-            (has("resourceControlPolicies"), "a resource control policy"),
-            (has("sessionPolicy"), "a session policy"),
             (has("endpointPolicies"), "a VPC endpoint policy"),
-            (
-                !principal.starts_with("arn:"),
-                "a service principal, which only resource-based policies admit",
-            ),
-            (
-                principal.split(':').nth(4) != Some(owner),
-                "a resource of another account, which needs a resource-based policy",
-            ),
-            (
-                self.text("/request/resource/resource").contains(":key/")
-                    || action.starts_with("sts:AssumeRole"),
-                "a KMS key or a role to assume, which its own policy has to admit",
-            ),
             (
                 self.expected == Answer::Unknown,
                 "iam-simulate's own input validation",
@@ -153,8 +147,19 @@ impl<'a> Vector<'a> {
         let context = request
             .get("context")
             .unwrap_or(&request["contextVariables"]);
-        ask(
-            &layers(Self::policies(&given["identityPolicies"]), boundary, scps),
+        let rcps = items(&given["resourceControlPolicies"])
+            .iter()
+            .flat_map(|level| Self::policies(&level["policies"]));
+        let own = layers(Self::policies(&given["identityPolicies"]), boundary, scps);
+        ask_as(
+            self.text("/request/principal"),
+            self.text("/request/resource/accountId"),
+            &with_further(
+                own,
+                &given["sessionPolicy"],
+                rcps.collect(),
+                &given["resourcePolicy"],
+            ),
             self.text("/request/action"),
             self.text("/request/resource/resource"),
             context,
@@ -194,6 +199,18 @@ impl<'a> Vector<'a> {
                 args.push(format!("{flag}={key}{index}.json"));
             }
         }
+        let resource = self.text("/request/resource/resource");
+        if let (Some(holder), false) = (Holder::of(resource), given["resourcePolicy"].is_null()) {
+            sandbox.write(
+                "resource.json",
+                with_kinds_of_principals(&given["resourcePolicy"]),
+            );
+            args.push(format!("--resource-policy={}=resource.json", holder.arn));
+        }
+        args.push(format!(
+            "--context=aws:ResourceAccount={}",
+            self.text("/request/resource/accountId")
+        ));
         let context = given["request"]
             .get("context")
             .unwrap_or(&given["request"]["contextVariables"]);

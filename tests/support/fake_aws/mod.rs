@@ -6,6 +6,7 @@ mod eks;
 mod iam;
 mod members;
 mod organizations;
+mod resources;
 mod simulator;
 
 use std::collections::BTreeMap;
@@ -47,6 +48,12 @@ pub struct Script {
     pub members: BTreeMap<String, Member>,
     /// The SCPs of the unit `ou-prod`, besides FullAWSAccess.
     pub unit_scps: Vec<serde_json::Value>,
+    /// Resources' policies, by the name or ARN that their service is asked with. Null is none, and an alias has its key's ARN.
+    pub resources: BTreeMap<&'static str, serde_json::Value>,
+    /// Those of every key.
+    pub grants: Vec<serde_json::Value>,
+    /// The resource control policy of the root.
+    pub rcp: Option<serde_json::Value>,
     /// Fails a call.
     pub fault: Hook,
     pub delay: Duration,
@@ -84,6 +91,9 @@ impl Script {
             cluster: None,
             members: BTreeMap::new(),
             unit_scps: Vec::new(),
+            resources: BTreeMap::new(),
+            grants: Vec::new(),
+            rcp: None,
             fault: Box::new(|_| None),
             delay: Duration::ZERO,
         }
@@ -150,6 +160,15 @@ impl Script {
                     .script
                     .respond(&call.as_own(), is_json);
             }
+            None if resources::ACTIONS.contains(&call.action.as_str()) => resources::answer(self, call),
+            None if call.params.get("Filter").is_some_and(|it| it == "RESOURCE_CONTROL_POLICY") => {
+                let is_attached = self.rcp.is_some() && call.params["TargetId"] == "r-root";
+                let listed = Vec::from_iter(is_attached.then(|| serde_json::json!({ "Id": "rcp", "Name": "perimeter" })));
+                Ok(serde_json::json!({ "Policies": listed }).to_string())
+            }
+            None if call.params.get("PolicyId").is_some_and(|it| it == "rcp") => {
+                Ok(serde_json::json!({ "Policy": { "Content": self.rcp.as_ref().unwrap().to_string() } }).to_string())
+            }
             None if is_json && !self.members.is_empty() => members::organization(self, call),
             None if call.params.contains_key("Cluster") => eks::answer(self, call),
             None if is_json => organizations::answer(self, call),
@@ -167,6 +186,8 @@ impl Script {
                 let id = format!("request-id-{}", fastrand::u64(..));
                 let body = if is_json {
                     serde_json::json!({ "__type": code, "Message": message }).to_string()
+                } else if call.params.contains_key("Bucket") {
+                    format!("<Error><Code>{code}</Code><RequestId>{id}</RequestId></Error>")
                 } else {
                     format!(
                         "<ErrorResponse><Error><Code>{code}</Code><Message>{}</Message></Error><RequestId>{id}</RequestId></ErrorResponse>",
@@ -213,8 +234,30 @@ impl Call {
         let (action, params): (String, BTreeMap<String, String>) = match header("x-amz-target") {
             Some(target) => (
                 target.rsplit('.').next().unwrap().to_owned(),
-                serde_json::from_slice(&request.body).unwrap(),
+                serde_json::from_slice::<BTreeMap<String, serde_json::Value>>(&request.body)
+                    .unwrap()
+                    .into_iter()
+                    .map(|(key, value)| {
+                        (
+                            key,
+                            value
+                                .as_str()
+                                .map_or_else(|| value.to_string(), str::to_owned),
+                        )
+                    })
+                    .collect(),
             ),
+            None if request
+                .url
+                .query()
+                .is_some_and(|query| query.starts_with("policy")) =>
+            {
+                let bucket = request.url.path().trim_matches('/').to_owned();
+                (
+                    "GetBucketPolicy".to_owned(),
+                    [("Bucket".to_owned(), bucket)].into(),
+                )
+            }
             None if request.url.path().starts_with("/clusters/") => eks::call(request.url.path()),
             None => {
                 let params: BTreeMap<String, String> =
