@@ -1,13 +1,14 @@
 // Puts the cases on standard input to iam-simulate's unvalidated engine, its fastest. See tests/support/peer.rs.
-const { runUnsafeSimulation } = require("@cloud-copilot/iam-simulate");
+// That engine takes no session or resource policy, so cases that name their `principal` go to the validating one.
+const { runSimulation, runUnsafeSimulation } = require("@cloud-copilot/iam-simulate");
 
-const FULL_ACCESS = { Version: "2012-10-17", Statement: [{ Effect: "Allow", Principal: "*", Action: "*", Resource: "*" }] };
 const named = (policies) => policies.map((policy, index) => ({ name: `p${index}`, policy }));
-const simulations = JSON.parse(require("fs").readFileSync(0)).map((one) => ({
+const cases = JSON.parse(require("fs").readFileSync(0));
+const simulations = cases.map((one) => ({
   identityPolicies: named(one.identity),
   permissionBoundaryPolicies: one.boundary.length ? named(one.boundary) : undefined,
   serviceControlPolicies: one.scps.map((level, depth) => ({ orgIdentifier: `ou-${depth}`, policies: named(level) })),
-  resourceControlPolicies: one.rcps?.length ? [{ orgIdentifier: "root", policies: named([FULL_ACCESS, ...one.rcps]) }] : [],
+  resourceControlPolicies: one.rcps?.length ? [{ orgIdentifier: "root", policies: named(one.rcps) }] : [],
   sessionPolicy: one.session ?? undefined,
   resourcePolicy: one.resource_policy ?? undefined,
   request: {
@@ -17,9 +18,16 @@ const simulations = JSON.parse(require("fs").readFileSync(0)).map((one) => ({
     contextVariables: one.context,
   },
 }));
-const evaluate = () => simulations.map((simulation) => runUnsafeSimulation(simulation, {}));
-// The first pass warms the compiler up.
-evaluate();
-const start = performance.now();
-const answers = evaluate();
-console.log(JSON.stringify({ answers, seconds: (performance.now() - start) / 1000 }));
+const report = (answers, start) => console.log(JSON.stringify({ answers, seconds: (performance.now() - start) / 1000 }));
+if (cases.some((one) => one.principal)) {
+  const start = performance.now();
+  Promise.all(simulations.map((simulation) => runSimulation(simulation, {}))).then((results) =>
+    report(results.map((result) => result.overallResult ?? JSON.stringify(result.errors)), start),
+  );
+} else {
+  const evaluate = () => simulations.map((simulation) => runUnsafeSimulation(simulation, {}));
+  // The first pass warms the compiler up.
+  evaluate();
+  const start = performance.now();
+  report(evaluate(), start);
+}

@@ -49,7 +49,7 @@ documents:
     variables:
       volume-key: { from: parameters.kmsKeyId, match: *key }
 unseen:
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 sets:
   # `tag` is the cluster's tag where the driver sends one, and otherwise repeats the driver's own.
   own-volumes:

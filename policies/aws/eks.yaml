@@ -310,7 +310,7 @@ documents:
     context:
       fargate/aws:SourceArn: { from: arn, match: "(.*/)[^/]*", as: "${1}*" }
 unseen:
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 sets:
   new-roles:
     - reason: Create roles and attach their policies

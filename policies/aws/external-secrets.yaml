@@ -153,7 +153,7 @@ documents:
       controller: { if_field: [spec.auth.secretRef], otherwise: unknown }
 unseen:
   - a secret's resource policy
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
   - what a store for Certificate Manager needs
 sets:
   secrets:

@@ -89,7 +89,7 @@ documents:
         - { each: spec.template.spec.requirements, if_field: [values=spot], unless_field: [operator=NotIn] }
         - { each: spec.template.spec.requirements, if_field: [key=karpenter.sh/capacity-type], unless_field: [operator=In, values=spot] }
 unseen:
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 after_fix:
   about: Restart the controller, which otherwise remembers that its trial launch failed
   command: kubectl -n kube-system rollout restart deployment karpenter

@@ -43,7 +43,7 @@ documents:
       spec.parameters.failoverRegion: the secrets of a SecretProviderClass in its failover region
 unseen:
   - a secret's resource policy
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 identities:
   pod:
     about: The role of the pod that mounts the volume; the driver has none of its own

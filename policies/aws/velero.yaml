@@ -62,7 +62,7 @@ documents:
       volume-key: { from: spec.config.ebsKmsKeyId, match: *key }
     principals: *own-keys
 unseen:
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 identities:
   controller:
     about: The role or user of Velero's server

@@ -319,8 +319,7 @@ impl<'a> Case<'a> {
         if let Some(by) = undecided.first().filter(|_| keys.is_empty())
             && by.statement.principals.is_some()
         {
-            let reason = Reason::Policy(PolicyReason::MayBeNamed(statement(*by)));
-            return Judgement::unknown(Cause::ResourcePolicy, reason).decided_by(decider(*by));
+            return may_be_named(*by);
         }
         let settings = keys.iter().flat_map(|key| {
             match self
@@ -422,6 +421,12 @@ pub(super) fn doubted(undecided: &[Cited<'_>]) -> Option<Judgement> {
         )
         .decided_by(decider(by)),
     )
+}
+
+/// The verdict where it turns on whether a statement names the requester.
+pub(super) fn may_be_named(by: Cited<'_>) -> Judgement {
+    let reason = Reason::Policy(PolicyReason::MayBeNamed(statement(by)));
+    Judgement::unknown(Cause::ResourcePolicy, reason).decided_by(decider(by))
 }
 
 fn cause_of(blocker: &Blocker) -> Cause {

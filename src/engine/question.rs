@@ -37,7 +37,7 @@ impl CanQuestion {
             actions.extend(aws_actions(name)?);
         }
         for resource in &self.resources {
-            if resource != "*" && !actions.iter().any(|action| takes(action, resource)) {
+            if resource != "*" && !actions.iter().any(|action| can_name(action, resource)) {
                 return Err(self.stray(resource, &actions));
             }
         }
@@ -46,7 +46,7 @@ impl CanQuestion {
                 vec![action.name.clone()],
                 self.resources
                     .iter()
-                    .filter(|resource| takes(action, resource)),
+                    .filter(|resource| can_name(action, resource)),
             )
         };
         Ok(actions.into_iter().map(of_action).collect())
@@ -69,6 +69,15 @@ impl CanQuestion {
         ))
         .cure(cure)
     }
+}
+
+/// A call may name a KMS key by an alias.
+fn can_name(action: &Action, resource: &str) -> bool {
+    let is_alias = resource.contains(":alias/") && !resource.contains(['*', '?']);
+    takes(action, resource)
+        || (is_alias
+            && action.service() == "kms"
+            && takes(action, &resource.replacen(":alias/", ":key/", 1)))
 }
 
 fn aws_actions(name: &str) -> Result<Vec<&'static Action>> {

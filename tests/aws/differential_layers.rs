@@ -109,19 +109,10 @@ fn precedent(case: &Value, ours: &str, theirs: &str) -> Option<&'static str> {
             .iter()
             .any(|it| it["Principal"]["AWS"] == name)
     };
-    match (ours, theirs) {
-        ("ExplicitlyDenied", "ImplicitlyDenied") => {
-            Some("a Deny applies, and iam-simulate names a missing Allow first")
-        }
-        ("Allowed", "ImplicitlyDenied")
-            if case["owner"] == OWN
-                && !case["session"].is_null()
-                && (names(SESSION) || names("*")) =>
-        {
-            Some("a session policy does not limit what a resource grants to the session itself")
-        }
-        _ => None,
-    }
+    let is_to_session =
+        case["owner"] == OWN && !case["session"].is_null() && (names(SESSION) || names("*"));
+    (is_to_session && (ours, theirs) == ("Allowed", "ImplicitlyDenied"))
+        .then_some("a session policy does not limit what a resource grants to the session itself")
 }
 
 #[test]

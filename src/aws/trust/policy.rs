@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pod::is_claim;
-use crate::aws::judge::{decider, doubted};
+use crate::aws::judge::{decider, doubted, may_be_named};
 use crate::aws::policy::{
     Draft, Evaluation, KeyState, Keys, Layer, Layers, Obstacle, Parties, Policy, Principals,
     Requester, Rules,
@@ -122,7 +122,12 @@ impl Trust {
         match evaluation {
             Evaluation::Allowed(_) => Judgement::allowed(Reason::Trust(TrustReason::Trusts(who))),
             Evaluation::Unknown { keys, undecided } => {
-                doubted(&undecided).unwrap_or_else(|| waiting_on(keys, who))
+                let may_name = undecided
+                    .iter()
+                    .find(|by| by.naming.by_account == Truth::Unknown);
+                doubted(&undecided)
+                    .or(may_name.copied().map(may_be_named))
+                    .unwrap_or_else(|| waiting_on(keys, who))
             }
             Evaluation::Denied(blocks) => match blocks.first().map(|block| &block.obstacle) {
                 Some(Obstacle::Deny(by)) => {

@@ -252,6 +252,18 @@ impl Caller {
         let judgement = Judge::new(&self.principal, &no_scps)
             .judge_whole(question, keys, beyond)
             .judgement;
+        let is_linked_role =
+            self.principal.policies.is_empty() && matches!(self.requester, Requester::Iam(_));
+        if is_linked_role
+            && beyond.is_foreign
+            && judgement.verdict() == Verdict::Denied
+            && !is_denied_outright(&judgement)
+        {
+            return Some(Judgement::unknown(
+                Cause::ResourcePolicy,
+                Reason::NeedsKmsGrant,
+            ));
+        }
         if beyond.policy.unread().is_some() {
             // A grant may be enough, and an RCP may forbid it, whatever the policy says.
             let is_settled = judgement.cause() == Some(Cause::Rcp)

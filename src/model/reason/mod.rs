@@ -73,6 +73,8 @@ pub enum Reason {
     SessionPolicy,
     /// This service, or service-linked role, makes the call for the identity. The reasons for its verdict follow.
     CalledBy(String),
+    /// A service-linked role can use another account's key only through a grant, and none was seen.
+    NeedsKmsGrant,
     /// A Deny is on some of the names that the resource could have.
     NameMayBeDenied,
     /// The call is made only in some cases. Follows the reasons why it is refused.

@@ -89,6 +89,7 @@ fn reason(reason: &Reason) -> String {
         Reason::WillBeGranted => {
             "The deployment creates the role, and is taken to grant it this".into()
         }
+        Reason::NeedsKmsGrant => "It can use another account's key only through a grant, and none was seen; make one with `aws kms create-grant`".into(),
         Reason::CalledBy(who) => format!("{who} makes this call"),
         Reason::SessionPolicy => {
             "Its Pod Identity association limits it with a session policy".into()

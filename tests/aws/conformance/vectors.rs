@@ -108,6 +108,12 @@ impl<'a> Vector<'a> {
                 self.mode == "Discovery",
                 "Discovery mode, which AWS does not have",
             ),
+            (
+                items(&self.given["resourcePolicy"]["Statement"])
+                    .iter()
+                    .any(|it| it.get("Principal").or(it.get("NotPrincipal")).is_none()),
+                "a resource policy without a Principal, which AWS refuses",
+            ),
             (has("endpointPolicies"), "a VPC endpoint policy"),
             (
                 self.expected == Answer::Unknown,
