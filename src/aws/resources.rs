@@ -50,6 +50,13 @@ impl Guards {
         self.0.values().flatten()
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(&Holder) -> bool) {
+        self.0.retain(|_, namesakes| {
+            namesakes.retain(|(holder, _)| is_kept(holder));
+            !namesakes.is_empty()
+        });
+    }
+
     /// It takes the place of an earlier one for the same ARN.
     pub fn insert(&mut self, holder: Holder, guard: Guard) {
         let namesakes = self

@@ -77,6 +77,10 @@ impl Clouds {
                     for record in account.records.iter_mut() {
                         record.answers.retain(|query, _| !query.has_text(is_secret));
                     }
+                    account
+                        .resources
+                        .read
+                        .retain(|holder| !is_secret(&holder.arn));
                     reads.aws.extend(StoredAccount::new(&account));
                 }
             })?);

@@ -45,6 +45,7 @@ fn actions(workload: &str) -> BTreeSet<String> {
         .json();
     items(&shown["workloads"][0]["identities"][0]["needs"])
         .iter()
+        .filter(|need| need["by"].is_null())
         .flat_map(|need| items(&need["actions"]))
         .map(|action| action.as_str().unwrap().to_lowercase())
         .collect()

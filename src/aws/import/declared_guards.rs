@@ -29,15 +29,21 @@ struct DeclaredGuard {
 }
 
 impl DeclaredGuards {
-    /// A resource that is declared. With no `policy`, one that is new has its kind's default.
-    pub(super) fn add(&mut self, address: &str, arn: &str, policy: Option<Attached>, is_new: bool) {
+    /// A resource that is declared. With no `policy`, it has its kind's default if `has_default`, and is otherwise unread.
+    pub(super) fn add(
+        &mut self,
+        address: &str,
+        arn: &str,
+        policy: Option<Attached>,
+        has_default: bool,
+    ) {
         let Some(holder) = Holder::of(arn) else {
             return;
         };
         let is_bare = policy.is_none();
         let policy = match (policy, holder.kind) {
             (Some(policy), _) => Fact::Present(policy),
-            (None, HolderKind::Key) if is_new => {
+            (None, HolderKind::Key) if has_default => {
                 let json = DEFAULT_KEY_POLICY.replace(
                     "????????????",
                     holder.account.as_deref().unwrap_or("????????????"),
@@ -47,7 +53,7 @@ impl DeclaredGuards {
                     &json,
                 ))
             }
-            (None, _) if is_new => Fact::Absent,
+            (None, _) if has_default => Fact::Absent,
             (None, _) => Fact::NOT_COVERED,
         };
         let guard = Guard::new(policy);

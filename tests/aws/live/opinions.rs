@@ -60,9 +60,26 @@ fn iamreadys_own_policy_covers_every_call_that_it_makes() {
         .role("r", [admin()]);
     let aws = Script {
         readable_scps: Some([vec![admin()], vec![admin()]]),
+        resources: [("jobs", serde_json::Value::Null)].into(),
         ..Script::new(account)
     }
     .start();
+    for (action, resource) in [
+        ("ecr:PutImage", "ecr:eu-west-1:111122223333:repository/app"),
+        ("kms:Decrypt", "kms:eu-west-1:111122223333:key/1"),
+        ("s3:ListBucket", "s3:::logs"),
+        (
+            "secretsmanager:GetSecretValue",
+            "secretsmanager:eu-west-1:111122223333:secret:db-AbCdEf",
+        ),
+        ("sqs:SendMessage", "sqs:eu-west-1:111122223333:jobs"),
+    ] {
+        aws.sandbox()
+            .run(&format!(
+                "can {action} --resource arn:aws:{resource} --principal r"
+            ))
+            .exits(0);
+    }
     aws.sandbox()
         .run("check tkg-aws --principal nodes=u --principal controllers=r")
         .exits(0);

@@ -106,6 +106,8 @@ pub fn add(
         })
     };
     let partition = &place.partition;
+    // Whoever makes the rules that feed a queue gives it its policy, and that may be another stack.
+    let has_rules = made().any(|(_, kind, ..)| kind == "AWS::Events::Rule");
     let mut declared = BTreeSet::new();
     for (id, kind, properties, _) in made() {
         if let Some((_, service, start, name, own)) =
@@ -120,7 +122,12 @@ pub fn add(
             });
             let name = text(&properties[name]).unwrap_or_else(|| "*".to_owned());
             let arn = format!("arn:{partition}:{service}:{region}:{account}:{start}{name}");
-            guards.add(id, &arn, policy(id, &properties[own], None), true);
+            guards.add(
+                id,
+                &arn,
+                policy(id, &properties[own], None),
+                service != "sqs" || has_rules,
+            );
             declared.insert(id.as_str());
         }
     }

@@ -48,6 +48,11 @@ const KEY: &str = "aws_kms_key";
 const SECRET: &str = "aws_secretsmanager_secret";
 
 pub fn add(plan: &Plan, guards: &mut DeclaredGuards) {
+    // Whoever makes the rules that feed a queue gives it its policy, and that may be another plan.
+    let has_rules = plan
+        .managed(&["aws_cloudwatch_event_target"])
+        .next()
+        .is_some();
     for (kind, holder_type, policy_type, attribute) in KINDS {
         let mut by_text = HashMap::new();
         for resource in plan.managed(&[holder_type]) {
@@ -60,7 +65,7 @@ pub fn add(plan: &Plan, guards: &mut DeclaredGuards) {
                 &resource.address,
                 &arn(plan, resource),
                 policy,
-                resource.is_new,
+                resource.is_new && (kind != HolderKind::Queue || has_rules),
             );
             for text in ["id", "arn", "url", "name", "bucket", "key_id"]
                 .iter()
