@@ -9,19 +9,7 @@ use crate::model::reason::Reading;
 use crate::model::{Cause, Fact, Judgement, Unread};
 
 /// The services whose resources RCPs bind.
-const UNDER_RCPS: [&str; 11] = [
-    "aoss",
-    "cognito-identity",
-    "cognito-idp",
-    "dynamodb",
-    "ecr",
-    "kms",
-    "logs",
-    "s3",
-    "secretsmanager",
-    "sqs",
-    "sts",
-];
+const UNDER_RCPS: &str = include_str!("../../data/aws-rcp-services.txt");
 const SERVICE_LINKED: &str = ":role/aws-service-role/";
 
 /// What all of one requester's questions meet.
@@ -56,7 +44,10 @@ pub struct Beyond<'a> {
 
 /// Whether RCPs bind an action's resources.
 pub fn is_under_rcps(question: &Question) -> bool {
-    UNDER_RCPS.contains(&question.action.service()) && question.action.name != "kms:RetireGrant"
+    UNDER_RCPS
+        .lines()
+        .any(|service| service == question.action.service())
+        && question.action.name != "kms:RetireGrant"
 }
 
 /// The resource whose own policy has a say in a question.

@@ -174,10 +174,12 @@ impl<'a> Rules<'a> {
                 .reserved
                 .is_some_and(|reserved| reserved.covers(resource)) =>
             {
-                Evaluation::Denied(vec![Block {
+                let mut blocks = self.blocks(resource, keys);
+                blocks.push(Block {
                     layer: Layer::Identity,
                     obstacle: Obstacle::Reserved,
-                }])
+                });
+                Evaluation::Denied(blocks)
             }
             Truth::True => {
                 let is_own = self.granted(resource, keys) == Truth::True;

@@ -309,10 +309,14 @@ impl Parser<'_> {
         ))
     }
 
-    /// IAM fills the fields that a short ARN leaves out with `*`.
+    /// IAM fills the fields that a short ARN leaves out with `*`, but not in a resource's policy.
     fn resource(&self, resource: &Spanned<String>) -> Result<PolicyText> {
         let text = PolicyText::new(resource, self.has_variables);
-        if resource.starts_with("arn:") {
+        if resource.starts_with("arn:")
+            && matches!(self.dialect, Dialect::Resource | Dialect::StoredResource)
+        {
+            Ok(text)
+        } else if resource.starts_with("arn:") {
             let missing =
                 5usize.saturating_sub(text.to_glob(|_| String::new()).matches(':').count());
             let open_end = if missing > 0 && resource.ends_with(':') {
