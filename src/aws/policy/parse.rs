@@ -234,7 +234,8 @@ impl Parser<'_> {
         let mut names = Vec::new();
         for (kind, name) in pairs {
             let named = Named::new(kind, name);
-            if !self.dialect.is_stored() && !(PRINCIPAL_KINDS.contains(&kind) && is_valid(&named)) {
+            let is_well_formed = PRINCIPAL_KINDS.contains(&kind) && is_valid(&named);
+            if !(self.dialect.is_stored() || is_well_formed) {
                 return refuse(
                     &format!("AWS refuses the principal `{kind}: {name}`"),
                     "under AWS, write an account, the whole ARN of a user, role or session, or *; under Service, a name such as logs.amazonaws.com",
