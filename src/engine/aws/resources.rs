@@ -281,6 +281,9 @@ impl Caller {
             {
                 Some(blaming_the_resource(judgement, holder))
             }
+            None if question.need.by == Some(Actor::Itself) => {
+                Some(Judgement::allowed(Reason::AdmittedByResource))
+            }
             _ => Some(judgement),
         }
     }

@@ -75,6 +75,8 @@ pub enum Reason {
     CalledBy(String),
     /// A service-linked role can use another account's key only through a grant, and none was seen.
     NeedsKmsGrant,
+    /// The resource's own policy lets the identity in, which is all that this need asks.
+    AdmittedByResource,
     /// A Deny is on some of the names that the resource could have.
     NameMayBeDenied,
     /// The call is made only in some cases. Follows the reasons why it is refused.

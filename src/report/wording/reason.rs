@@ -90,6 +90,7 @@ fn reason(reason: &Reason) -> String {
             "The deployment creates the role, and is taken to grant it this".into()
         }
         Reason::NeedsKmsGrant => "It can use another account's key only through a grant, and none was seen; make one with `aws kms create-grant`".into(),
+        Reason::AdmittedByResource => "The resource's own policy admits it".into(),
         Reason::CalledBy(who) => format!("{who} makes this call"),
         Reason::SessionPolicy => {
             "Its Pod Identity association limits it with a session policy".into()

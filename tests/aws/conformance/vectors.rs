@@ -48,8 +48,8 @@ fn every_answer_observed_of_aws_is_ours() {
 const AGAINST_THE_MANUAL: &str = "core/sessionPolicies.json: Implicit deny in session policy denies even if session ARN in resource policy";
 
 /// Some cases write a bare ARN as a `Principal`, which AWS refuses.
-fn with_kinds_of_principals(policy: &Value) -> Value {
-    let statements = items(&policy["Statement"])
+fn with_kinds_of_principals(written: &Value) -> Value {
+    let statements = items(&written["Statement"])
         .iter()
         .cloned()
         .map(|mut statement| {
