@@ -243,8 +243,11 @@ impl<'a> Vector<'a> {
         let resource = self.text("/request/resource/resource");
         let is_pattern = resource.contains('*')
             && (resource != "*" || self.is_wildcard)
-            && !(items(&self.given["identityPolicies"]).is_empty()
-                && self.given["resourcePolicy"].is_null());
+            && match &self.given["resourcePolicy"] {
+                Value::Null => !items(&self.given["identityPolicies"]).is_empty(),
+                // The flag takes the policy of one resource.
+                _ => Holder::of(resource).is_some_and(|holder| holder.is_named()),
+            };
         if is_pattern {
             self.some_resource_is_allowed() == (self.expected == Answer::Allowed)
         } else {
