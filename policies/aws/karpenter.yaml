@@ -89,7 +89,7 @@ documents:
         - { each: spec.template.spec.requirements, if_field: [values=spot], unless_field: [operator=NotIn] }
         - { each: spec.template.spec.requirements, if_field: [key=karpenter.sh/capacity-type], unless_field: [operator=In, values=spot] }
 unseen:
-  - the key policy of a customer managed key
+  - the key policy of a customer managed key that nothing names
 after_fix:
   about: Restart the controller, which otherwise remembers that its trial launch failed
   command: kubectl -n kube-system rollout restart deployment karpenter
@@ -303,6 +303,13 @@ identities:
         when: [interruption-queue]
         actions: [sqs:DeleteMessage, sqs:GetQueueUrl, sqs:ReceiveMessage]
         resources: ["arn:${partition}:sqs:${region}:${account}:${queue|${cluster}}"]
+        phases: [run]
+      - reason: Let EventBridge put interruptions on the queue
+        when: [interruption-queue]
+        by: events.amazonaws.com
+        actions: [sqs:SendMessage]
+        resources: ["arn:${partition}:sqs:${region}:${account}:${queue|${cluster}}"]
+        context: { aws:SourceAccount: "${account}" }
         phases: [run]
       - reason: Keep new nodes out of a zone that traffic has left
         when: [zonal-shift]

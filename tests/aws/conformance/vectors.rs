@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use iamready::aws::holder::Holder;
+use serde_json::{Value, json};
 
-use crate::aws::request::{Answer, ask, layers};
+use crate::aws::request::{Answer, ask, ask_as, layers, with_further};
 use crate::support::Sandbox;
-use crate::support::account::items;
+use crate::support::account::{allow, items, policy};
 use crate::support::shared::{files, shared};
 
 #[test]
@@ -40,6 +41,24 @@ fn every_answer_observed_of_aws_is_ours() {
         );
     }
     println!("aws-observed: {0} of {0}", cases.len());
+}
+
+/// By AWS's manual, no implicit deny in a session policy limits what a resource grants to the session itself:
+/// <https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_evaluation-logic.html>
+const AGAINST_THE_MANUAL: &str = "core/sessionPolicies.json: Implicit deny in session policy denies even if session ARN in resource policy";
+
+/// Some cases write a bare ARN as a `Principal`, which AWS refuses.
+fn with_kinds_of_principals(written: &Value) -> Value {
+    let statements = items(&written["Statement"])
+        .iter()
+        .cloned()
+        .map(|mut statement| {
+            if statement["Principal"].is_string() {
+                statement["Principal"] = json!({ "AWS": statement["Principal"] });
+            }
+            statement
+        });
+    policy(statements)
 }
 
 /// The two folders lay a case out differently.
@@ -88,33 +107,18 @@ impl<'a> Vector<'a> {
 
     fn why_skipped(&self) -> Option<&'static str> {
         let has = |key: &str| !items(&self.given[key]).is_empty();
-        let (principal, owner, action) = (
-            self.text("/request/principal"),
-            self.text("/request/resource/accountId"),
-            self.text("/request/action"),
-        );
         let reasons = [
             (
                 self.mode == "Discovery",
                 "Discovery mode, which AWS does not have",
             ),
-            (has("resourcePolicy"), "a resource-based policy"),
-            (has("resourceControlPolicies"), "a resource control policy"),
-            (has("sessionPolicy"), "a session policy"),
+            (
+                items(&self.given["resourcePolicy"]["Statement"])
+                    .iter()
+                    .any(|it| it.get("Principal").or(it.get("NotPrincipal")).is_none()),
+                "a resource policy without a Principal, which AWS refuses",
+            ),
             (has("endpointPolicies"), "a VPC endpoint policy"),
-            (
-                !principal.starts_with("arn:"),
-                "a service principal, which only resource-based policies admit",
-            ),
-            (
-                principal.split(':').nth(4) != Some(owner),
-                "a resource of another account, which needs a resource-based policy",
-            ),
-            (
-                self.text("/request/resource/resource").contains(":key/")
-                    || action.starts_with("sts:AssumeRole"),
-                "a KMS key or a role to assume, which its own policy has to admit",
-            ),
             (
                 self.expected == Answer::Unknown,
                 "iam-simulate's own input validation",
@@ -153,8 +157,19 @@ impl<'a> Vector<'a> {
         let context = request
             .get("context")
             .unwrap_or(&request["contextVariables"]);
-        ask(
-            &layers(Self::policies(&given["identityPolicies"]), boundary, scps),
+        let rcps = items(&given["resourceControlPolicies"])
+            .iter()
+            .flat_map(|level| Self::policies(&level["policies"]));
+        let own = layers(Self::policies(&given["identityPolicies"]), boundary, scps);
+        ask_as(
+            self.text("/request/principal"),
+            self.text("/request/resource/accountId"),
+            &with_further(
+                own,
+                &given["sessionPolicy"],
+                rcps.collect(),
+                &given["resourcePolicy"],
+            ),
             self.text("/request/action"),
             self.text("/request/resource/resource"),
             context,
@@ -194,6 +209,20 @@ impl<'a> Vector<'a> {
                 args.push(format!("{flag}={key}{index}.json"));
             }
         }
+        sandbox.write("idle.json", policy([allow("ec2:DescribeRegions", "*")]));
+        args.push("--against=idle.json".to_owned());
+        let resource = self.text("/request/resource/resource");
+        if let (Some(holder), false) = (Holder::of(resource), given["resourcePolicy"].is_null()) {
+            sandbox.write(
+                "resource.json",
+                with_kinds_of_principals(&given["resourcePolicy"]),
+            );
+            args.push(format!("--resource-policy={}=resource.json", holder.arn));
+        }
+        args.push(format!(
+            "--context=aws:ResourceAccount={}",
+            self.text("/request/resource/accountId")
+        ));
         let context = given["request"]
             .get("context")
             .unwrap_or(&given["request"]["contextVariables"]);
@@ -214,7 +243,11 @@ impl<'a> Vector<'a> {
         let resource = self.text("/request/resource/resource");
         let is_pattern = resource.contains('*')
             && (resource != "*" || self.is_wildcard)
-            && !items(&self.given["identityPolicies"]).is_empty();
+            && match &self.given["resourcePolicy"] {
+                Value::Null => !items(&self.given["identityPolicies"]).is_empty(),
+                // The flag takes the policy of one resource.
+                _ => Holder::of(resource).is_some_and(|holder| holder.is_named()),
+            };
         if is_pattern {
             self.some_resource_is_allowed() == (self.expected == Answer::Allowed)
         } else {
@@ -247,6 +280,9 @@ fn iam_simulate_agrees_wherever_it_uses_only_layers_that_we_model() {
             match vector.why_skipped() {
                 Some(why) => skipped.entry(why).or_default().push(name),
                 None if vector.agrees() => agreed += 1,
+                None if name == AGAINST_THE_MANUAL => {
+                    println!("AWS's manual says otherwise: {name}")
+                }
                 None => differing.push(name),
             }
         }
