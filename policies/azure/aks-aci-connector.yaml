@@ -19,7 +19,6 @@ features:
   nat-gateway: { about: The undelegated subnet has a NAT gateway }
 unseen:
   - quotas
-  - Azure Policy
   - the subnet's service links
   - an undelegated subnet's security group and NAT gateway (--with security-group and --with nat-gateway check them)
 after_fix:

@@ -115,7 +115,7 @@ documents:
         from: ingressProfile.webAppRouting.dnsZoneResourceIds
         match: (?i).*/privateDnsZones/[^/]+
         if_field: *routing
-unseen: [quotas, Azure Policy, virtual nodes (check aks-aci-connector)]
+unseen: [quotas, virtual nodes (check aks-aci-connector)]
 identities:
   deployer:
     about: Whoever creates and updates the cluster

@@ -24,7 +24,6 @@ features:
   disk-encryption: { about: Disks are encrypted with your own key (--disk-encryption-set) }
 unseen:
   - quotas
-  - Azure Policy
   - Microsoft Entra permissions, which `az aro create` needs to find or make the service principals
   - the operators' identities of a cluster with managed identities
 

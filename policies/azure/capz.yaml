@@ -136,7 +136,7 @@ documents:
       spec.resources:
         - { each: spec.resources, unless_field: [kind=ManagedClustersAgentPool] }
         - { if_field: [spec.resources.spec.vnetSubnetReference, spec.resources.spec.podSubnetReference] }
-unseen: [quotas, Azure Policy]
+unseen: [quotas]
 identities:
   controllers:
     about: The AzureClusterIdentity that the controllers sign in as

@@ -8,6 +8,7 @@ source: calls
 features:
   aks: { about: Discover an AKS cluster's identities and subnets, default: true }
   workload-identity: { about: "Read the identities, federated credentials and key vaults that pods use", default: true }
+  azure-policy: { about: Hold what is written against Azure Policy, default: true }
   pim: { about: Say when an eligible role would close a gap, default: true }
 identities:
   caller:
@@ -21,6 +22,14 @@ identities:
           - Microsoft.Authorization/denyAssignments/read
       - reason: Read locks, and whether providers are registered
         actions: [Microsoft.Authorization/locks/read, Microsoft.Resources/subscriptions/providers/read]
+        inferred: true
+      - reason: Read the policies that may refuse a resource
+        when: [azure-policy]
+        actions:
+          - Microsoft.Authorization/policyAssignments/read
+          - Microsoft.Authorization/policyDefinitions/read
+          - Microsoft.Authorization/policySetDefinitions/read
+          - Microsoft.Authorization/policyExemptions/read
         inferred: true
       - reason: Read eligible roles
         when: [pim]

@@ -41,7 +41,6 @@ documents:
       no-shared-key: [{ if_field: [platform.azure.allowSharedKeyAccess=false] }]
 unseen:
   - quotas
-  - Azure Policy
   - "in manual mode, the operators' own identities (pass their CredentialsRequests with -f)"
 
 identities:

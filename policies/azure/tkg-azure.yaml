@@ -37,7 +37,7 @@ documents:
       related.variables.identityRef.name: the identity that the variable identityRef refers to
     assumed:
       related.variables.network.vnet.name: The controllers create the network that the cluster names, unless you pass --with existing-vnet
-unseen: [whether the marketplace image's terms have been accepted, quotas, Azure Policy]
+unseen: [whether the marketplace image's terms have been accepted, quotas]
 identities:
   caller:
     about: The service principal in AZURE_CLIENT_ID, which the installer, Cluster API and Kubernetes all sign in as

@@ -9,6 +9,7 @@ use super::assignments::Assignments;
 use super::cluster::{Cluster, Subnet};
 use super::directory::{Credential, Directory};
 use super::federation::{is_nearly, may_be_for_a_pod};
+use super::policy::Policies;
 use super::rbac::{
     Assignment, Deny, Lock, Operation, Plane, PrincipalKind, Registration, Role, SecurityPrincipal,
 };
@@ -102,6 +103,8 @@ pub struct ArmAnswers {
     /// Why a subscription's vaults could not be listed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vaults_unlisted: Option<Unread>,
+    #[serde(skip_serializing_if = "Policies::is_empty")]
+    pub policies: Policies,
     /// Other credentials than the caller's read the assignments.
     #[serde(skip)]
     pub were_read_by_another: bool,
@@ -338,6 +341,7 @@ impl ArmAnswers {
         self.subnets.extend(other.subnets);
         self.anywhere.extend(other.anywhere);
         self.directory.absorb(other.directory);
+        self.policies.absorb(other.policies);
         self.vaults.extend(other.vaults);
         self.vaults_unlisted = other.vaults_unlisted.or(self.vaults_unlisted.take());
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::policy::Sent;
 use super::rbac::Assignment;
 use crate::model::Origin;
 
@@ -10,6 +11,8 @@ pub struct Applying {
     pub grants: Vec<OwnGrant>,
     /// The resources that may not be made, each with the open text that decides.
     pub undecided: BTreeMap<Origin, String>,
+    /// What Azure Policy sees of each resource that is written.
+    pub sent: BTreeMap<Origin, Vec<Sent>>,
 }
 
 /// An assignment of the plan or template that may be to whoever applies it. `Holder::Unassigned` is that one.

@@ -15,6 +15,7 @@ pub mod lint;
 pub mod live;
 pub mod open;
 pub mod planes;
+pub mod policy;
 pub mod question;
 pub mod rbac;
 pub mod roles;

@@ -81,6 +81,7 @@ pub enum Advice {
     AssignBeforeCluster(String),
     ExcludeFromDenyAssignment(SubjectName),
     RemoveLock,
+    ComplyWithAzurePolicy,
     NamePrincipal(SubjectName),
     StateAttributes(BTreeSet<String>),
     NarrowToResourceGroup,

@@ -28,6 +28,7 @@ pub enum Cause {
     DenyAssignment,
     Lock,
     ProviderNotRegistered,
+    AzurePolicy,
     NoAllow,
     Condition,
     NarrowerScope,

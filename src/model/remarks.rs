@@ -1,5 +1,6 @@
 //! What a report says besides its findings, as data. `report::wording` puts it into words.
 
+use super::reason::PolicyUnseen;
 use super::{
     Cause, Cloud, ConfigAssumption, ConfigUnseen, IdentityName, Origin, SubjectName, Unread,
 };
@@ -44,7 +45,7 @@ pub enum Unseen {
     /// Those that would be judged if the pod were described.
     FederatedCredentials,
     WorkloadIdentityWebhook,
-    AzurePolicy,
+    AzurePolicy(PolicyUnseen),
     Lighthouse,
 }
 
@@ -57,7 +58,6 @@ impl Unseen {
                 | Self::ResourcePolicies
                 | Self::SessionPolicies
                 | Self::EndpointPolicies
-                | Self::AzurePolicy
                 | Self::Lighthouse
         )
     }

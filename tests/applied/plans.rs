@@ -65,6 +65,69 @@ fn assigning() -> Value {
 }
 
 #[test]
+fn azure_policy_sees_a_plans_tags_and_location() {
+    let assigned = |name: &str, definition: &str, parameters: Value| {
+        let providers = "/providers/Microsoft.Authorization";
+        json!({
+            "id": format!("{SUBSCRIPTION}{providers}/policyAssignments/{name}"),
+            "policyDefinitionId": format!("{providers}/policyDefinitions/{definition}"),
+            "parameters": parameters,
+        })
+    };
+    let rows = [
+        holds(OWNER, SUBSCRIPTION),
+        assigned(
+            "owner",
+            "871b6d14-10aa-478d-b590-94f262ecfa99",
+            json!({ "tagName": { "value": "Owner" } }),
+        ),
+        assigned(
+            "europe",
+            "e56962a6-4747-49cd-b67b-bf8b01975c4c",
+            json!({ "listOfAllowedLocations": { "value": ["westeurope"] } }),
+        ),
+    ];
+    let run = |location: &str, tags: Value| {
+        let network = json!({ "name": "v", "resource_group_name": "shop", "location": location, "tags": tags });
+        let subnet =
+            json!({ "name": "s", "resource_group_name": "shop", "virtual_network_name": "v" });
+        let blocks = [
+            Block(
+                "azurerm_resource_group.main",
+                json!({ "name": "shop", "location": "eastus" }),
+            ),
+            Block("azurerm_virtual_network.main", network),
+            Block("azurerm_subnet.main", subnet),
+        ];
+        check(&plan(&blocks), &rows, "")
+    };
+    let gap = |verdict| {
+        [format!(
+            "deployer Microsoft.Network/virtualNetworks/write {verdict} azure-policy"
+        )]
+    };
+    run("West Europe", json!({ "owner": "me" })).exits(0);
+    assert_eq!(
+        run("westeurope", Value::Null).says("`owner`").gaps(),
+        gap("denied")
+    );
+    assert_eq!(
+        run("eastus", json!({ "Owner": "me" }))
+            .says("`europe`")
+            .gaps(),
+        gap("denied")
+    );
+    assert_eq!(
+        run(
+            "westeurope",
+            json!("=azurerm_resource_group.main.managed_by")
+        )
+        .gaps(),
+        gap("unknown")
+    );
+}
+
+#[test]
 fn a_contributor_may_not_assign_roles_and_an_owner_may() {
     let run = check(&assigning(), &[holds(CONTRIBUTOR, &group("shop"))], "").exits(1);
     assert_eq!(run.gaps(), [format!("deployer {ASSIGN} denied no-allow")]);

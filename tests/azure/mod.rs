@@ -11,6 +11,7 @@ mod files;
 mod fixes;
 mod live;
 mod over_live;
+mod policy;
 mod sign_in;
 pub mod support;
 mod workload_identity;

@@ -154,7 +154,7 @@ fn endless(request: &Request, number: usize) -> Option<String> {
         (_, Some(target), _) if target.ends_with("ForTarget") => {
             Some(json!({ "Policies": [], "NextToken": marker }).to_string())
         }
-        (.., path) if path.ends_with("Assignments") || path.ends_with("locks") => Some(
+        (.., path) if ["Assignments", "Exemptions", "locks"].iter().any(|end| path.ends_with(end)) => Some(
             json!({ "value": [], "nextLink": format!("http://{}{path}?{marker}", request.header("host")?) })
                 .to_string(),
         ),
@@ -378,7 +378,21 @@ fn on_azure_a_verdict_is_the_calm_one_or_unknown() {
         )
         .lock("CanNotDelete", VNET);
     tenant.unregistered.push("Microsoft.ContainerInstance");
-    let others = "Microsoft.Network/virtualNetworks/delete Microsoft.ContainerInstance/containerGroups/write";
+    // Losing an assignment or a definition would allow the first, and losing the exemption would deny the second.
+    let peerings = "Microsoft.Network/virtualNetworks/virtualNetworkPeerings";
+    let of_type = |kind: &str| json!({ "field": "type", "equals": kind });
+    let exempt = json!({ "policyAssignmentId": format!("{SUBSCRIPTION}/providers/Microsoft.Authorization/policyAssignments/subnets") });
+    tenant = tenant
+        .forbid("peerings", of_type(peerings), json!({}))
+        .forbid(
+            "subnets",
+            of_type("Microsoft.Network/virtualNetworks/subnets"),
+            json!({}),
+        )
+        .policy("policyExemptions", "hub", VNET, exempt);
+    let others = format!(
+        "{peerings}/write Microsoft.Network/virtualNetworks/delete Microsoft.ContainerInstance/containerGroups/write"
+    );
     let (arm, line) = (
         FakeArm::serve(&tenant),
         can(

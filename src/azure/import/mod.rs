@@ -2,6 +2,7 @@
 
 pub mod aks;
 pub mod identities;
+pub mod policies;
 mod row;
 pub mod rows;
 pub mod table;
@@ -37,12 +38,24 @@ enum RowKind {
     ServicePrincipal,
     Credential,
     Vault,
+    PolicyAssignment,
+    /// Or an initiative.
+    PolicyDefinition,
+    PolicyExemption,
 }
 
 impl RowKind {
     fn of(row: Fields<'_>) -> Option<Self> {
         let id = Scope::new(row.text("id").unwrap_or_default());
         Some(match () {
+            () if id.is_a("policyAssignments") => Self::PolicyAssignment,
+            () if id.is_a("policyExemptions") => Self::PolicyExemption,
+            () if id.is_a("policyDefinitions")
+                || id.is_a("policySetDefinitions")
+                || row.has("policyRule") =>
+            {
+                Self::PolicyDefinition
+            }
             () if row.has("requestType")
                 || id.is_a("roleEligibilityScheduleRequests")
                 || id.is_a("roleAssignmentScheduleRequests") =>
@@ -165,7 +178,7 @@ impl Importer {
         let mut listed_roles = 0;
         for row in &rows {
             let kind = RowKind::of(*row).ok_or_else(|| {
-                row.error("this is not a role, an assignment, a lock, a provider, an AKS cluster, a subnet, an identity, a federated credential or a key vault")
+                row.error("this is not a role, an assignment, a lock, a provider, an AKS cluster, a subnet, an identity, a federated credential, a key vault, or a policy's assignment, definition or exemption")
             })?;
             listed_roles += usize::from(kind == RowKind::Role && row.has("id"));
             self.add_row(kind, *row)?;
@@ -238,6 +251,16 @@ impl Importer {
                 .get_or_insert_default()
                 .push(rows::lock(row)?),
             RowKind::Role => self.add_role(row)?,
+            RowKind::PolicyAssignment => {
+                (answers.policies.exported_assignments).push(policies::assignment(row)?);
+            }
+            RowKind::PolicyDefinition => {
+                let (id, definition) = policies::definition(row)?;
+                (answers.policies.definitions).insert(id, Fact::Present(definition));
+            }
+            RowKind::PolicyExemption => {
+                (answers.policies.exported_exemptions).extend(policies::exemption(row, self.now)?);
+            }
             RowKind::Provider => {
                 let subscription = Scope::new(row.required("id")?).subscription();
                 let providers = answers.providers.entry(

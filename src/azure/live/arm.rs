@@ -7,13 +7,15 @@ use azure_core::http::Url;
 use azure_core_legacy as legacy;
 use azure_mgmt_authorization::package_2022_05_01_preview::Client;
 use futures::{Stream, StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::transport::{ArmFailure, Transport};
 use crate::azure::cluster::{Cluster, Subnet};
 use crate::azure::directory::{ClientIdentity, Credential};
-use crate::azure::import::{ArmRow, aks, identities, rows};
+use crate::azure::import::{ArmRow, aks, identities, policies, rows};
+use crate::azure::policy::{Definition, Exemption, PolicyAssignment};
 use crate::azure::rbac::{Assignment, Deny, Lock, Plane, Registration, Role};
 use crate::azure::vault_access::VaultMode;
 use crate::azure::{Id, Scope};
@@ -25,6 +27,7 @@ const MAX_PAGES: usize = 500;
 const AUTHORIZATION: &str = "providers/Microsoft.Authorization";
 const IDENTITY_VERSION: &str = "2023-01-31";
 const VAULT_VERSION: &str = "2023-07-01";
+const POLICY_VERSION: &str = "2023-04-01";
 const READ_VAULTS: &str = "Microsoft.KeyVault/vaults/read";
 const NOT_A_LIST: ArmFailure = ArmFailure::Other("the answer is not a list");
 
@@ -124,6 +127,53 @@ impl Arm {
         ArmCall("Microsoft.Authorization/locks/read", &scope)
             .list(pages, rows::lock)
             .await
+    }
+
+    /// With no filter, it has those above, at and below the scope.
+    pub async fn policy_assignments(&self, scope: &Scope) -> Result<Fact<Vec<PolicyAssignment>>> {
+        let path = scope.join(AUTHORIZATION).join("policyAssignments");
+        ArmCall("Microsoft.Authorization/policyAssignments/read", scope)
+            .list(
+                self.pages(self.url(&path, POLICY_VERSION)),
+                policies::assignment,
+            )
+            .await
+    }
+
+    pub async fn policy_exemptions(&self, scope: &Scope) -> Result<Fact<Vec<Exemption>>> {
+        let path = scope.join(AUTHORIZATION).join("policyExemptions");
+        let (pages, now) = (
+            self.pages(self.url(&path, "2022-07-01-preview")),
+            Timestamp::now(),
+        );
+        let listing = ArmCall("Microsoft.Authorization/policyExemptions/read", scope)
+            .list(pages, |row| policies::exemption(row, now))
+            .await?;
+        Ok(listing.map(|rows| rows.into_iter().flatten().collect()))
+    }
+
+    /// Or an initiative.
+    pub async fn policy_definition(&self, id: &Scope) -> Result<Fact<Definition>> {
+        let answer = self.transport.get(&self.url(id, POLICY_VERSION)).await;
+        let permission = format!("Microsoft.Authorization/{}/read", definition_kind(id));
+        ArmCall(&permission, id).one(answer, |row| Ok(policies::definition(row)?.1))
+    }
+
+    /// Those of the same kind as `like` that a subscription has or inherits.
+    pub async fn custom_definitions(
+        &self,
+        subscription: &Id,
+        like: &Scope,
+    ) -> Result<Fact<BTreeMap<Scope, Definition>>> {
+        let (scope, kind) = (Scope::of_subscription(subscription), definition_kind(like));
+        let mut url = self.url(&scope.join(AUTHORIZATION).join(kind), POLICY_VERSION);
+        url.query_pairs_mut()
+            .append_pair("$filter", "policyType eq 'Custom'");
+        let permission = format!("Microsoft.Authorization/{kind}/read");
+        let listing = ArmCall(&permission, &scope)
+            .list(self.pages(url), policies::definition)
+            .await?;
+        Ok(listing.map(BTreeMap::from_iter))
     }
 
     pub async fn provider(&self, subscription: &Id, namespace: &str) -> Result<Fact<Registration>> {
@@ -356,6 +406,14 @@ impl ArmCall<'_> {
 /// Resource Manager answers an api-version that it does not have with a 404, which says nothing of the scope.
 fn lacks_version(failure: &ArmFailure) -> bool {
     matches!(failure, ArmFailure::Status(404, code) if code == "InvalidResourceType")
+}
+
+fn definition_kind(id: &Scope) -> &'static str {
+    if id.is_a("policySetDefinitions") {
+        "policySetDefinitions"
+    } else {
+        "policyDefinitions"
+    }
 }
 
 fn is_list(page: &Value) -> bool {

@@ -7,6 +7,7 @@ mod arm;
 mod endpoints;
 mod log;
 mod options;
+mod policies;
 mod read;
 mod sign_in;
 mod transport;

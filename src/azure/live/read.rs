@@ -8,6 +8,7 @@ use futures::try_join;
 use super::arm::Arm;
 use super::endpoints::Endpoints;
 use super::options::Options;
+use super::policies;
 use super::sign_in::{SignedIn, sign_in};
 use super::transport::Transport;
 use crate::azure::access::{ArmAnswers, AtScope, Reaching};
@@ -153,6 +154,16 @@ impl Live {
             let mode = self.arm.vault_mode(id).await?;
             answers.vaults.insert(id.clone(), mode);
         }
+        Ok(())
+    }
+
+    /// `scopes` are where something is written.
+    pub async fn read_policies(
+        &self,
+        scopes: &BTreeSet<Scope>,
+        answers: &mut ArmAnswers,
+    ) -> Result<()> {
+        answers.policies = policies::read(&self.arm, scopes).await?;
         Ok(())
     }
 

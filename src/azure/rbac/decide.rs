@@ -34,6 +34,28 @@ impl Decision {
         )
     }
 
+    /// Takes in the refusal of a layer that is decided apart from roles.
+    pub fn add_layer(&mut self, layer: Judgement) {
+        self.causes.extend(layer.cause());
+        let own = &mut self.judgement;
+        if layer.verdict() < own.verdict() {
+            *own = layer;
+        } else if layer.verdict() == own.verdict() {
+            let leads = layer.cause() < own.cause() || own.cause() == Some(Cause::Condition);
+            let other = if leads {
+                std::mem::replace(own, layer)
+            } else {
+                layer
+            };
+            own.missing_keys.extend(other.missing_keys);
+            for reason in other.reasons {
+                if !own.reasons.contains(&reason) {
+                    own.reasons.push(reason);
+                }
+            }
+        }
+    }
+
     /// The worst verdict wins, then the first cause; the reasons are those of every layer with that verdict.
     fn of(grant: Judgement, mut layers: Vec<Judgement>) -> Self {
         layers.push(grant.clone());

@@ -5,7 +5,7 @@
 
 mod evaluate;
 mod expansion;
-mod expression;
+pub(super) mod expression;
 mod frame;
 mod functions;
 pub mod ids;

@@ -23,6 +23,8 @@ pub struct ResourceType {
     pub name_from: String,
     /// On Azure, how its id is made, and what that reads.
     pub id: Option<(Template, Wanted)>,
+    /// On Azure, the type of the resource that it is, if it is one of its own.
+    pub arm_type: Option<String>,
 }
 
 impl ResourceType {
@@ -45,6 +47,7 @@ impl ResourceType {
             wanted: Wanted::default(),
             name_from: String::new(),
             id: None,
+            arm_type: None,
         }))
     }
 }
@@ -115,6 +118,7 @@ impl Catalog {
             wanted,
             name_from,
             id: id.map(|id| (id.clone(), Wanted::of_template(id))),
+            arm_type: (overlay.arm_type).or(operations::is_arm_type(kind).then(|| kind.to_owned())),
         }))
     }
 }

@@ -64,6 +64,13 @@ pub fn advice(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<A
     if has(Cause::Lock) {
         advice.push(Advice::RemoveLock);
     }
+    let is_by_policy = |it: &Decided<'_>| {
+        let judgement = &it.decision.judgement;
+        it.decision.causes.contains(&Cause::AzurePolicy) && judgement.missing_keys.is_empty()
+    };
+    if all.iter().any(is_by_policy) {
+        advice.push(Advice::ComplyWithAzurePolicy);
+    }
     advice.extend(for_unknowns(bound, all));
     if could_narrow(bound, all) {
         advice.push(Advice::NarrowToResourceGroup);

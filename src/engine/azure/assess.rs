@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::bind::AzureBound;
 use super::deployer::{Deployer, waiting_on};
 use super::planned::{allow_for_doubt, decide_in_order};
+use super::policy::PolicyLayer;
 use super::vault_access;
 use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
@@ -133,6 +134,11 @@ pub fn assess<'a>(bound: &'a AzureBound, access: &Access) -> Vec<Decided<'a>> {
             name_member(&mut decision.judgement, &subject.name.identity);
         }
         all.push(facts.explain(question, decision, mistaken.as_ref()));
+    }
+    let mut policies = PolicyLayer::new(bound, access);
+    for decided in &mut all {
+        let left_out = policies.apply(decided.question, &mut decided.decision);
+        (decided.unseen).extend(left_out.into_iter().map(Unseen::AzurePolicy));
     }
     all.retain_mut(
         |Decided {

@@ -8,7 +8,7 @@ use crate::azure::access::{Access, Timing};
 use crate::azure::cluster::ClusterComponent;
 use crate::azure::{Id, roles};
 use crate::engine::provider::Assessment;
-use crate::model::reason::RbacReason;
+use crate::model::reason::{PolicyUnseen, RbacReason};
 use crate::model::{
     Assumption, Cause, Evaluator, Fact, Finding, Judgement, Origin, Reason, Standing, Unread,
     Unseen, Verdict,
@@ -102,7 +102,12 @@ fn were_providers_read(access: &Access) -> bool {
 }
 
 fn unseen(bound: &AzureBound, all: &[Decided<'_>], access: &Access) -> Vec<Unseen> {
-    let mut unseen = vec![Unseen::AzurePolicy, Unseen::Lighthouse];
+    let mut unseen = vec![Unseen::Lighthouse];
+    if access.answers.policies.is_empty() {
+        unseen.push(Unseen::AzurePolicy(PolicyUnseen::Assignments(
+            Unread::NotCovered,
+        )));
+    }
     if access.answers.group_locks_only {
         unseen.push(Unseen::SubscriptionLocks);
     }

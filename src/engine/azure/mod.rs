@@ -11,6 +11,7 @@ mod grant;
 mod judge;
 mod planned;
 mod pods;
+mod policy;
 mod provider;
 mod read;
 mod read_pods;

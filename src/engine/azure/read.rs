@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::assess::assess;
 use super::bind::{self, AzureBound, installer};
+use super::policy::{known_scope, written_type};
 use super::read_pods;
 use super::site::Site;
 use super::spec::{Azure, AzureLogin, AzureSpec};
@@ -208,8 +209,11 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
 
     let subjects = checked(&declared.over(&read))?;
     let (mut wanted, mut providers) = (Wanted::new(), BTreeSet::new());
+    let mut written = BTreeSet::new();
     for bound in &subjects {
         for question in &bound.details.questions {
+            let scope = written_type(question).and_then(|_| known_scope(bound, question));
+            written.extend(scope.map(|it| names.known_part(&it)));
             want(&mut wanted, bound, question, names);
             if question.operation.needs_registration()
                 && let Some(subscription) = bound.subscription(question)
@@ -223,6 +227,7 @@ pub async fn live(azure: &Azure, login: &AzureLogin, roster: &Roster) -> Result<
         Some(as_user) => as_user,
         None => live,
     };
+    live.read_policies(&written, &mut read).await?;
     login.limits.progress.inc(1);
 
     let (mut gaps, access) = (Wanted::new(), declared.over(&read));

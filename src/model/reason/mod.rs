@@ -2,6 +2,7 @@
 //!
 //! No reason names the action that was asked, so that one statement that blocks forty gives forty equal reasons.
 
+mod azure_policy;
 mod binding;
 mod federation;
 mod mapping;
@@ -12,6 +13,7 @@ mod unchecked;
 
 use std::collections::BTreeSet;
 
+pub use azure_policy::{AzurePolicyReason, PolicyField, PolicyUnseen};
 pub use binding::{Basis, Unbound};
 pub use federation::{CredentialSlip, FederationReason, OpenPart, VaultReason};
 pub use mapping::{MappingFlaw, MappingReason};
@@ -38,6 +40,7 @@ pub enum Reason {
     Mapping(MappingReason),
     /// What Azure's assignments, locks and providers say.
     Rbac(RbacReason),
+    AzurePolicy(AzurePolicyReason),
     /// What an Azure identity's federated credentials say.
     Federation(FederationReason),
     /// What a key vault's mode and access policies say.
@@ -108,6 +111,9 @@ pub enum Reading {
     FederatedCredentials,
     DenyAssignments,
     Locks,
+    /// Its assignments or definitions.
+    AzurePolicy,
+    PolicyExemptions,
     /// Whether the resource provider with this namespace is registered.
     Registration(String),
 }

@@ -33,6 +33,10 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
             "The Azure resource provider is not registered",
             "Run the `az provider register` command in the report",
         ),
+        Cause::AzurePolicy => (
+            "An Azure Policy assignment refuses the resource, or may",
+            "Change the resource's type, name, location or tags, or ask for an exemption",
+        ),
         Cause::NoAllow => (
             "Nothing grants it",
             "Grant what `iamready policy --missing` prints",

@@ -1,6 +1,7 @@
 //! The sentences and commands for the reasons, advice and remarks that the other stages hold as data.
 
 mod advice;
+mod azure_policy;
 mod cause;
 mod cluster_access;
 mod command;

@@ -1,7 +1,7 @@
 //! Why a verdict is what it is.
 
 use super::iam::{self, TrustOwner};
-use super::{cluster_access, federation, rbac};
+use super::{azure_policy, cluster_access, federation, rbac};
 use crate::model::reason::{Basis, Reading, SimulatorReason, Unbound};
 use crate::model::{Error, Origin, Reason, text};
 
@@ -55,6 +55,7 @@ fn reason(reason: &Reason) -> String {
         Reason::AssumedRoleTrust(reason) => iam::trust(reason, TrustOwner::AssumedRole),
         Reason::Mapping(reason) => cluster_access::mapping(reason),
         Reason::Rbac(reason) => rbac::reason(reason),
+        Reason::AzurePolicy(reason) => azure_policy::reason(reason),
         Reason::Federation(reason) => federation::reason(reason),
         Reason::Vault(reason) => federation::vault(reason),
         Reason::Hint(hint) => rbac::hint(hint),
@@ -129,6 +130,8 @@ fn reading(what: &Reading) -> String {
         Reading::ManagedIdentities => "the managed identities".into(),
         Reading::FederatedCredentials => "its federated credentials".into(),
         Reading::DenyAssignments => "the deny assignments".into(),
+        Reading::AzurePolicy => "Azure Policy".into(),
+        Reading::PolicyExemptions => "the policy exemptions".into(),
         Reading::Locks => "the locks".into(),
         Reading::Registration(namespace) => format!("whether {namespace} is registered"),
     }

@@ -38,7 +38,7 @@ pub fn unseen(unseen: &Unseen) -> String {
         Unseen::ProviderRegistration => "provider registration".into(),
         Unseen::FederatedCredentials => "federated credentials (--var namespace=NAME and service-account=NAME)".into(),
         Unseen::WorkloadIdentityWebhook => "whether pods are handed their tokens, which takes the label azure.workload.identity/use and the cluster's webhook".into(),
-        Unseen::AzurePolicy => "Azure Policy".into(),
+        Unseen::AzurePolicy(part) => super::azure_policy::unseen(part),
         Unseen::Lighthouse => "roles delegated through Azure Lighthouse".into(),
     }
 }

@@ -164,6 +164,10 @@ fn answer(tenant: &Tenant, request: &Request) -> ResponseTemplate {
     if path.contains("/providerOperations/") {
         return error(404, "ProviderNotFound");
     }
+    if path.contains("/policyDefinitions/") || path.contains("/policySetDefinitions/") {
+        let found = tenant.policies.iter().find(|row| row["id"] == path);
+        return found.map_or_else(|| error(404, "PolicyDefinitionNotFound"), ok);
+    }
     if !is_within(path, SUBSCRIPTION) {
         return error(404, "SubscriptionNotFound");
     }
@@ -218,7 +222,8 @@ fn listing(tenant: &Tenant, scope: &str, kind: &str, filter: &str) -> Vec<Value>
         "roleAssignments" => &tenant.assignments,
         "roleEligibilityScheduleInstances" => &tenant.eligible,
         "denyAssignments" => &tenant.denies,
-        _ => &tenant.locks,
+        "locks" => &tenant.locks,
+        _ => &tenant.policies,
     };
     let asked = filter
         .split('\'')
@@ -238,7 +243,11 @@ fn listing(tenant: &Tenant, scope: &str, kind: &str, filter: &str) -> Vec<Value>
             holder == Some(asked) || (holder == Some(GROUP) && tenant.members.contains(&asked))
         };
         (is_within(scope, own) || (!filter.contains("atScope()") && is_within(own, scope)))
-            && asked.is_none_or(is_for)
+            && if kind.starts_with("policy") {
+                row["type"] == format!("Microsoft.Authorization/{kind}")
+            } else {
+                asked.is_none_or(is_for)
+            }
     };
     rows.iter().filter(fits).cloned().collect()
 }

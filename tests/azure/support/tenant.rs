@@ -60,6 +60,8 @@ pub struct Tenant {
     pub roles: Vec<Value>,
     pub denies: Vec<Value>,
     pub locks: Vec<Value>,
+    /// Azure Policy's assignments, definitions, initiatives and exemptions.
+    pub policies: Vec<Value>,
     /// Clusters, subnets, identities, their credentials, and vaults.
     pub resources: Vec<Value>,
     pub unregistered: Vec<&'static str>,
@@ -182,6 +184,26 @@ impl Tenant {
         self
     }
 
+    /// `kind` is such as `policyAssignments`.
+    pub fn policy(mut self, kind: &str, name: &str, scope: &str, mut properties: Value) -> Self {
+        if kind == "policyAssignments" {
+            properties["scope"] = scope.into();
+        }
+        self.policies.push(row(kind, name, scope, properties));
+        self
+    }
+
+    /// Assigns a definition of the same name, which denies where the condition holds.
+    pub fn forbid(self, name: &str, condition: Value, assignment: Value) -> Self {
+        let rule =
+            json!({"mode": "All", "policyRule": {"if": condition, "then": {"effect": "Deny"}}});
+        let id =
+            format!("{SUBSCRIPTION}/providers/Microsoft.Authorization/policyDefinitions/{name}");
+        let assignment = crate::support::account::with(assignment, "policyDefinitionId", id);
+        self.policy("policyDefinitions", name, SUBSCRIPTION, rule)
+            .policy("policyAssignments", name, SUBSCRIPTION, assignment)
+    }
+
     /// A folder that holds the tenant in `azure/`, as `az` prints it.
     pub fn files(&self) -> Sandbox {
         let flatten = |row: &Value| {
@@ -203,6 +225,7 @@ impl Tenant {
             ("roles", &self.roles),
             ("denies", &self.denies),
             ("locks", &self.locks),
+            ("policies", &self.policies),
             ("resources", &self.resources),
             ("providers", &providers),
         ];

@@ -1,6 +1,6 @@
 //! A Terraform plan's changes on Azure.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -14,9 +14,10 @@ use crate::azure::Id;
 use crate::azure::access::Access;
 use crate::azure::applying::{Applying, OwnGrant, Timing};
 use crate::azure::import::Subscriptions;
+use crate::azure::policy::Sent;
 use crate::azure::rbac::Assignment;
 use crate::azure::template::ids::ROLE_ASSIGNMENT;
-use crate::azure::template::values::to_node;
+use crate::azure::template::values::{at, to_node};
 use crate::catalog::{Catalog, REGISTER_PROVIDERS, ResourceType, Tool};
 use crate::discover::deployer::change::{Action, Attributes, Changes};
 use crate::discover::deployer::plan_values::PlanValues;
@@ -46,6 +47,7 @@ struct Reader<'a> {
     /// The object ids that may be the deployer's.
     callers: BTreeSet<Id>,
     grants: Vec<OwnGrant>,
+    sent: BTreeMap<Origin, Vec<Sent>>,
     with_lifecycle: bool,
 }
 
@@ -102,6 +104,7 @@ pub fn of_plan(
             .collect(),
         callers: signed_in.chain(named.iter().cloned()).collect(),
         grants: Vec::new(),
+        sent: BTreeMap::new(),
         with_lifecycle,
     };
     for (resource, action) in reader.values.actions(is_on_azure) {
@@ -112,6 +115,7 @@ pub fn of_plan(
     let selection = &mut deployment.selection;
     selection.applying = Arc::new(Applying {
         grants: reader.grants,
+        sent: reader.sent,
         ..Applying::default()
     });
     let skips =
@@ -170,6 +174,14 @@ impl<'a> Reader<'a> {
         action: &Action,
         origin: Origin,
     ) {
+        // An azapi update keeps the location and tags that the resource has, which the plan does not show.
+        if let Some(arm_type) = &rules.arm_type
+            && matches!(action, Action::Create | Action::Update(_))
+            && resource.kind != "azapi_update_resource"
+        {
+            let sent = self.sent(resource, arm_type);
+            self.sent.entry(origin.clone()).or_default().push(sent);
+        }
         let subscription = Node::of_text(0, &self.ids.subscription_of(resource));
         attributes.own.insert("subscription", subscription);
         let changed = changed(kind, origin, attributes, Certainty::Certain);
@@ -179,6 +191,19 @@ impl<'a> Reader<'a> {
             let set = self.values.set(resource, &rules.wanted);
             self.changes.add_later(&changed, rules, set);
         }
+    }
+
+    fn sent(&self, resource: &'a ResourceInstance, arm_type: &str) -> Sent {
+        let is_azapi = resource.kind.starts_with("azapi_");
+        let body = is_azapi.then(|| azapi::body(&self.values, resource));
+        let value = |path: &str| {
+            let own = self.values.value(resource, path).map(|it| it.to_json());
+            own.unwrap_or_else(|| body.as_ref().map_or(Json::Null, |it| at(it, path).clone()))
+        };
+        // Every azapi resource has the attribute.
+        let takes_tags =
+            !value("tags").is_null() || (!is_azapi && resource.keys("").contains("tags"));
+        Sent::stated(arm_type, &value("name"), takes_tags, value)
     }
 
     fn add_azapi(

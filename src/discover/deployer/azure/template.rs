@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::body::{at_id, attributes, changed};
 use super::grants::Assigned;
 use crate::azure::applying::{Applying, OwnGrant, Timing};
-use crate::azure::template::ids::{ROLE_ASSIGNMENT, subscription_of};
+use crate::azure::policy::Sent;
+use crate::azure::template::ids::{ROLE_ASSIGNMENT, name_of, subscription_of};
+use crate::azure::template::values::at;
 use crate::azure::template::{DEPLOYER_ID, Expansion};
 use crate::azure::{Id, open};
 use crate::catalog::{Catalog, Tool};
@@ -51,6 +53,14 @@ pub fn of_template(
             continue;
         }
         changes.add(&changed, &rules, &Action::Create);
+        let value = |path: &str| at(&resource.body, path).clone();
+        let (name, has_tags) = (name_of(&resource.id).into(), !value("tags").is_null());
+        let sent = (rules.arm_type.iter()).map(|kind| Sent::stated(kind, &name, has_tags, value));
+        applying
+            .sent
+            .entry(origin.clone())
+            .or_default()
+            .extend(sent);
         if with_lifecycle {
             let set = rules.wanted.changes.iter().map(String::as_str);
             changes.add_later(&changed, &rules, set.collect());
