@@ -105,7 +105,7 @@ impl<'a> PolicyLayer<'a> {
             id += &format!("/resourceGroups/{}", open::label("group"));
         }
         let is_group = Scope::new(&id).is_a("resourceGroups");
-        let is_itself = kind_of(&id).is_some_and(|own| own.eq_ignore_ascii_case(kind));
+        let is_itself = !is_group && kind_of(&id).is_some_and(|own| own.eq_ignore_ascii_case(kind));
         if is_itself || (is_group && sent.is_group()) {
             name_of(&id).clone_into(&mut sent.name);
         } else if is_group {
