@@ -30,6 +30,7 @@ pub enum Cause {
     DenyAssignment,
     Lock,
     ProviderNotRegistered,
+    AzurePolicy,
     NoAllow,
     Condition,
     NarrowerScope,

@@ -1,5 +1,6 @@
 //! What a report says besides its findings, as data. `report::wording` puts it into words.
 
+use super::reason::PolicyUnseen;
 use super::{
     Cause, Cloud, ConfigAssumption, ConfigUnseen, IdentityName, Origin, SubjectName, Unread,
 };
@@ -48,7 +49,7 @@ pub enum Unseen {
     /// Those that would be judged if the pod were described.
     FederatedCredentials,
     WorkloadIdentityWebhook,
-    AzurePolicy,
+    AzurePolicy(PolicyUnseen),
     Lighthouse,
 }
 
@@ -62,7 +63,6 @@ impl Unseen {
                 | Self::OtherResourcePolicies
                 | Self::SessionPolicies
                 | Self::EndpointPolicies
-                | Self::AzurePolicy
                 | Self::Lighthouse
         )
     }
