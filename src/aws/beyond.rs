@@ -1,15 +1,18 @@
 //! The layers of a request that AWS's simulator does not see: a session policy, RCPs and the resource's own policy.
 
 use super::access::{Attached, Organization};
+use super::arn::{Arn, is_account_id};
 use super::holder::{Holder, HolderKind};
 use super::policy::{KeyState, Keys, Layer, Layers, Parties, Policy, Requester};
 use super::question::Question;
 use super::resources::ResourcePolicies;
-use crate::model::reason::Reading;
-use crate::model::{Cause, Fact, Judgement, Unread};
+use crate::model::reason::{PolicyReason, Reading};
+use crate::model::{Cause, Fact, Judgement, Reason, Unread};
 
 /// The services whose resources RCPs bind.
 const UNDER_RCPS: &str = include_str!("../../data/aws-rcp-services.txt");
+/// The actions that no policy can let another account take.
+const OWNER_ONLY: &str = include_str!("../../data/aws-owner-only-actions.txt");
 const SERVICE_LINKED: &str = ":role/aws-service-role/";
 
 /// What all of one requester's questions meet.
@@ -31,6 +34,8 @@ pub struct Beyond<'a> {
     /// The resource's account, where that is known.
     pub owner: Option<String>,
     pub is_foreign: bool,
+    /// The other account that owns a resource for which no policy is known to speak.
+    unshared_by: Option<String>,
     /// Absent where the resource is known to have none.
     pub policy: Fact<&'a Attached>,
     pub session: &'a [Attached],
@@ -73,6 +78,14 @@ pub fn holder_of(question: &Question) -> Option<Holder> {
     has_a_say.then_some(holder)
 }
 
+/// The account that a question's ARN names.
+fn account_of(question: &Question) -> Option<String> {
+    question.kind?;
+    let arn = question.shape.to_glob();
+    let account = Arn::parse(&arn)?.account;
+    is_account_id(account).then(|| account.to_owned())
+}
+
 impl<'a> Surroundings<'a> {
     pub fn around(&self, question: &Question, keys: &dyn Keys) -> Beyond<'a> {
         let holder = holder_of(question);
@@ -80,8 +93,15 @@ impl<'a> Surroundings<'a> {
             .as_ref()
             .map(|it| self.resources.of(it, self.with_planned))
             .unwrap_or_default();
-        let stated = match keys.get("aws:resourceaccount") {
-            KeyState::One(id) => Some(id.to_owned()),
+        let is_bucket = holder
+            .as_ref()
+            .is_some_and(|it| it.kind == HolderKind::Bucket);
+        let stated = match (
+            keys.get("aws:resourceaccount"),
+            keys.get("s3:resourceaccount"),
+        ) {
+            (KeyState::One(id), _) => Some(id.to_owned()),
+            (_, KeyState::One(id)) if is_bucket => Some(id.to_owned()),
             _ => None,
         };
         let of_guard = guards.iter().find_map(|(known, _)| known.account.clone());
@@ -104,7 +124,10 @@ impl<'a> Surroundings<'a> {
                 .as_ref()
                 .is_some_and(|it| it.kind == HolderKind::Alias && it.name.starts_with("aws/"));
         let is_service_linked = matches!(&requester, Requester::Iam(who)
-            if who.arn.as_ref().is_some_and(|arn| arn.contains(SERVICE_LINKED)) || who.name.as_ref().is_some_and(|name| name.starts_with("AWSServiceRoleFor")));
+        if who.arn.as_ref().map_or(
+            who.name.as_ref().is_some_and(|name| name.starts_with("AWSServiceRoleFor")),
+            |arn| arn.contains(SERVICE_LINKED),
+        ));
         let (mut rcps, mut rcp_fault) = (Vec::new(), None);
         if is_under_rcps(question) && !is_service_linked && !is_aws_managed {
             rcps.extend(&self.organization.proposed_rcps);
@@ -123,6 +146,9 @@ impl<'a> Surroundings<'a> {
         let policy = telling.map_or(Fact::NOT_COVERED, |(_, guard)| guard.policy.as_ref());
         Beyond {
             is_foreign: holder.is_some() && differs(requester.account()),
+            unshared_by: account_of(question).filter(|theirs| {
+                holder.is_none() && self.requester.account().is_some_and(|ours| ours != theirs)
+            }),
             policy: policy.and_then(|policy| match &policy.document {
                 Ok(_) => Fact::Present(policy),
                 Err(why) => Fact::Unread(why.clone()),
@@ -180,6 +206,13 @@ impl Beyond<'_> {
         Layers(layers)
     }
 
+    /// The verdict on an action that only the resource's own account may take, where this is another.
+    pub fn owner_only(&self, question: &Question) -> Option<Judgement> {
+        let is_refused = self.is_foreign && OWNER_ONLY.lines().any(|it| it == question.action.name);
+        let reason = Reason::Policy(PolicyReason::OwnerOnly);
+        is_refused.then(|| Judgement::denied(Cause::ResourcePolicy, reason))
+    }
+
     /// The verdict on what would be allowed, where a layer that may not be passed over is unread.
     pub fn unread(&self) -> Option<Judgement> {
         if let Some((name, why)) = self.session.iter().find_map(Attached::why_unread) {
@@ -192,6 +225,10 @@ impl Beyond<'_> {
             } else if self.is_foreign {
                 return Some(unread().unknown_for(Cause::ResourcePolicy));
             }
+        }
+        if let Some(owner) = &self.unshared_by {
+            let reason = Reason::Policy(PolicyReason::NotKnownToBeShared(owner.clone()));
+            return Some(Judgement::unknown(Cause::ResourcePolicy, reason));
         }
         self.rcp_fault
             .map(|why| Judgement::unread(Reading::Rcps, why))

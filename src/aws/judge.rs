@@ -83,6 +83,13 @@ impl<'a> Judge<'a> {
         keys: &RequestKeys<'_>,
         beyond: &Beyond<'_>,
     ) -> Whole {
+        if let Some(judgement) = beyond.owner_only(question) {
+            return Whole {
+                judgement,
+                wants_allow: false,
+                is_granted_by_resource: false,
+            };
+        }
         let case = Case {
             judge: self,
             question,

@@ -358,6 +358,21 @@ impl Keys for RequestKeys<'_> {
             Some(ContextValue::One(value)) => KeyState::One(value),
             Some(ContextValue::Many(values)) => KeyState::Many(values),
             Some(ContextValue::Unset { .. }) => KeyState::Present,
+            // Every request of a user or role has these, though a session's ARN does not tell their values.
+            None if matches!(key, "aws:principalarn" | "aws:userid")
+                && self
+                    .circumstances
+                    .knowable
+                    .0
+                    .contains_key("aws:principaltype")
+                && self
+                    .circumstances
+                    .knowable
+                    .0
+                    .contains_key("aws:principalaccount") =>
+            {
+                KeyState::Unknown
+            }
             None if self.circumstances.missing == MissingContext::Absent
                 || self.is_ruled_out(key) =>
             {

@@ -77,21 +77,16 @@ impl Guards {
                 return None;
             }
             // Either side may lack the ending that AWS gives a secret.
-            let start = format!(
-                "{}-",
-                holder.name.trim_end_matches('*').trim_end_matches('-')
-            );
+            let stem = holder.name.strip_suffix("-*").unwrap_or(&holder.name);
+            let start = format!("{stem}-");
             let longer = self
                 .0
                 .range((holder.kind, start.clone())..)
                 .take_while(|((_, name), _)| name.starts_with(&start));
             let mut longer = longer.flat_map(|(_, namesakes)| namesakes);
             longer
-                .find(|(known, _)| {
-                    holder.is_named()
-                        && known.name.len() == start.len() + 6
-                        && known.is_where(holder)
-                })
+                .find(|(known, _)| known.name.len() == start.len() + 6 && known.is_where(holder))
+                .or_else(|| named(stem))
                 .or_else(|| {
                     named(
                         holder

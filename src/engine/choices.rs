@@ -195,7 +195,10 @@ impl FromStr for ContextFlag {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let Some((key, value)) = text.split_once('=').filter(|(key, _)| key.contains(':')) else {
+        let Some((key, value)) = text
+            .split_once('=')
+            .filter(|(key, _)| key.contains([':', '@']))
+        else {
             return Err(
                 Error::new(format!("`{text}` is not a condition key with its value"))
                     .cure("write it like aws:MultiFactorAuthPresent=true"),

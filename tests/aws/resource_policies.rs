@@ -389,3 +389,92 @@ fn live_credentials_without_the_new_reads_work_as_before() {
     can(KEY).exits(0).says(&format!("the policy of {KEY}"));
     assert_eq!(outcome(&can(THEIR_KEY)), "unknown resource-policy");
 }
+
+#[test]
+fn another_account_gives_no_more_than_aws_lets_it() {
+    let sandbox = files();
+    sandbox.write(
+        "key.json",
+        policy([to("111122223333", allow("kms:*", "*"))]),
+    );
+    for (question, expected) in [
+        (
+            &*format!(
+                "kms:PutKeyPolicy --resource {THEIR_KEY} --resource-policy {THEIR_KEY}=key.json"
+            ),
+            "denied resource-policy",
+        ),
+        (
+            &format!("kms:PutKeyPolicy --resource {KEY} --resource-policy {KEY}=key.json"),
+            "",
+        ),
+        (
+            "iam:PassRole --resource arn:aws:iam::444455556666:role/x",
+            "unknown resource-policy",
+        ),
+        (
+            "eks:DescribeCluster --resource arn:aws:eks:eu-west-1:444455556666:cluster/x",
+            "unknown resource-policy",
+        ),
+        (
+            "iam:GetPolicy --resource arn:aws:iam::aws:policy/ReadOnlyAccess",
+            "",
+        ),
+        (
+            "s3:GetObject --resource arn:aws:s3:::logs/a --context s3:ResourceAccount=444455556666",
+            "unknown resource-policy",
+        ),
+    ] {
+        let run = sandbox.report(&format!(
+            "can {question} --against admin.json --principal {SESSION}"
+        ));
+        assert_eq!(outcome(&run), expected, "{question}");
+    }
+}
+
+#[test]
+fn a_deny_holds_however_its_resource_or_principal_is_written() {
+    let sandbox = files();
+    let to_all = |action| to("*", deny(action, "*"));
+    let secret = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db";
+    let of_role = json!({"ArnEquals": {"aws:PrincipalArn": arn("role/wren")}});
+    let queue = json!({"Resources": {
+        "Jobs": {"Type": "AWS::SQS::Queue", "Properties": {"QueueName": "jobs"}},
+        "Guard": {"Type": "AWS::SQS::QueuePolicy", "Properties": {
+            "Queues": ["https://sqs.eu-west-1.amazonaws.com/111122223333/jobs"],
+            "PolicyDocument": policy([to_all("sqs:*")]),
+        }},
+        "Role": {"Type": "AWS::IAM::Role", "Properties": {
+            "RoleName": "wren",
+            "Policies": [{"PolicyName": "all", "PolicyDocument": admin()}],
+        }},
+    }});
+    sandbox
+        .write("secret.json", policy([to_all("secretsmanager:*")]))
+        .write(
+            "key.json",
+            policy([for_account(), with(to_all("kms:*"), "Condition", of_role)]),
+        )
+        .write("stack.json", queue);
+    for (question, expected) in [
+        (
+            &*format!(
+                "secretsmanager:GetSecretValue --resource {secret}-* --resource-policy {secret}-AbCdEf=secret.json --against admin.json"
+            ),
+            "denied resource-policy",
+        ),
+        (
+            &format!(
+                "kms:Decrypt --resource {KEY} --resource-policy {KEY}=key.json --missing-context absent --against admin.json"
+            ),
+            "unknown condition",
+        ),
+        (
+            "sqs:SendMessage --resource arn:aws:sqs:eu-west-1:111122223333:jobs --against stack.json",
+            "denied resource-policy",
+        ),
+    ] {
+        let run = sandbox.report(&format!("can {question} --principal {SESSION}"));
+        assert_eq!(outcome(&run), expected, "{question}");
+    }
+}

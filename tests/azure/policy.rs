@@ -277,3 +277,42 @@ fn a_row_that_is_not_whole_is_an_error() {
         files.run(&line).refuses(&[phrase]);
     }
 }
+
+#[test]
+fn a_workloads_location_can_be_given() {
+    let elsewhere = json!({"field": "location", "notEquals": "westeurope"});
+    let files = owner().forbid("where", elsewhere, json!({})).files();
+    for (location, code) in [("westeurope", 0), ("eastus", 1)] {
+        let question = can(WRITE, NETWORK_GROUP);
+        files
+            .run(&format!(
+                "{question} --against azure --context @Request[location]={location}"
+            ))
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_child_is_held_to_a_required_tag_if_its_type_takes_tags() {
+    let id = format!("{AUTHORIZATION}/policyDefinitions/871b6d14-10aa-478d-b590-94f262ecfa99");
+    let properties =
+        json!({"policyDefinitionId": id, "parameters": {"tagName": {"value": "Owner"}}});
+    let tenant = owner().policy("policyAssignments", "owner-tag", SUBSCRIPTION, properties);
+    for (kind, code) in [
+        ("Microsoft.Automation/automationAccounts/runbooks", 1),
+        ("Microsoft.Sql/servers/firewallRules", 0),
+    ] {
+        let template = json!({
+            "$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#",
+            "resources": [{"type": kind, "name": "a/b", "location": "westeurope"}],
+        });
+        let line = format!(
+            "check -f main.json --against azure --var resource-group=apps --principal deployer={DEPLOYER}"
+        );
+        tenant
+            .files()
+            .write("main.json", template)
+            .report(&line)
+            .exits(code);
+    }
+}

@@ -81,6 +81,8 @@ impl DeclaredGuards {
     }
 
     fn target(&mut self, kind: HolderKind, target: Option<&str>) -> Option<&mut DeclaredGuard> {
+        let of_url = target.and_then(queue_arn);
+        let target = of_url.as_deref().or(target);
         if let Some(arn) = target.filter(|it| !self.resources.contains_key(*it))
             && Holder::of(arn).is_some_and(|it| it.is_named())
         {
@@ -96,6 +98,8 @@ impl DeclaredGuards {
     /// Each under its ARN, if that is known, and under `(ADDRESS)`.
     pub fn settled(&self) -> Guards {
         let mut guards = Guards::default();
+        // A policy that names a resource outright comes before that resource's own lack of one.
+        let (bare, given): (Vec<_>, Vec<_>) = self.resources.iter().partition(|(_, it)| it.is_bare);
         for (
             address,
             DeclaredGuard {
@@ -103,11 +107,14 @@ impl DeclaredGuards {
                 guard,
                 is_bare,
             },
-        ) in &self.resources
+        ) in given.into_iter().chain(bare)
         {
             let mut guard = guard.clone();
             if *is_bare && self.in_doubt.contains(&holder.kind) {
                 guard.policy = Fact::NOT_COVERED;
+            }
+            if let Some((_, given)) = guards.find(holder).filter(|_| *is_bare) {
+                guard.policy = given.policy.clone();
             }
             if holder.is_named() {
                 guards.insert(holder.clone(), guard.clone());
@@ -123,6 +130,13 @@ impl DeclaredGuards {
         }
         guards
     }
+}
+
+/// The ARN of the queue at a URL.
+fn queue_arn(url: &str) -> Option<String> {
+    let (host, path) = url.strip_prefix("https://sqs.")?.split_once('/')?;
+    let ((region, _), (account, name)) = (host.split_once('.')?, path.split_once('/')?);
+    Some(format!("arn:*:sqs:{region}:{account}:{name}"))
 }
 
 /// With `doubt`, it is not certain to be made at all.

@@ -7,7 +7,7 @@ use crate::input::{Document, Source};
 use crate::model::{Error, Result};
 
 /// Where `get-policy-version`, `get-role-policy` `organizations describe-policy` and the calls for resources' policies put the document.
-const WRAPPERS: [&str; 8] = [
+const WRAPPERS: [&str; 9] = [
     "PolicyVersion.Document",
     "PolicyDocument",
     "Document",
@@ -16,6 +16,7 @@ const WRAPPERS: [&str; 8] = [
     "policyText",
     "ResourcePolicy",
     "Attributes.Policy",
+    "Role.AssumeRolePolicyDocument",
 ];
 
 /// The policy in a file, taken out of any wrapper.

@@ -119,6 +119,9 @@ impl<'a> Evaluation<'a> {
             let only = truths.first().filter(|_| truths.len() == 1);
             return Ok(only.copied().unwrap_or(Truth::Unknown));
         }
+        if !entry(condition, "source").is_null() {
+            return foreign("source");
+        }
         if field.is_null() {
             return compare(&self.value(value)?, &wanted?);
         }

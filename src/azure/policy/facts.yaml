@@ -1,7 +1,9 @@
 # What iamready knows of Azure Policy without reading it. Types are in lower case.
 
-# Inferred: no policy is held against types that start so. A resource group is the exception.
-never_evaluated: [microsoft.resources/, microsoft.billing/, microsoft.help/]
+# No policy is held against types that start so. A resource group is the exception.
+# https://github.com/Azure/azure-policy#known-issues
+never_evaluated:
+  [microsoft.resources/, microsoft.billing/, microsoft.capacity/reservationorders, microsoft.diagnostics/, microsoft.help/]
 
 # A definition in the mode `indexed` is for types that have a location and tags. All three lists are inferred.
 # Types that start so have neither, though they are no other resource's child.

@@ -8,6 +8,7 @@ use super::facts::FACTS;
 use crate::azure::open;
 use crate::input::placeholder::{MAYBE, UNKNOWN};
 
+const TAGGED_CHILDREN: &str = include_str!("../../../data/azure-tagged-children.txt");
 const GROUP: &str = "microsoft.resources/subscriptions/resourcegroups";
 
 /// No `Debug`: a tag may be sensitive.
@@ -92,7 +93,9 @@ impl Sent {
             _ if starts_as_any(&lower, &FACTS.unlocated) => false,
             (true, is_located) => is_located || takes_tags || FACTS.global.contains(&lower),
             // Templates often give a location to a child that has none.
-            (false, is_located) => is_located && takes_tags,
+            (false, is_located) => {
+                is_located && (takes_tags || TAGGED_CHILDREN.lines().any(|it| it == lower))
+            }
         };
         let paths = FACTS.own_groups.get(&lower).into_iter();
         let mut paths = paths.flat_map(|it| &it.named_by);

@@ -34,6 +34,10 @@ pub enum PolicyReason {
     MayBeNamed(StatementRef),
     /// The policy names a user or role by this id, and so nobody.
     NamesUniqueId(String),
+    /// Only the account that owns the resource may take the action.
+    OwnerOnly,
+    /// The resource is this other account's, and of a kind whose sharing is not read.
+    NotKnownToBeShared(String),
     UnsupportedOperator {
         by: StatementRef,
         operator: String,

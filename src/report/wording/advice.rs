@@ -105,7 +105,7 @@ fn about(advice: &Advice) -> String {
         }
         Advice::WaitForAssignment => "A new assignment can take 10 minutes to take effect, and up to an hour in AKS".into(),
         Advice::ExcludeFromDenyAssignment(name) => format!("No role overrides a deny assignment: have whatever made it exclude {name}"),
-        Advice::ComplyWithAzurePolicy => "No role overrides Azure Policy: change the resource to comply, or ask whoever owns the assignment for an exemption".into(),
+        Advice::ComplyWithAzurePolicy => "No role overrides Azure Policy: change the resource to comply, or ask whoever owns the assignment for an exemption. A value that is open can be given with --var or --context".into(),
         Advice::RemoveLock => "No role overrides a lock: remove it for the time being, or leave out the phase that it blocks with --phase".into(),
         Advice::NamePrincipal(name) => match &name.deployment {
             Some(deployment) => format!(

@@ -52,6 +52,12 @@ pub fn policy(reason: &PolicyReason) -> String {
         PolicyReason::NamesUniqueId(id) => format!(
             "The policy names {id}, the unique id of a user or role that was deleted; that matches nobody, even a new one of the same name"
         ),
+        PolicyReason::OwnerOnly => {
+            "Only the account that owns the resource may do this, whatever its policy says; use a role in that account".into()
+        }
+        PolicyReason::NotKnownToBeShared(owner) => format!(
+            "The resource is in account {owner}, and nothing here shows that it is shared with the principal's"
+        ),
         PolicyReason::UnsupportedOperator { by, operator } => {
             format!(
                 "{} has a {operator} condition that iamready cannot read",
