@@ -150,21 +150,25 @@ impl Session {
             .to_builder()
             .force_path_style(config.endpoint_url().is_some());
         let s3 = aws_sdk_s3::Client::from_conf(settings.build());
-        self.call(Lane::Reads, async || {
-            match s3.get_bucket_policy().bucket(&holder.name).send().await {
-                Ok(answer) => Ok(BucketAnswer::Policy(answer.policy)),
-                Err(error) => {
-                    let moved = error
-                        .raw_response()
-                        .filter(|it| matches!(it.status().as_u16(), 301 | 307 | 400));
-                    let region = moved
-                        .and_then(|it| it.headers().get("x-amz-bucket-region"))
-                        .map(str::to_owned);
-                    region.map(BucketAnswer::InRegion).ok_or(error)
-                }
+        let is_whole = |answer: &BucketAnswer| match answer {
+            BucketAnswer::Policy(text) => text
+                .as_deref()
+                .is_some_and(|it| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok()),
+            BucketAnswer::InRegion(_) => true,
+        };
+        let send = async || match s3.get_bucket_policy().bucket(&holder.name).send().await {
+            Ok(answer) => Ok(BucketAnswer::Policy(answer.policy)),
+            Err(error) => {
+                let moved = error
+                    .raw_response()
+                    .filter(|it| matches!(it.status().as_u16(), 301 | 307 | 400));
+                let region = moved
+                    .and_then(|it| it.headers().get("x-amz-bucket-region"))
+                    .map(str::to_owned);
+                region.map(BucketAnswer::InRegion).ok_or(error)
             }
-        })
-        .await
+        };
+        self.call_for_whole(Lane::Reads, send, is_whole).await
     }
 
     async fn repository(

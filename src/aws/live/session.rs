@@ -142,12 +142,24 @@ impl Session {
         lane: Lane,
         send: impl AsyncFn() -> Result<T, SdkError<E>>,
     ) -> Result<T, Failure> {
+        self.call_for_whole(lane, send, |_| true).await
+    }
+
+    /// For an answer that the SDK passes on unparsed, and so would not notice to be cut.
+    pub(super) async fn call_for_whole<T, E: ProvideErrorMetadata>(
+        &self,
+        lane: Lane,
+        send: impl AsyncFn() -> Result<T, SdkError<E>>,
+        is_whole: fn(&T) -> bool,
+    ) -> Result<T, Failure> {
         self.progress.inc_length(1);
         // The SDK's futures are tens of kilobytes, and hundreds wait at once.
         let result = self
             .limiter
-            .run(lane, async || {
-                Box::pin(send()).await.map_err(|error| Failure::of(&error))
+            .run(lane, async || match Box::pin(send()).await {
+                Ok(answer) if is_whole(&answer) => Ok(answer),
+                Ok(_) => Err(Failure::Transient("its answer is cut short")),
+                Err(error) => Err(Failure::of(&error)),
             })
             .await;
         self.progress.inc(1);
