@@ -20,6 +20,7 @@ mod source;
 mod unique;
 mod walk;
 mod yaml;
+mod yaml_events;
 
 pub use certificates::ca_bundle;
 pub use de::Spanned;

@@ -15,8 +15,6 @@ use crate::model::{Error, Origin, Result, text};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// For a file that is held as a tree, which takes many times its size.
 const MAX_TREE_BYTES: usize = 64 << 20;
-/// The YAML parser reads a list in brackets to its end, at 500 bytes an item, before it gives any.
-const MAX_FLOW_ITEMS: usize = 500_000;
 
 /// The text of one file.
 #[derive(Clone)]
@@ -118,7 +116,7 @@ impl Source {
         }
         match json::parse(text, Gathering::new(file, sieve)) {
             // YAML's flow style starts the same way, but its keys are not all quoted.
-            Err(error) if !text.contains("\":") && text.matches(',').count() < MAX_FLOW_ITEMS => {
+            Err(error) if !text.contains("\":") => {
                 yaml::parse(text, Gathering::new(file, sieve)).map_err(|_| error)
             }
             parsed => parsed,

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use saphyr_parser::{Event, ScalarStyle, Tag};
 
 use super::depth::{MAX_DEPTH, too_deep};
 use super::gathering::Gathering;
+use super::yaml_events::{self, Events};
 use super::{Document, Node, Value};
 use crate::model::{Error, Origin, Result};
 
@@ -17,7 +18,7 @@ pub fn parse(text: &str, gathering: Gathering<'_>) -> Result<Vec<Document>> {
     let reader = YamlReader {
         file,
         gathering,
-        events: Parser::new_from_str(text),
+        events: yaml_events::of(text, file),
         anchors: HashMap::new(),
         aliased: 0,
     };
@@ -68,7 +69,7 @@ pub fn unrendered_template() -> Error {
 struct YamlReader<'a, 'g> {
     file: &'g Origin,
     gathering: Gathering<'g>,
-    events: Parser<'a, StrInput<'a>>,
+    events: Events<'a>,
     anchors: HashMap<usize, Node>,
     aliased: usize,
 }
@@ -95,17 +96,11 @@ impl<'a> YamlReader<'a, '_> {
     }
 
     fn next(&mut self) -> Result<(Event<'a>, usize)> {
-        match self.events.next_event() {
-            Some(Ok((event, span))) => Ok((event, span.start.line())),
-            Some(Err(error)) => Err(self.invalid(error.info(), error.marker().line())),
-            None => Ok((Event::StreamEnd, 0)),
-        }
+        (self.events)()
     }
 
     fn invalid(&self, why: &str, line: usize) -> Error {
-        Error::new(format!("not valid YAML: {why}"))
-            .cure("check the indentation and quoting here")
-            .at(&self.file.on_line(line))
+        yaml_events::invalid(why).at(&self.file.on_line(line))
     }
 
     fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node> {

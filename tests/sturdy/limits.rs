@@ -40,6 +40,29 @@ fn values_that_are_too_many() {
 }
 
 #[test]
+fn a_list_in_brackets_that_is_too_long() {
+    let text = format!("kind: Table\nrows:\n- [{}a]\n", "a,".repeat(3_000_000));
+    capped(
+        Sandbox::new().write("long.yaml", text),
+        "check -f long.yaml",
+    )
+    .refuses(&["long.yaml:3", "over 500000 commas"]);
+}
+
+#[test]
+fn many_short_lists_in_brackets_are_not_one_long_one() {
+    let statement = "- {Effect: Allow, Resource: '*', Action: ['ec2:DescribeVpcs'], Sid: '";
+    let statements = format!("{statement}{}'}}\n", ",".repeat(1_000)).repeat(600);
+    Sandbox::new()
+        .write(
+            "policy.yaml",
+            format!("Statement:\n{statements}- {{Effect: Deny, Resource: '*', Action: '*'}}\n"),
+        )
+        .run("can ec2:DescribeVpcs --against policy.yaml")
+        .exits(1);
+}
+
+#[test]
 fn nesting_that_is_too_deep() {
     let (open, close) = ("[".repeat(100_000), "]".repeat(100_000));
     for (text, cause) in [
