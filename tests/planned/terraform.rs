@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{ISSUER, against, details, fixture};
-use crate::support::account::{Account, admin};
+use crate::support::account::{Account, admin, allow, deny, policy};
 use crate::support::{Run, Sandbox};
 
 const DNS_ROLE: &str = "module.irsa[\"external-dns\"].aws_iam_role.this";
@@ -169,4 +169,52 @@ fn a_plan_with_nothing_in_it_is_not_ready() {
         .write("plan.json", empty)
         .run("check -f plan.json")
         .refuses(&["nothing to check"]);
+}
+
+#[test]
+fn policies_whose_roles_are_not_shown_leave_their_actions_open_however_many_they_are() {
+    for count in [3, 200] {
+        let block = |kind: &str| json!({ "address": format!("{kind}.it"), "mode": "managed", "type": kind, "name": "it" });
+        let created = |kind: &str, index: usize, after: Value, unknown: Value| {
+            let mut entry = block(kind);
+            entry["address"] = format!("{kind}.it[{index}]").into();
+            entry["index"] = index.into();
+            entry["change"] =
+                json!({ "actions": ["create"], "after": after, "after_unknown": unknown });
+            entry
+        };
+        let own = policy([allow("sqs:ListQueues sns:ListTopics", "*")]).to_string();
+        let role = json!({ "name": "wren", "inline_policy": [{ "name": "own", "policy": own }] });
+        let mut changes = vec![created("aws_iam_role", 0, role, json!({}))];
+        for index in 0..count {
+            let statement = match index {
+                0 => allow("ec2:DescribeVpcs", "*"),
+                last if last == count - 1 => deny("sns:ListTopics", "*"),
+                _ => allow("s3:ListBucket", &format!("arn:aws:s3:::b{index}")),
+            };
+            let after =
+                json!({ "name": format!("p{index}"), "policy": policy([statement]).to_string() });
+            changes.push(created(
+                "aws_iam_role_policy",
+                index,
+                after,
+                json!({ "role": true }),
+            ));
+        }
+        let mut loose = block("aws_iam_role_policy");
+        loose["expressions"] = json!({ "role": { "references": ["local.roles"] } });
+        let blocks = json!({ "root_module": { "resources": [block("aws_iam_role"), loose] } });
+        let plan = json!({ "format_version": "1.2", "resource_changes": changes, "configuration": blocks });
+        let run = against(
+            plan,
+            "can ec2:DescribeVpcs ec2:DescribeSubnets sns:ListTopics sqs:ListQueues --principal wren",
+        );
+        let expected = [
+            "caller ec2:DescribeSubnets denied no-allow",
+            "caller ec2:DescribeVpcs unknown unresolved",
+            "caller sns:ListTopics unknown unresolved",
+        ];
+        assert_eq!(run.gaps(), expected, "{count}");
+        assert_eq!(details(&run).contains("200 policies"), count == 200);
+    }
 }

@@ -96,6 +96,7 @@ impl Declared {
     /// A template may grant to a name that it computes, which could then be anyone's.
     fn settle_links(&mut self) {
         let names: HashSet<_> = self.entities.iter().map(|entity| &entity.name).collect();
+        let mut loose = Vec::new();
         for mut link in std::mem::take(&mut self.links) {
             if let Some(name) = &link.name
                 && let Some(hole) = name.first_hole()
@@ -105,8 +106,12 @@ impl Declared {
                 link.doubt = Some(hole.why());
                 link.name = None;
             }
-            self.links.add(link);
+            match link.name {
+                Some(_) => self.links.add(link),
+                None => loose.push(link),
+            }
         }
+        self.add_loose(loose);
     }
 
     fn settle_associations(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::aws::access::Attached;
 use crate::aws::arn::Home;
 use crate::aws::policy::Draft;
 use crate::input::PartialText;
@@ -41,6 +42,8 @@ pub enum Linked {
     ManagedPolicy(PartialText),
     /// With its name in reports.
     InlinePolicy(String, Draft),
+    /// A policy that may be anyone's, with that doubt on each statement.
+    Doubtful(Attached),
     /// By its name.
     Group(PartialText),
     InstanceProfile,

@@ -9,6 +9,7 @@ mod export;
 mod given;
 mod links;
 mod listed;
+mod loose;
 mod outcome;
 mod policy_file;
 mod removals;

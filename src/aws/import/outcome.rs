@@ -222,6 +222,7 @@ impl Declared {
                 Linked::InlinePolicy(name, draft) => {
                     policies.push(Attached::drafted(name, draft, doubt))
                 }
+                Linked::Doubtful(policy) => policies.push(policy.clone()),
                 Linked::Group(group) if kind == IdentityKind::User => policies
                     .extend(self.policies_of(IdentityKind::Group, group, site, doubt, lookup)),
                 Linked::Group(_) | Linked::InstanceProfile => {}

@@ -213,7 +213,7 @@ impl TemplateResource<'_> {
                 &text(&self.properties["PolicyName"]),
                 Removal::Inline,
             ),
-            Linked::Group(_) | Linked::InstanceProfile => {}
+            Linked::Doubtful(_) | Linked::Group(_) | Linked::InstanceProfile => {}
         }
         self.declared.links.add(Link {
             kind,
