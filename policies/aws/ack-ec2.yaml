@@ -23,7 +23,7 @@ documents:
     service_accounts: [{ at: values.serviceAccount, name: { value: ack-ec2-controller } }]
     variables: { region: { from: values.aws.region } }
 unseen:
-  - the role and keys that an instance gets from its launch template, image or the account's default encryption
+  - the role and keys that an instance gets from its launch template or image
 after_fix:
   about: Restart the controller, which otherwise waits out its backoff before it tries again
   command: kubectl -n ack-system rollout restart deployment -l app.kubernetes.io/name=ec2-chart

@@ -50,7 +50,6 @@ documents:
       volume-key: { each: parameters, unless_field: [kmsKeyId=*alias/aws/ebs], from: kmsKeyId }
 unseen:
   - the key policy of a customer managed key that nothing names
-  - whether the account's default key for EBS is your own (--var volume-key=ARN)
 sets:
   # `tag` is the cluster's tag where the driver sends one, and otherwise repeats the driver's own.
   own-volumes:

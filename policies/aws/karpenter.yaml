@@ -90,7 +90,6 @@ documents:
         - { each: spec.template.spec.requirements, if_field: [key=karpenter.sh/capacity-type], unless_field: [operator=In, values=spot] }
 unseen:
   - the key policy of a customer managed key that nothing names
-  - whether the account's default key for EBS is your own (--var volume-key=ARN)
 after_fix:
   about: Restart the controller, which otherwise remembers that its trial launch failed
   command: kubectl -n kube-system rollout restart deployment karpenter

@@ -16,6 +16,8 @@ pub enum Unseen {
     OtherResourcePolicies,
     /// The policy of this resource of the principal's own account, which is taken to be the default.
     PolicyOf(String),
+    /// The key that encrypts the disks for which nothing names one.
+    DefaultVolumeKey,
     SessionPolicies,
     EndpointPolicies,
     Scps,

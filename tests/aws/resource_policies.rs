@@ -289,6 +289,107 @@ fn a_planned_key_has_to_admit_cloudwatch_logs_and_its_deployer() {
 }
 
 #[test]
+fn whoever_makes_disks_is_told_of_the_default_key_and_can_name_it() {
+    const UNSEEN: &str = "default key for EBS";
+    let sandbox = files();
+    sandbox.write(
+        "key.json",
+        policy([to(&arn("role/otter"), allow("kms:*", "*"))]),
+    );
+    let check = |flags: &str| {
+        sandbox.report(&format!(
+            "check {flags} --against admin.json --region eu-west-1 --var account=111122223333"
+        ))
+    };
+    for workload in [
+        "tkg-aws",
+        "capa",
+        "openshift-aws",
+        "karpenter",
+        "ebs-csi",
+        "velero",
+    ] {
+        check(workload).exits(0).says(UNSEEN);
+        check(&format!(
+            "{workload} --var volume-key={KEY} --resource-policy {KEY}=key.json"
+        ))
+        .says("kms:CreateGrant")
+        .says("resource-policy");
+    }
+    for workload in ["eks", "ack-ec2", "ack-eks", "ack-autoscaling"] {
+        check(workload).says(UNSEEN);
+    }
+    check("external-dns").never_says(UNSEEN);
+    deployed(plan(&[("aws_ebs_volume", json!({ "size": 8 }), json!({}))])).says(UNSEEN);
+    deployed(plan(&[(
+        "aws_sqs_queue",
+        json!({ "name": "jobs" }),
+        json!({}),
+    )]))
+    .never_says(UNSEEN);
+}
+
+#[test]
+fn the_default_key_that_a_plan_sets_has_to_admit_auto_scaling() {
+    let scaling = to(&arn(SCALING), allow("kms:*", "*"));
+    let disk =
+        |ebs: Value| Some(json!({ "name": "nodes", "block_device_mappings": [{ "ebs": [ebs] }] }));
+    for (is_all_encrypted, template, is_admitted, is_denied) in [
+        (true, None, false, true),
+        (true, None, true, false),
+        (false, None, false, false),
+        (true, Some(json!({ "name": "nodes" })), false, true),
+        (true, disk(json!({ "volume_size": 20 })), false, true),
+        (false, disk(json!({ "encrypted": "true" })), false, true),
+        (false, disk(json!({ "volume_size": 20 })), false, false),
+        (
+            true,
+            disk(json!({ "encrypted": "true", "kms_key_id": KEY })),
+            false,
+            false,
+        ),
+    ] {
+        let mut statements = vec![for_account()];
+        statements.extend(is_admitted.then(|| scaling.clone()));
+        let mut group = json!({ "cluster_name": "prod", "node_role_arn": arn("role/nodes") });
+        let mut resources = vec![
+            (
+                "aws_kms_key",
+                json!({ "policy": policy(statements).to_string() }),
+                json!({}),
+            ),
+            (
+                "aws_ebs_default_kms_key",
+                json!({}),
+                json!({ "key_arn": "aws_kms_key.it.arn" }),
+            ),
+            (
+                "aws_ebs_encryption_by_default",
+                json!({ "enabled": is_all_encrypted }),
+                json!({}),
+            ),
+        ];
+        if let Some(template) = &template {
+            group["launch_template"] = json!([{ "name": "nodes" }]);
+            resources.push(("aws_launch_template", template.clone(), json!({})));
+        }
+        resources.push(("aws_eks_node_group", group, json!({})));
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("plan.json", plan(&resources))
+            .write("account.json", Account::new().role("nodes", [admin()]));
+        let gaps = sandbox
+            .report("check -f plan.json --against account.json")
+            .gaps();
+        assert_eq!(
+            gaps.contains(&"nodes kms:CreateGrant denied resource-policy".into()),
+            is_denied,
+            "{is_all_encrypted} {template:?} {gaps:?}"
+        );
+    }
+}
+
+#[test]
 fn a_planned_queue_has_to_admit_eventbridge() {
     let mut resources = vec![
         ("aws_sqs_queue", json!({ "name": "jobs" }), json!({})),

@@ -2,15 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::roles::ROLE;
+use super::machines::SCALING_GROUP;
 use crate::aws::import::terraform::{CLUSTER, forecast, issuer_of};
 use crate::terraform::{Found, Plan, ResourceInstance};
 
-pub const SCALING_GROUP: &str = "aws_autoscaling_group";
 const CLUSTER_TAG: &str = "kubernetes.io/cluster/";
-const LAUNCH_TEMPLATE: &str = "aws_launch_template";
-const PROFILE: &str = "aws_iam_instance_profile";
-const MIXED: &str = "mixed_instances_policy.0.launch_template.0.launch_template_specification.0";
 
 #[derive(Default)]
 pub struct Cluster<'a> {
@@ -142,81 +138,6 @@ impl<'a> Clusters<'a> {
         let (best, position) = ranked.pop()?;
         let is_alone = ranked.last().is_none_or(|(second, _)| *second != best);
         is_alone.then_some(position)
-    }
-}
-
-/// The launch template or configuration of an Auto Scaling group or a node group.
-fn launch_of<'a>(plan: &'a Plan, group: &'a ResourceInstance) -> Option<&'a ResourceInstance> {
-    let templates = [
-        "launch_template.0.id".to_owned(),
-        "launch_template.0.name".to_owned(),
-        format!("{MIXED}.launch_template_id"),
-        format!("{MIXED}.launch_template_name"),
-    ];
-    (templates.iter())
-        .find_map(|path| target(plan, group, path, LAUNCH_TEMPLATE))
-        .or_else(|| {
-            target(
-                plan,
-                group,
-                "launch_configuration",
-                "aws_launch_configuration",
-            )
-        })
-}
-
-/// The keys of the disks that a group launches with: `(ADDRESS)` for one that the plan makes, else as it is written.
-pub fn volume_keys(plan: &Plan, group: &ResourceInstance) -> Vec<String> {
-    let Some(launch) = launch_of(plan, group) else {
-        return Vec::new();
-    };
-    let key = |index| {
-        let path = format!("block_device_mappings.{index}.ebs.0.kms_key_id");
-        if launch.is_unknown(&path) {
-            return Some(format!(
-                "({})",
-                target(plan, launch, &path, "aws_kms_key")?.address
-            ));
-        }
-        launch
-            .text(&path)
-            .filter(|_| !launch.is_sensitive(&path))
-            .map(str::to_owned)
-    };
-    (0..launch.count("block_device_mappings"))
-        .filter_map(key)
-        .collect()
-}
-
-/// The role in the instance profile that an Auto Scaling group launches with.
-pub fn role_of_group<'a>(
-    plan: &'a Plan,
-    group: &'a ResourceInstance,
-) -> Option<&'a ResourceInstance> {
-    let launch = launch_of(plan, group)?;
-    let mut paths = [".0.arn", ".0.name", ""].into_iter();
-    let profile = paths
-        .find_map(|end| target(plan, launch, &format!("iam_instance_profile{end}"), PROFILE))?;
-    target(plan, profile, "role", ROLE)
-}
-
-/// The resource of a type that an attribute names, or refers to.
-fn target<'a>(
-    plan: &'a Plan,
-    resource: &'a ResourceInstance,
-    path: &str,
-    kind: &str,
-) -> Option<&'a ResourceInstance> {
-    match plan.follow(resource, path) {
-        Found::Known(value) => plan.managed(&[kind]).find(|it| {
-            ["id", "name", "arn"]
-                .iter()
-                .any(|key| it.value(key) == value)
-        }),
-        Found::Later(later) => {
-            Some(later.only()?.resource).filter(|it| it.kind == kind && !it.is_data)
-        }
-        Found::Absent | Found::Computed => None,
     }
 }
 

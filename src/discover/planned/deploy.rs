@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::clusters::{Cluster, Clusters, SCALING_GROUP, role_of_group, volume_keys};
+use super::clusters::{Cluster, Clusters};
+use super::machines::{SCALING_GROUP, role_of_group, volume_keys};
 use super::pods::{ANY, PlannedPod};
 use super::roles::{ROLE, label};
 use super::views::{Views, list, rules_for, selects};

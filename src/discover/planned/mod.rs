@@ -6,6 +6,7 @@ mod azure_pods;
 mod clusters;
 mod deploy;
 mod helm;
+mod machines;
 mod pods;
 mod roles;
 mod views;

@@ -35,6 +35,15 @@ const CONFINING_KEYS: [(&str, &str); 4] = [
     ("kms:ViaService", "StringEquals"),
 ];
 
+/// The calls that end in a new disk, which the account's default key encrypts unless the call names another.
+const MAKES_DISKS: [&str; 5] = [
+    "autoscaling:CreateAutoScalingGroup",
+    "ec2:CreateFleet",
+    "ec2:CreateVolume",
+    "ec2:RunInstances",
+    "eks:CreateNodegroup",
+];
+
 /// Lays what plans declare, and what the user gives, over an account.
 pub fn lay_over(
     given: &GivenPolicies,
@@ -116,6 +125,11 @@ pub fn judge(
     found
         .unseen
         .extend(rulings.unseen.iter().cloned().map(Unseen::PolicyOf));
+    let makes_disks =
+        |it: &Question| !it.need.verbatim && MAKES_DISKS.contains(&it.action.name.as_str());
+    if inquiry.questions.asked.iter().any(makes_disks) {
+        found.unseen.push(Unseen::DefaultVolumeKey);
+    }
     for ((question, keys), ruling) in inquiry.each().zip(&rulings.each) {
         if wants_a_statement(&ruling.judgement) {
             fixes.add(
