@@ -162,6 +162,9 @@ def accounts(bench: Bench) -> None:
     bench.tenfold("service accounts, each with its role", inputs.service_accounts, 1_000, line, READY)
     line = f"check tkg-azure --principal {inputs.guid(0)} --against rows.json"
     bench.tenfold("Azure role assignments", inputs.role_assignments, 4_000, line, DENIED)
+    line = "check aks-aci-connector --against clusters.json --against rows.json"
+    bench.tenfold("AKS clusters", inputs.clusters, 500, line, DENIED)
+    bench.tenfold("roles, and attachments that may be any's", inputs.loose_attachments, 500, "check -f plan.json", DENIED)
 
 
 def limits(bench: Bench) -> None:

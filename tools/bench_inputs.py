@@ -127,6 +127,20 @@ def role_assignments(folder: Path, count: int) -> None:
     write(folder / "rows.json", rows)
 
 
+def clusters(folder: Path, count: int) -> None:
+    """AKS clusters with virtual nodes, each with its own network, identities and role assignments."""
+    source = FIXTURES / "azure/virtual-nodes"
+    for name, text in [
+        ("clusters.json", f"[{(source / 'cluster.json').read_text()}]"),
+        ("rows.json", (source / "assignments.json").read_text()),
+    ]:
+        copies = (
+            re.sub(r"shop|hub", rf"\g<0>{number}", text).replace("-0000-4000-", f"-{number:04x}-4000-")
+            for number in range(count)
+        )
+        write(folder / name, [entry for copy in copies for entry in json.loads(copy)])
+
+
 def deployment(number: int) -> str:
     return f"""apiVersion: apps/v1
 kind: Deployment
@@ -208,6 +222,40 @@ def plan(folder: Path, resources: int, parts: list[str] = PLANS) -> None:
         "configuration": plans[0]["configuration"] | {"root_module": {"module_calls": calls}},
     }
     write(folder / "plan.json", whole)
+
+
+def loose_attachments(folder: Path, count: int) -> None:
+    """A plan of roles for pods, each with a policy and an attachment whose role comes through a local value."""
+    trust = {"Effect": "Allow", "Action": "sts:*", "Principal": {"Service": "pods.eks.amazonaws.com"}}
+    changes = []
+    for number in range(count):
+        zone = policy(("route53:*", f"arn:aws:route53:::hostedzone/Z{number}"))
+        pod = {"cluster_name": "prod", "namespace": f"n{number}", "service_account": "external-dns"}
+        resources: dict[str, tuple[Json, list[str]]] = {
+            "aws_iam_role": ({"name": f"r{number}", "assume_role_policy": json.dumps({"Statement": [trust]})}, ["arn"]),
+            "aws_iam_policy": ({"name": f"p{number}", "policy": json.dumps(zone)}, ["arn"]),
+            "aws_iam_role_policy_attachment": ({}, ["role", "policy_arn"]),
+            "aws_eks_pod_identity_association": (pod, ["role_arn"]),
+        }
+        for kind, (after, unknown) in resources.items():
+            change = {"actions": ["create"], "after": after, "after_unknown": dict.fromkeys(unknown, True)}
+            changes.append(block(kind) | {"address": f"{kind}.it[{number}]", "index": number, "change": change})
+    references = {
+        "aws_iam_role": {},
+        "aws_iam_policy": {},
+        "aws_iam_role_policy_attachment": {"role": "local.roles", "policy_arn": "aws_iam_policy.it"},
+        "aws_eks_pod_identity_association": {"role_arn": "aws_iam_role.it"},
+    }
+    blocks = [
+        block(kind) | {"expressions": {key: {"references": [to, "count.index"]} for key, to in own.items()}}
+        for kind, own in references.items()
+    ]
+    configuration = {"root_module": {"resources": blocks}}
+    write(folder / "plan.json", {"format_version": "1.2", "resource_changes": changes, "configuration": configuration})
+
+
+def block(kind: str) -> Json:
+    return {"address": f"{kind}.it", "mode": "managed", "type": kind, "name": "it"}
 
 
 def stack(folder: Path, queues: int) -> None:

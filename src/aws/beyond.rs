@@ -64,7 +64,7 @@ pub fn holder_of(question: &Question) -> Option<Holder> {
         return Holder::of(alias);
     }
     question.kind?;
-    let holder = Holder::of(&question.shape.to_glob())?;
+    let holder = Holder::of(&question.arns())?;
     let has_a_say = match holder.kind {
         HolderKind::Role => question.action.service() == "sts",
         // Calls on an alias itself are IAM's alone to decide.
@@ -84,7 +84,7 @@ pub fn holder_of(question: &Question) -> Option<Holder> {
 /// The account that a question's ARN names.
 fn account_of(question: &Question) -> Option<String> {
     question.kind?;
-    let arn = question.shape.to_glob();
+    let arn = question.arns();
     let account = Arn::parse(&arn)?.account;
     is_account_id(account).then(|| account.to_owned())
 }

@@ -46,11 +46,9 @@ impl<'a> Fittings<'a> {
         kind: &'static ResourceType,
         region: Option<&str>,
     ) -> Option<Rc<Fitting>> {
-        // Each action has its own copy of a type.
+        // Each action has its own copy of a type, and those of one service share their formats.
         let is_same = |tried: &&Tried| {
-            tried.kind.name == kind.name
-                && tried.kind.formats == kind.formats
-                && tried.region.as_deref() == region
+            Arc::ptr_eq(&tried.kind.formats, &kind.formats) && tried.region.as_deref() == region
         };
         let mut known = self.known.borrow_mut();
         if let Some(tried) = known.get(pattern).and_then(|all| all.iter().find(is_same)) {

@@ -91,7 +91,7 @@ impl Holder {
         Some(Self {
             kind,
             name: name.to_owned(),
-            arn: format!("arn:{partition}:{service}:{region}:{account}:{start}{name}"),
+            arn: ["arn", partition, service, region, account, start].join(":") + name,
             region: (!region.is_empty() && !region.contains(['*', '?'])).then(|| region.to_owned()),
             account: is_account_id(account).then(|| account.to_owned()),
         })

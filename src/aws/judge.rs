@@ -146,15 +146,16 @@ impl<'a> Judge<'a> {
         };
         let decision = case.rules.decide(&question.witness, keys);
         let is_reserved = matches!(&decision, Evaluation::Denied(blocks) if blocks.iter().any(|block| matches!(block.obstacle, Obstacle::Reserved)));
-        let samples: &[Sample] = if question.shape.is_concrete() {
-            &[Sample::First]
+        let is_granted = |resource: &str| case.rules.granted(resource, keys) == Truth::True;
+        let is_all_granted = if question.shape.is_concrete() {
+            is_granted(&question.witness)
         } else {
-            &[Sample::First, Sample::Second]
+            let samples = [Sample::First, Sample::Second];
+            samples
+                .into_iter()
+                .all(|it| is_granted(&question.shape.sample(it)))
         };
-        let lacks_allow = !is_reserved
-            && samples.iter().any(|&sample| {
-                case.rules.granted(&question.shape.sample(sample), keys) != Truth::True
-            });
+        let lacks_allow = !is_reserved && !is_all_granted;
         let needs_permission = !matches!(decision, Evaluation::Allowed(None));
         let judgement = case.judgement(decision);
         match self.principal.unread() {

@@ -1,5 +1,6 @@
 //! Needs → questions: one action, on one kind of resource, in one context.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -75,6 +76,15 @@ impl Question {
     pub fn other_origins(&self) -> BTreeSet<Origin> {
         let origins = self.others.as_ref().map(|others| others.origins.clone());
         origins.unwrap_or_default()
+    }
+
+    /// The ARNs that it may mean, as a pattern.
+    pub(super) fn arns(&self) -> Cow<'_, str> {
+        if self.shape.is_concrete() {
+            Cow::Borrowed(&self.witness)
+        } else {
+            self.shape.to_glob().into()
+        }
     }
 
     pub fn owner(&self) -> Owner {

@@ -53,7 +53,7 @@ fn fit_format(pattern: Arn<'_>, format: Arn<'_>, type_name: &str, place: &Place)
     let starts = pattern.resource.bytes().zip(format.resource.bytes());
     let mut fixed = starts
         .take_while(|(own, its)| !matches!(own, b'*' | b'?') && !matches!(its, b'*' | b'?' | b'$'));
-    if fixed.any(|(own, its)| own != its) || !Glob::new(pattern.service).matches(format.service) {
+    if fixed.any(|(own, its)| own != its) || !matches(pattern.service, format.service) {
         return None;
     }
     // With neither region nor account, `arn:aws:s3:::*` is buckets and objects, never access points.
@@ -118,7 +118,7 @@ fn fit_format(pattern: Arn<'_>, format: Arn<'_>, type_name: &str, place: &Place)
 }
 
 fn field(pattern: &str, format: &str, known: Option<&String>, class: Class) -> Option<Shape> {
-    let fits = |text: &str| Glob::new(pattern).matches(text).then(|| Shape::glob(text));
+    let fits = |text: &str| matches(pattern, text).then(|| Shape::glob(text));
     if !format.contains(['$', '*']) {
         fits(format)
     } else if !pattern.contains(['*', '?']) {
@@ -127,6 +127,15 @@ fn field(pattern: &str, format: &str, known: Option<&String>, class: Class) -> O
         known
             .and_then(|known| fits(known))
             .or_else(|| Shape::glob(pattern).overlap(&Shape(vec![Token::Run(class)])))
+    }
+}
+
+/// Most fields have no wildcard, and are not worth compiling.
+fn matches(pattern: &str, text: &str) -> bool {
+    if pattern.contains(['*', '?']) {
+        Glob::new(pattern).matches(text)
+    } else {
+        pattern == text
     }
 }
 

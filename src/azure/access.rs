@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assignments::Assignments;
 use super::cluster::{Cluster, Subnet};
+use super::clusters::Clusters;
 use super::directory::{Credential, Directory};
 use super::federation::{is_nearly, may_be_for_a_pod};
 use super::policy::Policies;
@@ -87,7 +88,7 @@ pub struct ArmAnswers {
     pub roles: BTreeMap<Id, Fact<Role>>,
     /// By subscription, then namespace in lower case.
     pub providers: BTreeMap<Id, BTreeMap<String, Fact<Registration>>>,
-    pub clusters: BTreeMap<Scope, Fact<Cluster>>,
+    pub clusters: Clusters,
     /// The subscription's locks were refused, so only those of resource groups were read.
     pub group_locks_only: bool,
     pub subnets: BTreeMap<Scope, Subnet>,
@@ -221,11 +222,7 @@ impl Access {
 
     /// The object id that goes with a client id.
     pub fn object_id_of(&self, client: &Id) -> Option<&Id> {
-        let of_cluster = || {
-            let mut parts = self.clusters().flat_map(Cluster::identities);
-            let (_, own) = parts.find(|(_, own)| own.client_id.as_ref() == Some(client))?;
-            Some(&own.object_id)
-        };
+        let of_cluster = || self.answers.clusters.object_id_of(client);
         let listed = self.answers.directory.identities.get(client);
         listed.map(|it| &it.object_id).or_else(of_cluster)
     }
@@ -246,9 +243,7 @@ impl Access {
 
     pub fn kind_of(&self, principal: &Id) -> Option<PrincipalKind> {
         let in_cluster = || {
-            self.clusters()
-                .flat_map(Cluster::identities)
-                .any(|(_, own)| own.object_id == *principal)
+            self.answers.clusters.part_of(principal).is_some()
                 || self.answers.directory.with_object_id(principal).is_some()
         };
         let caller = self
@@ -314,7 +309,7 @@ impl Exported {
 
 impl ArmAnswers {
     /// Takes in a later snapshot; where both have an answer, the later one counts.
-    pub fn absorb(&mut self, other: Self) {
+    pub fn absorb(&mut self, mut other: Self) {
         self.caller = other.caller.or(self.caller.take());
         self.subscription = other.subscription.or(self.subscription.take());
         for (scope, mut later) in other.scopes {
@@ -337,7 +332,7 @@ impl ArmAnswers {
         self.group_locks_only |= other.group_locks_only;
         self.roles.extend(other.roles);
         self.planes.extend(other.planes);
-        self.clusters.extend(other.clusters);
+        self.clusters.extend(std::mem::take(&mut *other.clusters));
         self.subnets.extend(other.subnets);
         self.anywhere.extend(other.anywhere);
         self.directory.absorb(other.directory);

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::access::Access;
-use super::cluster::Cluster;
 use super::rbac::{Assignment, Operation, PrincipalKind, Role, SecurityPrincipal};
 use super::view::PrincipalAtScope;
 use super::{Id, Scope, roles};
@@ -93,9 +92,8 @@ impl<'a> Hints<'a> {
     }
 
     fn holder(&self, holder: &SecurityPrincipal) -> String {
-        let mut identities = self.access.clusters().flat_map(Cluster::identities);
-        match identities.find(|(_, identity)| identity.object_id == holder.id) {
-            Some((part, _)) => format!("{} ({part})", holder.id),
+        match self.access.answers.clusters.part_of(&holder.id) {
+            Some(part) => format!("{} ({part})", holder.id),
             None => holder.to_string(),
         }
     }

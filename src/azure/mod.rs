@@ -7,6 +7,7 @@ pub mod access;
 pub mod applying;
 pub mod audit;
 pub mod cluster;
+mod clusters;
 pub mod directory;
 pub mod escalation;
 pub mod federation;

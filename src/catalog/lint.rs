@@ -248,7 +248,7 @@ fn aws_mistakes(rule: &Rule, selection: &Selection) -> Result<Vec<Error>> {
                 let formats = actions
                     .iter()
                     .flat_map(|action| &action.types)
-                    .flat_map(|kind| &kind.formats)
+                    .flat_map(|kind| kind.formats.iter())
                     .collect::<BTreeSet<_>>();
                 let cure = if formats.is_empty() {
                     "remove it; they take no resource".to_owned()

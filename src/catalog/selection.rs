@@ -195,7 +195,7 @@ impl Selection {
         self.needs_up_to(usize::MAX, identity, known, phases)
     }
 
-    /// The first of them: it goes on to no further object once it has `enough`.
+    /// The first of them: it goes on to no further rule once it has `enough`.
     pub fn needs_up_to(
         &self,
         enough: usize,
@@ -221,6 +221,9 @@ impl Selection {
                 };
                 let applied = object.and_then(|object| object.applied.as_ref());
                 for rule in rules {
+                    if needs.len() >= enough {
+                        break;
+                    }
                     let at_most = match rule.guard.opens(&|feature| self.state_of(feature), fields)
                     {
                         Truth::False => continue,
@@ -460,11 +463,11 @@ impl Values<'_> {
     }
 
     fn fill_all(&self, templates: &[Template]) -> Result<Vec<Pattern>> {
-        Ok(templates
-            .iter()
-            .map(|template| self.fill(template, 0))
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        let mut all = Vec::with_capacity(templates.len());
+        for template in templates {
+            all.append(&mut self.fill(template, 0)?);
+        }
+        Ok(all)
     }
 
     fn fill(&self, template: &Template, depth: usize) -> Result<Vec<Pattern>> {

@@ -111,7 +111,10 @@ impl Template {
         let mut filled = vec![Pattern::default()];
         for piece in &self.0 {
             let endings = match piece {
-                Piece::Text(text) => vec![text.as_str().into()],
+                Piece::Text(text) => {
+                    filled.iter_mut().for_each(|start| push_text(start, text));
+                    continue;
+                }
                 Piece::Optional(inner) => {
                     let whole_or_nothing = |part: Pattern| {
                         if part.unset.is_empty() {
@@ -141,6 +144,15 @@ impl Template {
                 ))
                 .cure("give its variables fewer values"));
             }
+            if let [only] = endings.as_slice() {
+                filled.iter_mut().for_each(|start| push(start, only));
+                continue;
+            }
+            let joined = |start: &Pattern, ending| {
+                let mut both = start.clone();
+                push(&mut both, ending);
+                both
+            };
             filled = filled
                 .iter()
                 .flat_map(|start| endings.iter().map(|ending| joined(start, ending)))
@@ -150,19 +162,19 @@ impl Template {
     }
 }
 
-fn joined(start: &Pattern, ending: &Pattern) -> Pattern {
+fn push(start: &mut Pattern, ending: &Pattern) {
+    push_text(start, &ending.text);
+    start.unset.extend(ending.unset.iter().cloned());
+}
+
+fn push_text(start: &mut Pattern, ending: &str) {
     // Many fields take a name or an ARN. An ARN needs nothing before it.
-    if start.text.starts_with("arn:") && ending.text.starts_with("arn:") {
-        return ending.clone();
-    }
-    let rest = if start.text.ends_with('*') {
-        ending.text.trim_start_matches('*')
+    if start.text.starts_with("arn:") && ending.starts_with("arn:") {
+        *start = ending.into();
+    } else if start.text.ends_with('*') {
+        start.text.push_str(ending.trim_start_matches('*'));
     } else {
-        &ending.text
-    };
-    Pattern {
-        text: format!("{}{rest}", start.text),
-        unset: &start.unset | &ending.unset,
+        start.text.push_str(ending);
     }
 }
 

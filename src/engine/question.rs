@@ -56,7 +56,7 @@ impl CanQuestion {
         let formats: Vec<_> = actions
             .iter()
             .flat_map(|action| &action.types)
-            .flat_map(|kind| &kind.formats)
+            .flat_map(|kind| kind.formats.iter())
             .collect();
         let cure = if formats.is_empty() {
             "leave --resource out; none is taken".to_owned()

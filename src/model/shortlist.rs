@@ -7,10 +7,13 @@ use indexmap::IndexMap;
 
 /// Testing each of so few is as fast.
 const FEW: usize = 32;
+const WILDCARDS: [char; 2] = ['*', '?'];
 
 /// A pattern can only match a text that holds each stretch between its wildcards. Each is filed under its rarest.
 #[derive(Debug)]
 pub struct Shortlist {
+    /// The places of the patterns that have no wildcard, which a search would take far longer to set up for.
+    exact: HashMap<String, Vec<usize>>,
     stretches: AhoCorasick,
     /// The places of the patterns that are filed under each stretch.
     filed: Vec<Vec<usize>>,
@@ -24,18 +27,27 @@ impl Shortlist {
         if patterns.len() <= FEW {
             return None;
         }
+        let (mut exact, mut open) = (HashMap::<String, Vec<usize>>::new(), Vec::new());
+        for (place, pattern) in patterns.iter().copied().enumerate() {
+            if pattern.is_empty() || pattern.contains(WILDCARDS) {
+                open.push((place, pattern));
+            } else {
+                exact.entry(pattern.to_owned()).or_default().push(place);
+            }
+        }
         let mut counts = HashMap::<&str, usize>::new();
-        for stretch in patterns.iter().copied().flat_map(stretches) {
+        for stretch in open.iter().flat_map(|(_, pattern)| stretches(pattern)) {
             *counts.entry(stretch).or_default() += 1;
         }
         let (mut filed, mut unfiled) = (IndexMap::<&str, Vec<usize>>::new(), Vec::new());
-        for (place, pattern) in patterns.iter().copied().enumerate() {
+        for (place, pattern) in open {
             match stretches(pattern).min_by_key(|stretch| counts.get(stretch).copied()) {
                 Some(rarest) => filed.entry(rarest).or_default().push(place),
                 None => unfiled.push(place),
             }
         }
         Some(Self {
+            exact,
             stretches: AhoCorasick::new(filed.keys()).ok()?,
             filed: filed.into_values().collect(),
             unfiled,
@@ -46,13 +58,17 @@ impl Shortlist {
     pub fn of(&self, text: &str) -> impl Iterator<Item = usize> {
         let found = self.stretches.find_overlapping_iter(text);
         let filed = found.filter_map(|it| self.filed.get(it.pattern().as_usize()));
-        filed.flatten().chain(&self.unfiled).copied()
+        filed
+            .chain(self.exact.get(text))
+            .flatten()
+            .chain(&self.unfiled)
+            .copied()
     }
 }
 
 fn stretches(pattern: &str) -> impl Iterator<Item = &str> {
     pattern
-        .split(['*', '?'])
+        .split(WILDCARDS)
         .filter(|stretch| !stretch.is_empty())
 }
 

@@ -33,7 +33,11 @@ fn filled(format: &str, name: &str) -> String {
 }
 
 fn formats(action: &Action) -> Vec<&String> {
-    action.types.iter().flat_map(|it| &it.formats).collect()
+    action
+        .types
+        .iter()
+        .flat_map(|it| it.formats.iter())
+        .collect()
 }
 
 /// Every action on every resource of a type that it takes, with and without a tag, that the documents allow.

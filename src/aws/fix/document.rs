@@ -40,7 +40,7 @@ impl PolicyDocument {
     pub fn new(grants: Vec<ActionGrant>) -> Self {
         let distinct = Distinct::new(grants);
         let by_service = Self::merged(&distinct, Merging::WithinServices);
-        if by_service.fits() {
+        if by_service.least_size() > MAX_POLICY_SIZE || by_service.fits() {
             return by_service;
         }
         let shortest = Self::merged(&distinct, Merging::AcrossServices);
@@ -58,6 +58,13 @@ impl PolicyDocument {
 
     fn merged(distinct: &Distinct, merging: Merging) -> Self {
         Self::of(distinct.groups(merging).iter().map(Allow::new).collect())
+    }
+
+    /// However its statements are merged, each resource stands once.
+    fn least_size(&self) -> usize {
+        let resources = self.statement.iter().flat_map(|allow| &allow.resource);
+        let distinct: HashSet<&String> = resources.collect();
+        distinct.into_iter().map(size_of).sum()
     }
 
     /// Numbers the Sids that would stand twice.

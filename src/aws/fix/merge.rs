@@ -3,6 +3,7 @@
 //! A statement allows each of its actions on each of its resources. Two may become one if every new pair is granted
 //! anyway, or cannot arise: `ec2:DeleteVpc` is never asked about a subnet.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::grant::{ActionGrant, Conditions, is_no_stricter};
@@ -43,9 +44,10 @@ type Reaches<'a> = BTreeMap<&'static str, Reach<'a>>;
 struct Reach<'a> {
     action: &'static Action,
     grants: &'a [ActionGrant],
-    resources: GlobSet<'a>,
+    // Most actions are never tried beside another's resources, so these two are made on first use.
+    resources: OnceCell<GlobSet<'a>>,
     /// The table knows the type of each of its resources, and so is trusted to say which it does not take.
-    is_typed: bool,
+    is_typed: OnceCell<bool>,
 }
 
 impl Distinct {
@@ -182,13 +184,21 @@ impl<'a> Reach<'a> {
         Some(Self {
             action: grants.first()?.action,
             grants,
-            resources: GlobSet::new(grants.iter().map(|it| it.resource.as_str())),
-            is_typed: (grants.iter()).all(|it| it.kind.is_some() && takes(it.action, &it.resource)),
+            resources: OnceCell::new(),
+            is_typed: OnceCell::new(),
         })
     }
 
+    fn is_typed(&self) -> bool {
+        let is_typed = |it: &ActionGrant| it.kind.is_some() && takes(it.action, &it.resource);
+        *self
+            .is_typed
+            .get_or_init(|| self.grants.iter().all(is_typed))
+    }
+
     fn holds(&self, resource: &str, conditions: &Conditions) -> bool {
-        let covering = self.resources.covering(resource);
+        let all = || GlobSet::new(self.grants.iter().map(|it| it.resource.as_str()));
+        let covering = self.resources.get_or_init(all).covering(resource);
         let mut grants = covering.filter_map(|position| self.grants.get(position));
         grants.any(|grant| is_no_stricter(&grant.conditions, conditions))
     }
@@ -203,7 +213,7 @@ impl<'a> Reach<'a> {
         let mut fits = types.filter_map(|kind| witness::fit(resource, kind, &anywhere));
         // A fit names one partition, where the resource may stand for all.
         let is_one_partition = !resource.starts_with("arn:*");
-        self.is_typed && fits.all(|fit| is_one_partition && self.holds(&fit.pattern, conditions))
+        fits.all(|fit| is_one_partition && self.holds(&fit.pattern, conditions)) && self.is_typed()
     }
 }
 

@@ -21,8 +21,16 @@ static CORRECTIONS: LazyLock<Vec<Correction>> = LazyLock::new(|| corrections().u
 pub(super) struct Service {
     /// By lower-case name.
     actions: BTreeMap<String, Action>,
-    /// Condition keys in lower case, with AWS's name for their type.
-    pub keys: Vec<(Arc<str>, String)>,
+    /// Condition keys, with AWS's name for their type.
+    pub keys: Vec<(ListedKey, String)>,
+}
+
+/// A condition key of the table, in lower case.
+#[derive(Debug, Clone)]
+pub(super) enum ListedKey {
+    Whole(Arc<str>),
+    /// One such as `aws:requesttag/${tagkey}` stands for all that start the same way.
+    Start(Arc<str>),
 }
 
 /// An action in AWS's service authorization reference.
@@ -34,20 +42,20 @@ pub struct Action {
     pub level: Level,
     /// It does nothing but add or remove tags.
     pub is_tagging: bool,
-    keys: Vec<Arc<str>>,
+    keys: Vec<ListedKey>,
 }
 
 #[derive(Debug)]
 pub struct ResourceType {
     pub name: String,
     /// ARNs with `${Holes}`. A few types have two.
-    pub formats: Vec<String>,
+    pub formats: Arc<[String]>,
     pub required: bool,
     /// Added by a correction, so the simulator may not accept the pair.
     pub corrected: bool,
     /// A condition can test its tags.
     pub has_tags: bool,
-    keys: Vec<Arc<str>>,
+    keys: Vec<ListedKey>,
 }
 
 impl Action {
@@ -69,7 +77,7 @@ impl Action {
         self.keys
             .iter()
             .chain(on.iter().flat_map(|on| &on.keys))
-            .any(|listed| is_key(listed, key))
+            .any(|listed| listed.is(key))
     }
 
     /// Whether a request for it can carry tags, on any of its types.
@@ -79,7 +87,7 @@ impl Action {
             .iter()
             .chain(self.types.iter().flat_map(|kind| &kind.keys));
         // The table lacks the keys of a few calls that tag, and their names give them away.
-        keys.any(|key| key.starts_with("aws:requesttag/") || &**key == "aws:tagkeys")
+        keys.any(|key| key.text().starts_with("aws:requesttag/") || key.text() == "aws:tagkeys")
             || (self.name.contains("Tag")
                 && ![":Get", ":List", ":Describe"]
                     .iter()
@@ -91,20 +99,31 @@ impl Action {
         !on.corrected
             && self.types.len() > 1
             && !self.lists(key, Some(on))
-            && (self.types.iter().flat_map(|other| &other.keys)).any(|listed| is_key(listed, key))
+            && (self.types.iter().flat_map(|other| &other.keys)).any(|listed| listed.is(key))
     }
 }
 
-/// A listed key such as `aws:requesttag/${tagkey}` stands for all that start the same way.
-pub(super) fn is_key(listed: &str, key: &str) -> bool {
-    // Looking for one character is many times faster than for two, and no key has a `$` of its own.
-    match listed
-        .split_once('$')
-        .map(|(start, _)| start)
-        .or_else(|| listed.strip_suffix("tag-key"))
-    {
-        Some(start) => key.starts_with(start),
-        None => listed == key,
+impl ListedKey {
+    fn new(key: &str) -> Self {
+        let key = key.to_lowercase();
+        let start = key.split_once('$').map(|(start, _)| start);
+        match start.or_else(|| key.strip_suffix("tag-key")) {
+            Some(start) => Self::Start(start.into()),
+            None => Self::Whole(key.into()),
+        }
+    }
+
+    fn text(&self) -> &str {
+        let (Self::Whole(text) | Self::Start(text)) = self;
+        text
+    }
+
+    /// Whether it is, or stands for, a lower-case key.
+    pub fn is(&self, key: &str) -> bool {
+        match self {
+            Self::Whole(own) => **own == *key,
+            Self::Start(start) => key.starts_with(&**start),
+        }
     }
 }
 
@@ -162,7 +181,7 @@ pub(super) fn service(prefix: &str) -> Option<&'static Service> {
 #[derive(Deserialize)]
 struct StoredService {
     keys: Vec<(String, String)>,
-    formats: BTreeMap<String, Vec<String>>,
+    formats: BTreeMap<String, Arc<[String]>>,
     tagged: BTreeSet<String>,
     actions: Vec<(String, Vec<usize>, Vec<StoredUse>, StoredLevel)>,
 }
@@ -200,10 +219,10 @@ fn corrections() -> Result<Vec<Correction>> {
 
 fn load(prefix: &str) -> Option<Service> {
     let stored: StoredService = serde_json::from_str(&ARCHIVE.member(prefix)?).ok()?;
-    let keys: Vec<(Arc<str>, String)> = stored
+    let keys: Vec<(ListedKey, String)> = stored
         .keys
         .into_iter()
-        .map(|(key, kind)| (key.to_lowercase().into(), kind))
+        .map(|(key, kind)| (ListedKey::new(&key), kind))
         .collect();
     let keys_at = |indexes: &[usize]| {
         indexes

@@ -1,6 +1,6 @@
 //! The types of condition keys.
 
-use super::actions::{is_key, service};
+use super::actions::service;
 
 /// The type of a condition key's value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,7 @@ pub fn key_type(key: &str) -> KeyType {
         Some(("aws", name)) => global_key_type(name),
         Some((prefix, _)) => {
             let listed = service(prefix)
-                .and_then(|service| service.keys.iter().find(|(listed, _)| is_key(listed, &key)));
+                .and_then(|service| service.keys.iter().find(|(listed, _)| listed.is(&key)));
             match listed.map(|(_, kind)| kind.as_str()) {
                 Some(kind) if kind.starts_with("ArrayOf") => KeyType::List,
                 Some("Bool") => KeyType::Bool,
@@ -60,7 +60,7 @@ pub fn is_single_valued(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     let is_listed = |prefix| {
         service(prefix)
-            .is_some_and(|service| service.keys.iter().any(|(listed, _)| is_key(listed, &key)))
+            .is_some_and(|service| service.keys.iter().any(|(listed, _)| listed.is(&key)))
     };
     key_type(&key) != KeyType::List
         && key

@@ -1,10 +1,12 @@
 //! Rulings → findings, and what follows from them for any principal, present or future.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::assess::Rulings;
 use super::inquiry::Inquiry;
 use crate::aws::access::{Organization, Principal};
+use crate::aws::combine::Ruling;
 use crate::engine::provider::Assessment;
 use crate::model::reason::{Blocking, PolicyLayer, PolicyReason};
 use crate::model::{Advice, Cause, Fact, Finding, Judgement, Reason, Unread, Unseen, Verdict};
@@ -12,7 +14,9 @@ use crate::model::{Advice, Cause, Fact, Finding, Judgement, Reason, Unread, Unse
 /// One for each question, with the worst verdict on its requests.
 pub fn add_findings(inquiry: &Inquiry, rulings: &Rulings, found: &mut Assessment) {
     let asked = &inquiry.questions.asked;
-    found.checked.findings.reserve(asked.len());
+    let is_listed = |it: &&Rc<Ruling>| !(found.counts_allowed && it.judgement.is_plainly_allowed());
+    let listed = rulings.each.iter().filter(is_listed).count();
+    found.checked.findings.reserve(listed.min(asked.len()));
     let mut rulings = rulings.each.iter();
     for question in asked {
         let own = rulings.by_ref().take(inquiry.requests_of(question));

@@ -202,7 +202,7 @@ fn misfits(inquiry: &Inquiry, principal: &Principal, organization: &Organization
         let takes = action
             .types
             .iter()
-            .flat_map(|kind| &kind.formats)
+            .flat_map(|kind| kind.formats.iter())
             .map(ToString::to_string)
             .collect();
         let judgement = worst

@@ -48,7 +48,7 @@ pub fn clusters<'a>(selection: &'a Selection, access: &'a Access) -> Vec<PodClus
         return issuers.iter().map(given).collect();
     }
     let mut all = BTreeMap::new();
-    for (id, cluster) in &access.answers.clusters {
+    for (id, cluster) in access.answers.clusters.iter() {
         let issuer = match cluster {
             Fact::Present(cluster) => cluster.oidc_issuer.as_ref(),
             Fact::Absent => Fact::NOT_COVERED,

@@ -60,7 +60,7 @@ fn allows(policies: &[Value], action: &str, resource: &str, context: &Value) -> 
 
 /// A resource of each type that the action takes, named as no policy names one.
 fn strangers(action: &Action) -> Vec<String> {
-    let formats = action.types.iter().flat_map(|kind| &kind.formats);
+    let formats = action.types.iter().flat_map(|kind| kind.formats.iter());
     let arns = formats.map(|format| {
         let format = (format.replace("${Partition}", "aws"))
             .replace("${Region}", "eu-west-1")
