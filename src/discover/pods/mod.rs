@@ -4,8 +4,10 @@
 
 mod account;
 mod controllers;
+mod deploy;
 mod owners;
+mod runner;
 
 pub use self::account::{Account, MadeRoles, pod_account};
-pub use self::controllers::Pods;
+pub use self::deploy::Pods;
 pub use self::owners::{Owner, owners};
