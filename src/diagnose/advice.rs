@@ -127,10 +127,7 @@ fn for_missing_details(denial: &Denial) -> Option<DenialAdvice> {
     }
     Some(match denial.cloud {
         Cloud::Aws => DenialAdvice::SearchCloudTrail {
-            // A call that creates with tags needs `TagResource` too, and is recorded under its own name.
-            event_name: (denial.operation.as_ref())
-                .map(|call| call.name.clone())
-                .filter(|name| name != "TagResource"),
+            event_name: denial.operation.as_ref().map(|call| call.name.clone()),
         },
         Cloud::Azure => DenialAdvice::SearchActivityLog,
     })

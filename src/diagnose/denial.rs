@@ -46,6 +46,8 @@ pub enum RequestKind {
     Linked,
     /// The launch with which Auto Scaling or EKS tests the caller's rights. It takes several actions.
     TrialLaunch,
+    /// The tagging of what the call creates, by an action that the message does not name.
+    Tagging,
     /// AKS's test of the cluster's own identity, whoever the caller was.
     OfCluster,
     /// The exchange of another issuer's token for one of Microsoft Entra ID.

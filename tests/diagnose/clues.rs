@@ -336,8 +336,24 @@ fn a_providers_own_log_is_terraforms() {
 }
 
 #[test]
-fn tags_refused_with_a_creation_are_not_looked_up_as_a_call() {
-    let log = "User with accountId: 111122223333 is not authorized to perform CreateLogGroup with Tags \
-               (Service: CloudWatchLogs, Status Code: 400)";
-    diagnose(log, "").says("cloudtrail lookup-events --max-items");
+fn tags_refused_with_a_creation_are_looked_up_under_that_call() {
+    let refusal =
+        "User with accountId: 111122223333 is not authorized to perform CreateLogGroup with Tags";
+    for log in [
+        format!("{refusal} (Service: CloudWatchLogs, Status Code: 400)"),
+        format!(
+            "operation error CloudWatch Logs: CreateLogGroup, https response error StatusCode: 400, \
+             RequestID: 1, api error AccessDeniedException: {refusal}"
+        ),
+    ] {
+        diagnose(&log, "")
+            .says("logs:TagResource, inferred from the call CreateLogGroup")
+            .says("AttributeValue=CreateLogGroup");
+    }
+    diagnose(refusal, "").says("The tags of the call CreateLogGroup");
+    diagnose(
+        "An error occurred (AccessDenied) when calling the TagResource operation",
+        "",
+    )
+    .says("AttributeValue=TagResource");
 }

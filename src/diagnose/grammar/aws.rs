@@ -133,10 +133,9 @@ fn take_tagging(cursor: &mut Cursor<'_>, denial: &mut Denial) {
     if cursor.eat("An additional permission") {
         denial.action = take_action(cursor).map(str::to_owned);
     }
-    denial.operation = Some(ApiCall {
-        service: None,
-        name: "TagResource".to_owned(),
-    });
+    if denial.action.is_none() {
+        denial.request = RequestKind::Tagging;
+    }
 }
 
 /// CloudFormation's `API: ec2:CreateVpc You are not authorized…`.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 pub use self::operations::Operations;
 use super::setting::{Attempt, Setting, words_of};
-use super::{ApiCall, Denial, location};
+use super::{ApiCall, Denial, RequestKind, location};
 use crate::aws::table::{self, Action};
 use crate::catalog::{Guard, Rule};
 use crate::model::{Certainty, Cloud, Phase};
@@ -33,6 +33,10 @@ pub fn infer_action(
         operations,
     };
     let action = match &denial.operation {
+        Some(call) if denial.request == RequestKind::Tagging => inference.of_call(&ApiCall {
+            service: call.service.clone(),
+            name: "TagResource".to_owned(),
+        }),
         Some(call) => inference.of_call(call),
         None => inference.of_words(),
     };

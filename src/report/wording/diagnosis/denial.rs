@@ -50,6 +50,9 @@ pub fn title(denial: &Denial) -> (String, String) {
             format!(", inferred from the call {}", call.name),
         ),
         (Some(action), None) => (action.clone(), ", inferred".to_owned()),
+        (None, Some(call)) if denial.request == RequestKind::Tagging => {
+            (format!("The tags of the call {}", call.name), String::new())
+        }
         (None, Some(call)) => (format!("The call {}", call.name), String::new()),
         (None, None) => (
             "A request that the log does not name".to_owned(),
