@@ -6,6 +6,8 @@
 #     hints    The same, but shared with other workloads.
 #     runs     By tool, text that shows that it, and not a person with a plan or template, ran the tool.
 #     advice   Said whenever it is the likely one.
+#
+# A mark or hint may stand anywhere in that text, but one that ends in - only at the start of a word: ack- is not in stack-1.
 capa:
   marks: &cluster-api-aws
     - awsmachine

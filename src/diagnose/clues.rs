@@ -6,7 +6,6 @@ use serde::Deserialize;
 use super::data::built_in;
 use super::names::without_session;
 use super::tally::TalliedDenial;
-use super::text::head;
 use crate::catalog::{Identity, Rule, Workload};
 use crate::model::{Glob, Result};
 
@@ -102,14 +101,6 @@ impl Clues {
         let written = written.map(without_session).unwrap_or_default();
         let principal = written.to_lowercase();
         let last_part = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let mentions = |words: &str| {
-            // `ack-` is a prefix, and also the end of every `stack-`.
-            if words.ends_with('-') {
-                starts_a_word(text, words)
-            } else {
-                text.contains(words)
-            }
-        };
         let telling = workload.name.len() >= SHORTEST_TELLING_NAME;
         let is_default = identity
             .principal
@@ -123,9 +114,9 @@ impl Clues {
                 .kinds
                 .keys()
                 .filter_map(|kind| kind.split('/').next())
-                .any(mentions);
+                .any(|group| mentions(text, group));
         let listed = self.listed_for(workload, identity).map(|clues| {
-            let any = |words: &[String]| u32::from(words.iter().any(|word| mentions(word)));
+            let any = |words: &[String]| u32::from(words.iter().any(|word| mentions(text, word)));
             let in_principal = u32::from(clues.marks.iter().any(|mark| principal.contains(mark)));
             MARK * (any(&clues.marks) + in_principal)
                 + HINT * any(&clues.hints)
@@ -152,18 +143,33 @@ pub fn rules_of_kind<'a>(
     found.into_iter().flat_map(|(_, of_kind)| &of_kind.rules)
 }
 
+/// A clue that ends in `-` is a prefix, and counts only at the start of a word: `ack-` is not in `stack-1`.
+fn mentions(text: &str, clue: &str) -> bool {
+    if clue.ends_with('-') {
+        after_prefix(text, clue).next().is_some()
+    } else {
+        text.contains(clue)
+    }
+}
+
 /// Whether it stands in the text as a whole word.
 pub fn has_word(text: &str, word: &str) -> bool {
-    let letter = |c: char| c.is_ascii_alphanumeric();
-    text.match_indices(word).any(|(at, _)| {
+    after_prefix(text, word).any(|rest| !rest.starts_with(is_in_word))
+}
+
+/// The text that follows each place where a word starts with the prefix.
+fn after_prefix<'a>(text: &'a str, prefix: &str) -> impl Iterator<Item = &'a str> {
+    text.match_indices(prefix).filter_map(move |(at, _)| {
         let (before, rest) = text.split_at(at);
-        !before.ends_with(letter) && !rest.split_at(word.len()).1.starts_with(letter)
+        if before.ends_with(is_in_word) {
+            return None;
+        }
+        rest.strip_prefix(prefix)
     })
 }
 
-fn starts_a_word(text: &str, prefix: &str) -> bool {
-    text.match_indices(prefix)
-        .any(|(at, _)| !head(text, at).ends_with(|c: char| c.is_ascii_alphanumeric()))
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric()
 }
 
 /// Whether the name's letters follow from the start of a word: `MyExternalDNSRole` spells `external-dns`.
@@ -179,4 +185,22 @@ fn spells(principal: &str, name: &str) -> bool {
         let mut rest = letters(rest);
         starts_word && letters(name).all(|letter| rest.next() == Some(letter))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clue_that_ends_in_a_hyphen_has_to_start_a_word() {
+        assert!(mentions("stack-1 role/ack-s3", "ack-"));
+        assert!(!mentions("stack-1", "ack-"));
+        assert!(mentions("mytkgcluster", "tkg"));
+    }
+
+    #[test]
+    fn a_word_ends_on_both_sides() {
+        assert!(has_word("capacity of capa-system", "capa"));
+        assert!(!has_word("capacity of xcapa", "capa"));
+    }
 }
