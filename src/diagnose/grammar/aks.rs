@@ -46,7 +46,7 @@ pub fn permission_wanted(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -61,7 +61,7 @@ pub fn check_access(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         refusal(Some(action), scope),
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 

@@ -315,7 +315,7 @@ pub fn lone_reason(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -329,7 +329,7 @@ pub fn lone_encoded_message(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Vague,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -350,7 +350,7 @@ pub fn loose_wording(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -371,7 +371,7 @@ pub fn handler_refusal(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Vague,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -395,7 +395,7 @@ pub fn launch_template(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 

@@ -61,7 +61,7 @@ pub fn code(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Code,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 

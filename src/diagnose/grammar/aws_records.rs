@@ -60,7 +60,7 @@ pub fn simulation(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 

@@ -136,7 +136,7 @@ pub fn key_vault(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -158,7 +158,7 @@ pub fn key_vault_access_policy(matched: PhraseMatch<'_>) -> Option<MessagePart> 
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -170,7 +170,7 @@ pub fn role_wanted(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Vague,
         refusal(None, None, scope),
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -200,7 +200,7 @@ pub fn federated_sign_in(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Full,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 
@@ -221,7 +221,7 @@ pub fn storage(matched: PhraseMatch<'_>) -> Option<MessagePart> {
     Some(MessagePart::new(
         Completeness::Vague,
         denial,
-        matched.start()..matched.reached(cursor),
+        matched.span_to(cursor),
     ))
 }
 

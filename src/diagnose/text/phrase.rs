@@ -56,6 +56,11 @@ impl<'a> PhraseMatch<'a> {
         self.end() + self.after.len().saturating_sub(cursor.0.len())
     }
 
+    /// From the start of the phrase to such a cursor.
+    pub fn span_to(&self, cursor: Cursor<'_>) -> Range<usize> {
+        self.start()..self.reached(cursor)
+    }
+
     /// The phrase with up to this many bytes on each side.
     pub fn around(&self, before: usize, after: usize) -> &'a str {
         let phrase = self.hidden + self.before.len();
