@@ -109,16 +109,7 @@ fn lacks(action: &str, manifest: Value, grants: &Value, flags: &str) {
     );
     let gaps = sandbox.report(&format!("check {inputs}")).exits(1).gaps();
     assert_eq!(gaps, [format!("controller {action} denied no-allow")]);
-    sandbox.write(
-        "fix.json",
-        sandbox
-            .run(&format!("policy {inputs} --missing"))
-            .exits(0)
-            .stdout,
-    );
-    sandbox
-        .report(&format!("check {inputs} --against fix.json"))
-        .exits(0);
+    sandbox.passes_with_missing_policy(&inputs);
 }
 
 /// <https://github.com/aws-controllers-k8s/community/issues/2239>

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::request::{Answer, ask, layers};
+use super::request::{Answer, ask_case};
 use crate::support::account::{items, policy};
 use crate::support::peer::iam_simulate;
 
@@ -125,21 +125,7 @@ fn generated(rng: &mut Rng) -> Value {
 }
 
 fn ours(case: &Value) -> &'static str {
-    let scps = items(&case["scps"])
-        .iter()
-        .map(|level| items(level).to_vec())
-        .collect();
-    let layers = layers(
-        items(&case["identity"]).to_vec(),
-        items(&case["boundary"]).to_vec(),
-        scps,
-    );
-    match ask(
-        &layers,
-        case["action"].as_str().unwrap(),
-        case["resource"].as_str().unwrap(),
-        &case["context"],
-    ) {
+    match ask_case(case) {
         Answer::Allowed => "Allowed",
         Answer::ExplicitDeny => "ExplicitlyDenied",
         Answer::ImplicitDeny => "ImplicitlyDenied",

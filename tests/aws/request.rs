@@ -8,6 +8,8 @@ use iamready::aws::policy::{
 use iamready::input::Source;
 use serde_json::Value;
 
+use crate::support::account::items;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Answer {
     ExplicitDeny,
@@ -152,6 +154,22 @@ pub fn layers(
     scps.chain([(Layer::Identity, identity)])
         .chain((!boundary.is_empty()).then_some((Layer::Boundary, boundary)))
         .collect()
+}
+
+/// The answer to a case that holds both its policies and its request.
+pub fn ask_case(case: &Value) -> Answer {
+    let policies = |list: &Value| items(list).to_vec();
+    let scps = items(&case["scps"]).iter().map(policies).collect();
+    ask(
+        &layers(
+            policies(&case["identity"]),
+            policies(&case["boundary"]),
+            scps,
+        ),
+        case["action"].as_str().unwrap(),
+        case["resource"].as_str().unwrap(),
+        &case["context"],
+    )
 }
 
 /// Adds the layers that the simulator does not see, where they have policies.

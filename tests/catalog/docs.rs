@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::support::account::{admin, items};
-use crate::support::{Sandbox, repository};
+use crate::support::{Sandbox, repository, yaml_examples};
 
 const TABLE_HEAD: &str =
     "| Workload | Cloud | What it is | Identities | Versions |\n|---|---|---|---|---|\n";
@@ -70,14 +70,7 @@ fn the_table_lists_every_workload() {
 
 #[test]
 fn the_example_workload_lints_and_runs() {
-    let page = read("docs/workloads.md");
-    let example = page
-        .split("```yaml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let example = &yaml_examples("docs/workloads.md")[0];
     let sandbox = Sandbox::new();
     sandbox
         .write("my.yaml", example)

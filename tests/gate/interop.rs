@@ -10,7 +10,7 @@ use super::{HOSTILE, mixed};
 use crate::azure::support::{CONNECTOR, SUBSCRIPTION};
 use crate::support::account::items;
 use crate::support::shared::{document, files};
-use crate::support::{Sandbox, repository};
+use crate::support::{Sandbox, repository, yaml_examples};
 
 const VALIDATE: &str = "import json, sys, jsonschema; jsonschema.validate(*(json.load(open(p)) for p in sys.argv[1:]), format_checker=jsonschema.FormatChecker())";
 
@@ -173,16 +173,10 @@ fn the_action_the_recipes_and_our_workflows_pass_actionlint() {
         "action.yml",
         fs::read_to_string(repository("action.yml")).unwrap(),
     );
-    let page = ["docs/pipelines.md", "docs/accounts.md"]
-        .map(|path| fs::read_to_string(repository(path)).unwrap())
-        .concat();
-    let recipes = page.split("```yaml\n").skip(1).map(|rest| {
-        rest.split("```")
-            .next()
-            .unwrap()
-            .replace("OWNER/iamready@v0.1.0", "./")
-    });
-    let recipes: Vec<String> = recipes
+    let recipes: Vec<String> = ["docs/pipelines.md", "docs/accounts.md"]
+        .into_iter()
+        .flat_map(yaml_examples)
+        .map(|recipe| recipe.replace("OWNER/iamready@v0.1.0", "./"))
         .filter(|recipe| recipe.contains("runs-on"))
         .collect();
     assert_eq!(recipes.len(), 3);

@@ -1,7 +1,7 @@
 //! Waivers.
 
 use super::{CREATE_SECRET, TKG, project};
-use crate::support::{Run, Sandbox, repository};
+use crate::support::{Run, Sandbox, yaml_examples};
 
 fn with_waiver(keys: &str) -> Run {
     project(&format!("{TKG}waivers:\n  - {{ reason: Why not, {keys} }}")).report("check")
@@ -9,14 +9,7 @@ fn with_waiver(keys: &str) -> Run {
 
 #[test]
 fn the_documented_example_passes_until_its_waiver_goes_or_expires() {
-    let page = std::fs::read_to_string(repository("docs/project.md")).unwrap();
-    let example = page
-        .split("```yaml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let example = &yaml_examples("docs/project.md")[0];
     let check = |text: &str| {
         Sandbox::new()
             .fixture("demo/account.json")

@@ -16,16 +16,7 @@ fn fails_until_fixed(flags: &str, lacking: &str) {
         denied(&sandbox.report(&format!("check {inputs}")).exits(1)).join(" "),
         lacking
     );
-    sandbox.write(
-        "fix.json",
-        sandbox
-            .run(&format!("policy {inputs} --missing"))
-            .exits(0)
-            .stdout,
-    );
-    sandbox
-        .report(&format!("check {inputs} --against fix.json"))
-        .exits(0);
+    sandbox.passes_with_missing_policy(&inputs);
 }
 
 fn passes_without(flags: &str, lacking: &str) {

@@ -10,4 +10,4 @@ mod run;
 pub mod shared;
 pub mod tools;
 
-pub use run::{Run, Sandbox, repository};
+pub use run::{Run, Sandbox, repository, yaml_examples};

@@ -20,6 +20,15 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The YAML blocks of one of the repository's pages.
+pub fn yaml_examples(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository(page)).unwrap();
+    let blocks = text.split("```yaml\n").skip(1);
+    blocks
+        .map(|rest| rest.split("```").next().unwrap().to_owned())
+        .collect()
+}
+
 pub struct Sandbox {
     folder: tempfile::TempDir,
     env: Vec<(String, Option<String>)>,
@@ -134,6 +143,15 @@ impl Sandbox {
     /// Runs a check for its JSON report.
     pub fn report(&self, line: &str) -> Run {
         self.run(&format!("{line} --format json"))
+    }
+
+    /// A check of these inputs passes once it is given what `policy --missing` prints.
+    #[track_caller]
+    pub fn passes_with_missing_policy(&self, inputs: &str) {
+        let fix = self.run(&format!("policy {inputs} --missing")).exits(0);
+        self.write("fix.json", fix.stdout)
+            .report(&format!("check {inputs} --against fix.json"))
+            .exits(0);
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use iamready::aws::holder::Holder;
 use serde_json::{Value, json};
 
-use crate::aws::request::{Answer, ask, ask_as, layers, with_further};
+use crate::aws::request::{Answer, ask_as, ask_case, layers, with_further};
 use crate::support::account::{allow, items, policy};
 use crate::support::shared::{files, shared};
 use crate::support::{Run, Sandbox};
@@ -18,21 +18,7 @@ fn every_answer_observed_of_aws_is_ours() {
         .collect();
     assert_eq!(cases.len(), 51);
     for case in &cases {
-        let scps = items(&case["scps"])
-            .iter()
-            .map(|level| items(level).to_vec())
-            .collect();
-        let layers = layers(
-            items(&case["identity"]).to_vec(),
-            items(&case["boundary"]).to_vec(),
-            scps,
-        );
-        let answer = ask(
-            &layers,
-            case["action"].as_str().unwrap(),
-            case["resource"].as_str().unwrap(),
-            &case["context"],
-        );
+        let answer = ask_case(case);
         assert_eq!(
             format!("{answer:?}").to_lowercase(),
             case["expect"].as_str().unwrap().to_lowercase(),
