@@ -6,8 +6,8 @@ Starting it once saves most of the time. Its log, read as it is written, says wh
 import json
 import subprocess
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -62,17 +62,21 @@ class Log:
             self._grown.notify_all()
 
 
+def serve(binary: Path, environment: dict[str, str], log: Log) -> AbstractContextManager[str]:
+    return reattachable([str(binary), "-debug"], environment | LOG_LEVELS, log.follow)
+
+
 @contextmanager
-def serve(binary: Path, environment: dict[str, str], log: Log) -> Iterator[str]:
-    """Gives the value of TF_REATTACH_PROVIDERS."""
+def reattachable(command: list[str], environment: dict[str, str], follow: Callable[[IO[str]], None]) -> Iterator[str]:
+    """Runs a provider while `follow` reads its log, and gives the value of TF_REATTACH_PROVIDERS."""
     pipe = subprocess.PIPE
-    process = subprocess.Popen([binary, "-debug"], env=environment | LOG_LEVELS, stdout=pipe, stderr=pipe, text=True)
-    reader = threading.Thread(target=log.follow, args=[process.stderr])
+    process = subprocess.Popen(command, env=environment, stdout=pipe, stderr=pipe, text=True)
+    reader = threading.Thread(target=follow, args=[process.stderr])
     reader.start()
     try:
         address = next((line for line in process.stdout or [] if "TF_REATTACH_PROVIDERS=" in line), None)
         if address is None:
-            raise RuntimeError(f"{binary} did not start")
+            raise RuntimeError(f"{command[0]} did not start")
         yield address.partition("=")[2].strip().strip("'")
     finally:
         process.kill()

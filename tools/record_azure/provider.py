@@ -4,14 +4,13 @@ A request does not say whose it is, so resources run one at a time and the provi
 """
 
 import json
-import subprocess
-import threading
 from bisect import bisect
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 from typing import IO
+
+from record.provider import reattachable
 
 PROVIDER = "(provider)"
 CALLING_RPCS = {"ConfigureProvider", "ReadDataSource", "ReadResource", "PlanResourceChange", "ApplyResourceChange"}
@@ -38,20 +37,5 @@ class Log:
         return self._types[bisect(self._starts, time)]
 
 
-@contextmanager
-def serve(binary: Path, environment: dict[str, str], log: Log) -> Iterator[str]:
-    """Gives the value of TF_REATTACH_PROVIDERS."""
-    pipe = subprocess.PIPE
-    line = [str(binary), "-debuggable"]
-    process = subprocess.Popen(line, env=environment | LOG_LEVELS, stdout=pipe, stderr=pipe, text=True)
-    reader = threading.Thread(target=log.follow, args=[process.stderr])
-    reader.start()
-    try:
-        address = next((text for text in process.stdout or [] if "TF_REATTACH_PROVIDERS=" in text), None)
-        if address is None:
-            raise RuntimeError(f"{binary} did not start")
-        yield address.partition("=")[2].strip().strip("'")
-    finally:
-        process.kill()
-        process.wait()
-        reader.join()
+def serve(binary: Path, environment: dict[str, str], log: Log) -> AbstractContextManager[str]:
+    return reattachable([str(binary), "-debuggable"], environment | LOG_LEVELS, log.follow)
