@@ -293,6 +293,46 @@ fn a_workloads_location_can_be_given() {
 }
 
 #[test]
+fn a_tkg_or_capz_cluster_is_not_ready_under_a_rule_on_locations_or_tags() {
+    let tkg = json!({
+        "INFRASTRUCTURE_PROVIDER": "azure", "CLUSTER_NAME": "shop",
+        "AZURE_SUBSCRIPTION_ID": SUBSCRIPTION_ID, "AZURE_LOCATION": "eastus",
+    });
+    let capz = |kind| {
+        json!({
+            "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta1", "kind": kind, "metadata": {"name": "shop"},
+            "spec": {"subscriptionID": SUBSCRIPTION_ID, "location": "eastus"},
+        })
+    };
+    let europe_only = json!({
+        "policyDefinitionId": format!("{AUTHORIZATION}/policyDefinitions/e56962a6-4747-49cd-b67b-bf8b01975c4c"),
+        "parameters": {"listOfAllowedLocations": {"value": ["westeurope"]}},
+    });
+    let tenants = [
+        (
+            owner().policy("policyAssignments", "where", SUBSCRIPTION, europe_only),
+            "@Request[location]",
+        ),
+        (groups_need_an_owner(), "@Request[tags:Owner]"),
+    ];
+    let line = format!("check -f cluster.yaml --principal {DEPLOYER}");
+    for config in [tkg, capz("AzureCluster"), capz("AzureManagedControlPlane")] {
+        for (tenant, key) in &tenants {
+            let (arm, files) = (FakeArm::serve(tenant), tenant.files());
+            arm.sandbox.write("cluster.yaml", &config);
+            files.write("cluster.yaml", &config);
+            for run in [
+                arm.report(&line),
+                files.report(&format!("{line} --against azure")),
+            ] {
+                let gaps = run.exits(3).says(key).gaps();
+                assert!(gaps.iter().all(|gap| gap.ends_with(UNKNOWN)), "{gaps:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_child_is_held_to_a_required_tag_if_its_type_takes_tags() {
     let id = format!("{AUTHORIZATION}/policyDefinitions/871b6d14-10aa-478d-b590-94f262ecfa99");
     let properties =
