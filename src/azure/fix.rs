@@ -16,7 +16,8 @@ use crate::model::text::{shell_command, shell_word};
 pub const SUBSCRIPTION_PLACEHOLDER: &str = "/subscriptions/SUBSCRIPTION_ID";
 /// More narrow roles than this at one scope are harder to keep than Contributor is to accept.
 const MOST_NARROW_ROLES: usize = 3;
-const WIDE_ROLES: [&str; 2] = ["Contributor", "Owner"];
+/// These reach every service.
+pub const WIDE_ROLES: [&str; 2] = ["Contributor", "Owner"];
 
 /// What `az role definition create --role-definition` takes.
 #[derive(Debug, Serialize)]

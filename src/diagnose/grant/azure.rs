@@ -13,8 +13,6 @@ use crate::diagnose::location::{assignable_scope, is_at_tenant, may_not_exist};
 use crate::model::Cloud;
 
 const ROLE_NAME: &str = "what a failure log shows";
-/// These reach every service, so a custom role is proposed in their place.
-const TOO_WIDE: [&str; 2] = ["Contributor", "Owner"];
 const DEPLOYMENTS: &str = "microsoft.resources/deployments/";
 
 /// The smallest built-in roles that allow a denied action, each with where to assign it.
@@ -47,7 +45,7 @@ impl BuiltInRoles {
         let asked = questions_of(attributed, more);
         let grants = fix::choose_roles(&Vec::from_iter(&asked)).grants;
         let is_too_wide =
-            |grant: &fix::RoleGrant<'_>| TOO_WIDE.contains(&grant.role.role.name.as_str());
+            |grant: &fix::RoleGrant<'_>| fix::WIDE_ROLES.contains(&grant.role.role.name.as_str());
         if grants.is_empty() || grants.iter().any(is_too_wide) {
             return None;
         }
