@@ -191,10 +191,6 @@ impl Questions {
         self.misfits
             .extend(misfits.map(|need| (action, Arc::clone(need))));
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.asked.is_empty() && self.unknown_actions.is_empty()
-    }
 }
 
 /// Whether an action can be called on a resource that fits the pattern.

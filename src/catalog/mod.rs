@@ -39,7 +39,7 @@ pub use guard::Guard;
 pub use lint::{lint, lint_types};
 pub use mentions::VariableUse;
 pub use object::{Applied, Object};
-pub use request_rule::{DescribedRequest, RequestRule};
+pub use request_rule::RequestRule;
 pub use resource_type::{ResourceType, Wanted};
 pub use runs_on::{POD_IDENTITY, RunsOn, TRUST_VARIABLES};
 pub use selection::{MainIdentity, NamedPrincipal, PodAccount, Selection, Variables};

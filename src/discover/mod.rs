@@ -36,9 +36,8 @@ mod unmapped;
 
 pub use arm::ArmTemplate;
 pub use deployment::{AwsInstaller, AzureInstaller, Deployment, Installer};
-pub use discovery::{Discovered, Discovery, discover};
+pub use discovery::{Discovery, discover};
 pub use files::{Files, Signs};
 pub use inventory::Inventory;
 pub use list::items as list_items;
-pub use resource::Resource;
 pub use surroundings::Surroundings;

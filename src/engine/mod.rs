@@ -26,10 +26,8 @@ mod tests;
 
 pub use aws::{Aws, AwsLogin};
 pub use azure::{Azure, AzureLogin, AzureSpec};
-pub use choices::{
-    Choices, ContextFlag, IdentitySet, PrincipalFlag, PrincipalFlags, ProjectChoices,
-};
-pub use clouds::{Clouds, Ledgers, Reads};
+pub use choices::{Choices, ContextFlag, PrincipalFlag, ProjectChoices};
+pub use clouds::{Clouds, Ledgers};
 pub use cluster_access::ClusterAccess;
 pub use deployments::{chosen, named};
 pub use evidence::Evidence;

@@ -20,7 +20,7 @@ pub use follow::{Found, Later, Reference};
 pub use instance::ResourceInstance;
 pub use provider::{Argument, ProviderBlock};
 use serde_json::Value;
-pub use source::{Piece, Removal, SavedPlan, Written};
+pub use source::{Piece, SavedPlan, Written};
 
 use self::index::PlanIndex;
 use self::source::{PlanSource, Stamp};

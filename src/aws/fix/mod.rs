@@ -11,5 +11,5 @@ mod sid;
 mod split;
 
 pub use confinement::Unconfined;
-pub use document::{Allow, MAX_POLICY_SIZE, PolicyDocument};
+pub use document::{MAX_POLICY_SIZE, PolicyDocument};
 pub use grant::ActionGrant;

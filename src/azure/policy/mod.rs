@@ -13,7 +13,7 @@ mod rows;
 
 pub use in_force::InForce;
 pub use judge::{Outcome, Place, judge};
-pub use resource::{Sent, Tags, is_evaluated};
+pub use resource::{Sent, is_evaluated};
 pub use rows::{
     Definition, Exemption, Listing, Member, Override, Parameters, Policies, PolicyAssignment,
     Selector,

@@ -15,6 +15,6 @@ mod runtime;
 mod unique;
 pub mod values;
 
-pub use expansion::{Call, DEPLOYER_ID, Expansion, Property, Resource};
-pub use parameters::{GROUP, LOCATION, MANAGEMENT_GROUP, Settings, Template};
+pub use expansion::{DEPLOYER_ID, Expansion, Property, Resource};
+pub use parameters::{Settings, Template};
 pub use resources::expand;

@@ -23,5 +23,4 @@ mod written;
 pub use archive::SavedPlan;
 pub(super) use memo::PlanSource;
 pub(super) use stamp::Stamp;
-pub use texts::Removal;
 pub use written::{Piece, Written};
