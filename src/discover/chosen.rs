@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::deployment::Deployment;
-use crate::catalog::{Catalog, Object, Selection, Workload};
+use super::served::{Served, hand_out};
+use crate::catalog::{Catalog, Selection, Workload};
 use crate::model::{Error, Origin, Result};
 
 /// By name, in the order in which they were asked for. A run has one version of each.
@@ -17,8 +18,7 @@ pub struct ChosenWorkload {
     pub workload: Arc<Workload>,
     /// Those that documents describe. With none, the workload is deployed once, with its defaults.
     pub deployments: Vec<Deployment>,
-    /// Nothing ties an object to one copy of its controller, so every deployment gets them all.
-    pub objects: Vec<Object>,
+    pub objects: Vec<Served>,
 }
 
 impl ChosenWorkloads {
@@ -114,10 +114,7 @@ impl ChosenWorkloads {
         let mut all = Vec::new();
         for mut chosen in self.0.into_values() {
             let mut deployments = chosen.take_deployments();
-            let objects: Arc<[Object]> = chosen.objects.into();
-            for deployment in &mut deployments {
-                deployment.selection.objects = Arc::clone(&objects);
-            }
+            hand_out(&chosen.objects, &mut deployments);
             all.extend(deployments);
         }
         all

@@ -75,6 +75,12 @@ pub fn discover(
         records: inventory.records(),
         ..Discovered::default()
     };
+    if !inventory.remote_bases.is_empty() {
+        let urls = inventory.remote_bases.clone();
+        found
+            .assumptions
+            .insert(ConfigAssumption::RemoteBases(urls));
+    }
     let (definitions, others): (Vec<_>, Vec<_>) = inventory
         .resources()
         .iter()

@@ -6,11 +6,11 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::files::Signs;
-use super::kustomize;
 use super::parsed::{BULKY_KINDS, LetGo, ParsedFile};
 use super::resource::Resource;
+use super::{kustomize, unmapped};
 use crate::input::{Source, map_files};
-use crate::model::{InputRecord, Result};
+use crate::model::{InputRecord, InputState, Result};
 
 /// The documents in the order of their files, with Kubernetes objects indexed by kind, namespace and name.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Inventory {
     records: Vec<InputRecord>,
     /// By file, each with the folder that it was found in.
     let_go: Vec<(LetGo, Option<usize>)>,
+    /// The URLs that Kustomizations include.
+    pub(super) remote_bases: BTreeSet<String>,
     /// Places in `resources`. Overlays and clusters repeat names, so a key may have several.
     index: HashMap<ObjectKey, Vec<usize>>,
 }
@@ -86,7 +88,14 @@ impl Inventory {
             inventory.let_go.extend(let_go.map(|it| (it, found_in)));
         }
         drop(kept);
-        for resource in kustomize::render(written, &mut inventory.records) {
+        let mut rendered = kustomize::render(written, &|object| {
+            matches!(unmapped::state(object, table), Ok(InputState::Unchecked(_)))
+                || (object.group_and_kind()).is_some_and(|kind| signs.catalog.may_read(&kind))
+        });
+        inventory.records.append(&mut rendered.records);
+        inventory.remote_bases = rendered.remote;
+        inventory.resources.reserve_exact(rendered.resources.len());
+        for resource in rendered.resources {
             inventory.add(resource);
         }
         Ok(inventory)

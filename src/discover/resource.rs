@@ -12,6 +12,8 @@ pub struct Resource {
     pub found_in: Option<usize>,
     /// Its own place in the inventory.
     pub place: usize,
+    /// A Kustomization in another folder deploys it, so where it lies does not say what it goes with.
+    pub is_used_from_afar: bool,
 }
 
 /// Keys that only a TKG config has.
@@ -44,6 +46,7 @@ impl Resource {
             format,
             found_in,
             place,
+            is_used_from_afar: false,
         }
     }
 

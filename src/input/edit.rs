@@ -36,6 +36,15 @@ impl Node {
         self.set(keys.iter().map(String::as_str), value);
     }
 
+    /// How many values it holds, itself included.
+    pub fn size(&self) -> usize {
+        1 + match &self.value {
+            Value::List(items) => items.iter().map(Self::size).sum(),
+            Value::Map(entries) => entries.iter().map(|(_, it)| it.size()).sum(),
+            Value::Null | Value::Bare(_) | Value::Text(_) => 0,
+        }
+    }
+
     /// Whether some text in it passes the test.
     pub fn has_text(&self, test: &impl Fn(&str) -> bool) -> bool {
         match &self.value {

@@ -77,6 +77,10 @@ pub enum ConfigAssumption {
     AdoptedAsWritten,
     /// What stands here makes the controller assume another role, which is taken to be the one checked.
     ControllerAssumesRole(Origin),
+    /// What Kustomizations include from these URLs needs nothing of a cloud.
+    RemoteBases(BTreeSet<String>),
+    /// An object is for the copies of its controller that lie nearest to it.
+    NearestController,
     /// A plan's calls are those of this version of the AWS provider.
     ProviderVersion(String),
     /// A template's calls are those that this version of cfn-lint lists.

@@ -13,6 +13,7 @@ use self::shape::{check_shape, check_spelling};
 use super::chosen::ChosenWorkloads;
 use super::inventory::Inventory;
 use super::resource::Resource;
+use super::served::Served;
 use crate::catalog::{Catalog, Identity, Object, RequestRule, Workload};
 use crate::input::{Document, KeyMatch};
 use crate::model::{Cloud, ConfigAssumption, Error, Origin, Result};
@@ -114,7 +115,10 @@ impl<'a> ObjectReader<'a> {
         chosen
             .choose(&workload, self.catalog)?
             .objects
-            .extend(objects);
+            .extend(objects.into_iter().map(|object| Served {
+                object: object.into(),
+                is_for_all: resource.is_used_from_afar,
+            }));
         Ok(true)
     }
 

@@ -259,7 +259,7 @@ impl<'a> Changes<'a> {
         let others = self.others.into_iter();
         let mut deployment = Deployment::new(Selection {
             principals: others.map(|(name, (_, who))| (name, who)).collect(),
-            objects: self.objects.into(),
+            objects: self.objects.into_iter().map(Arc::new).collect(),
             unchecked: self.unchecked,
             ..Selection::new(Arc::new(workload))
         });

@@ -53,6 +53,12 @@ impl<'a> Layer<'a> {
         }
     }
 
+    /// The folder that it deploys, unless it lies elsewhere itself, as one of Flux's may.
+    pub fn home(&self) -> Option<&Path> {
+        let file = plain_path(Path::new(&*self.resource.document.origin.file));
+        file.starts_with(&self.folder).then_some(&self.folder)
+    }
+
     pub fn namespace(&self) -> Option<&'a str> {
         let root = &self.resource.document.root;
         root.text_at("namespace")

@@ -19,6 +19,10 @@ pub enum Unchecked {
     Hidden(String),
     /// A Kustomization includes this path, which is not among the files.
     Outside(String),
+    /// A Kustomization changes objects that concern a cloud with this, which is missing or is not followed.
+    Transformation(String),
+    /// A Kustomization was not rendered, because it includes itself or they all come to too much.
+    Overlay,
     /// With its blocks, as `TYPE.NAME` and `module.NAME`, where they can be told.
     TerraformSource(Vec<String>),
     /// Neither the generated table nor the catalog has this type of a plan or template.

@@ -1,0 +1,221 @@
+//! Following each Kustomization that is deployed down to its objects, within a bound on the work.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::changes::{Changes, PatchIndex};
+use super::layer::{Layer, Layers, plain_path};
+use super::patch::Patch;
+use super::variant::Variant;
+use crate::discover::resource::Resource;
+use crate::input::Node;
+use crate::model::reason::Unchecked;
+use crate::model::{InputRecord, InputState, Origin};
+
+/// Kustomizations may include each other in a circle, or each the next one twice.
+const MAX_DEPTH: usize = 32;
+/// How many times objects may pass through Kustomizations.
+const MAX_PASSES: usize = 1_000_000;
+/// In the copies of objects that several overlays deploy, which is as many as one file may hold.
+const MAX_COPIED_VALUES: usize = 2_000_000;
+
+pub struct Renderer<'a> {
+    resources: &'a [Resource],
+    layers: &'a Layers<'a>,
+    matters: &'a dyn Fn(&Resource) -> bool,
+    /// The places of each file's documents.
+    files: BTreeMap<PathBuf, Vec<usize>>,
+    /// By the place of each Kustomization.
+    listed: HashMap<usize, Listed>,
+    rendered: HashMap<usize, Rc<IndexSet<Variant>>>,
+    passes: usize,
+    /// Those of all Kustomizations.
+    pub patches: Vec<Patch>,
+    pub records: Vec<InputRecord>,
+    pub remote: BTreeSet<String>,
+}
+
+/// One Kustomization's [`Changes`].
+struct Listed {
+    early: PatchIndex,
+    late: PatchIndex,
+    /// Those that are not yet reported.
+    unfollowed: Vec<(Origin, String)>,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(
+        resources: &'a [Resource],
+        layers: &'a Layers<'a>,
+        matters: &'a dyn Fn(&Resource) -> bool,
+    ) -> Self {
+        let mut files = BTreeMap::<_, Vec<usize>>::new();
+        for resource in resources {
+            let path = plain_path(Path::new(&*resource.document.origin.file));
+            files.entry(path).or_default().push(resource.place);
+        }
+        Self {
+            resources,
+            layers,
+            matters,
+            files,
+            listed: HashMap::new(),
+            rendered: HashMap::new(),
+            passes: 0,
+            patches: Vec::new(),
+            records: Vec::new(),
+            remote: BTreeSet::new(),
+        }
+    }
+
+    /// Each variant that is deployed, with [the home](Layer::home) of what deploys it, if that is one Kustomization.
+    pub fn deploy(&mut self) -> IndexMap<Variant, Option<&'a Path>> {
+        let (mut deployed, mut seen, mut copied) = (IndexMap::new(), HashSet::new(), 0);
+        for root in self.layers.roots() {
+            let variants = (copied <= MAX_COPIED_VALUES).then(|| self.layer(root, 0));
+            let Some(variants) = variants.flatten() else {
+                let origin = root.resource.document.origin.clone();
+                self.record(origin, Unchecked::Overlay);
+                continue;
+            };
+            for variant in variants.iter() {
+                let Some(object) = self.resources.get(variant.place) else {
+                    continue;
+                };
+                let entry = deployed.entry(variant.clone().settled(object, &self.patches));
+                entry.and_modify(|home| *home = None).or_insert_with(|| {
+                    if !seen.insert(object.place) {
+                        copied += object.document.root.size();
+                    }
+                    root.home()
+                });
+            }
+        }
+        deployed
+    }
+
+    /// `None` past a bound.
+    fn layer(&mut self, layer: &Layer<'a>, depth: usize) -> Option<Rc<IndexSet<Variant>>> {
+        let place = layer.resource.place;
+        if let Some(known) = self.rendered.get(&place) {
+            return Some(known.clone());
+        }
+        let variants: Rc<IndexSet<_>> =
+            Rc::new(self.over(Vec::new(), layer, depth)?.into_iter().collect());
+        self.rendered.insert(place, Rc::clone(&variants));
+        Some(variants)
+    }
+
+    /// A component is laid over what its user has gathered.
+    fn over(
+        &mut self,
+        mut variants: Vec<Variant>,
+        layer: &Layer<'a>,
+        depth: usize,
+    ) -> Option<Vec<Variant>> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        self.pass(1 + variants.len())?;
+        for (path, written) in &layer.resources {
+            let before = variants.len();
+            if let Some(inner) = self.layers.at(path) {
+                variants.extend(self.layer(inner, depth + 1)?.iter().cloned());
+            } else if let Some(places) = self.files.get(path) {
+                variants.extend(places.iter().map(|&place| Variant {
+                    place,
+                    ..Variant::default()
+                }));
+            } else {
+                self.note_missing(path, written, layer);
+            }
+            self.pass(variants.len() - before)?;
+        }
+        for component in &layer.components {
+            if let Some(component) = self.layers.at(component) {
+                variants = self.over(variants, component, depth + 1)?;
+            }
+        }
+        self.change(&mut variants, layer);
+        Some(variants)
+    }
+
+    fn pass(&mut self, objects: usize) -> Option<()> {
+        self.passes += objects;
+        (self.passes <= MAX_PASSES).then_some(())
+    }
+
+    fn change(&mut self, variants: &mut [Variant], layer: &Layer<'a>) {
+        let place = layer.resource.place;
+        let mut listed = (self.listed.remove(&place)).unwrap_or_else(|| self.list(layer));
+        let namespace: Option<Rc<str>> = layer.namespace().map(Rc::from);
+        let affixes = match layer.affixes() {
+            ("", "") => None,
+            (prefix, suffix) => Some((Rc::<str>::from(prefix), Rc::<str>::from(suffix))),
+        };
+        for variant in variants {
+            let Some(object) = self.resources.get(variant.place) else {
+                continue;
+            };
+            variant.meet(&listed.early, object, &self.patches);
+            if namespace.is_some() {
+                variant.namespace.clone_from(&namespace);
+            }
+            variant.affixes.extend(affixes.clone());
+            variant.meet(&listed.late, object, &self.patches);
+            if !listed.unfollowed.is_empty() && (self.matters)(object) {
+                for (origin, name) in listed.unfollowed.drain(..) {
+                    self.record(origin, Unchecked::Transformation(name));
+                }
+            }
+        }
+        self.listed.insert(place, listed);
+    }
+
+    fn list(&mut self, layer: &Layer<'a>) -> Listed {
+        let documents_in = |path: &str| {
+            let places = self.files.get(&plain_path(&layer.folder.join(path)));
+            let places = places.into_iter().flatten();
+            places.filter_map(|at| self.resources.get(*at)).collect()
+        };
+        let changes = Changes::of(layer, &documents_in);
+        let [early, late] = [changes.early, changes.late].map(|patches| {
+            let index = PatchIndex::new(&patches, self.patches.len()..);
+            self.patches.extend(patches);
+            index
+        });
+        Listed {
+            early,
+            late,
+            unfollowed: changes.unfollowed,
+        }
+    }
+
+    /// A base above the folders that were given, or in another repository, is deployed all the same.
+    fn note_missing(&mut self, path: &Path, written: &Node, layer: &Layer<'_>) {
+        let text = written.text().unwrap_or_default();
+        let next = self.files.range(path.to_owned()..).next();
+        if let Some(url) = remote(text) {
+            self.remote.insert(url.to_owned());
+        } else if text.starts_with("../") && !next.is_some_and(|(file, _)| file.starts_with(path)) {
+            let origin = layer.resource.document.origin_of(written);
+            self.record(origin, Unchecked::Outside(text.to_owned()));
+        }
+    }
+
+    fn record(&mut self, origin: Origin, why: Unchecked) {
+        let state = InputState::Unchecked(why);
+        self.records.push(InputRecord { origin, state });
+    }
+}
+
+/// A URL, without the credentials and the query that it may hold.
+fn remote(text: &str) -> Option<&str> {
+    let is_url =
+        text.contains("://") || text.starts_with("git@") || text.starts_with("github.com/");
+    let start = text.split('?').next().filter(|_| is_url)?;
+    start.rsplit('@').next()?.rsplit("://").next()
+}
