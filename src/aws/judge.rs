@@ -105,9 +105,11 @@ impl<'a> Judge<'a> {
             question,
             keys,
             beyond: Some(beyond),
-            rules: beyond
-                .after(&self.layers)
-                .rules_between(&question.action.name, beyond.parties()),
+            rules: beyond.after(&self.layers).rules(
+                &question.action.name,
+                Some(beyond.parties()),
+                question.only_arn(),
+            ),
         };
         let decision = case.rules.decide(&question.witness, keys);
         let is_futile = |block: &Block<'_>| match (block.layer, &block.obstacle) {
@@ -142,13 +144,15 @@ impl<'a> Judge<'a> {
             judge: self,
             question,
             keys,
-            rules: self.layers.rules_for(&question.action.name),
+            rules: self
+                .layers
+                .rules(&question.action.name, None, question.only_arn()),
         };
         let decision = case.rules.decide(&question.witness, keys);
         let is_reserved = matches!(&decision, Evaluation::Denied(blocks) if blocks.iter().any(|block| matches!(block.obstacle, Obstacle::Reserved)));
         let is_granted = |resource: &str| case.rules.granted(resource, keys) == Truth::True;
-        let is_all_granted = if question.shape.is_concrete() {
-            is_granted(&question.witness)
+        let is_all_granted = if let Some(arn) = question.only_arn() {
+            is_granted(arn)
         } else {
             let samples = [Sample::First, Sample::Second];
             samples

@@ -1,5 +1,6 @@
 //! Which parameter files go with which ARM template.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::resource::Resource;
@@ -19,15 +20,34 @@ pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemp
     let is_template = |it: &&Resource| it.format == Some(Kind::ArmTemplate);
     let (templates, files): (Vec<_>, Vec<_>) = all.iter().partition(is_template);
     let mut of_each = vec![Vec::new(); templates.len()];
+    let everywhere = Vec::from_iter(templates.iter().copied().enumerate());
+    let mut by_folder = HashMap::<_, Vec<_>>::new();
+    for &(place, template) in &everywhere {
+        by_folder
+            .entry(folder_of(template))
+            .or_default()
+            .push((place, template));
+    }
+    let mut idle = HashSet::new();
     for file in files {
+        let candidates = match file.found_in {
+            Some(_) => by_folder
+                .get(&folder_of(file))
+                .map_or(&[][..], Vec::as_slice),
+            None => &everywhere,
+        };
         let places = |fits: &dyn Fn(&Resource) -> bool| {
-            let all = templates.iter().enumerate();
-            Vec::from_iter(all.filter(|(_, it)| fits(it)).map(|(place, _)| place))
+            Vec::from_iter(
+                candidates
+                    .iter()
+                    .filter(|(_, it)| fits(it))
+                    .map(|(place, _)| *place),
+            )
         };
         let takes = |it: &Resource| Template::lacks(&it.document, &file.document).is_empty();
-        let mut own = places(&|it| takes(it) && is_named_after(file, it));
+        let mut own = places(&|it| is_named_after(file, it) && takes(it));
         if own.is_empty() {
-            own = places(&|it| takes(it) && (file.found_in.is_none() || is_beside(file, it)));
+            own = places(&takes);
         }
         let origin = &file.document.origin;
         if own.is_empty() && file.found_in.is_none() {
@@ -47,9 +67,8 @@ pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemp
                     .at(origin),
             );
         }
-        let record = records.iter_mut().find(|it| it.origin == *origin);
-        if let Some(record) = record.filter(|_| own.is_empty()) {
-            record.state = InputState::Ignored(Bystander::Other);
+        if own.is_empty() {
+            idle.insert(origin);
         }
         for place in own {
             of_each
@@ -57,6 +76,9 @@ pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemp
                 .into_iter()
                 .for_each(|it| it.push(file));
         }
+    }
+    for record in records.iter_mut().filter(|it| idle.contains(&it.origin)) {
+        record.state = InputState::Ignored(Bystander::Other);
     }
     let mut deployments = Vec::new();
     for (template, files) in templates.into_iter().zip(of_each) {
@@ -81,9 +103,8 @@ pub fn pair(all: &[Resource], records: &mut [InputRecord]) -> Result<Vec<ArmTemp
     Ok(deployments)
 }
 
-fn is_beside(file: &Resource, template: &Resource) -> bool {
-    let [one, other] = [file, template].map(|it| Path::new(&*it.document.origin.file).parent());
-    one == other
+fn folder_of(file: &Resource) -> Option<&Path> {
+    Path::new(&*file.document.origin.file).parent()
 }
 
 /// As `main.parameters.prod.json` is after `main.json`.

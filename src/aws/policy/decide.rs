@@ -108,15 +108,21 @@ pub enum Obstacle<'a> {
 impl<'a> Layers<'a> {
     /// Picks the statements that cover an action, once for all its resources. For layers that name no principals.
     pub fn rules_for(&self, action: &str) -> Rules<'a> {
-        self.rules(action, None)
+        self.rules(action, None, None)
     }
 
     /// The same for any layers, less the statements that are about others.
     pub fn rules_between(&self, action: &str, parties: Parties<'a>) -> Rules<'a> {
-        self.rules(action, Some(parties))
+        self.rules(action, Some(parties), None)
     }
 
-    fn rules(&self, action: &str, parties: Option<Parties<'a>>) -> Rules<'a> {
+    /// Either of those. With `only`, the rules hold for that one resource, and a long policy is not gone through.
+    pub fn rules(
+        &self,
+        action: &str,
+        parties: Option<Parties<'a>>,
+        only: Option<&str>,
+    ) -> Rules<'a> {
         let action = action.to_lowercase();
         // AWS answers this call whatever any policy says.
         let applying = if action == "sts:getcalleridentity" {
@@ -134,8 +140,7 @@ impl<'a> Layers<'a> {
             let is_of_a_key = *layer == Layer::Resource && action.starts_with("kms:");
             for &(policy, document) in policies {
                 for statement in document
-                    .statements
-                    .iter()
+                    .statements_on(only.map(|resource| known_as.unwrap_or(resource)))
                     .filter(|it| it.actions.cover(&action))
                     .filter(|it| !(is_of_a_key && it.resources.is_left_out))
                 {

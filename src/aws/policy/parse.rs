@@ -115,7 +115,11 @@ impl Policy {
         }
         // A resource's policy may have any Sid, so first comes the error that says what kind of policy this is.
         parser.check_sids(&written.statement)?;
-        Ok(Self { statements, json })
+        Ok(Self {
+            statements,
+            json: json.to_string(),
+            by_resource: Default::default(),
+        })
     }
 }
 

@@ -13,7 +13,16 @@ use crate::model::{Glob, Shortlist, Truth, Unread};
 pub struct Policy {
     pub statements: Vec<Statement>,
     /// The document itself, for snapshots.
-    pub json: serde_json::Value,
+    pub json: String,
+    pub(super) by_resource: OnceLock<Option<Box<ByResource>>>,
+}
+
+/// Finds the statements of a long policy that could cover a resource.
+#[derive(Debug)]
+pub(super) struct ByResource {
+    patterns: Shortlist,
+    /// The position of each pattern's statement.
+    statements: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
@@ -62,6 +71,61 @@ pub struct Resources {
     /// The statement has neither, as in a trust policy. It then covers whatever holds the policy, unless that is a key.
     pub is_left_out: bool,
     shortlist: OnceLock<Option<Box<Shortlist>>>,
+}
+
+impl Policy {
+    /// In their order: all that could cover the resource, and perhaps others. Without one, all.
+    pub(super) fn statements_on(&self, resource: Option<&str>) -> impl Iterator<Item = &Statement> {
+        let shortlisted = resource.and_then(|resource| {
+            let index = self
+                .by_resource
+                .get_or_init(|| ByResource::new(&self.statements))
+                .as_ref()?;
+            let found = index
+                .patterns
+                .of(resource)
+                .filter_map(|at| index.statements.get(at));
+            Some(BTreeSet::from_iter(found.copied()))
+        });
+        let all = if shortlisted.is_some() {
+            &[]
+        } else {
+            self.statements.as_slice()
+        };
+        let shortlisted = shortlisted.into_iter().flatten();
+        shortlisted
+            .filter_map(|at| self.statements.get(at))
+            .chain(all)
+    }
+}
+
+impl ByResource {
+    fn new(statements: &[Statement]) -> Option<Box<Self>> {
+        /// The patterns of fewer have a shortlist of their own, if they need one.
+        const FEW: usize = 32;
+        if statements.len() <= FEW {
+            return None;
+        }
+        let (mut patterns, mut positions) = (Vec::new(), Vec::new());
+        for (position, Statement { resources, .. }) in statements.iter().enumerate() {
+            // An empty pattern is always tried.
+            if resources.negated {
+                patterns.push("");
+            } else {
+                patterns.extend(
+                    resources
+                        .patterns
+                        .iter()
+                        .map(|it| it.plain().unwrap_or_default()),
+                );
+            }
+            positions.resize(patterns.len(), position);
+        }
+        Some(Box::new(Self {
+            patterns: Shortlist::new(&patterns)?,
+            statements: positions,
+        }))
+    }
 }
 
 impl Actions {

@@ -2,11 +2,15 @@
 
 mod baseline;
 mod waiver;
+mod waivers;
+
+use std::collections::HashSet;
 
 pub use baseline::{Baseline, BaselineFile};
 use jiff::civil::Date;
 pub use waiver::{Waiver, WrittenWaiver};
 
+use self::waivers::Waivers;
 use super::spec::CheckSpec;
 use crate::engine::nothing_to_check;
 use crate::model::{
@@ -25,11 +29,7 @@ pub struct Gate<'a> {
 impl Gate<'_> {
     /// Marks the gaps of one check that do not count.
     pub fn excuse(&self, spec: &CheckSpec, report: &mut Report) {
-        let in_force: Vec<&Waiver> = self
-            .waivers
-            .iter()
-            .filter(|waiver| !waiver.has_expired(self.today))
-            .collect();
+        let in_force = self.in_force();
         // An account that Ctrl-C kept from being checked must not look accepted.
         let accepted = if report.is_partial() {
             &[]
@@ -52,9 +52,7 @@ impl Gate<'_> {
                 .iter_mut()
                 .filter(|finding| finding.is_gap())
             {
-                let waiver = in_force
-                    .iter()
-                    .find(|waiver| waiver.matches(&checked.id, finding, self.hide));
+                let waiver = in_force.matching(&checked.id, finding, self.hide).next();
                 finding.excuse = waiver
                     .map(|waiver| waiver.excuse())
                     .or_else(|| known?.excuse(finding, self.hide));
@@ -79,6 +77,14 @@ impl Gate<'_> {
         {
             return Err(nothing_to_check());
         }
+        let (in_force, mut used) = (self.in_force(), HashSet::new());
+        for (id, finding) in gaps(report) {
+            used.extend(
+                in_force
+                    .matching(id, finding, self.hide)
+                    .map(std::ptr::from_ref),
+            );
+        }
         for waiver in &self.waivers {
             let origin = waiver.origin.clone();
             if let Some(date) = waiver.expires
@@ -88,7 +94,7 @@ impl Gate<'_> {
                     origin,
                     on: date.to_string(),
                 });
-            } else if !gaps(report).any(|(id, finding)| waiver.matches(id, finding, self.hide)) {
+            } else if !used.contains(&std::ptr::from_ref(waiver)) {
                 report.warnings.insert(Warning::WaiverUnused(origin));
             }
         }
@@ -96,6 +102,11 @@ impl Gate<'_> {
             report.fixed = baseline.fixed(report, phases, self.hide);
         }
         Ok(())
+    }
+
+    fn in_force(&self) -> Waivers<'_> {
+        let all = self.waivers.iter();
+        Waivers::new(all.filter(|it| !it.has_expired(self.today)).collect())
     }
 }
 

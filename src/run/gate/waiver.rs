@@ -54,11 +54,13 @@ pub struct Waiver {
     pub origin: Origin,
     pub expires: Option<Date>,
     reason: String,
+    /// The globs of each key, as [`Field::folded`] gives them.
+    pub(super) written: Vec<(Field, Vec<String>)>,
     tests: Vec<(Field, Vec<Glob>)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Field {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Field {
     Workload,
     Deployment,
     Identity,
@@ -120,19 +122,20 @@ impl Waiver {
         let expires = written
             .expires
             .map(|date| parse_date(&date).map_err(|error| error.at(&origin.on_line(date.line))));
-        let tests = fields.into_iter().map(|(field, globs)| {
+        let folded = |(field, globs): (Field, Vec<String>)| {
             (
                 field,
-                globs
-                    .iter()
-                    .map(|glob| Glob::new(&field.folded(glob)))
-                    .collect(),
+                Vec::from_iter(globs.iter().map(|glob| field.folded(glob))),
             )
-        });
+        };
+        let written = Vec::from_iter(fields.into_iter().map(folded));
+        let tests = (written.iter())
+            .map(|(field, globs)| (*field, globs.iter().map(|glob| Glob::new(glob)).collect()));
         Ok(Self {
             expires: expires.transpose()?,
             reason,
             tests: tests.collect(),
+            written,
             origin,
         })
     }
@@ -169,7 +172,12 @@ impl Waiver {
 
 impl Field {
     /// Each way to write its value in a finding.
-    fn spellings(self, id: &SubjectId, finding: &Finding, waiver: &Origin) -> Vec<String> {
+    pub(super) fn spellings(
+        self,
+        id: &SubjectId,
+        finding: &Finding,
+        waiver: &Origin,
+    ) -> Vec<String> {
         // A path is written from the project file, or as the report shows it.
         let paths = |path: &str| {
             let folder = waiver.path().and_then(|file| Path::new(file).parent());
@@ -215,7 +223,7 @@ impl Field {
     }
 
     /// Neither cloud minds the case of an action, and Azure spells one scope in several.
-    fn folded(self, text: &str) -> String {
+    pub(super) fn folded(self, text: &str) -> String {
         match self {
             Self::Action | Self::Resource | Self::Account => text.to_lowercase(),
             Self::Workload | Self::Deployment | Self::Identity | Self::Cause | Self::File => {
