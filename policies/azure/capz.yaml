@@ -35,6 +35,8 @@ documents:
       resource-group: { from: spec.resourceGroup, or: related.cluster }
       vnet-resource-group: { from: spec.networkSpec.vnet.resourceGroup }
       dns-resource-group: { from: spec.networkSpec.privateDNSZoneResourceGroup }
+    context:
+      "@Request[location]": { from: spec.location }
     assumed:
       # Only the tags of the network in Azure say whose it is.
       spec.networkSpec.vnet.resourceGroup: &new-network The controllers create the network that the cluster names, unless you pass --with existing-vnet
@@ -90,6 +92,8 @@ documents:
       vnet-resource-group: { from: spec.virtualNetwork.resourceGroup }
       aks-identity: { from: *aks-identities }
       fleet-resource-group: { from: spec.fleetsMember.managerResourceGroup }
+    context:
+      "@Request[location]": { from: spec.location }
     assumed:
       spec.virtualNetwork: *new-network
 

@@ -20,6 +20,8 @@ documents:
       subscription: { from: AZURE_SUBSCRIPTION_ID }
       resource-group: { from: AZURE_RESOURCE_GROUP, or: CLUSTER_NAME }
       vnet-resource-group: { from: AZURE_VNET_RESOURCE_GROUP }
+    context:
+      "@Request[location]": { from: AZURE_LOCATION }
     unseen:
       AZURE_IDENTITY_NAME: the identity that AZURE_IDENTITY_NAME refers to
     assumed:

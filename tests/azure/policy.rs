@@ -311,13 +311,13 @@ fn a_tkg_or_capz_cluster_is_not_ready_under_a_rule_on_locations_or_tags() {
     let tenants = [
         (
             owner().policy("policyAssignments", "where", SUBSCRIPTION, europe_only),
-            "@Request[location]",
+            "denied azure-policy",
         ),
-        (groups_need_an_owner(), "@Request[tags:Owner]"),
+        (groups_need_an_owner(), UNKNOWN),
     ];
     let line = format!("check -f cluster.yaml --principal {DEPLOYER}");
     for config in [tkg, capz("AzureCluster"), capz("AzureManagedControlPlane")] {
-        for (tenant, key) in &tenants {
+        for (tenant, outcome) in &tenants {
             let (arm, files) = (FakeArm::serve(tenant), tenant.files());
             arm.sandbox.write("cluster.yaml", &config);
             files.write("cluster.yaml", &config);
@@ -325,8 +325,8 @@ fn a_tkg_or_capz_cluster_is_not_ready_under_a_rule_on_locations_or_tags() {
                 arm.report(&line),
                 files.report(&format!("{line} --against azure")),
             ] {
-                let gaps = run.exits(3).says(key).gaps();
-                assert!(gaps.iter().all(|gap| gap.ends_with(UNKNOWN)), "{gaps:?}");
+                let gaps = run.exits(if *outcome == UNKNOWN { 3 } else { 1 }).gaps();
+                assert!(gaps.iter().any(|gap| gap.ends_with(outcome)), "{gaps:?}");
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::catalog::field_rules::{AKS_CLUSTER, CHART, INSTALL_CONFIG, TERRAFORM,
 use crate::catalog::format::Loaded;
 use crate::catalog::request_rule::RequestRule;
 use crate::catalog::workload::Workload;
-use crate::model::{Error, Result};
+use crate::model::{Cloud, Error, Result};
 
 /// Those that have no API group. Any other kind without one would match no document.
 const CORE_KINDS: [&str; 9] = [
@@ -88,9 +88,10 @@ fn verify_kind(kind: &str) -> Result<()> {
 
 fn verify_key(text: &str, workload: &Workload) -> Result<()> {
     let (identity, key) = crate::model::split_identity(text);
-    if !key.contains(':') {
+    let is_attribute = workload.cloud == Cloud::Azure && key.starts_with('@');
+    if !key.contains(':') && !is_attribute {
         return Err(Error::new(format!("`{text}` is not a condition key"))
-            .cure("write it like ec2:InstanceType"));
+            .cure("write it like ec2:InstanceType, or on Azure like @Request[location]"));
     }
     require_identity(identity, workload)
 }
