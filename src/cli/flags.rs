@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::aws::arn::check_region;
-use crate::aws::keys::MissingContext;
 use crate::engine::AzureSpec;
-use crate::model::{Error, Phase, Result};
+use crate::model::{Error, MissingContext, Phase, Result};
 use crate::run::{AccountsSpec, CheckSpec};
 
 const LONGEST_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -24,10 +23,10 @@ pub struct NeedFlags {
     /// Leave out what matches in the folders of -f; written as a line of .gitignore
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// Switch a feature on
+    /// Switch on an optional part of a workload; `catalog show` lists them
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     with: Vec<String>,
-    /// Switch a feature off
+    /// Switch one off
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     without: Vec<String>,
     /// Set a variable; repeat it for several values
@@ -36,7 +35,7 @@ pub struct NeedFlags {
     /// Only this deployment: its cluster's or object's name, or its file
     #[arg(long = "deployment", value_name = "ID")]
     deployments: Vec<String>,
-    /// Only this identity
+    /// Only this one of the users and roles that a workload acts as
     #[arg(
         long = "identity",
         value_name = "[WORKLOAD/]NAME",
@@ -66,7 +65,7 @@ pub struct AccessFlags {
     /// Check offline, against a snapshot, an account export, policy files, a Terraform plan, a CloudFormation template or az's JSON; or a folder with a file for each account
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
-    /// Lay the plan or template of -f over what the cloud holds now, and check the credentials in use as its deployer
+    /// With a plan or template: lay it over what the cloud holds now, and check that the credentials in use may apply it
     #[arg(long, conflicts_with = "against")]
     live: bool,
     /// Offline: use this permissions boundary
@@ -81,10 +80,10 @@ pub struct AccessFlags {
     /// Add a resource control policy
     #[arg(long = "rcp", value_name = "FILE")]
     rcps: Vec<PathBuf>,
-    /// Limit the main identity's session with this policy; several add up
+    /// Limit the session of --identity, else of a workload's first, with this policy; several add up
     #[arg(long = "session-policy", value_name = "FILE")]
     session_policies: Vec<PathBuf>,
-    /// Who to check: an ARN, a name, an Azure object id, a Terraform address, or self. Bare, it binds --identity, else each workload's main identity
+    /// Who to check: an ARN, a name, an Azure object id, a Terraform address, or self. Without IDENTITY=, it is for --identity, else for each workload's first
     #[arg(long = "principal", value_name = "[[WORKLOAD/]IDENTITY=]WHO")]
     principals: Vec<String>,
     /// A condition key's value; repeat the key for a list

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::snapshot::Snapshot;
 use crate::engine::{Clouds, Extent, GrantFormat, GrantNote, Ledgers, Remedy, Roster};
-use crate::model::text::SHORTEST_SECRET;
-use crate::model::{Assumption, CheckedIdentity, Report, Result, Unseen};
+use crate::model::text::{self, SHORTEST_SECRET};
+use crate::model::{Assumption, CheckedIdentity, Error, Report, Result, Unseen};
 
 /// All that the engine is given.
 pub struct Inspection {
@@ -48,8 +48,15 @@ impl Inspection {
     }
 
     pub fn remedy(&self, extent: Extent, format: GrantFormat) -> Result<Remedy> {
-        let mut remedy = self.clouds.remedy(&self.roster, extent, format)?;
         let findings = self.unchecked.iter().flat_map(|entry| &entry.findings);
+        if self.roster.is_empty() && self.unchecked.is_some() {
+            let inputs = text::count(findings.count(), "input");
+            return Err(Error::new(format!(
+                "nothing to grant: what {inputs} would need is not known"
+            ))
+            .cure("`iamready check` with the same files says why"));
+        }
+        let mut remedy = self.clouds.remedy(&self.roster, extent, format)?;
         remedy.notes.extend(GrantNote::on_unchecked(findings));
         Ok(remedy)
     }

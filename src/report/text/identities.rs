@@ -105,7 +105,11 @@ fn entry(page: &mut Page, gap: &Gap<'_>, most: usize) {
         page.list("      for  ", gap.purposes(), most);
         page.list("      why  ", [&gap.first.detail.text], 1);
     }
-    page.list("      in   ", gap.origins(), most);
+    // A whole file that was not checked is its own resource.
+    let origins = gap.origins();
+    if !origins.iter().eq(gap.resources()) {
+        page.list("      in   ", origins, most);
+    }
     page.list("      but  ", excuse.map(ExcuseView::to_string), 1);
 }
 

@@ -10,6 +10,7 @@ use super::types::{
     Detail, DocumentView, ExcuseView, FindingView, Fix, Fixed, IdentityView, InputView, OriginView,
     ReportView, SubjectView, SurveyView, TopicView,
 };
+use crate::model::reason::Unchecked;
 use crate::model::{
     CheckedIdentity, Excuse, Finding, InputRecord, InputState, Narrowing, NeedContext, Origin,
     Reason, Report, SubjectId, Summary, Topic, Verdict,
@@ -225,7 +226,11 @@ impl Writer<'_> {
         }
     }
 
-    fn detail(&mut self, reasons: Vec<Reason>) -> Detail {
+    fn detail(&mut self, mut reasons: Vec<Reason>) -> Detail {
+        // A file's blocks are never shown, and would make each file a gap of its own.
+        if let [Reason::Unchecked(Unchecked::TerraformSource(blocks))] = reasons.as_mut_slice() {
+            blocks.clear();
+        }
         let next = self.details.len();
         let word = |reasons: &Vec<Reason>| Detail {
             text: self.redactor.show(wording::reasons(reasons)),

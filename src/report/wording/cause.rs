@@ -99,7 +99,7 @@ pub fn explained(cause: Cause) -> (&'static str, &'static str) {
         ),
         Cause::MayBeNeeded => (
             "It is refused, and is needed only in some cases",
-            "Grant it to be sure, or accept the risk with --allow-unknown may-be-needed",
+            "Grant it to be sure, or accept the risk with --allow-unknown=may-be-needed",
         ),
         Cause::Unresolved => (
             "It turns on a value that is known only after apply",

@@ -15,7 +15,10 @@ pub fn unseen(unseen: &Unseen) -> String {
         Unseen::ResourcePolicies => "resource-based policies".into(),
         Unseen::OtherResourcePolicies => "the policies of other resources".into(),
         Unseen::PolicyOf(resource) => format!("the policy of {resource}"),
-        Unseen::DefaultVolumeKey => "whether the account's default key for EBS is your own".into(),
+        Unseen::DefaultVolumeKey(variable) => {
+            let flag = variable.map(|name| format!(" (--var {name}=ARN)")).unwrap_or_default();
+            format!("whether the account's default key for EBS is your own{flag}")
+        }
         Unseen::SessionPolicies => "session policies".into(),
         Unseen::EndpointPolicies => "VPC endpoint policies".into(),
         Unseen::Scps => "service control policies".into(),
