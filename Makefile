@@ -10,7 +10,8 @@ CARGO ?= cargo
 VENV := target/venv
 TOOLS := target/tools
 PEERS := target/peers
-RELEASE := target/release/iamready
+# A copy, since `cargo bench` builds another in its place.
+RELEASE := target/measured/iamready
 CONDA := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 IAMREADY := $(CARGO) run --quiet --locked --
 TESTS := $(CARGO) test --locked --test main --
@@ -68,12 +69,14 @@ differential: $(PEERS)/installed
 fuzz:
 	FUZZ_SECONDS=$(FUZZ_SECONDS) tools/fuzz.sh $(FUZZ)
 
-# Every row runs, and it fails at the end if any missed its target.
+# Every row runs, and it fails at the end if any missed its target. A benchmark has to unwind, and
+# would otherwise have all crates built both ways.
 bench: $(PEERS)/installed $(VENV)/installed
 	$(CARGO) build --release --locked
+	mkdir -p $(dir $(RELEASE)) && cp target/release/iamready $(RELEASE)
 	failed=0; \
 	python3 tools/bench_files.py $(RELEASE) || failed=1; \
-	$(CARGO) bench --locked --bench main || failed=1; \
+	IAMREADY_BINARY=$(RELEASE) CARGO_PROFILE_RELEASE_PANIC=unwind $(CARGO) bench --locked --bench main || failed=1; \
 	python3 tools/bench_diagnose.py $(RELEASE) || failed=1; \
 	$(VENV)/bin/python tools/bench_plans.py $(RELEASE) --shared '$(SHARED)' || failed=1; \
 	exit $$failed
