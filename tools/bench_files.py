@@ -26,7 +26,7 @@ import bench_inputs as inputs
 CAP_KILOBYTES = 1_000_000
 # For ten times the input.
 MOST_GROWTH = 12
-READY, DENIED, REFUSED = 0, 1, 2
+READY, DENIED, REFUSED, UNKNOWN = 0, 1, 2, 3
 TKG = "check tkg-aws --principal deployer --region eu-west-1 --against"
 MANIFESTS = "-f manifests.yaml --against"
 
@@ -163,8 +163,9 @@ def accounts(bench: Bench) -> None:
     line = f"check tkg-azure --principal {inputs.guid(0)} --against rows.json"
     bench.tenfold("Azure role assignments", inputs.role_assignments, 4_000, line, DENIED)
     line = "check aks-aci-connector --against clusters.json --against rows.json"
-    bench.tenfold("AKS clusters", inputs.clusters, 500, line, DENIED)
-    bench.tenfold("roles, and attachments that may be any's", inputs.loose_attachments, 500, "check -f plan.json", DENIED)
+    bench.tenfold("AKS clusters", inputs.clusters, 300, line, DENIED)
+    loose = "roles in a plan, and as many attachments whose role it does not show"
+    bench.tenfold(loose, inputs.loose_attachments, 300, "check -f plan.json", UNKNOWN)
 
 
 def limits(bench: Bench) -> None:

@@ -65,6 +65,23 @@ impl Account {
         }
     }
 
+    /// A copy of all but its principals, which may be thousands.
+    #[must_use]
+    pub fn without_records(&self) -> Self {
+        Self {
+            home: self.home.clone(),
+            region: self.region.clone(),
+            caller: self.caller.clone(),
+            organization: self.organization.clone(),
+            records: PrincipalRecords::default(),
+            clusters: self.clusters.clone(),
+            associations: self.associations.clone(),
+            providers: self.providers.clone(),
+            boundaries: self.boundaries.clone(),
+            resources: self.resources.clone(),
+        }
+    }
+
     /// What came of looking for a principal by just this name.
     pub fn record(&self, asked_as: &PrincipalName) -> Option<&PrincipalRecord> {
         self.records

@@ -67,7 +67,10 @@ pub fn surplus(held: &Holdings<'_>) -> Surplus {
     }
     surplus.grants.retain(|grant| !grant.is_empty());
     surplus.grants.sort_by_key(LooseGrant::rank);
-    let patterns = held.requests.iter().map(|(question, _)| &question.resource);
+    let patterns = held
+        .requests
+        .iter()
+        .map(|(question, _)| &*question.resource);
     surplus.unset = (patterns.flat_map(Pattern::unset_names).cloned()).collect();
     surplus.removable = removable(held, &surplus.grants);
     surplus
@@ -238,7 +241,7 @@ fn removable(held: &Holdings<'_>, grants: &[LooseGrant]) -> Vec<(String, Option<
 fn distinct(policies: &[Attached]) -> impl Iterator<Item = &Attached> {
     let mut seen = BTreeSet::new();
     policies.iter().filter(move |policy| {
-        let json = policy.document.as_ref().map(|it| it.json.to_string());
+        let json = policy.document.as_ref().map(|it| it.json.as_str());
         seen.insert((&policy.name, json.ok()))
     })
 }

@@ -5,12 +5,12 @@
 use std::collections::BTreeSet;
 
 use super::judge::{Local, Sight, Whole};
-use super::keys::{MissingContext, RequestKeys};
+use super::keys::RequestKeys;
 use super::policy::{KeyState, Keys};
 use super::question::Question;
 use super::simulation::{Answer, Query, Refusal, Simulated, is_approximate};
 use crate::model::reason::SimulatorReason;
-use crate::model::{Cause, Decider, Judgement, Reason, Unread, Verdict};
+use crate::model::{Cause, Decider, Judgement, MissingContext, Reason, Unread, Verdict};
 
 pub struct Opinions<'a> {
     pub question: &'a Question,
@@ -118,7 +118,7 @@ impl Opinions<'_> {
         }
         let sent = Query::new(self.question, self.keys).context;
         let reason = SimulatorReason::ScpProbably {
-            sent: sent.into_keys().collect(),
+            sent: sent.keys().cloned().collect(),
         };
         Judgement::unknown(Cause::Scp, Reason::Simulator(reason))
     }

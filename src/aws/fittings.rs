@@ -9,6 +9,7 @@ use super::arn::{Arn, Place};
 use super::shape::{Sample, Shape};
 use super::table::ResourceType;
 use super::witness::{self, Fit};
+use crate::model::Pattern;
 
 /// A [`Fit`] whose parts questions can share.
 pub struct Fitting {
@@ -17,6 +18,7 @@ pub struct Fitting {
     pub witness: Arc<str>,
     /// The type did not narrow the resource part of the pattern.
     pub is_exact: bool,
+    last_asked: RefCell<Option<Arc<Pattern>>>,
 }
 
 /// The fits that have been found in one place, by pattern.
@@ -78,7 +80,15 @@ impl Fitting {
             witness: shape.sample(Sample::First).into(),
             shape: Arc::new(shape),
             pattern,
+            last_asked: RefCell::default(),
         }
+    }
+
+    /// The resource of a question, which is mostly that of the one before.
+    pub fn share(&self, resource: Pattern) -> Arc<Pattern> {
+        let mut last = self.last_asked.borrow_mut();
+        last.take_if(|last| **last != resource);
+        Arc::clone(last.get_or_insert_with(|| resource.into()))
     }
 }
 

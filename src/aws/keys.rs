@@ -10,15 +10,7 @@ use super::arn::{EntityKind, Place};
 use super::policy::{KeyState, Keys};
 use super::question::{Owner, Question};
 use super::table::{self, KeyType};
-use crate::model::{ContextValue, Fact, NeedContext, Request};
-
-/// What keys that nobody gave count as.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum MissingContext {
-    #[default]
-    Unknown,
-    Absent,
-}
+use crate::model::{ContextValue, Fact, MissingContext, NeedContext, Request};
 
 /// Values by lower-case key, each with its key as it was spelled.
 #[derive(Debug, Clone, Default)]

@@ -24,7 +24,7 @@ pub struct Question {
     pub action: &'static Action,
     /// `None` when the resource is `*`.
     pub kind: Option<&'static ResourceType>,
-    pub resource: Pattern,
+    pub resource: Arc<Pattern>,
     /// A concrete ARN that fits both the resource and its type.
     pub witness: Arc<str>,
     /// The need's context, less the keys that this type of resource does not have.
@@ -80,11 +80,13 @@ impl Question {
 
     /// The ARNs that it may mean, as a pattern.
     pub(super) fn arns(&self) -> Cow<'_, str> {
-        if self.shape.is_concrete() {
-            Cow::Borrowed(&self.witness)
-        } else {
-            self.shape.to_glob().into()
-        }
+        self.only_arn()
+            .map_or_else(|| self.shape.to_glob().into(), Cow::Borrowed)
+    }
+
+    /// `None` if it may mean several.
+    pub(super) fn only_arn(&self) -> Option<&str> {
+        self.shape.is_concrete().then_some(&self.witness)
     }
 
     pub fn owner(&self) -> Owner {
@@ -351,26 +353,26 @@ impl Asker<'_> {
             }
         }
         let arns = (fit.shape.clone(), fit.witness.clone());
-        self.question(Some(kind), resource, arns, region)
+        self.question(Some(kind), fit.share(resource), arns, region)
     }
 
     fn on_star(&self) -> Question {
         let mut star = Shape::default();
         star.push_text("*");
-        self.question(None, "*".into(), (star.into(), "*".into()), None)
+        self.question(None, Arc::new("*".into()), (star.into(), "*".into()), None)
     }
 
     /// On a resource of which not even the type is known. A grant on some resources leaves it open.
     fn on_any_one(&self, pattern: &Pattern) -> Question {
         let arns = (Shape::glob("*").into(), "*".into());
-        self.question(None, pattern.clone(), arns, None)
+        self.question(None, pattern.clone().into(), arns, None)
     }
 
     /// `region` is the one that the resource's ARN names.
     fn question(
         &self,
         kind: Option<&'static ResourceType>,
-        resource: Pattern,
+        resource: Arc<Pattern>,
         (shape, witness): (Arc<Shape>, Arc<str>),
         region: Option<&str>,
     ) -> Question {

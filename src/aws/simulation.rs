@@ -1,6 +1,7 @@
 //! Questions for AWS's policy simulator and its answers, free of SDK types so that snapshots can keep them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ pub const STAND_IN: &str = "iamready-unknown-value";
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Query {
     /// Only values and lists: the simulator counts every other key as absent.
-    pub context: BTreeMap<String, ContextValue>,
+    pub context: Arc<BTreeMap<String, ContextValue>>,
     pub resource: String,
     pub action: String,
 }
@@ -97,7 +98,7 @@ impl Query {
             &*question.witness
         };
         Self {
-            context: sent.collect(),
+            context: Arc::new(sent.collect()),
             resource: resource.to_owned(),
             action: question.action.name.clone(),
         }

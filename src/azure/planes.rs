@@ -14,15 +14,12 @@ struct Planes {
 }
 
 static PLANES: LazyLock<Planes> = LazyLock::new(|| {
-    let documents = Source::new(
+    Source::new(
         "azure-planes.yaml",
         include_str!("../../data/azure-planes.yaml"),
     )
-    .documents();
-    documents
-        .ok()
-        .and_then(|documents| documents.first()?.parse().ok())
-        .unwrap_or_default()
+    .parse()
+    .unwrap_or_default()
 });
 
 /// `None` where the lists cannot tell.

@@ -44,12 +44,8 @@ struct RoleTable {
 }
 
 static TABLE: LazyLock<RoleTable> = LazyLock::new(|| {
-    let documents = Source::new("roles.yaml", include_str!("roles.yaml"))
-        .documents()
-        .unwrap_or_default();
-    let file: RolesFile = documents
-        .first()
-        .and_then(|document| document.parse().ok())
+    let file: RolesFile = Source::new("roles.yaml", include_str!("roles.yaml"))
+        .parse()
         .unwrap_or_default();
     let roles = file.roles.into_iter().map(
         |WrittenRole {

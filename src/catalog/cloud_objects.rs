@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::field_test::FieldTest;
 use crate::input::{Fields, KeyMatch, Node, Source};
-use crate::model::{Error, Glob, Origin, Result};
+use crate::model::{Glob, Origin, Result};
 
 const FILE: &str = "data/cloud-objects.yaml";
 /// What the API groups of ACK end in.
@@ -62,12 +62,7 @@ fn globs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Glob>, D::Err
 
 impl CloudObjects {
     pub fn load() -> Result<Self> {
-        let source = Source::new(FILE, include_str!("../../data/cloud-objects.yaml"));
-        source
-            .documents()?
-            .first()
-            .ok_or_else(|| Error::new("it is empty").at(&source.origin))?
-            .parse()
+        Source::new(FILE, include_str!("../../data/cloud-objects.yaml")).parse()
     }
 
     /// Whether an object of this `GROUP/Kind` makes cloud resources. So may one whose group is a slip for ACK's.

@@ -187,7 +187,9 @@ fn calls(workload: &Workload, identity: &str) -> Result<Calls> {
                     resource,
                     context: context(rule),
                 };
-                of_action.entry(call).or_insert_with(|| rule.reason.clone());
+                of_action
+                    .entry(call)
+                    .or_insert_with(|| rule.reason.to_string());
             }
         }
     }

@@ -42,7 +42,7 @@ pub struct Selection {
     /// The service accounts that files name, by identity.
     pub pods: BTreeMap<String, PodAccount>,
     pub requests: BTreeSet<DescribedRequest>,
-    pub objects: Arc<[Object]>,
+    pub objects: Arc<[Arc<Object>]>,
     /// The condition keys that its requests carry, by `[IDENTITY/]KEY`.
     pub context: Variables,
     /// The identities whose principals the user names. They take part whatever the features say.
@@ -321,6 +321,7 @@ impl Selection {
             .is_some_and(|main| main.name == identity.name);
         self.objects
             .iter()
+            .map(Arc::as_ref)
             .filter(move |object| is_main && !self.workload.knows_kind(&object.kind))
     }
 

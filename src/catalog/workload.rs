@@ -102,7 +102,7 @@ pub struct KindRules {
 #[derive(Debug, Clone)]
 pub struct Rule {
     pub guard: Guard,
-    pub reason: String,
+    pub reason: Arc<str>,
     pub actions: Vec<String>,
     pub data_actions: Vec<String>,
     pub resources: Vec<Template>,
@@ -110,7 +110,7 @@ pub struct Rule {
     pub by: Option<Template>,
     pub ownership: Vec<Arc<OwnershipRule>>,
     pub phases: Phases,
-    pub source: Option<String>,
+    pub source: Option<Arc<str>>,
     pub inferred: bool,
     pub certainty: Certainty,
     /// Its calls carry the tags of a plan's or template's resource.
@@ -277,7 +277,7 @@ impl Rule {
     pub fn verbatim(reason: String, actions: Vec<String>, resources: Vec<Template>) -> Self {
         Self {
             guard: Guard::default(),
-            reason,
+            reason: reason.into(),
             actions,
             data_actions: Vec::new(),
             resources,

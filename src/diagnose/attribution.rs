@@ -323,11 +323,11 @@ impl Attribution<'_> {
         let of_rule = || {
             rules
                 .find(|rule| denial.is_among(rule.actions.iter().chain(&rule.data_actions)))
-                .map(|rule| rule.reason.as_str())
+                .map(|rule| &*rule.reason)
         };
         self.needs
             .first()
-            .map(|need| need.reason.as_str())
+            .map(|need| &*need.reason)
             .or_else(of_rule)
     }
 }

@@ -8,12 +8,7 @@ use crate::model::{Error, Result};
 
 /// Parses the embedded text of a file in that folder.
 pub fn built_in<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
-    let source = Source::new(&format!("data/diagnose/{name}"), text);
-    source
-        .documents()?
-        .first()
-        .ok_or_else(|| Error::new("it is empty").at(&source.origin))?
-        .parse()
+    Source::new(&format!("data/diagnose/{name}"), text).parse()
 }
 
 pub fn phrase_finder<'a>(phrases: impl IntoIterator<Item = &'a str>) -> Result<AhoCorasick> {

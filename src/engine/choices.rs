@@ -7,10 +7,9 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 
 use super::focus::Focus;
-use crate::aws::keys::MissingContext;
 use crate::model::{
-    ContextValue, Error, IdentityName, NeedContext, Origin, Phases, PrincipalArg, Result,
-    split_identity,
+    ContextValue, Error, IdentityName, MissingContext, NeedContext, Origin, Phases, PrincipalArg,
+    Result, split_identity,
 };
 
 /// The choices of one check, wherever they were written.

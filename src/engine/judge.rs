@@ -12,6 +12,9 @@ use crate::model::{
     Result, Standing, Unseen,
 };
 
+/// As many as one identity may have. They take up to 2 kB each, with their advice and wording.
+const MAX_FINDINGS: usize = 300_000;
+
 /// Reads, binds and judges. `keep` is given the access that was read.
 pub fn check<P: Provider>(
     provider: &P,
@@ -36,7 +39,7 @@ pub fn judge<P: Provider>(
 ) -> Result<Report> {
     let mut report = Report::default();
     report.assumptions.extend(provider.assumptions(access));
-    let mut last_advice = Vec::new();
+    let (mut last_advice, mut findings) = (Vec::new(), 0);
     for of_target in
         subjects.chunk_by(|one, next| Arc::ptr_eq(&one.subject.target, &next.subject.target))
     {
@@ -77,6 +80,13 @@ pub fn judge<P: Provider>(
                     )));
             }
 
+            findings += found.checked.findings.len();
+            if findings > MAX_FINDINGS && !report.identities.is_empty() {
+                return Err(Error::new(format!(
+                    "the report would list over {MAX_FINDINGS} findings"
+                ))
+                .cure("check it in parts: pass fewer files, or choose with --deployment"));
+            }
             let id = &found.checked.id;
             for advice in found.advice {
                 report.advise(advice, id);

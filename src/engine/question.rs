@@ -97,7 +97,7 @@ fn aws_actions(name: &str) -> Result<Vec<&'static Action>> {
 
 fn need<'a>(actions: Vec<String>, resources: impl IntoIterator<Item = &'a String>) -> Need {
     Need {
-        reason: PURPOSE.to_owned(),
+        reason: PURPOSE.into(),
         actions,
         resources: resources
             .into_iter()

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use super::choices::Choices;
 use super::focus::Asked;
 use super::target::{Target, TargetKind};
-use crate::aws::keys::MissingContext;
 use crate::catalog::{
     DefaultPrincipal, Identity, MainIdentity, NamedPrincipal, Object, POD_IDENTITY, PodAccount,
     RunsOn, Selection, Template, Variables,
 };
 use crate::model::reason::Basis;
 use crate::model::{
-    CheckedIdentity, Cloud, ContextValue, Finding, IdentityName, Need, NeedContext, Origin,
-    Pattern, Phase, PrincipalArg, Rerun, Result, Standing, Step, SubjectId, SubjectName,
+    CheckedIdentity, Cloud, ContextValue, Finding, IdentityName, MissingContext, Need, NeedContext,
+    Origin, Pattern, Phase, PrincipalArg, Rerun, Result, Standing, Step, SubjectId, SubjectName,
     split_identity,
 };
 

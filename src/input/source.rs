@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::gathering::Gathering;
 use super::unique::UniqueKeys;
@@ -121,6 +122,12 @@ impl Source {
             }
             parsed => parsed,
         }
+    }
+
+    /// A file of one document, as a type. For the data that the binary embeds.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let empty = || Error::new("it is empty").at(&self.origin);
+        self.documents()?.first().ok_or_else(empty)?.parse()
     }
 
     /// Every JSON value in the file, straight into a type: for files too large to hold as a tree.

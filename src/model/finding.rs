@@ -189,11 +189,11 @@ pub struct Finding {
     pub resource_address: Option<String>,
     pub judgement: Judgement,
     /// What the action is needed for; `None` where the identity's own description says it.
-    pub purpose: Option<String>,
+    pub purpose: Option<Arc<str>>,
     pub context: NeedContext,
     pub phases: Phases,
     /// Where the catalog has the need from.
-    pub source: Option<String>,
+    pub source: Option<Arc<str>>,
     pub inferred: bool,
     pub origin: Option<Origin>,
     /// Further manifests or statements that need the same.
@@ -229,10 +229,12 @@ impl Finding {
             | Unchecked::Hidden(what)
             | Unchecked::ResourceType(what)
             | Unchecked::Outside(what)
+            | Unchecked::Transformation(what)
             | Unchecked::LinkedTemplate(what)
             | Unchecked::OtherCredentials(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),
             Unchecked::TerraformSource(_)
+            | Unchecked::Overlay
             | Unchecked::NestedStack
             | Unchecked::IncompletePlan
             | Unchecked::Stack

@@ -49,6 +49,6 @@ pub use remarks::{Assumption, IdleFlag, Unseen, Warning};
 pub use report::{
     CheckedIdentity, Evaluator, Narrowing, Readiness, Report, Standing, Summary, Survey,
 };
-pub use request::{ContextValue, NeedContext, Request};
+pub use request::{ContextValue, MissingContext, NeedContext, Request};
 pub use shortlist::Shortlist;
 pub use truth::Truth;

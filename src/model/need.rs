@@ -110,7 +110,7 @@ pub enum Actor {
 /// Actions that an identity will call, on what, and why.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Need {
-    pub reason: String,
+    pub reason: Arc<str>,
     pub actions: Vec<String>,
     /// Azure's data plane.
     pub data_actions: Vec<String>,
@@ -127,7 +127,7 @@ pub struct Need {
     pub region: Option<String>,
     pub phases: Phases,
     pub certainty: Certainty,
-    pub source: Option<String>,
+    pub source: Option<Arc<str>>,
     pub inferred: bool,
     /// The platform makes this grant by itself when it creates the cluster.
     pub granted_by_platform: bool,

@@ -16,8 +16,8 @@ pub enum Unseen {
     OtherResourcePolicies,
     /// The policy of this resource of the principal's own account, which is taken to be the default.
     PolicyOf(String),
-    /// The key that encrypts the disks for which nothing names one.
-    DefaultVolumeKey,
+    /// The key that encrypts the disks for which nothing names one, and the variable that would name it.
+    DefaultVolumeKey(Option<&'static str>),
     SessionPolicies,
     EndpointPolicies,
     Scps,

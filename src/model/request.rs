@@ -39,6 +39,14 @@ impl ContextValue {
     }
 }
 
+/// What keys that nobody gave count as.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum MissingContext {
+    #[default]
+    Unknown,
+    Absent,
+}
+
 /// The condition keys of a request.
 pub type NeedContext = BTreeMap<String, ContextValue>;
 

@@ -11,7 +11,9 @@ use crate::aws::import::cloudformation::StackTemplate;
 use crate::azure::Scope;
 use crate::azure::cluster::ClusterComponent;
 use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection, Tool};
-use crate::discover::{ArmTemplate, Deployment, Files, Inventory, Signs, Surroundings, discover};
+use crate::discover::{
+    ArmTemplate, Deployment, Files, Inventory, PLANNED_ASSOCIATION, Signs, Surroundings, discover,
+};
 use crate::engine::{ClusterAccess, Evidence, Target, nothing_to_check};
 use crate::input::Exclusion;
 use crate::model::reason::Unchecked;
@@ -19,8 +21,6 @@ use crate::model::{
     Bystander, Cloud, ConfigAssumption, Error, InputRecord, InputState, Origin, Result, Warning,
 };
 use crate::terraform::{Plan, SavedPlan};
-
-const PLANNED_ASSOCIATION: &str = "aws_eks_pod_identity_association";
 
 /// What is deployed, and what files say is granted.
 pub struct Inputs {

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::aws::keys::MissingContext;
 use crate::catalog::Variables;
 use crate::engine::{AzureSpec, CanQuestion, ContextFlag, PrincipalFlag};
-use crate::model::{Cause, Error, IdentityName, Origin, Phases};
+use crate::model::{Cause, Error, IdentityName, MissingContext, Origin, Phases};
 
 /// What the flags, or one check of a project file, say.
 #[derive(Debug, Clone, Default)]

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use iamready::aws::arn::Place;
 use iamready::aws::fix::{ActionGrant, PolicyDocument};
-use iamready::aws::keys::{Circumstances, MissingContext};
+use iamready::aws::keys::Circumstances;
 use iamready::aws::policy::{Dialect, Evaluation, Layer, Layers, Policy};
 use iamready::aws::question::Questions;
 use iamready::aws::table::{self, Action};
 use iamready::catalog::Catalog;
 use iamready::input::Source;
-use iamready::model::{Cloud, ContextValue, Need};
+use iamready::model::{Cloud, ContextValue, MissingContext, Need};
 use serde_json::{Value, json};
 
 use super::request::Context;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::account::{Account, admin, allow, policy};
 use crate::support::{Run, Sandbox};
 
 fn capped(sandbox: &Sandbox, line: &str) -> Run {
@@ -51,7 +52,7 @@ fn a_list_in_brackets_that_is_too_long() {
 
 #[test]
 fn many_short_lists_in_brackets_are_not_one_long_one() {
-    let statement = "- {Effect: Allow, Resource: '*', Action: ['ec2:DescribeVpcs'], Sid: '";
+    let statement = "- {Effect: Allow, Action: ['s3:ListBucket'], Resource: 'arn:aws:s3:::";
     let statements = format!("{statement}{}'}}\n", ",".repeat(1_000)).repeat(600);
     Sandbox::new()
         .write(
@@ -118,4 +119,56 @@ fn brackets_in_a_string_are_not_nesting() {
         .write("policy.json", policy)
         .run("can ec2:DescribeVpcs --against policy.json")
         .exits(0);
+}
+
+#[test]
+fn findings_that_are_too_many() {
+    let resources = Vec::from_iter((0..1_000).map(|number| format!("arn:aws:s3:::b{number}")));
+    let needs = json!([{ "reason": "r", "actions": ["s3:ListBucket"], "resources": resources }]);
+    let identity = |number| {
+        (
+            format!("app{number}"),
+            json!({ "principal": "user/app", "needs": [{ "use": "all" }] }),
+        )
+    };
+    let identities = serde_json::Map::from_iter((0..301).map(identity));
+    let workload = json!({ "schema": "iamready.workload/v1", "name": "w", "cloud": "aws", "sets": { "all": needs }, "identities": identities });
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("w.json", workload)
+        .write("account.json", Account::new().user("app", [admin()]));
+    capped(
+        &sandbox,
+        "check -f w.json --against account.json --format json",
+    )
+    .refuses(&["over 300000 findings"]);
+}
+
+#[test]
+fn long_lists_of_statements_and_waivers_say_what_short_ones_do() {
+    let arn = |name: &str| format!("arn:aws:s3:::{name}");
+    let mut statements =
+        Vec::from_iter((0..50).map(|number| allow("s3:ListBucket", &arn(&format!("b{number}")))));
+    statements.extend([
+        allow("s3:ListBucket", &arn("logs-*")),
+        allow("s3:ListBucket", &arn("${aws:username}")),
+        json!({ "Effect": "Deny", "Action": "s3:*", "NotResource": [arn("b?"), arn("logs-*"), arn("app"), arn("w*")] }),
+    ]);
+    let asked = ["app", "b1", "b10", "logs-1", "w1", "w77", "wide-1"].map(arn);
+    let waiver = |glob: String| json!({ "reason": "r", "action": "s3:List*", "resource": glob });
+    let mut waivers = Vec::from_iter((0..50).map(|number| waiver(arn(&format!("w{number}")))));
+    waivers.push(waiver(arn("WIDE-*")));
+    let check = json!({ "files": ["needs.json"], "against": ["account.json"], "principals": { "app": "app" } });
+    let needs = json!([{ "reason": "r", "actions": ["s3:ListBucket"], "resources": asked }]);
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("needs.json", json!({ "schema": "iamready.workload/v1", "name": "w", "cloud": "aws", "identities": { "app": { "needs": needs } } }))
+        .write("account.json", Account::new().user("app", [policy(statements)]))
+        .write("iamready.yaml", format!("{:#}", json!({ "schema": "iamready.project/v1", "checks": [check], "waivers": waivers })));
+    let report = sandbox.report("check").exits(1).json();
+    assert_eq!(
+        report["summary"],
+        json!({ "allowed": 3, "denied": 2, "unknown": 0, "waived": 2 })
+    );
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 49);
 }

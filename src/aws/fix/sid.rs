@@ -25,7 +25,7 @@ const SPELLINGS: [(&str, &str); 10] = [
 
 /// Its reason, where it has just one and that is short; else what it does, and to what.
 pub fn sid(group: &Group<'_>) -> String {
-    let reasons = group.grants.iter().map(|it| it.need.reason.as_str());
+    let reasons = group.grants.iter().map(|it| &*it.need.reason);
     let first_clause = only(reasons).and_then(|it| it.split([',', ';', ':', '(']).next());
     // A policy's statement has only its label for a reason.
     let has_words = !group.grants.iter().any(|it| it.need.is_from_a_policy());

@@ -255,7 +255,7 @@ impl Declared {
         match (&found.document, doubt) {
             (Ok(policy), Some(_)) => Attached {
                 built_in: found.built_in,
-                ..Attached::drafted(&found.name, &Draft::new(policy.json.clone()), doubt)
+                ..Attached::drafted(&found.name, &Draft::new(policy.json.as_str()), doubt)
             },
             _ => found,
         }

@@ -133,7 +133,7 @@ impl Removals {
         );
         Some(Attached::drafted(
             &policy.name,
-            &Draft::new(policy.document.as_ref().ok()?.json.clone()),
+            &Draft::new(policy.document.as_ref().ok()?.json.as_str()),
             Some(&why),
         ))
     }

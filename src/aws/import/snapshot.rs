@@ -1,6 +1,7 @@
 //! The `aws` section of a snapshot. It is a released format, so it has types of its own: add fields, never change them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +10,13 @@ use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
 use crate::aws::eks::Cluster;
 use crate::aws::holder::Holder;
-use crate::aws::policy::{Dialect, Draft};
+use crate::aws::policy::{Dialect, Draft, Policy};
 use crate::aws::resources::{Guard, ResourcePolicies};
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::{Fact, NeedContext, Unread};
+
+/// Policies by their text. A snapshot repeats a managed one for each principal that has it.
+type Parsed = HashMap<String, Result<Arc<Policy>, Unread>>;
 
 /// An [`Account`] as a snapshot holds it.
 #[derive(Serialize, Deserialize)]
@@ -78,9 +82,26 @@ struct StoredPrincipal {
 #[derive(Serialize, Deserialize)]
 struct StoredPolicy {
     name: String,
-    document: Fact<serde_json::Value>,
+    document: Fact<JsonText>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     built_in: bool,
+}
+
+/// A JSON value, held as text because its tree takes ten times the memory.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "serde_json::Value", into = "serde_json::Value")]
+struct JsonText(String);
+
+impl From<serde_json::Value> for JsonText {
+    fn from(value: serde_json::Value) -> Self {
+        Self(value.to_string())
+    }
+}
+
+impl From<JsonText> for serde_json::Value {
+    fn from(JsonText(text): JsonText) -> Self {
+        serde_json::from_str(&text).unwrap_or_default()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -170,7 +191,7 @@ impl StoredAccount {
                 .map(StoredPolicy::attach)
                 .collect(),
         };
-        let mut resources = ResourcePolicies::default();
+        let (mut resources, mut parsed) = (ResourcePolicies::default(), Parsed::new());
         for (arn, stored) in self.resource_policies {
             if let Some(holder) = Holder::of(&arn) {
                 resources.read.insert(holder, stored.into_guard());
@@ -199,7 +220,7 @@ impl StoredAccount {
             records: self
                 .principals
                 .into_iter()
-                .map(StoredRecord::into_record)
+                .map(|record| record.into_record(&mut parsed))
                 .collect(),
             clusters: self.clusters,
             associations: Default::default(),
@@ -228,7 +249,7 @@ impl StoredRecord {
         let mut by_context: BTreeMap<&NeedContext, StoredAnswers> = BTreeMap::new();
         for (query, answer) in &record.answers {
             let new = || StoredAnswers {
-                context: query.context.clone(),
+                context: NeedContext::clone(&query.context),
                 answers: BTreeMap::new(),
             };
             let by_action = by_context
@@ -247,7 +268,7 @@ impl StoredRecord {
         }
     }
 
-    fn into_record(self) -> PrincipalRecord {
+    fn into_record(self, parsed: &mut Parsed) -> PrincipalRecord {
         let principal = self.access.map(|stored| Principal {
             who: PrincipalName {
                 arn: if stored.arn_is_exact {
@@ -263,9 +284,9 @@ impl StoredRecord {
             policies: stored
                 .policies
                 .into_iter()
-                .map(StoredPolicy::attach)
+                .map(|policy| policy.attach_once(parsed))
                 .collect(),
-            boundary: stored.boundary.map(StoredPolicy::attach),
+            boundary: stored.boundary.map(|policy| policy.attach_once(parsed)),
             trust: stored.trust.map(StoredTrust::into_draft),
             instance_profile: stored.instance_profile,
         });
@@ -275,6 +296,7 @@ impl StoredRecord {
             answers: by_resource,
         } in self.simulated
         {
+            let context = Arc::new(context);
             for (resource, by_action) in by_resource {
                 let query = |action| Query {
                     context: context.clone(),
@@ -302,7 +324,7 @@ impl StoredPolicy {
         let document = policy
             .document
             .clone()
-            .map(|document| document.json.clone());
+            .map(|document| JsonText(document.json.clone()));
         Self {
             name: policy.name.clone(),
             document: document.into(),
@@ -314,15 +336,27 @@ impl StoredPolicy {
         self.attach_as(Dialect::Stored)
     }
 
+    fn attach_once(self, parsed: &mut Parsed) -> Attached {
+        let Fact::Present(JsonText(json)) = &self.document else {
+            return self.attach();
+        };
+        let parse = |json: &String| Attached::stored(&self.name, json).document;
+        Attached {
+            document: parsed.entry(json.clone()).or_insert_with_key(parse).clone(),
+            name: self.name,
+            built_in: self.built_in,
+        }
+    }
+
     fn attach_to_resource(self) -> Attached {
         self.attach_as(Dialect::StoredResource)
     }
 
     fn attach_as(self, dialect: Dialect) -> Attached {
         match stored_value(self.document) {
-            Ok(json) => Attached {
+            Ok(JsonText(json)) => Attached {
                 built_in: self.built_in,
-                ..Attached::stored_as(self.name, &json.to_string(), dialect)
+                ..Attached::stored_as(self.name, &json, dialect)
             },
             Err(why) => Attached::unread(self.name, why),
         }

@@ -80,7 +80,7 @@ impl Session {
     /// For a principal that may be simulated but not read.
     pub(super) async fn exists(&self, who: &PrincipalName) -> Fact<()> {
         let query = Query {
-            context: NeedContext::new(),
+            context: NeedContext::new().into(),
             resource: "*".to_owned(),
             action: "sts:GetCallerIdentity".to_owned(),
         };
@@ -100,7 +100,7 @@ impl Session {
             .0
             .first()
             .into_iter()
-            .flat_map(|query| &query.context)
+            .flat_map(|query| &*query.context)
             .map(|(key, value)| entry(key, value));
         let clock = [
             ("aws:CurrentTime", format!("{:.0}", self.now)),

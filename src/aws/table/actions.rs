@@ -207,14 +207,11 @@ struct Correction {
 }
 
 fn corrections() -> Result<Vec<Correction>> {
-    let documents = Source::new(
+    Source::new(
         "data/aws-corrections.yaml",
         include_str!("../../../data/aws-corrections.yaml"),
     )
-    .documents()?;
-    documents
-        .first()
-        .map_or(Ok(Vec::new()), |document| document.parse())
+    .parse()
 }
 
 fn load(prefix: &str) -> Option<Service> {

@@ -188,11 +188,11 @@ impl Resolver<'_> {
             context: context.collect::<Result<_>>()?,
             by,
             ownership: Vec::new(),
-            reason: entry.reason.clone().unwrap_or_default(),
+            reason: entry.reason.as_deref().unwrap_or_default().into(),
             actions: names(&entry.actions),
             data_actions: names(&entry.data_actions),
             resources,
-            source: source(entry, scope.loaded)?,
+            source: source(entry, scope.loaded)?.map(Into::into),
             inferred: entry.inferred,
             certainty: if entry.possible {
                 Certainty::Possible

@@ -144,7 +144,7 @@ impl<'a> Calls<'a> {
             guard,
             phases: [phase_of(group.operation)].into(),
             certainty: group.certainty,
-            source: self.source(),
+            source: self.source().map(Into::into),
             verbatim: false,
             ..Rule::verbatim(format!("{verb} {}", self.kind), actions, resources)
         })

@@ -51,7 +51,7 @@ pub fn rule(
     let scope = scope.map_or_else(|| Template::parse(OWN_ID), Ok)?;
     Ok(Rule {
         phases,
-        source: Some(SOURCE.to_owned()),
+        source: Some(SOURCE.into()),
         verbatim: false,
         ..Rule::verbatim(reason, vec![action], vec![scope])
     })

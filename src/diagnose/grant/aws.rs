@@ -6,14 +6,14 @@ use super::caveat::GrantCaveat;
 use super::need::need;
 use crate::aws::arn::{Arn, Place};
 use crate::aws::fix::{ActionGrant, PolicyDocument};
-use crate::aws::keys::{Circumstances, MissingContext};
+use crate::aws::keys::Circumstances;
 use crate::aws::question::{Question, Questions};
 use crate::diagnose::Denial;
 use crate::diagnose::attribution::AttributedDenial;
 use crate::diagnose::location;
 use crate::diagnose::names::{Blur, blurred};
 use crate::diagnose::secrets::MASK;
-use crate::model::{Cloud, NeedContext, Pattern};
+use crate::model::{Cloud, MissingContext, NeedContext, Pattern};
 
 /// A call that starts with one of these may be on a name that is new each time.
 const MAKING: [&str; 5] = ["Create", "Run", "Allocate", "Register", "Tag"];
@@ -107,7 +107,7 @@ fn grantable(attributed: &AttributedDenial<'_>, place: &Place) -> Grantable {
 /// What AWS says that it evaluated beats what the table says that the action takes.
 fn on(question: &Question, resource: &str) -> Question {
     let mut question = question.clone();
-    question.resource = resource.into();
+    question.resource = Pattern::from(resource).into();
     question
 }
 
@@ -191,7 +191,7 @@ fn catalog_pattern<'a>(
             && location::fits(&pattern.text, attributed.denial())
             && pattern.text.contains(stem)
     };
-    let mut patterns = questions.iter().map(|question| &question.resource);
+    let mut patterns = questions.iter().map(|question| &*question.resource);
     Some(&patterns.find(is_as_narrow)?.text)
 }
 

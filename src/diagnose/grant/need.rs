@@ -24,7 +24,7 @@ pub fn need(attributed: &AttributedDenial<'_>, resources: Vec<Pattern>) -> Need 
     Need {
         requests: Vec::new(),
         ownership: Vec::new(),
-        reason: reason.to_owned(),
+        reason: reason.into(),
         actions,
         data_actions,
         resources,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::release::{Release, chart_name};
+use super::release::{Release, chart_name, set_keys};
 use crate::discover::described::embedded_tree;
 use crate::discover::inventory::Inventory;
 use crate::discover::kustomize::Folders;
@@ -143,7 +143,7 @@ fn values(source: &Node, file: &Origin) -> Result<Node> {
     };
     for parameter in source.all_at("helm.parameters") {
         if let (Some(name), Some(value)) = (parameter.text_at("name"), parameter.get("value")) {
-            let keys = keys_of(name);
+            let keys = set_keys(name);
             values.set(
                 keys.iter().take(MOST_KEYS).map(String::as_str),
                 value.clone(),
@@ -151,20 +151,4 @@ fn values(source: &Node, file: &Origin) -> Result<Node> {
         }
     }
     Ok(values)
-}
-
-/// The keys in a name as `helm --set` takes it: `a.b\.c[0]` has `a`, `b.c` and `0`.
-fn keys_of(name: &str) -> Vec<String> {
-    let (mut keys, mut key) = (Vec::new(), String::new());
-    let mut letters = name.chars();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => key.extend(letters.next()),
-            '.' | '[' => keys.push(std::mem::take(&mut key)),
-            ']' | '"' => {}
-            _ => key.push(letter),
-        }
-    }
-    keys.push(key);
-    keys
 }

@@ -7,7 +7,7 @@ mod flux;
 mod release;
 mod umbrella;
 
-pub use self::release::{Release, chart_name};
+pub use self::release::{Release, chart_name, set_keys};
 use super::claims::Claims;
 use super::described::{Describer, Description};
 use super::inventory::Inventory;

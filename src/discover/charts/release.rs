@@ -82,3 +82,19 @@ pub fn chart_name(place: &str) -> Option<String> {
     let last = place.trim_end_matches('/').rsplit('/').next()?;
     Some(last.to_owned())
 }
+
+/// The keys in a name as `helm --set` takes it: `a.b\.c[0]` has `a`, `b.c` and `0`.
+pub fn set_keys(name: &str) -> Vec<String> {
+    let (mut keys, mut key) = (Vec::new(), String::new());
+    let mut letters = name.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => key.extend(letters.next()),
+            '.' | '[' => keys.push(std::mem::take(&mut key)),
+            ']' | '"' => {}
+            _ => key.push(letter),
+        }
+    }
+    keys.push(key);
+    keys
+}

@@ -2,6 +2,7 @@
 
 use super::clusters::known;
 use super::views::Views;
+use crate::discover::charts::set_keys;
 use crate::discover::charts::{Release, chart_name};
 use crate::discover::described::embedded_tree;
 use crate::input::placeholder::has_placeholder;
@@ -26,7 +27,7 @@ pub fn release(views: &Views<'_>, resource: &ResourceInstance) -> Option<Release
     for key in ["set", "set_list", "set_sensitive"] {
         for setting in items(key).items() {
             let name = setting.text_at("name").filter(|it| !has_placeholder(it))?;
-            let keys = keys(name);
+            let keys = set_keys(name);
             let value = setting.get("value")?.clone();
             values.set(keys.iter().map(String::as_str), value);
         }
@@ -39,19 +40,4 @@ pub fn release(views: &Views<'_>, resource: &ResourceInstance) -> Option<Release
         more_values: None,
         origin: plan.origin.clone(),
     })
-}
-
-/// The steps of a name as `helm --set` takes it, such as `a[0].b\.c`.
-fn keys(name: &str) -> Vec<String> {
-    let (mut keys, mut key, mut letters) = (Vec::new(), String::new(), name.chars());
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => key.extend(letters.next()),
-            '.' | '[' => keys.push(std::mem::take(&mut key)),
-            ']' => {}
-            _ => key.push(letter),
-        }
-    }
-    keys.push(key);
-    keys
 }

@@ -12,6 +12,7 @@ mod roles;
 mod views;
 
 use self::clusters::Clusters;
+pub use self::pods::ASSOCIATION;
 use self::roles::Roles;
 use self::views::Views;
 use super::chosen::ChosenWorkloads;

@@ -17,7 +17,7 @@ use crate::discover::resource::Resource;
 use crate::model::{Cloud, Result};
 use crate::terraform::{Found, ResourceInstance};
 
-const ASSOCIATION: &str = "aws_eks_pod_identity_association";
+pub const ASSOCIATION: &str = "aws_eks_pod_identity_association";
 const ADD_ON: &str = "aws_eks_addon";
 pub const ACCOUNTS: [&str; 2] = [
     "kubernetes_service_account",

@@ -10,12 +10,12 @@ use crate::aws::beyond::Beyond;
 use crate::aws::combine::{Opinions, Ruling};
 use crate::aws::fix::ActionGrant;
 use crate::aws::judge::{Judge, Local, Sight, Whole};
-use crate::aws::keys::{MissingContext, RequestKeys};
+use crate::aws::keys::RequestKeys;
 use crate::aws::policy::Keys;
 use crate::aws::question::Question;
 use crate::aws::simulation::{Answer, Answers, Query};
 use crate::model::reason::{Reading, SimulatorReason};
-use crate::model::{Cause, Certainty, Judgement, Reason, Unread, Verdict};
+use crate::model::{Cause, Certainty, Judgement, MissingContext, Reason, Unread, Verdict};
 
 /// The answers to one inquiry.
 pub struct Rulings {

@@ -70,10 +70,7 @@ fn lay_over(
 ) -> Result<AwsAccess> {
     let mut account = match base {
         Base::Export(export) => Account::at(export.home.clone()),
-        Base::Snapshot(stored) => Account {
-            records: Default::default(),
-            ..(*stored).clone()
-        },
+        Base::Snapshot(stored) => stored.without_records(),
         Base::Declarations | Base::Policies => Account::at(None),
     };
     let declared = declarations(roster, evidence, parameters, &account)?;

@@ -43,6 +43,8 @@ const MAKES_DISKS: [&str; 5] = [
     "ec2:RunInstances",
     "eks:CreateNodegroup",
 ];
+/// What workloads call the key of those disks.
+const KEY_VARIABLES: [&str; 2] = ["volume-key", "node-key"];
 
 /// Lays what plans declare, and what the user gives, over an account.
 pub fn lay_over(
@@ -128,7 +130,14 @@ pub fn judge(
     let makes_disks =
         |it: &Question| !it.need.verbatim && MAKES_DISKS.contains(&it.action.name.as_str());
     if inquiry.questions.asked.iter().any(makes_disks) {
-        found.unseen.push(Unseen::DefaultVolumeKey);
+        let declared = bound
+            .subject
+            .target
+            .selection()
+            .map(|it| &it.workload.variables);
+        let mut variables = KEY_VARIABLES.into_iter();
+        let variable = variables.find(|name| declared.is_some_and(|all| all.contains_key(*name)));
+        found.unseen.push(Unseen::DefaultVolumeKey(variable));
     }
     for ((question, keys), ruling) in inquiry.each().zip(&rulings.each) {
         if wants_a_statement(&ruling.judgement) {

@@ -7,7 +7,6 @@ use super::deployer::{Deployer, waiting_on};
 use super::planned::{allow_for_doubt, decide_in_order};
 use super::policy::PolicyLayer;
 use super::vault_access;
-use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
 use crate::azure::hints::{Hints, mistaken_id};
 use crate::azure::question::{NeededScope, Question};
@@ -16,7 +15,8 @@ use crate::azure::view::PrincipalAtScope;
 use crate::azure::{Id, Scope};
 use crate::model::reason::{Doubt, Hint, RbacReason, RoleOnScope};
 use crate::model::{
-    Cause, Certainty, IdentityName, Judgement, NeedContext, Reason, Unread, Unseen, Verdict,
+    Cause, Certainty, IdentityName, Judgement, MissingContext, NeedContext, Reason, Unread, Unseen,
+    Verdict,
 };
 
 /// A question with its answer.

@@ -92,7 +92,7 @@ fn registering(question: &Question) -> Option<Need> {
     let namespace = question.operation.namespace();
     let subscription = Scope::of_subscription(&question.scope.known()?.subscription()?);
     question.operation.needs_registration().then(|| Need {
-        reason: format!("Register {namespace}, unless it is registered"),
+        reason: format!("Register {namespace}, unless it is registered").into(),
         actions: vec![format!("{namespace}/register/action")],
         resources: vec![subscription.path().into()],
         phases: [Phase::Create].into(),

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bind::AzureBound;
-use crate::aws::keys::MissingContext;
 use crate::azure::access::Access;
 use crate::azure::open::{self, NO_SUBSCRIPTION};
 use crate::azure::policy::{InForce, Outcome, Place, Sent, is_evaluated, judge};
@@ -12,7 +11,7 @@ use crate::azure::rbac::{Decision, Plane};
 use crate::azure::template::ids::{group_of, kind_of, name_of, subscription_of};
 use crate::azure::{Id, Scope};
 use crate::model::reason::{AzurePolicyReason, PolicyField, PolicyUnseen};
-use crate::model::{Cause, ContextValue, Judgement, Phase, Reason, Verdict};
+use crate::model::{Cause, ContextValue, Judgement, MissingContext, Phase, Reason, Verdict};
 
 /// With these attributes the user says what a workload's writes carry.
 const LOCATION: &str = "@Request[location]";

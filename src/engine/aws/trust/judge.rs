@@ -9,7 +9,7 @@ use crate::aws::access::Principal;
 use crate::aws::account::Account;
 use crate::aws::arn::{EntityKind, Place, PrincipalName};
 use crate::aws::judge::Judge;
-use crate::aws::keys::{Circumstances, MissingContext};
+use crate::aws::keys::Circumstances;
 use crate::aws::question::Questions;
 use crate::aws::trust::{ASSUME_ROLE, Admission, EC2, PODS, Pod, Trust, TrustKeys};
 use crate::catalog::RunsOn;
@@ -20,8 +20,8 @@ use crate::engine::provider::Assessment;
 use crate::engine::subject::Subject;
 use crate::model::reason::{Reading, TrustReason, Trustee};
 use crate::model::{
-    Advice, Cause, Evaluator, Fact, Finding, Judgement, Need, Reason, Result, Unread, Unseen,
-    Verdict,
+    Advice, Cause, Evaluator, Fact, Finding, Judgement, MissingContext, Need, Reason, Result,
+    Unread, Unseen, Verdict,
 };
 
 /// A subject's role, whose trust policy could be read.
