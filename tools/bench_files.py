@@ -181,6 +181,15 @@ def limits(bench: Bench) -> None:
         ("100,000 Buckets, which are too many pairs", inputs.buckets, 100_000, allowed, REFUSED),
         ("300,000 pairs, listed as JSON", inputs.buckets, 11_500, f"{allowed} --format json", READY),
         ("300,000 pairs, denied, as SARIF", inputs.buckets, 11_500, f"{refused} --format sarif", DENIED),
+        ("300,000 pairs, denied, as JUnit", inputs.buckets, 11_500, f"{refused} --format junit", DENIED),
+        ("300,000 pairs, denied, as HTML", inputs.buckets, 11_500, f"{refused} --format html", DENIED),
+        (
+            "Overlays that copy over 2,000,000 values",
+            inputs.overlays,
+            200,
+            "check -f repository --against admin.json",
+            UNKNOWN,
+        ),
         ("A plan of 40,000 resources", inputs.plan, 38_000, deployed, DENIED),
         (
             "A template of 10,000 resources",

@@ -176,6 +176,14 @@ def repository(folder: Path, files: int) -> None:
             write(service / f"src/file-{file}.go", source)
 
 
+def overlays(folder: Path, count: int) -> None:
+    """Each puts a base of 500 Deployments and a Bucket into a namespace of its own."""
+    write(folder / "repository/base/kustomization.yaml", "resources: [all.yaml]")
+    write(folder / "repository/base/all.yaml", "---\n".join(map(deployment, range(500))) + bucket(0))
+    for number in range(count):
+        write(folder / f"repository/{number}/kustomization.yaml", f"resources: [../base]\nnamespace: n{number}")
+
+
 def read_plan(path: Path) -> Json:
     content = path.read_bytes()
     whole: Json = json.loads(gzip.decompress(content) if path.suffix == ".gz" else content)

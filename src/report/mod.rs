@@ -48,16 +48,11 @@ pub fn render(
     verbose: bool,
     repository: &Repository,
 ) -> String {
-    match format {
-        Format::Text if report.survey.is_some() => text::of_accounts(report, verbose),
-        Format::Text => text::of_identities(report, verbose),
-        Format::Json => pretty_json(&json::ReportJson::new(report)),
-        Format::Sarif => pretty_json(&sarif::log(report, repository)),
-        Format::Junit => junit::render(report),
-        Format::Github => github::render(report, repository),
-        Format::Markdown => markdown::render(report),
-        Format::Html => html::render(report),
-    }
+    let mut whole = String::new();
+    render_in_pieces(report, format, verbose, repository, &mut |piece| {
+        whole.push_str(piece)
+    });
+    whole
 }
 
 /// The same, in one piece or many. The formats for programs can run to hundreds of megabytes.
@@ -69,8 +64,13 @@ pub fn render_in_pieces(
     take: &mut dyn FnMut(&str),
 ) {
     match format {
+        Format::Text if report.survey.is_some() => take(&text::of_accounts(report, verbose)),
+        Format::Text => take(&text::of_identities(report, verbose)),
         Format::Json => pretty::pretty_json_in_pieces(&json::ReportJson::new(report), take),
         Format::Sarif => pretty::pretty_json_in_pieces(&sarif::log(report, repository), take),
-        _ => take(&render(report, format, verbose, repository)),
+        Format::Junit => junit::render_in_pieces(report, take),
+        Format::Github => take(&github::render(report, repository)),
+        Format::Markdown => take(&markdown::render(report)),
+        Format::Html => take(&html::render(report)),
     }
 }

@@ -145,6 +145,26 @@ fn findings_that_are_too_many() {
 }
 
 #[test]
+fn a_long_list_of_unseen_policies_is_counted_and_hides_nothing_else() {
+    let buckets = Vec::from_iter((10..40).map(|number| format!("arn:aws:s3:::b{number}")));
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(
+            "needs.json",
+            policy([allow("s3:ListBucket", &buckets.join(" "))]),
+        )
+        .write("admin.json", admin());
+    let line = "check -f needs.json --against admin.json";
+    sandbox
+        .run(line)
+        .says(":::b21")
+        .never_says(":::b22")
+        .says("json lists (18)")
+        .says("trust policies");
+    sandbox.report(line).says("the policy of arn:aws:s3:::b39");
+}
+
+#[test]
 fn long_lists_of_statements_and_waivers_say_what_short_ones_do() {
     let arn = |name: &str| format!("arn:aws:s3:::{name}");
     let mut statements =

@@ -13,7 +13,7 @@ use super::types::{
 use crate::model::reason::Unchecked;
 use crate::model::{
     CheckedIdentity, Excuse, Finding, InputRecord, InputState, Narrowing, NeedContext, Origin,
-    Reason, Report, SubjectId, Summary, Topic, Verdict,
+    Reason, Report, SubjectId, Summary, Topic, Unseen, Verdict,
 };
 use crate::report::wording::{self, Invocation, Redactor, Shown, ShownJson};
 
@@ -73,6 +73,7 @@ impl ReportView {
                     .filter(|unseen| unseen.is_standing())
                     .map(wording::unseen),
             ),
+            particular_unseen: writer.each(particular(&report.unseen)),
             narrowed: report
                 .narrowed
                 .iter()
@@ -107,6 +108,19 @@ impl ReportView {
             }),
         }
     }
+}
+
+fn particular(all: &BTreeSet<Unseen>) -> Vec<String> {
+    const MOST_RESOURCES: usize = 12;
+    let all = all.iter().filter(|it| !it.is_standing());
+    let (policies, others): (Vec<_>, Vec<_>) =
+        all.partition(|it| matches!(it, Unseen::PolicyOf(_)));
+    let named = policies.iter().copied().take(MOST_RESOURCES).chain(others);
+    let mut words = Vec::from_iter(named.map(wording::unseen));
+    if let more @ 1.. = policies.len().saturating_sub(MOST_RESOURCES) {
+        words.push(wording::further_policies(more));
+    }
+    words
 }
 
 struct Writer<'a> {

@@ -21,6 +21,8 @@ pub struct ReportView {
     pub unseen: BTreeSet<Shown>,
     /// Those of `unseen` that no run sees.
     pub(super) standing_unseen: BTreeSet<Shown>,
+    /// The others, with a count in place of a long list of resources.
+    pub(super) particular_unseen: BTreeSet<Shown>,
     /// What the run was limited to, such as "phase delete".
     pub narrowed: Vec<Shown>,
     pub inputs: Vec<InputView>,
@@ -310,7 +312,7 @@ impl ReportView {
     /// What was not seen: first what is particular to this run, then the standing list. Each is one line.
     pub fn unseen_lines(&self) -> Vec<String> {
         let lines = [
-            text::join(self.unseen.difference(&self.standing_unseen), "; "),
+            text::join(&self.particular_unseen, "; "),
             text::join(&self.standing_unseen, "; "),
         ];
         lines.into_iter().filter(|line| !line.is_empty()).collect()

@@ -28,4 +28,4 @@ pub use iam::partial_deny;
 pub use inputs::bystander;
 pub use reason::{basis, error, error_and_cure, reasons};
 pub use redaction::{Redactor, Shown, ShownJson};
-pub use remarks::{ALLOW_UNKNOWN, assumption, excuse, unseen, warning};
+pub use remarks::{ALLOW_UNKNOWN, assumption, excuse, further_policies, unseen, warning};

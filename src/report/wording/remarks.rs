@@ -7,6 +7,11 @@ use crate::model::{Assumption, Excuse, Unseen, Warning, text};
 pub const ALLOW_UNKNOWN: &str = "--allow-unknown";
 
 /// A noun phrase.
+/// For the resources whose policies were not seen, past those that are named.
+pub fn further_policies(resources: usize) -> String {
+    format!("the policy of each further resource that --format json lists ({resources})")
+}
+
 pub fn unseen(unseen: &Unseen) -> String {
     match unseen {
         Unseen::OfConfig(of_config) => of_config.to_string(),
