@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::deployment::Deployment;
+use super::layout::Layout;
 use super::served::{Served, hand_out};
 use crate::catalog::{Catalog, Selection, Workload};
 use crate::model::{Error, Origin, Result};
@@ -110,11 +111,11 @@ impl ChosenWorkloads {
         self.0.values().map(|chosen| &*chosen.workload)
     }
 
-    pub fn into_deployments(self) -> Vec<Deployment> {
+    pub fn into_deployments(self, layout: &Layout) -> Vec<Deployment> {
         let mut all = Vec::new();
         for mut chosen in self.0.into_values() {
             let mut deployments = chosen.take_deployments();
-            hand_out(&chosen.objects, &mut deployments);
+            hand_out(&chosen.objects, &mut deployments, layout);
             all.extend(deployments);
         }
         all

@@ -9,6 +9,7 @@ use super::credentials_request::{self, Requests};
 use super::deployment::Deployment;
 use super::described::Describer;
 use super::inventory::Inventory;
+use super::layout::Layout;
 use super::resource::Resource;
 use super::surroundings::Surroundings;
 use super::together::Together;
@@ -47,6 +48,7 @@ pub struct Discovered {
     templates: Vec<Resource>,
     /// ARM templates and their parameter files.
     of_arm: Vec<Resource>,
+    layout: Layout,
     records: Vec<InputRecord>,
 }
 
@@ -73,13 +75,14 @@ pub fn discover(
 ) -> Result<Discovered> {
     let mut found = Discovered {
         records: inventory.records(),
+        layout: Layout::new(inventory.resources()),
         ..Discovered::default()
     };
-    if !inventory.remote_bases.is_empty() {
-        let urls = inventory.remote_bases.clone();
+    if !inventory.unread.is_empty() {
+        let names = inventory.unread.clone();
         found
             .assumptions
-            .insert(ConfigAssumption::RemoteBases(urls));
+            .insert(ConfigAssumption::UnreadResources(names));
     }
     let (definitions, others): (Vec<_>, Vec<_>) = inventory
         .resources()
@@ -176,6 +179,12 @@ impl Discovered {
         arm::pair(&std::mem::take(&mut self.of_arm), &mut self.records)
     }
 
+    /// Takes in what became of the files that hold no document.
+    pub fn note_files(&mut self, records: &[InputRecord]) {
+        let is_repeated = |it: &InputRecord| it.state == InputState::Ignored(Bystander::Repeated);
+        self.layout.has_links = records.iter().any(is_repeated);
+    }
+
     /// Adds the CredentialsRequests, which ship for every cloud at once.
     pub fn settle(mut self, clouds_given: &BTreeSet<Cloud>) -> Result<Discovery> {
         let clouds_beside = self.chosen.workloads().map(|it| it.cloud).collect();
@@ -185,7 +194,7 @@ impl Discovered {
             self.chosen.add_written(selection)?;
         }
         Ok(Discovery {
-            deployments: self.chosen.into_deployments(),
+            deployments: self.chosen.into_deployments(&self.layout),
             aws_auth: self.aws_auth,
             assumptions: self.assumptions,
             warnings: self.warnings,

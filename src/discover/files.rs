@@ -183,8 +183,9 @@ impl Content {
         let endings: Vec<&str> = name.split('.').skip(1).collect();
         let last = endings.last().copied().unwrap_or_default();
         let is_spare = SPARE.contains(&last);
-        let is_data =
-            endings.iter().any(|ending| DATA.contains(ending)) || TEMPLATES.contains(&last);
+        let is_data = endings.iter().any(|ending| DATA.contains(ending))
+            || TEMPLATES.contains(&last)
+            || name == "kustomization";
         if is_data && !is_spare && !endings.ends_with(&["tf", "json"]) {
             return match Source::read(path) {
                 Ok(source) => Self::Data(source),

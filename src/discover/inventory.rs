@@ -20,8 +20,8 @@ pub struct Inventory {
     records: Vec<InputRecord>,
     /// By file, each with the folder that it was found in.
     let_go: Vec<(LetGo, Option<usize>)>,
-    /// The URLs that Kustomizations include.
-    pub(super) remote_bases: BTreeSet<String>,
+    /// What Kustomizations list and is not among the files.
+    pub(super) unread: BTreeSet<String>,
     /// Places in `resources`. Overlays and clusters repeat names, so a key may have several.
     index: HashMap<ObjectKey, Vec<usize>>,
 }
@@ -93,7 +93,7 @@ impl Inventory {
                 || (object.group_and_kind()).is_some_and(|kind| signs.catalog.may_read(&kind))
         });
         inventory.records.append(&mut rendered.records);
-        inventory.remote_bases = rendered.remote;
+        inventory.unread = rendered.unread;
         inventory.resources.reserve_exact(rendered.resources.len());
         for resource in rendered.resources {
             inventory.add(resource);

@@ -21,6 +21,7 @@ mod files;
 mod install_config;
 mod inventory;
 mod kustomize;
+mod layout;
 mod list;
 mod mounts;
 mod nearest;

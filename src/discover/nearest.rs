@@ -25,13 +25,8 @@ impl<'a, T: Clone> Nearest<'a, T> {
 
     /// All that are under the lowest of a file's folders that has any.
     pub fn to(&self, origin: &Origin) -> Vec<T> {
-        self.beside(origin).to_vec()
-    }
-
-    /// The same, without a copy.
-    pub fn beside(&self, origin: &Origin) -> &[T] {
         let found = folders(origin).find_map(|folder| self.0.get(folder));
-        found.map_or(&[], Vec::as_slice)
+        found.cloned().unwrap_or_default()
     }
 }
 

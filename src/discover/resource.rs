@@ -1,6 +1,7 @@
 //! One document among the user's files.
 
 use crate::input::{Document, Kind};
+use crate::model::Origin;
 
 /// A Kubernetes object, a cluster config, a policy, or any other document. A `List`'s items are one each.
 #[derive(Clone)]
@@ -12,8 +13,8 @@ pub struct Resource {
     pub found_in: Option<usize>,
     /// Its own place in the inventory.
     pub place: usize,
-    /// A Kustomization in another folder deploys it, so where it lies does not say what it goes with.
-    pub is_used_from_afar: bool,
+    /// The Kustomizations that deploy it, and that no other includes.
+    pub built_by: Vec<Origin>,
 }
 
 /// Keys that only a TKG config has.
@@ -46,7 +47,7 @@ impl Resource {
             format,
             found_in,
             place,
-            is_used_from_afar: false,
+            built_by: Vec::new(),
         }
     }
 

@@ -29,11 +29,18 @@ impl Node {
 
     /// The same for a JSON Pointer.
     pub fn set_at_pointer(&mut self, pointer: &str, value: Self) {
+        if let Some(place) = self.place_at_pointer(pointer) {
+            *place = value;
+        }
+    }
+
+    /// As [`Self::place`], for a JSON Pointer.
+    pub fn place_at_pointer(&mut self, pointer: &str) -> Option<&mut Self> {
         let keys = pointer.split('/').skip(1).take(MOST_KEYS);
         let keys: Vec<_> = keys
             .map(|key| key.replace("~1", "/").replace("~0", "~"))
             .collect();
-        self.set(keys.iter().map(String::as_str), value);
+        self.place(keys.iter().map(String::as_str))
     }
 
     /// How many values it holds, itself included.

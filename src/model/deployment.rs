@@ -77,10 +77,10 @@ pub enum ConfigAssumption {
     AdoptedAsWritten,
     /// What stands here makes the controller assume another role, which is taken to be the one checked.
     ControllerAssumesRole(Origin),
-    /// What Kustomizations include from these URLs needs nothing of a cloud.
-    RemoteBases(BTreeSet<String>),
-    /// An object is for the copies of its controller that lie nearest to it.
-    NearestController,
+    /// These URLs and files, which Kustomizations list, need nothing of a cloud.
+    UnreadResources(BTreeSet<String>),
+    /// Some objects are not for every copy of their controller, going by the repository's layout.
+    OwnController,
     /// A plan's calls are those of this version of the AWS provider.
     ProviderVersion(String),
     /// A template's calls are those that this version of cfn-lint lists.

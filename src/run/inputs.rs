@@ -110,6 +110,7 @@ impl Inputs {
         if !deployer::is_all_that_is_asked(spec, deployed) {
             discovered.add_plans(deployed, !spec.workloads.is_empty(), &catalog)?;
         }
+        discovered.note_files(&records);
         let mut found = discovered.settle(&clouds_given(spec, evidence.as_ref()))?;
         // The documents' records are by far the most, so they stay where they are.
         let of_files = std::mem::replace(&mut records, std::mem::take(&mut found.records));

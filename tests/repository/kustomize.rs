@@ -1,10 +1,10 @@
 //! Objects are checked as their Kustomizations leave them.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{all_but, repository, service_account, with_pod_role};
-use crate::support::Run;
 use crate::support::account::{Account, admin, allow, arn, deny, policy};
+use crate::support::{Run, Sandbox};
 
 const BASE: (&str, &str) = ("base/kustomization.yaml", "resources: [account.yaml]\n");
 const BARE: &str = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: web\n  annotations: {eks.amazonaws.com/role-arn: FILLED_IN_BY_OVERLAYS}\n";
@@ -203,6 +203,7 @@ fn a_target_is_found_as_the_lower_kustomizations_left_it() {
         ("namePrefix: p-", "name: p-b", true),
         ("namePrefix: p-", "name: b", true),
         ("namePrefix: p-", "name: q-b", false),
+        ("", "name: .", true),
         (renamed, "name: c", true),
         ("", "kind: 'Queue|Bucket'", true),
         ("labels: [{pairs: {env: x}}]", "labelSelector: env=x", true),
@@ -286,6 +287,10 @@ fn a_change_that_cannot_be_followed_is_unknown_if_it_could_touch_a_cloud() {
         (&selected, "{}"),
         ("replacements: [{path: missing.yaml}]", "{}"),
         (
+            "labels: [{pairs: {a: b}, fields: [{path: spec/name}]}]",
+            "{}",
+        ),
+        (
             "transformers: [other.yaml]",
             "{apiVersion: example.com/v1, kind: Plugin}",
         ),
@@ -314,7 +319,13 @@ fn a_change_that_cannot_be_followed_is_unknown_if_it_could_touch_a_cloud() {
             .run("check -f repo --against policy.json")
             .exits(0);
     }
-    overlaid("", "configurations: [other.yaml]", "nameReference: []").exits(0);
+    for file in [
+        "nameReference: []",
+        "namespace: [{kind: Ingress, path: spec/x}]",
+        "commonLabels: [{path: spec/selector}]",
+    ] {
+        overlaid("", "configurations: [other.yaml]", file).exits(0);
+    }
 }
 
 #[test]
@@ -354,10 +365,9 @@ fn overlays_that_come_to_too_much_are_unknown() {
         .says("too many objects");
 }
 
-#[test]
-fn a_manifest_is_for_the_controller_beside_it_unless_another_folder_deploys_it() {
-    let sandbox = repository(&[]);
-    let mut account = Account::new();
+/// Two clusters, each with a bucket and a controller that may create only its own, and these further files.
+fn fleet(files: &[(&str, &str)]) -> Sandbox {
+    let (sandbox, mut account) = (repository(files), Account::new());
     for name in ["dev", "prod"] {
         let controller = service_account(
             "ack-system",
@@ -377,24 +387,219 @@ fn a_manifest_is_for_the_controller_beside_it_unless_another_folder_deploys_it()
             BUCKET.replace("dev-", &format!("{name}-")),
         );
     }
-    let check = || {
-        sandbox
-            .write("account.json", &account)
-            .report("check -f repo --against account.json")
+    sandbox.write("account.json", &account);
+    sandbox
+}
+
+/// Each role that is refused a bucket, with that bucket.
+fn refusals(fleet: &Sandbox) -> String {
+    let findings = fleet
+        .report("check -f repo --against account.json")
+        .findings();
+    let gaps = findings.iter().filter(|it| it["verdict"] != "allowed");
+    let name = |text: &Value| {
+        text.as_str()
+            .unwrap()
+            .rsplit([':', '/'])
+            .next()
+            .unwrap()
+            .to_owned()
     };
-    check().exits(0).says("that lie nearest");
-    let denied = ["controller s3:CreateBucket denied explicit-deny"];
+    Vec::from_iter(gaps.map(|it| format!("{} {}", name(&it["principal"]), name(&it["resource"]))))
+        .join(", ")
+}
 
-    sandbox.write(
-        "repo/shared/b.yaml",
-        BUCKET.replace("dev-data", "dev-shared"),
-    );
-    assert_eq!(check().says("dev-shared").gaps(), denied);
+fn flux(spec: &str) -> String {
+    format!(
+        "{{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {{name: k}}, spec: {{{spec}}}}}"
+    )
+}
 
-    sandbox.write("repo/shared/b.yaml", "{}");
+fn argo(source: &str, cluster: &str) -> String {
+    format!(
+        "{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{name: a}}, spec: {{source: {{{source}}}, destination: {{name: {cluster}}}}}}}"
+    )
+}
+
+#[test]
+fn a_manifest_in_a_clusters_folder_is_for_that_cluster_unless_another_deploys_it() {
+    fleet(&[])
+        .report("check -f repo --against account.json")
+        .exits(0)
+        .says("goes to no other cluster");
+    for (path, text, expected) in [
+        (
+            "shared/b.yaml",
+            BUCKET.replace("dev-data", "dev-shared"),
+            "prod dev-shared",
+        ),
+        (
+            "prod/kustomization.yaml",
+            "resources: [../dev/apps/b.yaml]".to_owned(),
+            "prod dev-data",
+        ),
+        ("dev/sync.yaml", flux("path: ./dev/apps"), ""),
+        ("prod/sync.yaml", flux("path: ./dev/apps"), "prod dev-data"),
+        (
+            "prod/sync.yaml",
+            flux("path: 'dev/${part}'"),
+            "prod dev-data",
+        ),
+        (
+            "dev/sync.yaml",
+            flux("path: dev/apps, kubeConfig: {secretRef: {name: s}}"),
+            "prod dev-data",
+        ),
+        ("dev/app.yaml", argo("path: dev/apps", "in-cluster"), ""),
+        (
+            "dev/app.yaml",
+            argo("path: dev/apps", "prod"),
+            "prod dev-data",
+        ),
+        (
+            "prod/app.yaml",
+            argo("path: dev", "in-cluster"),
+            "prod dev-data",
+        ),
+    ] {
+        assert_eq!(
+            refusals(&fleet(&[(path, &text)])),
+            expected,
+            "{path}: {text}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn folders_that_are_linked_or_laid_out_differently_say_nothing_of_clusters() {
+    let linked = fleet(&[]);
+    std::os::unix::fs::symlink("../dev/apps", linked.path("repo/prod/shared")).unwrap();
+    let uneven = fleet(&[]);
+    std::fs::rename(
+        uneven.path("repo/prod/ack"),
+        uneven.path("repo/prod/system"),
+    )
+    .unwrap();
+    for sandbox in [linked, uneven] {
+        assert_eq!(refusals(&sandbox), "dev prod-data, prod dev-data");
+    }
+}
+
+#[test]
+fn a_manifest_that_is_built_with_a_controller_is_for_that_one() {
+    let overlay =
+        |name| format!("resources: [../../{name}/ack/controller.yaml, ../../{name}/apps/b.yaml]");
+    let sandbox = fleet(&[
+        ("overlays/a/kustomization.yaml", &overlay("dev")),
+        ("overlays/b/kustomization.yaml", &overlay("prod")),
+    ]);
+    assert_eq!(refusals(&sandbox), "");
     sandbox.write(
-        "repo/prod/kustomization.yaml",
-        "resources: [../dev/apps/b.yaml]",
+        "repo/overlays/c/kustomization.yaml",
+        "resources: [../../dev/apps/b.yaml]",
     );
-    assert_eq!(check().gaps(), denied);
+    assert_eq!(refusals(&sandbox), "prod dev-data");
+}
+
+#[test]
+fn overlays_that_patch_one_controller_and_one_bucket_keep_to_their_own() {
+    let controller = service_account("ack-system", "ack-s3-controller", "NONE");
+    let sandbox = fleet(&[
+        ("base/kustomization.yaml", "resources: [a.yaml, b.yaml]"),
+        ("base/a.yaml", &controller),
+        ("base/b.yaml", BUCKET),
+    ]);
+    for name in ["dev", "prod"] {
+        std::fs::remove_dir_all(sandbox.path(&format!("repo/{name}"))).unwrap();
+        let patch = |kind, path, value: String| json!({ "target": { "kind": kind }, "patch": json!([{ "op": "replace", "path": path, "value": value }]).to_string() });
+        let patches = [
+            patch(
+                "ServiceAccount",
+                "/metadata/annotations/eks.amazonaws.com~1role-arn",
+                arn(&format!("role/{name}")),
+            ),
+            patch("Bucket", "/spec/name", format!("{name}-data")),
+        ];
+        sandbox.write(
+            &format!("repo/{name}/kustomization.yaml"),
+            json!({ "resources": ["../base"], "patches": patches }),
+        );
+    }
+    sandbox
+        .report("check -f repo --against account.json")
+        .exits(0)
+        .says(":::dev-data")
+        .says(":::prod-data");
+}
+
+#[test]
+fn what_flux_and_argo_change_on_the_way_is_applied() {
+    let patches = format!("patches: [{{target: {{kind: Bucket}}, patch: {RENAMING}}}]");
+    let open = BUCKET.replace("dev-data", "'${stage:=dev}-data'");
+    for (deployer, bucket, has_kustomization) in [
+        (flux(&format!("path: ./apps, {patches}")), BUCKET, false),
+        (
+            flux("path: ./apps, postBuild: {substitute: {stage: prod}}"),
+            &open,
+            false,
+        ),
+        (
+            flux("path: ./apps, postBuild: {substitute: {stage: prod}}"),
+            &open,
+            true,
+        ),
+        (
+            argo(&format!("path: apps, kustomize: {{{patches}}}"), "prod"),
+            BUCKET,
+            true,
+        ),
+    ] {
+        let sandbox = repository(&[("sync.yaml", &deployer), ("apps/data/b.yaml", bucket)]);
+        if has_kustomization {
+            sandbox.write("repo/apps/Kustomization", "resources: [data/b.yaml]");
+        }
+        let run = sandbox.report("check -f repo --against admin.json");
+        run.exits(0).says(":::prod-data").never_says(":::dev-data");
+    }
+}
+
+#[test]
+fn a_patch_may_copy_move_and_rename() {
+    for operation in ["copy", "move"] {
+        let operations = format!(
+            "[{{op: add, path: /spec/x, value: prod-data}}, {{op: {operation}, from: /spec/x, path: /spec/name}}]"
+        );
+        overlaid(
+            "",
+            &format!("patches: [{{target: {{kind: Bucket}}, patch: '{operations}'}}]"),
+            "{}",
+        )
+        .exits(1);
+    }
+    let own = service_account("shop", "web", &arn("role/web"));
+    let target = "target: {kind: ServiceAccount}";
+    for (overlay, pod) in [
+        (
+            format!(
+                "patches: [{{{target}, options: {{allowNameChange: true}}, patch: '{{kind: ServiceAccount, metadata: {{name: api}}}}'}}]"
+            ),
+            "shop:api",
+        ),
+        (
+            format!(
+                "namespace: a\npatchesJson6902: [{{{target}, patch: '[{{op: replace, path: /metadata/namespace, value: b}}]'}}]"
+            ),
+            "b:web",
+        ),
+    ] {
+        let overlay = format!("resources: [../base]\n{overlay}");
+        let files = [
+            BASE,
+            ("base/account.yaml", &own),
+            ("prod/kustomization.yaml", &overlay),
+        ];
+        run(&files, "repo", &trusting(pod)).exits(0);
+        run(&files, "repo", &trusting("shop:web")).exits(1);
+    }
 }

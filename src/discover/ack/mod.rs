@@ -117,7 +117,7 @@ impl<'a> ObjectReader<'a> {
             .objects
             .extend(objects.into_iter().map(|object| Served {
                 object: object.into(),
-                is_for_all: resource.is_used_from_afar,
+                built_by: resource.built_by.clone(),
             }));
         Ok(true)
     }

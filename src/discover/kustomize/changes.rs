@@ -3,17 +3,19 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::layer::Layer;
-use super::patch::{Patch, Written};
+use super::patch::{Manner, Patch, Written};
 use super::target::Target;
 use crate::discover::resource::Resource;
 use crate::input::{Document, Node, Source};
 use crate::model::Origin;
 
 /// Where a Kustomization lists its patches.
-pub const LISTS: [&str; 4] = [
+pub const LISTS: [&str; 6] = [
     "patchesStrategicMerge",
     "patches",
     "spec.patches",
+    "spec.source.kustomize.patches",
+    "spec.template.spec.source.kustomize.patches",
     LATE_LIST,
 ];
 const LATE_LIST: &str = "patchesJson6902";
@@ -21,12 +23,18 @@ const LATE_LIST: &str = "patchesJson6902";
 const METADATA: [(&str, &str); 5] = [
     ("labels", "commonLabels"),
     ("labels", "labels.pairs"),
-    ("labels", "spec.commonMetadata.labels"),
+    ("labels", "commonMetadata.labels"),
     ("annotations", "commonAnnotations"),
-    ("annotations", "spec.commonMetadata.annotations"),
+    ("annotations", "commonMetadata.annotations"),
 ];
 /// Under these, a `configurations` file has Kustomize write to further fields.
-const WIDENING_KEYS: [&str; 3] = ["namePrefix", "nameSuffix", "namespace"];
+const FIELD_LISTS: [&str; 5] = [
+    "namePrefix",
+    "nameSuffix",
+    "namespace",
+    "commonLabels",
+    "commonAnnotations",
+];
 
 /// Gives the documents of a file that a Kustomization names.
 pub type DocumentsIn<'f, 'a> = &'f dyn Fn(&str) -> Vec<&'a Resource>;
@@ -37,8 +45,16 @@ pub struct Changes {
     /// Those that come before its own namespace and affixes.
     pub early: Vec<Patch>,
     pub late: Vec<Patch>,
-    /// Each with what the Kustomization calls it.
-    pub unfollowed: Vec<(Origin, String)>,
+    pub unfollowed: Vec<Unfollowed>,
+}
+
+/// A change whose outcome is not known.
+pub struct Unfollowed {
+    pub origin: Origin,
+    /// What the Kustomization calls it.
+    pub name: String,
+    /// The kinds that it can touch; `None` for any.
+    pub kinds: Option<Vec<String>>,
 }
 
 /// Patches by the name that they are for, so that N patches on N objects are not N² tests.
@@ -52,7 +68,7 @@ impl Changes {
     pub fn of(layer: &Layer<'_>, documents_in: DocumentsIn<'_, '_>) -> Self {
         let (own, mut changes) = (&layer.resource.document, Self::default());
         let metadata = METADATA.into_iter().flat_map(|(map, path)| {
-            let all = own.root.all_at(path).into_iter();
+            let all = layer.settings.all_at(path).into_iter();
             all.map(move |pairs| Patch::of_metadata(map, pairs, own))
         });
         changes.late.extend(metadata);
@@ -62,53 +78,86 @@ impl Changes {
                 match (patches(entry, own, inline, documents_in), list) {
                     (Some(patches), LATE_LIST) => changes.late.extend(patches),
                     (Some(patches), _) => changes.early.extend(patches),
-                    (None, _) => changes.cannot_follow(list, entry, own),
+                    (None, _) => changes.cannot_follow(list, entry, own, None),
                 }
             }
         }
         for entry in own.root.all_at("replacements") {
-            changes.add_late(
-                replacements(entry, own, documents_in),
-                "replacements",
-                entry,
-                own,
-            );
+            match replacements(entry, own, documents_in) {
+                Some(patches) => changes.late.extend(patches),
+                None => changes.cannot_follow("replacements", entry, own, None),
+            }
         }
         for entry in own.root.all_at("transformers") {
-            changes.add_late(
-                transformers(entry, own, documents_in),
-                "transformers",
-                entry,
-                own,
-            );
+            changes.add_transformers(entry, own, documents_in);
+        }
+        for entry in own.root.all_at("labels") {
+            changes.cannot_follow("labels", entry, own, kinds_in(entry.all_at("fields")));
         }
         for entry in own.root.all_at("configurations") {
             let files = entry.text().map(documents_in).unwrap_or_default();
-            let widens = |it: &&Resource| {
-                WIDENING_KEYS
-                    .iter()
-                    .any(|key| it.document.root.get(key).is_some())
-            };
-            if files.iter().any(widens) {
-                changes.cannot_follow("configurations", entry, own);
-            }
+            let fields = files
+                .iter()
+                .flat_map(|it| FIELD_LISTS.map(|key| it.document.root.all_at(key)));
+            changes.cannot_follow("configurations", entry, own, kinds_in(fields.flatten()));
         }
+        let values = layer.settings.at("postBuild.substitute");
+        changes
+            .late
+            .extend(values.map(|it| Patch::of_substitution(it, own)));
         changes
     }
 
-    fn add_late(&mut self, patches: Option<Vec<Patch>>, list: &str, entry: &Node, own: &Document) {
-        match patches {
-            Some(patches) => self.late.extend(patches),
-            None => self.cannot_follow(list, entry, own),
+    /// The entry holds transformers as text, or names a file of them.
+    fn add_transformers(
+        &mut self,
+        entry: &Node,
+        own: &Document,
+        documents_in: DocumentsIn<'_, '_>,
+    ) {
+        let files = entry.text().map(documents_in).unwrap_or_default();
+        let mut documents = Vec::from_iter(files.into_iter().map(|it| it.document.clone()));
+        documents.extend(within_text(entry, own));
+        if documents.is_empty() {
+            self.cannot_follow("transformers", entry, own, None);
+        }
+        for document in &documents {
+            let fields = document.root.all_at("fieldSpecs");
+            let is_limited =
+                !fields.is_empty() && document.root.text_at("kind") != Some("NamespaceTransformer");
+            match transformer(document, documents_in) {
+                Some(patches) => self.late.extend(patches),
+                None if is_limited => {
+                    self.cannot_follow("transformers", entry, own, kinds_in(fields))
+                }
+                None => self.cannot_follow("transformers", entry, own, None),
+            }
         }
     }
 
-    fn cannot_follow(&mut self, list: &str, entry: &Node, own: &Document) {
+    fn cannot_follow(
+        &mut self,
+        list: &str,
+        entry: &Node,
+        own: &Document,
+        kinds: Option<Vec<String>>,
+    ) {
         let name = match file_of(entry).filter(|it| !it.contains('\n')) {
             Some(file) => format!("{list}: {file}"),
             None => list.to_owned(),
         };
-        self.unfollowed.push((own.origin_of(entry), name));
+        self.unfollowed.push(Unfollowed {
+            origin: own.origin_of(entry),
+            name,
+            kinds,
+        });
+    }
+}
+
+impl Unfollowed {
+    pub fn may_touch(&self, object: &Resource) -> bool {
+        let is_listed = |kinds: &Vec<String>| kinds.iter().any(|it| object.kind() == Some(it));
+        self.kinds.as_ref().is_none_or(is_listed)
     }
 }
 
@@ -168,6 +217,10 @@ fn patches(
             written,
             target,
             body,
+            manner: match entry.text_at("options.allowNameChange") {
+                Some("true") => Manner::Renaming,
+                _ => Manner::Plain,
+            },
         })
     };
     let all: Option<Vec<Patch>> = in_files.chain(in_place).map(patch).collect();
@@ -201,40 +254,44 @@ fn replacements(
     (!files.is_empty()).then_some(all)
 }
 
-/// The entry holds transformers as text, or names a file of them. `None` unless each is one that is followed.
-fn transformers(
-    entry: &Node,
-    within: &Document,
-    documents_in: DocumentsIn<'_, '_>,
-) -> Option<Vec<Patch>> {
-    let files = entry.text().map(documents_in).unwrap_or_default();
-    let mut documents = Vec::from_iter(files.into_iter().map(|it| it.document.clone()));
-    documents.extend(within_text(entry, within));
-    let mut all = Vec::new();
-    for document in &documents {
-        let root = &document.root;
-        let patches = |entry| patches(entry, document, Written::Derived, documents_in);
-        let is_built_in = root.text_at("apiVersion") == Some("builtin");
-        match root.text_at("kind").filter(|_| is_built_in)? {
-            "PatchTransformer" | "PatchJson6902Transformer" => all.extend(patches(root)?),
-            "PatchStrategicMergeTransformer" => {
-                for entry in root.all_at("paths").into_iter().chain(root.get("patches")) {
-                    all.extend(patches(entry)?);
-                }
-            }
-            "ReplacementTransformer" => {
-                for entry in root.all_at("replacements") {
-                    all.extend(replacements(entry, document, documents_in)?);
-                }
-            }
-            "LabelTransformer" => {
-                all.push(Patch::of_metadata("labels", root.get("labels")?, document))
-            }
-            "ImageTagTransformer" | "ReplicaCountTransformer" => {}
-            _ => return None,
+/// `None` unless it is one that is followed.
+fn transformer(document: &Document, documents_in: DocumentsIn<'_, '_>) -> Option<Vec<Patch>> {
+    let root = &document.root;
+    let patches = |entry| patches(entry, document, Written::Derived, documents_in);
+    let of_metadata = |map| Some(vec![Patch::of_metadata(map, root.get(map)?, document)]);
+    let is_built_in = root.text_at("apiVersion") == Some("builtin");
+    let each: Option<Vec<_>> = match root.text_at("kind").filter(|_| is_built_in)? {
+        "PatchTransformer" | "PatchJson6902Transformer" => return patches(root),
+        "LabelTransformer" => return of_metadata("labels"),
+        "AnnotationsTransformer" => return of_metadata("annotations"),
+        "ImageTagTransformer" | "ReplicaCountTransformer" => Some(Vec::new()),
+        "PatchStrategicMergeTransformer" => {
+            let entries = root.all_at("paths").into_iter().chain(root.get("patches"));
+            entries.map(patches).collect()
         }
-    }
-    (!documents.is_empty()).then_some(all)
+        "ReplacementTransformer" => {
+            let entries = root.all_at("replacements").into_iter();
+            entries
+                .map(|it| replacements(it, document, documents_in))
+                .collect()
+        }
+        _ => None,
+    };
+    Some(each?.into_iter().flatten().collect())
+}
+
+/// The kinds of the fields that Kustomize is told to write to, but for labels and their like. `None` for any.
+fn kinds_in<'a>(fields: impl IntoIterator<Item = &'a Node>) -> Option<Vec<String>> {
+    let is_a_mark = |field: &&Node| {
+        let path = field.text_at("path").unwrap_or_default().to_lowercase();
+        ["labels", "annotations", "selector"]
+            .iter()
+            .any(|end| path.ends_with(end))
+    };
+    let fields = fields.into_iter().filter(|it| !is_a_mark(it));
+    fields
+        .map(|it| it.text_at("kind").map(str::to_owned))
+        .collect()
 }
 
 /// The documents in a field that holds YAML as text.

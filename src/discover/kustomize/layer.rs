@@ -1,24 +1,37 @@
-//! Kustomizations, Kustomize's own and Flux's, and which of them are deployed.
+//! Kustomizations, Kustomize's own, Flux's and Argo CD's, and which of them are deployed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use crate::discover::resource::Resource;
 use crate::input::Node;
 use crate::model::without_dots;
 
-const FILE_NAMES: [&str; 2] = ["kustomization.yaml", "kustomization.yml"];
+const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const OF_FLUX: &str = "kustomize.toolkit.fluxcd.io/Kustomization";
 /// Where Argo CD names a folder of the repository.
-const ARGO_PATHS: [&str; 3] = [
-    "spec.source.path",
-    "spec.sources.path",
-    "spec.template.spec.source.path",
+const ARGO_SOURCES: [&str; 4] = [
+    "spec.source",
+    "spec.template.spec.source",
+    "spec.sources",
+    "spec.template.spec.sources",
+];
+/// With none of these, Flux deploys a plain folder as it is written.
+const FLUX_CHANGES: [&str; 7] = [
+    "patches",
+    "components",
+    "targetNamespace",
+    "namePrefix",
+    "nameSuffix",
+    "commonMetadata",
+    "postBuild.substitute",
 ];
 
 /// One Kustomization.
 pub struct Layer<'a> {
     pub resource: &'a Resource,
+    /// The part of it that has its `namePrefix` and so on.
+    pub settings: &'a Node,
     pub folder: PathBuf,
     /// Files and folders, each with the field that names it.
     pub resources: Vec<(PathBuf, &'a Node)>,
@@ -47,31 +60,35 @@ impl<'a> Layer<'a> {
         };
         Self {
             resource,
+            settings: &resource.document.root,
             resources: listed("resources").chain(listed("bases")).collect(),
             components: listed("components").map(|(path, _)| path).collect(),
             folder,
         }
     }
 
-    /// The folder that it deploys, unless it lies elsewhere itself, as one of Flux's may.
-    pub fn home(&self) -> Option<&Path> {
-        let file = plain_path(Path::new(&*self.resource.document.origin.file));
-        file.starts_with(&self.folder).then_some(&self.folder)
+    /// One of Flux's or Argo CD's, over a folder.
+    fn over(folder: &Path, resource: &'a Resource, settings: &'a Node) -> Self {
+        let components = settings
+            .all_at("components")
+            .into_iter()
+            .filter_map(Node::text);
+        Self {
+            resource,
+            settings,
+            resources: vec![(folder.to_owned(), settings)],
+            components: components.map(|it| plain_path(&folder.join(it))).collect(),
+            folder: folder.to_owned(),
+        }
     }
 
     pub fn namespace(&self) -> Option<&'a str> {
-        let root = &self.resource.document.root;
-        root.text_at("namespace")
-            .or(root.text_at("spec.targetNamespace"))
+        (self.settings.text_at("namespace")).or(self.settings.text_at("targetNamespace"))
     }
 
     pub fn affixes(&self) -> (&'a str, &'a str) {
-        let root = &self.resource.document.root;
-        let text = |key| root.at("spec").unwrap_or(root).text_at(key);
-        (
-            text("namePrefix").unwrap_or_default(),
-            text("nameSuffix").unwrap_or_default(),
-        )
+        let text = |key| self.settings.text_at(key).unwrap_or_default();
+        (text("namePrefix"), text("nameSuffix"))
     }
 }
 
@@ -82,25 +99,26 @@ impl<'a> Layers<'a> {
         let folders = all.iter().map(|layer| layer.folder.clone());
         let by_folder: HashMap<PathBuf, usize> = folders.zip(0..).collect();
         let folders = Folders::new(by_folder.keys());
-        let mut applied = HashSet::new();
+        let (mut applied, mut of_plain_folders) = (HashSet::new(), Vec::new());
         for resource in resources {
-            let root = &resource.document.root;
-            if let Some(path) = root.at("spec.path").filter(|_| is_of_flux(resource))
-                && let Some(folder) = folders.only(path)
-            {
-                let components = root.all_at("spec.components").into_iter();
-                let components = components.filter_map(Node::text);
-                all.push(Layer {
-                    resource,
-                    resources: vec![(folder.to_owned(), path)],
-                    components: components.map(|it| plain_path(&folder.join(it))).collect(),
-                    folder: folder.to_owned(),
-                });
-            } else if resource.api_group() == Some("argoproj.io") {
-                let paths = ARGO_PATHS.iter().flat_map(|path| root.all_at(path));
-                applied.extend(paths.filter_map(|it| folders.only(it)).map(Path::to_owned));
+            let sources = sources(resource);
+            for source in &sources {
+                let folder = source.get("path").and_then(|it| folders.only(it));
+                let of_argo = source.get("kustomize").filter(|_| sources.len() == 1);
+                match (folder, of_argo) {
+                    (Some(folder), _) if is_of_flux(resource) => {
+                        all.push(Layer::over(folder, resource, source))
+                    }
+                    (Some(folder), Some(settings)) => {
+                        all.push(Layer::over(folder, resource, settings))
+                    }
+                    (Some(folder), None) => applied.extend([folder.to_owned()]),
+                    (None, _) if is_of_flux(resource) => of_plain_folders.push((resource, *source)),
+                    (None, _) => {}
+                }
             }
         }
+        all.extend(generated(&of_plain_folders, resources, &by_folder));
         Self {
             all,
             by_folder,
@@ -124,11 +142,71 @@ impl<'a> Layers<'a> {
             included.extend(&layer.components);
         }
         self.all.iter().filter(move |layer| {
-            is_of_flux(layer.resource)
+            !is_file_of_kustomize(layer.resource)
                 || !included.contains(&layer.folder)
                 || self.applied.contains(&layer.folder)
         })
     }
+}
+
+/// The parts of a Flux Kustomization or an Argo CD Application whose `path` is a folder that it deploys.
+pub fn sources(resource: &Resource) -> Vec<&Node> {
+    let paths = match resource.api_group() {
+        Some("argoproj.io") => ARGO_SOURCES.as_slice(),
+        _ if is_of_flux(resource) => &["spec"],
+        _ => &[],
+    };
+    let all = paths
+        .iter()
+        .flat_map(|path| resource.document.root.all_at(path));
+    all.filter(|source| source.get("path").is_some()).collect()
+}
+
+/// For a folder with no Kustomization, Flux makes one that lists all that is in it.
+fn generated<'a>(
+    of_flux: &[(&'a Resource, &'a Node)],
+    resources: &[Resource],
+    kustomized: &HashMap<PathBuf, usize>,
+) -> Vec<Layer<'a>> {
+    let changes = |settings: &Node| FLUX_CHANGES.iter().any(|path| settings.at(path).is_some());
+    if !of_flux.iter().any(|(_, settings)| changes(settings)) {
+        return Vec::new();
+    }
+    let file_of = |it: &Resource| plain_path(Path::new(&*it.document.origin.file));
+    let files: BTreeSet<PathBuf> = resources.iter().map(file_of).collect();
+    let above = files.iter().flat_map(|file| file.ancestors().skip(1));
+    let above: BTreeSet<PathBuf> = above.map(Path::to_owned).collect();
+    let folders = Folders::new(&above);
+    let over = |&(resource, settings): &(_, &'a Node)| {
+        Some(Layer::over(
+            folders.only(settings.get("path")?)?,
+            resource,
+            settings,
+        ))
+    };
+    let mut layers = Vec::from_iter(of_flux.iter().filter_map(over));
+    let changed = layers.iter().filter(|layer| changes(layer.settings));
+    let changed: HashSet<PathBuf> = changed.map(|layer| layer.folder.clone()).collect();
+    layers.retain(|layer| changed.contains(&layer.folder));
+    for layer in &mut layers {
+        let is_within = |path: &Path| path.starts_with(&layer.folder);
+        let below = files
+            .range(layer.folder.clone()..)
+            .take_while(|it| is_within(it));
+        let listed = below.map(|file| {
+            let inner = file.ancestors().take_while(|it| is_within(it));
+            inner
+                .filter(|it| kustomized.contains_key(*it))
+                .last()
+                .unwrap_or(file)
+        });
+        let listed: BTreeSet<&Path> = listed.collect();
+        layer.resources = listed
+            .into_iter()
+            .map(|it| (it.to_owned(), layer.settings))
+            .collect();
+    }
+    layers
 }
 
 /// Folders by each ending of their paths. A manifest's path starts at its repository, which may be anywhere.

@@ -10,11 +10,11 @@ mod target;
 mod variant;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::changes::{LISTS, file_of};
 use self::layer::Layers;
-pub use self::layer::{Folders, Layer, plain_path};
+pub use self::layer::{Folders, Layer, plain_path, sources};
 use self::patch::Written;
 use self::renderer::Renderer;
 use super::resource::Resource;
@@ -28,8 +28,8 @@ pub struct Rendered {
     pub resources: Vec<Resource>,
     /// For what no document is left to speak for.
     pub records: Vec<InputRecord>,
-    /// The URLs that they include, which are never fetched.
-    pub remote: BTreeSet<String>,
+    /// The URLs that they list, and the files in their own folders that were not read.
+    pub unread: BTreeSet<String>,
 }
 
 /// The files, and the folders that are no Kustomization, which Kustomizations name as resources or patches.
@@ -59,11 +59,11 @@ pub fn render(resources: Vec<Resource>, matters: &dyn Fn(&Resource) -> bool) -> 
     let mut renderer = Renderer::new(&resources, &layers, matters);
     let deployed = renderer.deploy();
     let (mut variants, mut used) = (HashMap::<usize, Vec<_>>::new(), HashSet::new());
-    for (variant, home) in &deployed {
+    for (variant, roots) in &deployed {
         variants
             .entry(variant.place)
             .or_default()
-            .push((variant, *home));
+            .push((variant, roots));
         used.extend(
             variant
                 .patches(&renderer.patches)
@@ -74,11 +74,10 @@ pub fn render(resources: Vec<Resource>, matters: &dyn Fn(&Resource) -> bool) -> 
     for resource in &resources {
         let first = all.len();
         match variants.get(&resource.place) {
-            Some(variants) => all.extend(variants.iter().filter_map(|(variant, home)| {
+            Some(variants) => all.extend(variants.iter().filter_map(|(variant, roots)| {
                 let document = variant.document(resource, &renderer.patches)?;
-                let file = plain_path(Path::new(&*document.origin.file));
                 Some(Resource {
-                    is_used_from_afar: !home.is_some_and(|folder| file.starts_with(folder)),
+                    built_by: Vec::clone(roots),
                     ..Resource::new(document, resource.found_in, 0)
                 })
             })),
@@ -103,7 +102,7 @@ pub fn render(resources: Vec<Resource>, matters: &dyn Fn(&Resource) -> bool) -> 
     Rendered {
         resources: all,
         records: renderer.records,
-        remote: renderer.remote,
+        unread: renderer.unread,
     }
 }
 

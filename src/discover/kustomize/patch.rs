@@ -11,6 +11,17 @@ pub struct Patch {
     pub target: Target,
     /// An object to lay over the target, or a list of JSON Patch's operations.
     pub body: Document,
+    pub manner: Manner,
+}
+
+/// How a patch's body is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    Plain,
+    /// The name in it replaces the object's.
+    Renaming,
+    /// It gives the values of Flux's `${NAME}`.
+    Substitution,
 }
 
 /// Where a patch stands.
@@ -43,6 +54,7 @@ impl Patch {
             written: Written::Derived,
             target: Target::new(Some(entry.get("select")?), &body)?,
             body: within.part(&body),
+            manner: Manner::Plain,
         })
     }
 
@@ -58,18 +70,51 @@ impl Patch {
             },
             target: Target::default(),
             body: within.part(&Node::of_entries(pairs.line, [("metadata", metadata)])),
+            manner: Manner::Plain,
+        }
+    }
+
+    pub fn of_substitution(values: &Node, within: &Document) -> Self {
+        Self {
+            written: Written::Derived,
+            target: Target::default(),
+            body: within.part(values),
+            manner: Manner::Substitution,
         }
     }
 
     pub fn renames(&self) -> bool {
-        let mut operations = self.body.root.items().iter();
-        operations.any(|it| it.text_at("path") == Some("/metadata/name"))
+        self.manner == Manner::Renaming || self.sets("/metadata/name")
     }
 
-    /// `None` if it deletes the object. One that is patched by name then lies where its overlay does.
+    /// Whether it has an operation on this JSON Pointer.
+    pub fn sets(&self, pointer: &str) -> bool {
+        let mut operations = self.body.root.items().iter();
+        operations.any(|it| it.text_at("path") == Some(pointer))
+    }
+
+    fn annotates(&self) -> bool {
+        let mut paths = self
+            .body
+            .root
+            .items()
+            .iter()
+            .filter_map(|it| it.text_at("path"));
+        self.body.root.at("metadata.annotations").is_some()
+            || paths.any(|it| it.starts_with("/metadata/annotations"))
+    }
+
+    /// `None` if it deletes the object. One that is patched by name, or given its role, then lies where its overlay does.
     pub fn apply(&self, mut object: Document) -> Option<Document> {
+        if self.manner == Manner::Substitution {
+            object
+                .root
+                .map_texts(&|text| substituted(text, &self.body.root));
+            return Some(object);
+        }
         let mut body = self.body.root.clone();
-        if self.target.only_name().is_some() {
+        let is_account = object.root.text_at("kind") == Some("ServiceAccount");
+        if self.target.only_name().is_some() || (is_account && self.annotates()) {
             object.origin = self.body.origin.clone();
             object.root.move_to(body.line);
         } else {
@@ -77,17 +122,15 @@ impl Patch {
         }
         if !body.is_map() {
             for operation in body.items() {
-                let value = operation.get("value").cloned();
-                let value = value.unwrap_or(Node::new(operation.line, Value::Null));
-                let is_change = !matches!(operation.text_at("op"), Some("test" | "copy" | "move"));
-                if let Some(path) = operation.text_at("path").filter(|_| is_change) {
-                    object.root.set_at_pointer(path, value);
-                }
+                operate(operation, &mut object.root);
             }
             return Some(object);
         }
         // With a target, the patch's own kind and name are dummies.
         for path in ["apiVersion", "kind", "metadata.name", "metadata.namespace"] {
+            if self.manner == Manner::Renaming && path == "metadata.name" {
+                continue;
+            }
             let own = object.root.at(path).cloned();
             let own = own.unwrap_or(Node::new(body.line, Value::Null));
             body.set(path.split('.'), own);
@@ -95,6 +138,37 @@ impl Patch {
         object.root.overlay(&body);
         (body.text_at("$patch") != Some("delete")).then_some(object)
     }
+}
+
+/// One operation of a JSON Patch. What is removed is left as null.
+fn operate(operation: &Node, object: &mut Node) {
+    let null = || Node::new(operation.line, Value::Null);
+    let value = match (operation.text_at("op"), operation.text_at("from")) {
+        (Some("test"), _) => return,
+        (Some("copy"), Some(from)) => object.place_at_pointer(from).cloned(),
+        (Some("move"), Some(from)) => object
+            .place_at_pointer(from)
+            .map(|it| std::mem::replace(it, null())),
+        _ => operation.get("value").cloned(),
+    };
+    if let Some(path) = operation.text_at("path") {
+        object.set_at_pointer(path, value.unwrap_or_else(null));
+    }
+}
+
+/// With each `${NAME}` and `${NAME:=DEFAULT}` filled in that has a value.
+fn substituted(text: &str, values: &Node) -> String {
+    let mut parts = text.split("${");
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let known = part.split_once('}').and_then(|(inner, after)| {
+            let name = inner.split([':', '=']).next()?;
+            let is_plain = name == inner || inner.contains('=') || inner.contains(":-");
+            Some([values.get(name).filter(|_| is_plain)?.text()?, after])
+        });
+        filled.extend(known.unwrap_or(["${", part]));
+    }
+    filled
 }
 
 /// `metadata.annotations.[a.b/c]` as a JSON Pointer.

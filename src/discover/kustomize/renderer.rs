@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::changes::{Changes, PatchIndex};
+use super::changes::{Changes, PatchIndex, Unfollowed};
 use super::layer::{Layer, Layers, plain_path};
 use super::patch::Patch;
 use super::variant::Variant;
@@ -35,7 +35,7 @@ pub struct Renderer<'a> {
     /// Those of all Kustomizations.
     pub patches: Vec<Patch>,
     pub records: Vec<InputRecord>,
-    pub remote: BTreeSet<String>,
+    pub unread: BTreeSet<String>,
 }
 
 /// One Kustomization's [`Changes`].
@@ -43,7 +43,7 @@ struct Listed {
     early: PatchIndex,
     late: PatchIndex,
     /// Those that are not yet reported.
-    unfollowed: Vec<(Origin, String)>,
+    unfollowed: Vec<Unfollowed>,
 }
 
 impl<'a> Renderer<'a> {
@@ -67,12 +67,12 @@ impl<'a> Renderer<'a> {
             passes: 0,
             patches: Vec::new(),
             records: Vec::new(),
-            remote: BTreeSet::new(),
+            unread: BTreeSet::new(),
         }
     }
 
-    /// Each variant that is deployed, with [the home](Layer::home) of what deploys it, if that is one Kustomization.
-    pub fn deploy(&mut self) -> IndexMap<Variant, Option<&'a Path>> {
+    /// Each variant that is deployed, with the Kustomizations that deploy it.
+    pub fn deploy(&mut self) -> IndexMap<Variant, Vec<Origin>> {
         let (mut deployed, mut seen, mut copied) = (IndexMap::new(), HashSet::new(), 0);
         for root in self.layers.roots() {
             let variants = (copied <= MAX_COPIED_VALUES).then(|| self.layer(root, 0));
@@ -86,12 +86,13 @@ impl<'a> Renderer<'a> {
                     continue;
                 };
                 let entry = deployed.entry(variant.clone().settled(object, &self.patches));
-                entry.and_modify(|home| *home = None).or_insert_with(|| {
+                let roots: &mut Vec<Origin> = entry.or_insert_with(|| {
                     if !seen.insert(object.place) {
                         copied += object.document.root.size();
                     }
-                    root.home()
+                    Vec::new()
                 });
+                roots.push(root.resource.document.origin.clone());
             }
         }
         deployed
@@ -166,10 +167,9 @@ impl<'a> Renderer<'a> {
             }
             variant.affixes.extend(affixes.clone());
             variant.meet(&listed.late, object, &self.patches);
-            if !listed.unfollowed.is_empty() && (self.matters)(object) {
-                for (origin, name) in listed.unfollowed.drain(..) {
-                    self.record(origin, Unchecked::Transformation(name));
-                }
+            let is_reported = |it: &mut Unfollowed| it.may_touch(object) && (self.matters)(object);
+            for change in Vec::from_iter(listed.unfollowed.extract_if(.., is_reported)) {
+                self.record(change.origin, Unchecked::Transformation(change.name));
             }
         }
         self.listed.insert(place, listed);
@@ -194,15 +194,19 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// A base above the folders that were given, or in another repository, is deployed all the same.
+    /// What is not among the files is deployed all the same.
     fn note_missing(&mut self, path: &Path, written: &Node, layer: &Layer<'_>) {
         let text = written.text().unwrap_or_default();
         let next = self.files.range(path.to_owned()..).next();
-        if let Some(url) = remote(text) {
-            self.remote.insert(url.to_owned());
-        } else if text.starts_with("../") && !next.is_some_and(|(file, _)| file.starts_with(path)) {
+        if next.is_some_and(|(file, _)| file.starts_with(path)) {
+            return;
+        }
+        if text.starts_with("../") {
             let origin = layer.resource.document.origin_of(written);
             self.record(origin, Unchecked::Outside(text.to_owned()));
+        } else {
+            let name = remote(text).map_or_else(|| path.to_string_lossy(), Into::into);
+            self.unread.insert(name.into_owned());
         }
     }
 

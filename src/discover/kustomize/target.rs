@@ -107,7 +107,7 @@ impl Target {
 
 impl Name {
     fn new(text: &str) -> Option<Self> {
-        if text.contains(['*', '|', '(', '[', '+', '^', '$', '?', '{', '\\']) {
+        if text.contains(['.', '*', '|', '(', '[', '+', '^', '$', '?', '{', '\\']) {
             Regex::new(&format!("^(?:{text})$"))
                 .ok()
                 .map(Self::Matching)

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::changes::PatchIndex;
-use super::patch::{Patch, Written};
+use super::patch::{Manner, Patch, Written};
 use super::target::Candidate;
 use crate::discover::resource::Resource;
 use crate::input::{Document, Node};
@@ -40,7 +40,16 @@ impl Variant {
             if patch.target.has_selectors() && !self.patched(object, all).is_some_and(is_selected) {
                 continue;
             }
+            let is_open = |now: Document| now.root.has_text(&|text| text.contains("${"));
+            if patch.manner == Manner::Substitution
+                && !self.patched(object, all).is_some_and(is_open)
+            {
+                continue;
+            }
             self.patches.push(place);
+            if patch.sets("/metadata/namespace") {
+                self.namespace = None;
+            }
             if patch.renames() {
                 names = self.names(object, all);
                 waiting = listed.of(&names).split_off(&(place + 1));
@@ -72,7 +81,12 @@ impl Variant {
         if root.get("metadata").is_some() {
             let line = root.line;
             if let Some(namespace) = &self.namespace {
-                root.set(["metadata", "namespace"], Node::of_text(line, namespace));
+                let key = if object.kind() == Some("Namespace") {
+                    "name"
+                } else {
+                    "namespace"
+                };
+                root.set(["metadata", key], Node::of_text(line, namespace));
             }
             if let Some(name) = root
                 .text_at("metadata.name")

@@ -36,8 +36,8 @@ impl fmt::Display for ConfigAssumption {
                 f,
                 "The principal checked is the role that the controller assumes because of {origin}"
             ),
-            Self::RemoteBases(urls) => write!(f, "What Kustomize would fetch needs nothing of a cloud: {}", text::some_of(urls)),
-            Self::NearestController => f.write_str("Each manifest is for the copies of its controller that lie nearest to it in the folders"),
+            Self::UnreadResources(names) => write!(f, "What Kustomizations list and was not read needs nothing of a cloud: {}", text::some_of(names)),
+            Self::OwnController => f.write_str("A manifest that is built with a controller, or lies in a cluster's folder, goes to no other cluster"),
             Self::ProviderVersion(version) => {
                 write!(f, "Terraform makes the calls of AWS provider {version}")
             }

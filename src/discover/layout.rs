@@ -1,0 +1,77 @@
+//! What a repository shows of which of its files are deployed together.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::kustomize::{plain_path, sources};
+use super::resource::Resource;
+use crate::model::Origin;
+
+/// How Argo CD names the cluster that it runs in.
+const OWN_CLUSTER: [&str; 2] = ["in-cluster", "https://kubernetes.default.svc"];
+
+#[derive(Default)]
+pub struct Layout {
+    /// The Kustomizations that deploy each document that could run a controller.
+    builds: HashMap<Origin, Vec<Origin>>,
+    /// Who has Flux or Argo CD deploy a folder, by its path up to any placeholder. `None` deploys to another cluster.
+    pointers: HashMap<PathBuf, Vec<Option<PathBuf>>>,
+    /// Some file was reached by two paths, so any may lie in more folders than it seems to.
+    pub has_links: bool,
+}
+
+impl Layout {
+    pub fn new(resources: &[Resource]) -> Self {
+        let mut layout = Self::default();
+        for resource in resources {
+            let origin = &resource.document.origin;
+            if matches!(resource.kind(), Some("ServiceAccount" | "HelmRelease")) {
+                let builds = layout.builds.entry(origin.clone()).or_default();
+                builds.extend(resource.built_by.iter().cloned());
+            }
+            for path in sources(resource)
+                .into_iter()
+                .filter_map(|it| it.text_at("path"))
+            {
+                let fixed = path
+                    .split('/')
+                    .take_while(|it| !it.contains(['$', '{', '*']));
+                let from = (!is_for_elsewhere(resource)).then(|| path_of(origin));
+                let path = plain_path(&PathBuf::from_iter(fixed));
+                layout.pointers.entry(path).or_default().push(from);
+            }
+        }
+        layout
+    }
+
+    pub fn builds_of(&self, document: &Origin) -> &[Origin] {
+        self.builds.get(document).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a file lies in a folder, and nothing outside that folder deploys it.
+    pub fn keeps_to(&self, file: &Origin, folder: &Path) -> bool {
+        let file = path_of(file);
+        // A pointer's path starts at its repository, which may be anywhere.
+        let endings = file.ancestors().flat_map(|above| {
+            (0..=above.components().count())
+                .map(move |skipped| PathBuf::from_iter(above.components().skip(skipped)))
+        });
+        let mut pointers = endings.filter_map(|it| self.pointers.get(&it)).flatten();
+        !self.has_links
+            && file.starts_with(folder)
+            && pointers.all(|from| from.as_ref().is_some_and(|it| it.starts_with(folder)))
+    }
+}
+
+pub fn path_of(origin: &Origin) -> PathBuf {
+    plain_path(Path::new(&*origin.file))
+}
+
+fn is_for_elsewhere(deployer: &Resource) -> bool {
+    let root = &deployer.document.root;
+    let spec = root.at("spec.template.spec").or(root.get("spec"));
+    let mut clusters = ["destination.name", "destination.server"]
+        .into_iter()
+        .filter_map(|it| spec?.text_at(it));
+    root.at("spec.kubeConfig").is_some() || clusters.any(|it| !OWN_CLUSTER.contains(&it))
+}
