@@ -230,3 +230,22 @@ fn azures_kinds_set_the_subscription_the_group_and_the_features() {
         ["controllers Microsoft.Network/bastionHosts/write denied no-allow"]
     );
 }
+
+#[test]
+fn templates_that_share_their_names_each_keep_to_their_own_file() {
+    let template = |region: &str| {
+        format!(
+            "{{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, metadata: {{name: c}}, spec: {{infrastructureRef: {{kind: AWSCluster, name: c}}}}}}\n---\n\
+             {{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSCluster, metadata: {{name: c}}, spec: {{region: {region}}}}}\n"
+        )
+    };
+    let sandbox = repository(&[
+        ("a.yaml", &template("eu-west-1")),
+        ("b.yaml", &template("us-east-1")),
+    ]);
+    let report = sandbox
+        .report("check -f repo --against admin.json")
+        .exits(0)
+        .json();
+    assert_eq!(report["identities"].as_array().unwrap().len(), 2);
+}

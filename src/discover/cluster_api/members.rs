@@ -244,9 +244,15 @@ impl<'a> Index<'a> {
         let found = find(namespace).filter(|found| !found.is_empty());
         // Identities and classes may be in another namespace, or in none.
         let is_shared = kind.ends_with("Identity") || kind == "ClusterClass";
-        found
+        let mut found = found
             .or_else(|| find(None).filter(|_| is_shared))
-            .unwrap_or_default()
+            .unwrap_or_default();
+        // A folder of templates has the same names in each file.
+        let is_beside = |it: &&Resource| it.document.origin.file == from.document.origin.file;
+        if found.iter().any(is_beside) {
+            found.retain(is_beside);
+        }
+        found
     }
 
     pub(super) fn find(&self, kind: &str, name: &str, from: &Resource) -> Vec<&'a Resource> {
