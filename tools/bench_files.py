@@ -3,19 +3,18 @@
 
     tools/bench_files.py target/release/iamready [ROW ...]
 
-A time is the median of several runs, and memory is the peak resident size. Every run has 1 GB of address space.
+A time is the best of several runs, since a shared machine only ever adds to it. Memory is the peak resident size. Every run has 1 GB of address space.
 Exits 1 if a run ends otherwise than it should, or if a row misses its target.
 """
 
 import argparse
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -41,6 +40,10 @@ class Measured:
     def __str__(self) -> str:
         length = f"{self.seconds * 1000:.0f} ms" if self.seconds < 1 else f"{self.seconds:.2f} s"
         return f"{length}, {self.megabytes:.0f} MB"
+
+
+def best(runs: Sequence[Measured]) -> Measured:
+    return Measured(min(it.seconds for it in runs), max(it.megabytes for it in runs))
 
 
 @dataclass
@@ -75,8 +78,7 @@ class Bench:
 
     def measure(self, folder: Path, line: str, code: int, runs: int = 0, program: str = "") -> Measured:
         command = [program or str(self.program), *line.split()]
-        each = [self.once(folder, command, code) for _ in range(runs or self.runs)]
-        return Measured(statistics.median(it.seconds for it in each), max(it.megabytes for it in each))
+        return best([self.once(folder, command, code) for _ in range(runs or self.runs)])
 
     def row(self, work: str, result: Measured, beside: str = "", **targets: tuple[float, float]) -> None:
         """Each target is a figure, and the most that it may be."""
@@ -87,11 +89,10 @@ class Bench:
 
     def tenfold(self, work: str, write: Writer, count: int, line: str, code: int, **most: float) -> None:
         """`most` may bound the `seconds` and `megabytes` of the larger run."""
-        results = []
-        for size in (count, count * 10):
-            with folder_of(write, size) as folder:
-                results.append(self.measure(folder, line, code))
-        few, many = results
+        with folder_of(write, count) as small, folder_of(write, count * 10) as large:
+            # In turns, so that both meet the machine in the same moods.
+            turns = [[self.measure(it, line, code, runs=1) for it in (small, large)] for _ in range(self.runs)]
+        few, many = (best(each) for each in zip(*turns, strict=True))
         growth = many.seconds / few.seconds
         targets = {name: (getattr(many, name), bound) for name, bound in most.items()}
         beside = f"{count:,}: {few}; {growth:.1f} times"
@@ -214,7 +215,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program", type=Path)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"default: {', '.join(rows)}")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is busy")
     arguments = parser.parse_intermixed_args()
     if not arguments.program.is_file():
