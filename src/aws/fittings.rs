@@ -1,7 +1,7 @@
 //! A need names one resource for dozens of actions, so each pattern is fitted to each type only once.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,6 +18,11 @@ pub struct Fitting {
     pub witness: Arc<str>,
     /// The type did not narrow the resource part of the pattern.
     pub is_exact: bool,
+    pub is_concrete: bool,
+    /// The one that its ARN names.
+    pub region: Option<String>,
+    /// Which of `region` and `account` its ARN leaves open.
+    open: Vec<&'static str>,
     last_asked: RefCell<Option<Arc<Pattern>>>,
 }
 
@@ -75,7 +80,16 @@ impl<'a> Fittings<'a> {
 impl Fitting {
     fn new(Fit { pattern, mut shape }: Fit, written: &str) -> Self {
         shape.0.shrink_to_fit();
+        let arn = Arn::parse(&pattern);
+        let (region, account) = arn.map_or(("", ""), |arn| (arn.region, arn.account));
+        let fields = [("region", region), ("account", account)].into_iter();
         Self {
+            open: fields
+                .filter(|(_, field)| field.contains('*'))
+                .map(|(name, _)| name)
+                .collect(),
+            region: (!region.is_empty() && !region.contains(['*', '?'])).then(|| region.to_owned()),
+            is_concrete: shape.is_concrete(),
             is_exact: resource_part(&pattern) == resource_part(written),
             witness: shape.sample(Sample::First).into(),
             shape: Arc::new(shape),
@@ -84,11 +98,19 @@ impl Fitting {
         }
     }
 
-    /// The resource of a question, which is mostly that of the one before.
-    pub fn share(&self, resource: Pattern) -> Arc<Pattern> {
+    /// The resource of a question, with the variables that its ARN leaves open. It is mostly that of the one before.
+    pub fn resource(&self, text: &str, unset: &BTreeSet<String>) -> Arc<Pattern> {
+        let mut unset = unset.clone();
+        unset.extend(self.open.iter().map(ToString::to_string));
         let mut last = self.last_asked.borrow_mut();
-        last.take_if(|last| **last != resource);
-        Arc::clone(last.get_or_insert_with(|| resource.into()))
+        last.take_if(|last| last.text != text || last.unset != unset);
+        let text = || text.to_owned();
+        Arc::clone(last.get_or_insert_with(|| {
+            Arc::new(Pattern {
+                text: text(),
+                unset,
+            })
+        }))
     }
 }
 

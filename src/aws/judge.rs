@@ -216,7 +216,7 @@ impl<'a> Case<'a> {
 
     fn allowed(&self, by: Cited<'_>) -> Judgement {
         let shape = &self.question.shape;
-        if !shape.is_concrete()
+        if self.question.only_arn().is_none()
             && let Evaluation::Denied(blocks) =
                 self.rules.decide(&shape.sample(Sample::Second), self.keys)
             && (blocks.iter()).any(|block| !matches!(block.obstacle, Obstacle::Deny(_)))
@@ -395,15 +395,9 @@ impl<'a> Case<'a> {
     /// Decisions on other ARNs that fit the pattern: a second sample, and wherever it overlaps the statements' own.
     fn other_parts(&self) -> impl Iterator<Item = (Shape, Evaluation<'a>)> {
         let whole = &*self.question.shape;
-        let mut parts = if whole.is_concrete() {
-            Vec::new()
-        } else {
-            vec![whole.clone()]
-        };
-        let narrowing = if whole.is_concrete() {
-            Vec::new()
-        } else {
-            self.rules.statements().collect()
+        let (mut parts, narrowing) = match self.question.only_arn() {
+            Some(_) => (Vec::new(), Vec::new()),
+            None => (vec![whole.clone()], self.rules.statements().collect()),
         };
         for pattern in narrowing
             .into_iter()

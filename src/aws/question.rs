@@ -40,6 +40,8 @@ pub struct Question {
     /// The ARN of the alias by which a key is asked about.
     pub alias: Option<String>,
     pub(super) shape: Arc<Shape>,
+    /// Its shape admits only the witness.
+    is_concrete: bool,
 }
 
 /// What the needs that ask the same as a question's own add to it.
@@ -86,7 +88,7 @@ impl Question {
 
     /// `None` if it may mean several.
     pub(super) fn only_arn(&self) -> Option<&str> {
-        self.shape.is_concrete().then_some(&self.witness)
+        self.is_concrete.then_some(&self.witness)
     }
 
     pub fn owner(&self) -> Owner {
@@ -310,19 +312,8 @@ impl Asker<'_> {
         }
         let is_own = fits.len() == 1 && pattern.text != "*" && !pattern.text.ends_with(":*");
         let questions = fits.into_iter().map(|(kind, fit)| {
-            let text = if is_own {
-                pattern.text.clone()
-            } else {
-                fit.pattern.clone()
-            };
-            self.on_fit(
-                kind,
-                &fit,
-                Pattern {
-                    text,
-                    unset: pattern.unset.clone(),
-                },
-            )
+            let text = if is_own { &pattern.text } else { &fit.pattern };
+            self.on_fit(kind, &fit, fit.resource(text, &pattern.unset))
         });
         questions.collect()
     }
@@ -333,38 +324,33 @@ impl Asker<'_> {
 
     fn on_any(&self, kind: &'static ResourceType) -> Option<Question> {
         let fit = self.fit("*", kind)?;
-        Some(self.on_fit(kind, &fit, fit.pattern.as_str().into()))
+        Some(self.on_fit(kind, &fit, fit.resource(&fit.pattern, &BTreeSet::new())))
     }
 
     fn on_fit(
         &self,
         kind: &'static ResourceType,
         fit: &Fitting,
-        mut resource: Pattern,
+        resource: Arc<Pattern>,
     ) -> Question {
-        let mut region = None;
-        if let Some(arn) = Arn::parse(&fit.pattern) {
-            let open = [("region", arn.region), ("account", arn.account)]
-                .into_iter()
-                .filter(|(_, field)| field.contains('*'));
-            resource.unset.extend(open.map(|(name, _)| name.to_owned()));
-            if !arn.region.is_empty() && !arn.region.contains(['*', '?']) {
-                region = Some(arn.region);
-            }
-        }
-        let arns = (fit.shape.clone(), fit.witness.clone());
-        self.question(Some(kind), fit.share(resource), arns, region)
+        let arns = (fit.shape.clone(), fit.witness.clone(), fit.is_concrete);
+        self.question(Some(kind), resource, arns, fit.region.as_deref())
     }
 
     fn on_star(&self) -> Question {
         let mut star = Shape::default();
         star.push_text("*");
-        self.question(None, Arc::new("*".into()), (star.into(), "*".into()), None)
+        self.question(
+            None,
+            Arc::new("*".into()),
+            (star.into(), "*".into(), true),
+            None,
+        )
     }
 
     /// On a resource of which not even the type is known. A grant on some resources leaves it open.
     fn on_any_one(&self, pattern: &Pattern) -> Question {
-        let arns = (Shape::glob("*").into(), "*".into());
+        let arns = (Shape::glob("*").into(), "*".into(), false);
         self.question(None, pattern.clone().into(), arns, None)
     }
 
@@ -373,7 +359,7 @@ impl Asker<'_> {
         &self,
         kind: Option<&'static ResourceType>,
         resource: Arc<Pattern>,
-        (shape, witness): (Arc<Shape>, Arc<str>),
+        (shape, witness, is_concrete): (Arc<Shape>, Arc<str>, bool),
         region: Option<&str>,
     ) -> Question {
         let region = (self.place.global_region(self.action.service()))
@@ -395,6 +381,7 @@ impl Asker<'_> {
             others: None,
             alias: None,
             shape,
+            is_concrete,
         }
     }
 

@@ -82,6 +82,8 @@ pub fn run(args: Args) -> Result<Exit> {
     for note in notes.iter().map(wording::grant_note).chain(written) {
         output::note(&redactor.show(note));
     }
+    // The process ends here, and has no need to free a plan piece by piece.
+    std::mem::forget(prepared);
     Ok(Exit::Ready)
 }
 

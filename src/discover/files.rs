@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::aws::table::TERRAFORM;
 use crate::catalog::{Catalog, CloudObjects};
 use crate::input::{Exclusion, FolderEntry, Kind, Source, entries_below, map_files};
 use crate::model::reason::Unchecked;
@@ -70,6 +71,7 @@ impl Files {
             }
             let source = Source::read(path)?;
             if Kind::of_large_json(&source) == Some(Kind::Terraform) {
+                TERRAFORM.prefetch(likely_types(&source.text));
                 files.add_plan(Plan::read(&source)?);
                 names_a_plan = true;
             } else {
@@ -166,6 +168,14 @@ impl Files {
             self.plans.push(plan);
         }
     }
+}
+
+/// The AWS types near the start of a plan that is not parsed yet. A wrong or a missing one costs only time.
+fn likely_types(plan: &str) -> BTreeSet<String> {
+    const MOST_LOOKED_AT: usize = 1_000;
+    let starts = memchr::memmem::find_iter(plan.as_bytes(), "\"aws_").take(MOST_LOOKED_AT);
+    let names = starts.filter_map(|quote| plan.get(quote + 1..)?.split(['"', '.']).next());
+    names.map(str::to_owned).collect()
 }
 
 /// What a file that is found in a folder turns out to be.

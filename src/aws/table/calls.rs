@@ -62,7 +62,7 @@ impl CallTable {
             .get_or_init(|| self.archive.member(VERSION).unwrap_or_default())
     }
 
-    /// Has another thread inflate the services that these types call, which takes as long as reading their rules.
+    /// Has another thread inflate the services that these types call, which takes as long as parsing their plan.
     pub fn prefetch(&'static self, kinds: BTreeSet<String>) {
         rayon::spawn(move || {
             for call in kinds.iter().filter_map(|kind| self.calls(kind)).flatten() {

@@ -31,10 +31,6 @@ pub fn of_plan(plan: &Plan, catalog: &Catalog, with_lifecycle: bool) -> Result<O
     let Some(main) = providers.min_by_key(|provider| provider.key != "aws") else {
         return Ok(None);
     };
-    let kinds = plan.resources.iter().map(|resource| resource.kind.clone());
-    if let Some(table) = Tool::Terraform.table() {
-        table.prefetch(kinds.collect());
-    }
     let mut reader = Reader {
         plan,
         values: PlanValues::new(plan),
