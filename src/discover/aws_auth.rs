@@ -6,8 +6,10 @@ use crate::input::Document;
 use crate::input::placeholder::has_placeholder;
 use crate::model::{Error, Result, Unread};
 
+pub const NAME: &str = "aws-auth";
+
 pub fn is_aws_auth(resource: &Resource) -> bool {
-    resource.kind() == Some("ConfigMap") && resource.name() == Some("aws-auth")
+    resource.kind() == Some("ConfigMap") && resource.name() == Some(NAME)
 }
 
 pub fn read(document: &Document) -> Result<AwsAuth> {

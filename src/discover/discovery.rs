@@ -75,7 +75,7 @@ pub fn discover(
 ) -> Result<Discovered> {
     let mut found = Discovered {
         records: inventory.records(),
-        layout: Layout::new(inventory.resources()),
+        layout: Layout::new(inventory.resources(), &inventory.checkouts),
         ..Discovered::default()
     };
     if !inventory.unread.is_empty() {

@@ -1,10 +1,10 @@
 //! Every document of a run, read once.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::checkouts::Checkouts;
 use super::files::Signs;
 use super::parsed::{BULKY_KINDS, LetGo, ParsedFile};
 use super::resource::Resource;
@@ -22,6 +22,7 @@ pub struct Inventory {
     let_go: Vec<(LetGo, Option<usize>)>,
     /// What Kustomizations list and is not among the files.
     pub(super) unread: BTreeSet<String>,
+    pub(super) checkouts: Checkouts,
     /// Places in `resources`. Overlays and clusters repeat names, so a key may have several.
     index: HashMap<ObjectKey, Vec<usize>>,
 }
@@ -45,7 +46,11 @@ impl ObjectKey {
 
 impl Inventory {
     /// Parses the files. One that is given twice, by name or through its folder, counts once.
-    pub fn read(sources: &[(Source, Option<usize>)], signs: Signs<'_>) -> Result<Self> {
+    pub fn read(
+        sources: &[(Source, Option<usize>)],
+        checkouts: Checkouts,
+        signs: Signs<'_>,
+    ) -> Result<Self> {
         let mut files = IndexMap::new();
         for (source, folder) in sources {
             let (_, found_in) = files
@@ -67,9 +72,9 @@ impl Inventory {
 
         // Only now is it known which files a Kustomization or a workload of the user's may want whole.
         let has_definitions = written.iter().any(Resource::is_definition);
-        let named = kustomize::named_paths(&written);
+        let named = kustomize::named_paths(&written, &checkouts);
         let is_wanted_whole = |source: &Source| {
-            let path = kustomize::plain_path(Path::new(&*source.origin.file));
+            let path = kustomize::path_of(&source.origin);
             has_definitions || path.ancestors().any(|it| named.contains(it))
         };
         let (mut kept, mut written) = (written.into_iter(), Vec::new());
@@ -88,11 +93,12 @@ impl Inventory {
             inventory.let_go.extend(let_go.map(|it| (it, found_in)));
         }
         drop(kept);
-        let mut rendered = kustomize::render(written, &|object| {
+        let mut rendered = kustomize::render(written, &checkouts, &|object| {
             matches!(unmapped::state(object, table), Ok(InputState::Unchecked(_)))
                 || (object.group_and_kind()).is_some_and(|kind| signs.catalog.may_read(&kind))
         });
         inventory.records.append(&mut rendered.records);
+        inventory.checkouts = checkouts;
         inventory.unread = rendered.unread;
         inventory.resources.reserve_exact(rendered.resources.len());
         for resource in rendered.resources {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::kustomize::{plain_path, sources};
+use super::checkouts::Checkouts;
+use super::kustomize::{Pointer, endings, from_the_top, path_of};
 use super::resource::Resource;
 use crate::model::Origin;
 
@@ -16,28 +17,26 @@ pub struct Layout {
     builds: HashMap<Origin, Vec<Origin>>,
     /// Who has Flux or Argo CD deploy a folder, by its path up to any placeholder. `None` deploys to another cluster.
     pointers: HashMap<PathBuf, Vec<Option<PathBuf>>>,
+    checkouts: Checkouts,
     /// Some file was reached by two paths, so any may lie in more folders than it seems to.
     pub has_links: bool,
 }
 
 impl Layout {
-    pub fn new(resources: &[Resource]) -> Self {
-        let mut layout = Self::default();
+    pub fn new(resources: &[Resource], checkouts: &Checkouts) -> Self {
+        let mut layout = Self {
+            checkouts: checkouts.clone(),
+            ..Self::default()
+        };
         for resource in resources {
             let origin = &resource.document.origin;
             if matches!(resource.kind(), Some("ServiceAccount" | "HelmRelease")) {
                 let builds = layout.builds.entry(origin.clone()).or_default();
                 builds.extend(resource.built_by.iter().cloned());
             }
-            for path in sources(resource)
-                .into_iter()
-                .filter_map(|it| it.text_at("path"))
-            {
-                let fixed = path
-                    .split('/')
-                    .take_while(|it| !it.contains(['$', '{', '*']));
+            for pointer in Pointer::all_in(resource) {
                 let from = (!is_for_elsewhere(resource)).then(|| path_of(origin));
-                let path = plain_path(&PathBuf::from_iter(fixed));
+                let path = from_the_top(pointer.fixed_path());
                 layout.pointers.entry(path).or_default().push(from);
             }
         }
@@ -52,19 +51,13 @@ impl Layout {
     pub fn keeps_to(&self, file: &Origin, folder: &Path) -> bool {
         let file = path_of(file);
         // A pointer's path starts at its repository, which may be anywhere.
-        let endings = file.ancestors().flat_map(|above| {
-            (0..=above.components().count())
-                .map(move |skipped| PathBuf::from_iter(above.components().skip(skipped)))
-        });
-        let mut pointers = endings.filter_map(|it| self.pointers.get(&it)).flatten();
+        let whole = self.checkouts.absolute(&file);
+        let paths = whole.ancestors().flat_map(endings).chain([PathBuf::new()]);
+        let mut pointers = paths.filter_map(|it| self.pointers.get(&it)).flatten();
         !self.has_links
             && file.starts_with(folder)
             && pointers.all(|from| from.as_ref().is_some_and(|it| it.starts_with(folder)))
     }
-}
-
-pub fn path_of(origin: &Origin) -> PathBuf {
-    plain_path(Path::new(&*origin.file))
 }
 
 fn is_for_elsewhere(deployer: &Resource) -> bool {

@@ -7,6 +7,7 @@ mod ack;
 mod arm;
 mod aws_auth;
 mod charts;
+mod checkouts;
 mod chosen;
 mod claims;
 mod cluster_api;
@@ -37,6 +38,7 @@ mod together;
 mod unmapped;
 
 pub use arm::ArmTemplate;
+pub use checkouts::Checkouts;
 pub use deployment::{AwsInstaller, AzureInstaller, Deployment, Installer};
 pub use discovery::{Discovery, discover};
 pub use files::{Files, Signs};

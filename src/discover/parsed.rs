@@ -1,6 +1,5 @@
 //! One file's documents, less the bulky ones that say nothing of a cloud.
 
-use super::kustomize::Layer;
 use super::resource::Resource;
 use super::{aws_auth, list, unmapped};
 use crate::catalog::CloudObjects;
@@ -78,7 +77,6 @@ fn idle_kind(
     let kind = kinds.iter().find(|kind| **kind == own)?;
     let is_idle = resource.format == Some(Kind::KubernetesObject)
         && !aws_auth::is_aws_auth(resource)
-        && !Layer::is_one(resource)
         && matches!(unmapped::state(resource, table), Ok(InputState::Ignored(_)));
     is_idle.then_some(*kind)
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::deployment::Deployment;
-use super::layout::{Layout, path_of};
+use super::kustomize::path_of;
+use super::layout::Layout;
 use crate::catalog::Object;
 use crate::model::{ConfigAssumption, Origin};
 

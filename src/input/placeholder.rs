@@ -52,29 +52,42 @@ pub fn take_defaults(node: &mut Node) -> bool {
         Value::List(items) => in_all(&mut items.iter_mut()),
         Value::Map(entries) => in_all(&mut entries.iter_mut().map(|(_, value)| value)),
         Value::Bare(text) | Value::Text(text) if text.contains("${") => {
-            let mut filled = String::new();
-            for piece in pieces(text) {
-                match piece {
-                    Piece::Letter(letter) => filled.push(letter),
-                    Piece::Placeholder(whole) => {
-                        filled.push_str(default_of(whole).unwrap_or(whole))
-                    }
-                }
-            }
+            let filled = replaced(text, |whole| Some(name_and_default(whole)?.1));
             std::mem::replace(text, filled) != *text
         }
         Value::Null | Value::Bare(_) | Value::Text(_) => false,
     }
 }
 
-fn default_of(placeholder: &str) -> Option<&str> {
+/// With `${NAME}` for each `${NAME:=default}`.
+pub fn without_defaults(text: &str) -> String {
+    replaced(text, |whole| {
+        Some(format!("${{{}}}", name_and_default(whole)?.0))
+    })
+}
+
+/// With each placeholder replaced for which there is a `value`.
+pub fn replaced<'a, T: AsRef<str>>(text: &'a str, value: impl Fn(&'a str) -> Option<T>) -> String {
+    let mut filled = String::new();
+    for piece in pieces(text) {
+        match piece {
+            Piece::Letter(letter) => filled.push(letter),
+            Piece::Placeholder(whole) => {
+                filled.push_str(value(whole).as_ref().map_or(whole, T::as_ref));
+            }
+        }
+    }
+    filled
+}
+
+fn name_and_default(placeholder: &str) -> Option<(&str, &str)> {
     let inner = placeholder.strip_prefix("${")?.strip_suffix('}')?;
     let rest = inner.trim_start_matches(is_of_name);
     let default = [":=", ":-", "="]
         .into_iter()
         .find_map(|sign| rest.strip_prefix(sign))?;
     // The tool fills it in before the file is parsed, so the quotes are YAML's.
-    Some(default.trim_matches('"'))
+    Some((inner.strip_suffix(rest)?, default.trim_matches('"')))
 }
 
 /// A part of a value.

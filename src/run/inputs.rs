@@ -12,7 +12,8 @@ use crate::azure::Scope;
 use crate::azure::cluster::ClusterComponent;
 use crate::catalog::{AKS_CLUSTER, Catalog, CloudObjects, FieldRules, Selection, Tool};
 use crate::discover::{
-    ArmTemplate, Deployment, Files, Inventory, PLANNED_ASSOCIATION, Signs, Surroundings, discover,
+    ArmTemplate, Checkouts, Deployment, Files, Inventory, PLANNED_ASSOCIATION, Signs, Surroundings,
+    discover,
 };
 use crate::engine::{ClusterAccess, Evidence, Target, nothing_to_check};
 use crate::input::Exclusion;
@@ -66,7 +67,7 @@ impl Inputs {
             mut records,
             used_exclusions,
         } = Files::read(&spec.files, &exclusions, signs)?;
-        let inventory = Inventory::read(&sources, signs)?;
+        let inventory = Inventory::read(&sources, Checkouts::of(&spec.files), signs)?;
         drop(sources);
         let surroundings =
             Surroundings::of_process(spec.against.is_empty() && (plans.is_empty() || spec.is_live));

@@ -7,7 +7,7 @@ mod runs;
 use std::collections::BTreeSet;
 
 use iamready::catalog::{Catalog, CloudObjects};
-use iamready::discover::{Discovery, Inventory, Signs, Surroundings, discover};
+use iamready::discover::{Checkouts, Discovery, Inventory, Signs, Surroundings, discover};
 use iamready::input::Source;
 use iamready::model::Result;
 
@@ -21,6 +21,7 @@ fn discovery(named: &[&str], files: &[(&str, &str)]) -> Result<Discovery> {
     let (mut catalog, objects) = (Catalog::default(), CloudObjects::load()?);
     let inventory = Inventory::read(
         &sources,
+        Checkouts::default(),
         Signs {
             objects: &objects,
             catalog: &catalog,

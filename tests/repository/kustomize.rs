@@ -171,11 +171,11 @@ fn kustomizations_that_include_each_other_are_read_as_they_are_written() {
     run(&files, "repo", &trusting("other:web")).exits(1);
 }
 
-const BUCKET: &str = "apiVersion: s3.services.k8s.aws/v1alpha1\nkind: Bucket\nmetadata: {name: b, labels: {tier: data}}\nspec: {name: dev-data}\n";
-const RENAMING: &str = "'[{op: replace, path: /spec/name, value: prod-data}]'";
+pub const BUCKET: &str = "apiVersion: s3.services.k8s.aws/v1alpha1\nkind: Bucket\nmetadata: {name: b, labels: {tier: data}}\nspec: {name: dev-data}\n";
+pub const RENAMING: &str = "'[{op: replace, path: /spec/name, value: prod-data}]'";
 
 /// A base with one Bucket and an overlay, checked for a role that may do all but use `prod-data`.
-fn overlaid(base: &str, overlay: &str, other_file: &str) -> Run {
+pub fn overlaid(base: &str, overlay: &str, other_file: &str) -> Run {
     let sandbox = repository(&[
         (
             "base/kustomization.yaml",
@@ -409,13 +409,13 @@ fn refusals(fleet: &Sandbox) -> String {
         .join(", ")
 }
 
-fn flux(spec: &str) -> String {
+pub fn flux(spec: &str) -> String {
     format!(
         "{{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {{name: k}}, spec: {{{spec}}}}}"
     )
 }
 
-fn argo(source: &str, cluster: &str) -> String {
+pub fn argo(source: &str, cluster: &str) -> String {
     format!(
         "{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{name: a}}, spec: {{source: {{{source}}}, destination: {{name: {cluster}}}}}}}"
     )

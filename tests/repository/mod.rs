@@ -6,7 +6,9 @@ mod charts;
 mod cluster_api;
 mod conformance;
 mod controllers;
+mod generators;
 mod kustomize;
+mod pointers;
 mod requests;
 
 use serde_json::{Value, json};

@@ -9,7 +9,7 @@ use crate::discover::inventory::Inventory;
 use crate::discover::kustomize::Folders;
 use crate::discover::resource::Resource;
 use crate::input::Node;
-use crate::input::placeholder::{Piece, pieces};
+use crate::input::placeholder::replaced;
 use crate::model::{Origin, Result};
 
 pub const APPLICATION: &str = "argoproj.io/Application";
@@ -36,7 +36,8 @@ pub fn by_folder<'a, 'f>(
         let is_application = resource.group_and_kind().as_deref() == Some(APPLICATION);
         for source in sources(root).into_iter().filter(|_| is_application) {
             let own = destination(root, source);
-            if let Some(folder) = source.get("path").and_then(|path| folders.only(path)) {
+            let named = |path| folders.named(path, &resource.document.origin);
+            if let Some(&[folder]) = source.text_at("path").map(named).as_deref() {
                 let known = all.entry(folder).or_insert(own);
                 known.release.take_if(|it| own.release != Some(it));
                 known.namespace.take_if(|it| own.namespace != Some(it));
@@ -68,16 +69,7 @@ fn filled(template: &Node, element: &Node) -> Node {
         element.at(name.trim().trim_start_matches('.'))?.text()
     };
     let mut application = template.clone();
-    application.map_texts(&|text| {
-        let mut filled = String::new();
-        for piece in pieces(text) {
-            match piece {
-                Piece::Letter(letter) => filled.push(letter),
-                Piece::Placeholder(name) => filled.push_str(value(name).unwrap_or(name)),
-            }
-        }
-        filled
-    });
+    application.map_texts(&|text| replaced(text, value));
     application
 }
 

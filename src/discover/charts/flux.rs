@@ -8,6 +8,7 @@ use crate::discover::nearest::ByName;
 use crate::discover::pods::Account;
 use crate::discover::resource::Resource;
 use crate::input::Node;
+use crate::model::reason::Unchecked;
 
 pub const KIND: &str = "helm.toolkit.fluxcd.io/HelmRelease";
 
@@ -124,6 +125,17 @@ impl<'a> HelmReleases<'a> {
             origin: origin.clone(),
         }
     }
+}
+
+/// Why a release is unchecked, if its service accounts are patched once Helm has made them.
+pub fn after_helm(release: &Resource) -> Option<Unchecked> {
+    const FIELD: &str = "spec.postRenderers";
+    let is_of_an_account = |text: &str| {
+        let mut lines = text.lines().map(str::trim);
+        text.contains("role-arn") || lines.any(|it| it.ends_with("ServiceAccount"))
+    };
+    let renderers = release.document.root.at(FIELD)?;
+    (renderers.has_text(&is_of_an_account)).then(|| Unchecked::Hidden(FIELD.to_owned()))
 }
 
 fn names_chart(release: &Resource) -> bool {

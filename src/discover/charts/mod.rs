@@ -4,6 +4,7 @@
 
 mod argo;
 mod flux;
+mod inflated;
 mod release;
 mod umbrella;
 
@@ -11,6 +12,7 @@ pub use self::release::{Release, chart_name, set_keys};
 use super::claims::Claims;
 use super::described::{Describer, Description};
 use super::inventory::Inventory;
+use super::kustomize::CHART_KIND;
 use super::pods::Account;
 use super::resource::Resource;
 use super::unmapped;
@@ -40,6 +42,7 @@ pub fn read(
         let releases = match resource.group_and_kind().as_deref() {
             Some(flux::KIND) => flux.releases(resource),
             Some(argo::APPLICATION | argo::APPLICATION_SET) => argo::releases(resource),
+            Some(CHART_KIND) => vec![inflated::release(resource)],
             _ => continue,
         };
         all.push((resource, releases));
@@ -49,6 +52,9 @@ pub fn read(
             let state = charts.add(&release, resource, table, describer);
             if let Some(state) = state.transpose() {
                 claims.record(resource, state);
+                if let Some(why) = flux::after_helm(resource) {
+                    claims.record(resource, Ok(InputState::Unchecked(why)));
+                }
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::argo;
 use super::release::Release;
 use crate::discover::inventory::Inventory;
-use crate::discover::kustomize::{Folders, plain_path};
+use crate::discover::kustomize::{Folders, path_of};
 use crate::discover::pods::Account;
 use crate::discover::resource::Resource;
 use crate::input::{Node, Value};
@@ -18,7 +18,7 @@ pub fn releases(inventory: &Inventory) -> Vec<(&Resource, Vec<Release>)> {
     let (mut charts, mut files) = (Vec::new(), HashMap::<PathBuf, Vec<&Resource>>::new());
     for resource in inventory.resources() {
         let file = Path::new(&*resource.document.origin.file);
-        let folder = || plain_path(file.parent().unwrap_or(file));
+        let folder = || path_of(&resource.document.origin).with_file_name("");
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         if name == "Chart.yaml" && resource.document.root.get("dependencies").is_some() {
             charts.push((folder(), resource));
@@ -26,7 +26,10 @@ pub fn releases(inventory: &Inventory) -> Vec<(&Resource, Vec<Release>)> {
             files.entry(folder()).or_default().push(resource);
         }
     }
-    let folders = Folders::new(charts.iter().map(|(folder, _)| folder));
+    let folders = Folders::new(
+        charts.iter().map(|(it, _)| it.as_path()),
+        &inventory.checkouts,
+    );
     let applications = argo::by_folder(inventory, &folders);
     let mut all = Vec::new();
     for (folder, chart) in &charts {

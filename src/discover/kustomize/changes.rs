@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::layer::Layer;
+use super::layer::{CHART_KIND, Layer};
 use super::patch::{Manner, Patch, Written};
 use super::target::Target;
 use crate::discover::resource::Resource;
@@ -10,14 +10,7 @@ use crate::input::{Document, Node, Source};
 use crate::model::Origin;
 
 /// Where a Kustomization lists its patches.
-pub const LISTS: [&str; 6] = [
-    "patchesStrategicMerge",
-    "patches",
-    "spec.patches",
-    "spec.source.kustomize.patches",
-    "spec.template.spec.source.kustomize.patches",
-    LATE_LIST,
-];
+pub const LISTS: [&str; 3] = ["patchesStrategicMerge", "patches", LATE_LIST];
 const LATE_LIST: &str = "patchesJson6902";
 /// Where it lists labels and annotations for all objects.
 const METADATA: [(&str, &str); 5] = [
@@ -73,8 +66,8 @@ impl Changes {
         });
         changes.late.extend(metadata);
         for list in LISTS {
-            for (position, entry) in own.root.all_at(list).into_iter().enumerate() {
-                let inline = Written::Inline(layer.resource.place, list, position);
+            for entry in layer.settings.all_at(list) {
+                let inline = Written::inline(layer.resource.place, entry);
                 match (patches(entry, own, inline, documents_in), list) {
                     (Some(patches), LATE_LIST) => changes.late.extend(patches),
                     (Some(patches), _) => changes.early.extend(patches),
@@ -101,7 +94,12 @@ impl Changes {
                 .flat_map(|it| FIELD_LISTS.map(|key| it.document.root.all_at(key)));
             changes.cannot_follow("configurations", entry, own, kinds_in(fields.flatten()));
         }
-        let values = layer.settings.at("postBuild.substitute");
+        if layer.affixes() != ("", "") {
+            // They go into the names of a chart's service accounts, which only Helm knows.
+            let charts = Some(vec![CHART_KIND.to_owned()]);
+            changes.cannot_follow("namePrefix or nameSuffix", layer.settings, own, charts);
+        }
+        let values = layer.settings.get("postBuild");
         changes
             .late
             .extend(values.map(|it| Patch::of_substitution(it, own)));
@@ -208,8 +206,11 @@ fn patches(
     let files = file_of(entry).map(documents_in).unwrap_or_default();
     let in_files = (files.into_iter()).map(|it| (Written::Document(it.place), it.document.clone()));
     let text = entry.get("patch").or(entry.get("jsonOp")).unwrap_or(entry);
+    // Flux once took patches as objects, and not as text.
+    let as_object = text.text().is_none() && file_of(entry).is_none();
     let in_place = within_text(text, within)
         .into_iter()
+        .chain(as_object.then(|| within.part(text)))
         .map(|body| (inline, body));
     let patch = |(written, body): (Written, Document)| {
         let target = Target::new(entry.get("target"), &body.root)?;

@@ -3,8 +3,11 @@
 //! Only what is among the files is followed. A patch whose target is elsewhere stays a document of its own.
 
 mod changes;
+mod folders;
+mod helm;
 mod layer;
 mod patch;
+mod pointer;
 mod renderer;
 mod target;
 mod variant;
@@ -12,14 +15,26 @@ mod variant;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use self::changes::{LISTS, file_of};
-use self::layer::Layers;
-pub use self::layer::{Folders, Layer, plain_path, sources};
-use self::patch::Written;
+use self::folders::plain_path;
+pub use self::folders::{Folders, endings, from_the_top, path_of};
+pub use self::helm::UNREAD_VALUES;
+pub use self::layer::CHART_KIND;
+use self::layer::{Layers, is_file_of_kustomize};
+use self::patch::{Patch, Written};
+pub use self::pointer::Pointer;
 use self::renderer::Renderer;
+use self::variant::Variant;
+use super::checkouts::Checkouts;
 use super::resource::Resource;
 use crate::input::{Node, Value};
-use crate::model::{Bystander, InputRecord, InputState};
+use crate::model::reason::Unchecked;
+use crate::model::{Bystander, InputRecord, InputState, Origin};
+
+/// A Kustomization may patch a pointer, which may patch another, and each such step takes a round.
+const MAX_ROUNDS: usize = 6;
 
 /// What the Kustomizations come to.
 #[derive(Default)]
@@ -28,18 +43,18 @@ pub struct Rendered {
     pub resources: Vec<Resource>,
     /// For what no document is left to speak for.
     pub records: Vec<InputRecord>,
-    /// The URLs that they list, and the files in their own folders that were not read.
+    /// The URLs, folders and generators that they list, and the files in their own folders, that were not read.
     pub unread: BTreeSet<String>,
 }
 
 /// The files, and the folders that are no Kustomization, which Kustomizations name as resources or patches.
-pub fn named_paths(resources: &[Resource]) -> HashSet<PathBuf> {
-    let layers = Layers::new(resources);
+pub fn named_paths(resources: &[Resource], checkouts: &Checkouts) -> HashSet<PathBuf> {
+    let pointers = Vec::from_iter(resources.iter().filter(|it| is_pointer(it)).cloned());
+    let layers = Layers::new(resources, &pointers, checkouts);
     let mut paths = HashSet::new();
     for layer in layers.all() {
         paths.extend(layer.resources.iter().map(|(path, _)| path.clone()));
-        let root = &layer.resource.document.root;
-        let entries = LISTS.into_iter().flat_map(|list| root.all_at(list));
+        let entries = LISTS.into_iter().flat_map(|it| layer.settings.all_at(it));
         let patches = entries.filter_map(file_of);
         paths.extend(patches.map(|path| plain_path(&layer.folder.join(path))));
     }
@@ -48,75 +63,132 @@ pub fn named_paths(resources: &[Resource]) -> HashSet<PathBuf> {
 }
 
 /// A change that cannot be followed is unchecked if an object below it `matters`.
-pub fn render(resources: Vec<Resource>, matters: &dyn Fn(&Resource) -> bool) -> Rendered {
-    if !resources.iter().any(Layer::is_one) {
-        return Rendered {
-            resources,
-            ..Rendered::default()
-        };
-    }
-    let layers = Layers::new(&resources);
-    let mut renderer = Renderer::new(&resources, &layers, matters);
-    let deployed = renderer.deploy();
-    let (mut variants, mut used) = (HashMap::<usize, Vec<_>>::new(), HashSet::new());
-    for (variant, roots) in &deployed {
-        variants
-            .entry(variant.place)
-            .or_default()
-            .push((variant, roots));
-        used.extend(
-            variant
-                .patches(&renderer.patches)
-                .map(|patch| patch.written),
-        );
-    }
-    let mut all = Vec::new();
-    for resource in &resources {
-        let first = all.len();
-        match variants.get(&resource.place) {
-            Some(variants) => all.extend(variants.iter().filter_map(|(variant, roots)| {
-                let document = variant.document(resource, &renderer.patches)?;
-                Some(Resource {
-                    built_by: Vec::clone(roots),
-                    ..Resource::new(document, resource.found_in, 0)
-                })
-            })),
-            None if used.contains(&Written::Document(resource.place)) => {}
-            None => all.push(resource.clone()),
+pub fn render(
+    resources: Vec<Resource>,
+    checkouts: &Checkouts,
+    matters: &dyn Fn(&Resource) -> bool,
+) -> Rendered {
+    let resources = helm::with_charts(resources);
+    let written = || resources.iter().filter(|it| is_pointer(it));
+    let (mut pointers, mut round) = (Vec::from_iter(written().cloned()), 1);
+    loop {
+        let layers = Layers::new(&resources, &pointers, checkouts);
+        if layers.count() == 0 {
+            return Rendered {
+                unread: layers.elsewhere,
+                resources,
+                records: Vec::new(),
+            };
         }
-        let (origin, mut is_gone) = (&resource.document.origin, true);
-        for (place, own) in (first..).zip(all.get_mut(first..).unwrap_or_default()) {
-            own.place = place;
-            is_gone &= own.document.origin != *origin;
-            if Layer::is_one(resource) {
-                drop_patches(&mut own.document.root, resource.place, &used);
-            }
+        let mut renderer = Renderer::new(&resources, &layers, matters);
+        let deployed = renderer.deploy();
+        let outcome = Outcome::new(&deployed, &renderer.patches);
+        let next = written().flat_map(|it| outcome.copies_of(it));
+        let next = IndexMap::<_, _>::from_iter(next.map(|it| (aim_of(&it), it)));
+        let followed = HashSet::<_>::from_iter(pointers.iter().map(aim_of));
+        let mut changed = next.keys().filter(|it| !followed.contains(*it));
+        if round < MAX_ROUNDS && (next.len() != followed.len() || changed.next().is_some()) {
+            (pointers, round) = (next.into_values().collect(), round + 1);
+            continue;
         }
-        if is_gone {
-            renderer.records.push(InputRecord {
+        let mut rendered = outcome.of_all(&resources);
+        rendered
+            .records
+            .extend(changed.map(|(_, origin, _)| InputRecord {
                 origin: origin.clone(),
-                state: InputState::Ignored(Bystander::Kustomized),
-            });
-        }
-    }
-    Rendered {
-        resources: all,
-        records: renderer.records,
-        unread: renderer.unread,
+                state: InputState::Unchecked(Unchecked::Overlay),
+            }));
+        rendered.records.append(&mut renderer.records);
+        rendered.unread = &renderer.unread | &layers.elsewhere;
+        return rendered;
     }
 }
 
-/// Leaves a Kustomization only the patches that found no target, which may still say something of a cloud.
-fn drop_patches(root: &mut Node, place: usize, used: &HashSet<Written>) {
-    for list in LISTS {
-        if root.at(list).is_some()
-            && let Some(Value::List(items)) = root.place(list.split('.')).map(|it| &mut it.value)
-        {
-            let mut positions = 0..;
-            items.retain(|_| {
-                let position = positions.next().unwrap_or_default();
-                !used.contains(&Written::Inline(place, list, position))
-            });
+fn is_pointer(resource: &Resource) -> bool {
+    !Pointer::all_in(resource).is_empty()
+}
+
+/// All that tells one copy of a pointer from another.
+fn aim_of(pointer: &Resource) -> (usize, Origin, Option<serde_json::Value>) {
+    let spec = pointer.document.root.get("spec").map(Node::to_json);
+    (pointer.place, pointer.document.origin.clone(), spec)
+}
+
+/// What one round has made of the objects.
+struct Outcome<'a> {
+    /// By the object's place, each with the Kustomizations that deploy it.
+    variants: HashMap<usize, Vec<(&'a Variant, &'a [Origin])>>,
+    patches: &'a [Patch],
+    /// The patches that found a target.
+    used: HashSet<Written>,
+}
+
+impl<'a> Outcome<'a> {
+    fn new(deployed: &'a IndexMap<Variant, Vec<Origin>>, patches: &'a [Patch]) -> Self {
+        let (mut variants, mut used) = (HashMap::<usize, Vec<_>>::new(), HashSet::new());
+        for (variant, roots) in deployed {
+            let own = variants.entry(variant.place).or_default();
+            own.push((variant, roots.as_slice()));
+            used.extend(variant.patches(patches).map(|patch| patch.written));
+        }
+        Self {
+            variants,
+            patches,
+            used,
+        }
+    }
+
+    fn copies_of(&self, resource: &Resource) -> Vec<Resource> {
+        let copy = |(variant, roots): &(&Variant, &[Origin])| {
+            let document = variant.document(resource, self.patches)?;
+            Some(Resource {
+                built_by: roots.to_vec(),
+                ..Resource::new(document, resource.found_in, resource.place)
+            })
+        };
+        match self.variants.get(&resource.place) {
+            Some(variants) => variants.iter().filter_map(copy).collect(),
+            None if self.used.contains(&Written::Document(resource.place)) => Vec::new(),
+            None => vec![resource.clone()],
+        }
+    }
+
+    fn of_all(&self, resources: &[Resource]) -> Rendered {
+        let mut all = Rendered::default();
+        for resource in resources {
+            let (origin, copies) = (&resource.document.origin, self.copies_of(resource));
+            if copies.iter().all(|it| it.document.origin != *origin) {
+                all.records.push(InputRecord {
+                    origin: origin.clone(),
+                    state: InputState::Ignored(Bystander::Kustomized),
+                });
+            }
+            for mut copy in copies {
+                if is_file_of_kustomize(resource) || is_pointer(&copy) {
+                    self.drop_patches(&mut copy.document.root, resource.place);
+                }
+                copy.place = all.resources.len();
+                all.resources.push(copy);
+            }
+        }
+        all
+    }
+
+    /// Leaves a Kustomization only the patches that found no target, which may still say something of a cloud.
+    fn drop_patches(&self, part: &mut Node, place: usize) {
+        match &mut part.value {
+            Value::List(items) => items.iter_mut().for_each(|it| self.drop_patches(it, place)),
+            Value::Map(entries) => {
+                for (key, child) in entries {
+                    match &mut child.value {
+                        Value::List(items) if LISTS.contains(&key.as_str()) => {
+                            items.retain(|it| !self.used.contains(&Written::inline(place, it)));
+                        }
+                        _ => self.drop_patches(child, place),
+                    }
+                }
+            }
+            Value::Null | Value::Bare(_) | Value::Text(_) => {}
         }
     }
 }

@@ -1,6 +1,9 @@
 //! One patch of a Kustomization, and what it does to an object.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::target::Target;
+use crate::input::placeholder::without_defaults;
 use crate::input::{Document, Node, Value};
 
 /// Stands for what a `replacements` entry copies from another object.
@@ -20,7 +23,7 @@ pub enum Manner {
     Plain,
     /// The name in it replaces the object's.
     Renaming,
-    /// It gives the values of Flux's `${NAME}`.
+    /// It is Flux's `postBuild`, which gives the values of `${NAME}`.
     Substitution,
 }
 
@@ -29,12 +32,20 @@ pub enum Manner {
 pub enum Written {
     /// At this place in the inventory.
     Document(usize),
-    /// In the Kustomization at this place, in this list, at this position.
-    Inline(usize, &'static str, usize),
+    /// In the Kustomization at this place, as an entry with this hash. Its position may change, if that is patched too.
+    Inline(usize, u64),
     /// It is made from another field, or from a transformer.
     Derived,
     /// The same, and it sets only labels or annotations that nothing but a selector reads.
     Marks,
+}
+
+impl Written {
+    pub fn inline(place: usize, entry: &Node) -> Self {
+        let mut hasher = DefaultHasher::new();
+        entry.to_json().hash(&mut hasher);
+        Self::Inline(place, hasher.finish())
+    }
 }
 
 impl Patch {
@@ -74,13 +85,18 @@ impl Patch {
         }
     }
 
-    pub fn of_substitution(values: &Node, within: &Document) -> Self {
+    pub fn of_substitution(post_build: &Node, within: &Document) -> Self {
         Self {
             written: Written::Derived,
             target: Target::default(),
-            body: within.part(values),
+            body: within.part(post_build),
             manner: Manner::Substitution,
         }
+    }
+
+    /// Whether it is a substitution that would change some text of this object.
+    pub fn fills(&self, object: &Node) -> bool {
+        object.has_text(&|text| text.contains("${") && substituted(text, &self.body.root) != text)
     }
 
     pub fn renames(&self) -> bool {
@@ -157,18 +173,24 @@ fn operate(operation: &Node, object: &mut Node) {
 }
 
 /// With each `${NAME}` and `${NAME:=DEFAULT}` filled in that has a value.
-fn substituted(text: &str, values: &Node) -> String {
+fn substituted(text: &str, post_build: &Node) -> String {
+    let values = post_build.get("substitute");
     let mut parts = text.split("${");
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let known = part.split_once('}').and_then(|(inner, after)| {
             let name = inner.split([':', '=']).next()?;
             let is_plain = name == inner || inner.contains('=') || inner.contains(":-");
-            Some([values.get(name).filter(|_| is_plain)?.text()?, after])
+            Some([values?.get(name).filter(|_| is_plain)?.text()?, after])
         });
         filled.extend(known.unwrap_or(["${", part]));
     }
-    filled
+    if post_build.all_at("substituteFrom").is_empty() {
+        filled
+    } else {
+        // A ConfigMap or a Secret may give any of the others.
+        without_defaults(&filled)
+    }
 }
 
 /// `metadata.annotations.[a.b/c]` as a JSON Pointer.

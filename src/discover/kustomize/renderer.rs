@@ -7,9 +7,11 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::changes::{Changes, PatchIndex, Unfollowed};
-use super::layer::{Layer, Layers, plain_path};
+use super::folders::{path_of, plain_path};
+use super::layer::{Layer, Layers, is_chart, is_file_of_kustomize};
 use super::patch::Patch;
 use super::variant::Variant;
+use crate::discover::aws_auth;
 use crate::discover::resource::Resource;
 use crate::input::Node;
 use crate::model::reason::Unchecked;
@@ -28,7 +30,7 @@ pub struct Renderer<'a> {
     matters: &'a dyn Fn(&Resource) -> bool,
     /// The places of each file's documents.
     files: BTreeMap<PathBuf, Vec<usize>>,
-    /// By the place of each Kustomization.
+    /// By the number of each Kustomization.
     listed: HashMap<usize, Listed>,
     rendered: HashMap<usize, Rc<IndexSet<Variant>>>,
     passes: usize,
@@ -54,7 +56,7 @@ impl<'a> Renderer<'a> {
     ) -> Self {
         let mut files = BTreeMap::<_, Vec<usize>>::new();
         for resource in resources {
-            let path = plain_path(Path::new(&*resource.document.origin.file));
+            let path = path_of(&resource.document.origin);
             files.entry(path).or_default().push(resource.place);
         }
         Self {
@@ -95,18 +97,51 @@ impl<'a> Renderer<'a> {
                 roots.push(root.resource.document.origin.clone());
             }
         }
+        let mut reported = HashSet::new();
+        for (layer, path) in &self.layers.doubtful {
+            let origin = layer.resource.document.origin_of(layer.settings);
+            if !reported.contains(&origin) && self.would_matter(layer).unwrap_or(true) {
+                reported.insert(origin.clone());
+                self.record(origin, Unchecked::Aim((*path).to_owned()));
+            }
+        }
         deployed
+    }
+
+    /// Whether it would change an object that matters, in its folder or any below. `None` past a bound.
+    fn would_matter(&mut self, layer: &Layer<'a>) -> Option<bool> {
+        let from_it_on = self.files.range(layer.folder.clone()..);
+        let within = from_it_on.take_while(|(file, _)| file.starts_with(&layer.folder));
+        let mut before = Vec::new();
+        for place in Vec::from_iter(within.flat_map(|(_, places)| places.iter().copied())) {
+            let object = self.resources.get(place)?;
+            if is_file_of_kustomize(object) {
+                let inner = self.layers.at(path_of(&object.document.origin).parent()?)?;
+                before.extend(self.layer(inner, 0)?.iter().cloned());
+            } else {
+                before.push(Variant::of(place));
+            }
+        }
+        self.pass(before.len())?;
+        before.retain(|it| self.resources.get(it.place).is_some_and(self.matters));
+        let mut after = before.clone();
+        self.change(&mut after, layer);
+        let settled = |variant: Variant| {
+            let object = self.resources.get(variant.place)?;
+            Some(variant.settled(object, &self.patches))
+        };
+        let has_components = !(before.is_empty() || layer.components.is_empty());
+        Some(has_components || (before.into_iter().map(settled)).ne(after.into_iter().map(settled)))
     }
 
     /// `None` past a bound.
     fn layer(&mut self, layer: &Layer<'a>, depth: usize) -> Option<Rc<IndexSet<Variant>>> {
-        let place = layer.resource.place;
-        if let Some(known) = self.rendered.get(&place) {
+        if let Some(known) = self.rendered.get(&layer.number) {
             return Some(known.clone());
         }
         let variants: Rc<IndexSet<_>> =
             Rc::new(self.over(Vec::new(), layer, depth)?.into_iter().collect());
-        self.rendered.insert(place, Rc::clone(&variants));
+        self.rendered.insert(layer.number, Rc::clone(&variants));
         Some(variants)
     }
 
@@ -126,22 +161,52 @@ impl<'a> Renderer<'a> {
             if let Some(inner) = self.layers.at(path) {
                 variants.extend(self.layer(inner, depth + 1)?.iter().cloned());
             } else if let Some(places) = self.files.get(path) {
-                variants.extend(places.iter().map(|&place| Variant {
-                    place,
-                    ..Variant::default()
-                }));
+                variants.extend(places.iter().copied().map(Variant::of));
             } else {
                 self.note_missing(path, written, layer);
             }
             self.pass(variants.len() - before)?;
         }
-        for component in &layer.components {
-            if let Some(component) = self.layers.at(component) {
-                variants = self.over(variants, component, depth + 1)?;
+        variants.extend(self.generated(layer).into_iter().map(Variant::of));
+        for (path, written) in &layer.components {
+            match self.layers.at(path) {
+                Some(component) => variants = self.over(variants, component, depth + 1)?,
+                None => self.note_missing(path, written, layer),
             }
         }
         self.change(&mut variants, layer);
         Some(variants)
+    }
+
+    /// The places of the charts that it inflates. What else it generates is not read.
+    fn generated(&mut self, layer: &Layer<'_>) -> Vec<usize> {
+        let own = &layer.resource.document;
+        for entry in layer.settings.all_at("configMapGenerator") {
+            if entry.text_at("name") == Some(aws_auth::NAME) {
+                let name = format!("configMapGenerator: {}", aws_auth::NAME);
+                self.record(own.origin_of(entry), Unchecked::Transformation(name));
+            }
+        }
+        let charts_in = |file: &Path| {
+            let places = self.files.get(file).into_iter().flatten().copied();
+            Vec::from_iter(places.filter(|at| self.resources.get(*at).is_some_and(is_chart)))
+        };
+        let mut charts = Vec::new();
+        if is_file_of_kustomize(layer.resource) {
+            charts = charts_in(&path_of(&own.origin));
+        }
+        for entry in layer.settings.all_at("generators") {
+            let name = entry.text().filter(|it| !it.contains('\n'));
+            let file = name.map_or_else(
+                || path_of(&own.origin),
+                |it| plain_path(&layer.folder.join(it)),
+            );
+            match name.map(|_| charts_in(&file)) {
+                Some(more) if !more.is_empty() => charts.extend(more),
+                _ => self.unread.extend([shown(name.unwrap_or_default(), &file)]),
+            }
+        }
+        charts
     }
 
     fn pass(&mut self, objects: usize) -> Option<()> {
@@ -150,8 +215,7 @@ impl<'a> Renderer<'a> {
     }
 
     fn change(&mut self, variants: &mut [Variant], layer: &Layer<'a>) {
-        let place = layer.resource.place;
-        let mut listed = (self.listed.remove(&place)).unwrap_or_else(|| self.list(layer));
+        let mut listed = (self.listed.remove(&layer.number)).unwrap_or_else(|| self.list(layer));
         let namespace: Option<Rc<str>> = layer.namespace().map(Rc::from);
         let affixes = match layer.affixes() {
             ("", "") => None,
@@ -172,7 +236,7 @@ impl<'a> Renderer<'a> {
                 self.record(change.origin, Unchecked::Transformation(change.name));
             }
         }
-        self.listed.insert(place, listed);
+        self.listed.insert(layer.number, listed);
     }
 
     fn list(&mut self, layer: &Layer<'a>) -> Listed {
@@ -181,7 +245,18 @@ impl<'a> Renderer<'a> {
             let places = places.into_iter().flatten();
             places.filter_map(|at| self.resources.get(*at)).collect()
         };
-        let changes = Changes::of(layer, &documents_in);
+        let mut changes = Changes::of(layer, &documents_in);
+        for (path, written) in &layer.components {
+            let text = written.text().unwrap_or_default();
+            // One that is outside is unchecked whatever it touches.
+            if self.layers.at(path).is_none() && !text.starts_with("../") {
+                changes.unfollowed.push(Unfollowed {
+                    origin: layer.resource.document.origin_of(written),
+                    name: format!("components: {}", shown(text, path)),
+                    kinds: None,
+                });
+            }
+        }
         let [early, late] = [changes.early, changes.late].map(|patches| {
             let index = PatchIndex::new(&patches, self.patches.len()..);
             self.patches.extend(patches);
@@ -205,8 +280,7 @@ impl<'a> Renderer<'a> {
             let origin = layer.resource.document.origin_of(written);
             self.record(origin, Unchecked::Outside(text.to_owned()));
         } else {
-            let name = remote(text).map_or_else(|| path.to_string_lossy(), Into::into);
-            self.unread.insert(name.into_owned());
+            self.unread.insert(shown(text, path));
         }
     }
 
@@ -214,6 +288,11 @@ impl<'a> Renderer<'a> {
         let state = InputState::Unchecked(why);
         self.records.push(InputRecord { origin, state });
     }
+}
+
+/// What to call an entry that has this text and leads to this path.
+fn shown(text: &str, path: &Path) -> String {
+    remote(text).map_or_else(|| path.to_string_lossy().into_owned(), str::to_owned)
 }
 
 /// A URL, without the credentials and the query that it may hold.

@@ -20,6 +20,14 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// The object at this place, as it is written.
+    pub fn of(place: usize) -> Self {
+        Self {
+            place,
+            ..Self::default()
+        }
+    }
+
     /// Adds those of the `listed` patches that are for it. `all` are the patches of every Kustomization.
     pub fn meet(&mut self, listed: &PatchIndex, object: &Resource, all: &[Patch]) {
         if listed.is_empty() {
@@ -40,7 +48,7 @@ impl Variant {
             if patch.target.has_selectors() && !self.patched(object, all).is_some_and(is_selected) {
                 continue;
             }
-            let is_open = |now: Document| now.root.has_text(&|text| text.contains("${"));
+            let is_open = |now: Document| patch.fills(&now.root);
             if patch.manner == Manner::Substitution
                 && !self.patched(object, all).is_some_and(is_open)
             {

@@ -1,0 +1,116 @@
+//! Flux's Kustomizations and Argo CD's Applications, each of which points at a folder to deploy.
+
+use std::path::Path;
+
+use super::folders::{Folders, from_the_top};
+use crate::discover::resource::Resource;
+use crate::input::Node;
+
+const OF_FLUX: &str = "kustomize.toolkit.fluxcd.io/Kustomization";
+/// The source that `flux bootstrap` makes for the repository that it writes to.
+const OWN_SOURCE: &str = "flux-system";
+/// Where Argo CD names a folder of the repository.
+const ARGO_SOURCES: [&str; 4] = [
+    "spec.source",
+    "spec.template.spec.source",
+    "spec.sources",
+    "spec.template.spec.sources",
+];
+/// With none of these, Flux deploys a folder as it is written.
+const FLUX_CHANGES: [&str; 9] = [
+    "patches",
+    "patchesStrategicMerge",
+    "patchesJson6902",
+    "components",
+    "targetNamespace",
+    "namePrefix",
+    "nameSuffix",
+    "commonMetadata",
+    "postBuild",
+];
+
+pub struct Pointer<'a> {
+    pub resource: &'a Resource,
+    /// The part of it that has the `path`.
+    pub source: &'a Node,
+}
+
+/// What a pointer leads to among the files.
+pub enum Aim<'f> {
+    At(&'f Path),
+    AtOneOf(Vec<&'f Path>),
+    /// Perhaps at these, or at some folder in them.
+    Within(Vec<&'f Path>),
+    Elsewhere,
+}
+
+impl<'a> Pointer<'a> {
+    pub fn all_in(resource: &'a Resource) -> Vec<Self> {
+        let (places, sign) = match resource.api_group() {
+            Some("argoproj.io") => (ARGO_SOURCES.as_slice(), "path"),
+            _ if is_of_flux(resource) => (["spec"].as_slice(), "sourceRef"),
+            _ => return Vec::new(),
+        };
+        let root = &resource.document.root;
+        let sources = places.iter().flat_map(|place| root.all_at(place));
+        sources
+            .filter(|source| source.get("path").or(source.get(sign)).is_some())
+            .map(|source| Self { resource, source })
+            .collect()
+    }
+
+    pub fn path(&self) -> &'a str {
+        self.source.text_at("path").unwrap_or("./")
+    }
+
+    /// Its path up to the folder that has a placeholder.
+    pub fn fixed_path(&self) -> &'a str {
+        match self.path().split_once(['$', '{', '*']) {
+            Some((start, _)) => start.rsplit_once('/').map_or("", |(above, _)| above),
+            None => self.path(),
+        }
+    }
+
+    /// The part of it that has `patches` and so on. Argo CD may have none.
+    pub fn settings(&self) -> Option<&'a Node> {
+        if is_of_flux(self.resource) {
+            Some(self.source)
+        } else {
+            self.source.get("kustomize")
+        }
+    }
+
+    pub fn changes_objects(&self) -> bool {
+        let has = |key: &&str| self.source.get(key).is_some();
+        has(&"kustomize") || FLUX_CHANGES.iter().any(has)
+    }
+
+    /// `is_kustomized` says whether a folder has a Kustomization.
+    pub fn aim<'f>(&self, folders: &Folders<'f>, is_kustomized: impl Fn(&Path) -> bool) -> Aim<'f> {
+        let file = &self.resource.document.origin;
+        let mut named = folders.named(self.fixed_path(), file);
+        if self.fixed_path() != self.path() {
+            return Aim::Within(named);
+        }
+        if from_the_top(self.path()).as_os_str().is_empty() {
+            if self.source.text_at("sourceRef.name") == Some(OWN_SOURCE) {
+                return folders.top_of(file).map_or(Aim::Elsewhere, Aim::At);
+            }
+            // Every repository has a top, and most that are deployed whole are somebody else's.
+            named.retain(|top| is_kustomized(top));
+            if !named.is_empty() {
+                return Aim::Within(named);
+            }
+        }
+        match named.as_slice() {
+            [] => Aim::Elsewhere,
+            [only] => Aim::At(only),
+            _ => Aim::AtOneOf(named),
+        }
+    }
+}
+
+fn is_of_flux(resource: &Resource) -> bool {
+    resource.kind() == Some("Kustomization")
+        && resource.group_and_kind().as_deref() == Some(OF_FLUX)
+}
