@@ -65,6 +65,9 @@ identities:
           - arn:${partition}:s3:::*
           - arn:${partition}:secretsmanager:*:*:secret:*
           - arn:${partition}:sqs:*:*:*
+      - reason: Find the account's default key for EBS
+        when: [read-resource-policies]
+        actions: [ec2:GetEbsDefaultKmsKeyId, ec2:GetEbsEncryptionByDefault]
       - reason: Read a cluster's issuer, Pod Identity associations and access entries
         when: [read-clusters]
         actions:

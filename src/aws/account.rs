@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::{Deserialize, Serialize};
+
 use super::access::{Attached, Caller, Organization, Principal};
 use super::arn::{Home, PrincipalName};
 use super::eks::{Associations, Cluster};
@@ -28,6 +30,16 @@ pub struct Account {
     /// The boundaries that roles will be created with, by ARN.
     pub boundaries: BTreeMap<String, Attached>,
     pub resources: ResourcePolicies,
+    /// By region. `Absent` where it is the key that AWS manages.
+    pub default_volume_keys: BTreeMap<String, Fact<DefaultVolumeKey>>,
+}
+
+/// The key of the new disks that name none. Snapshots store this type, so its serialized form is a released format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct DefaultVolumeKey {
+    pub arn: String,
+    /// It is known to be the account's own, and every new disk is encrypted.
+    pub is_certain: bool,
 }
 
 /// A principal that was looked for.
@@ -62,6 +74,7 @@ impl Account {
             providers: BTreeMap::new(),
             boundaries: BTreeMap::new(),
             resources: ResourcePolicies::default(),
+            default_volume_keys: BTreeMap::new(),
         }
     }
 
@@ -79,6 +92,7 @@ impl Account {
             providers: self.providers.clone(),
             boundaries: self.boundaries.clone(),
             resources: self.resources.clone(),
+            default_volume_keys: self.default_volume_keys.clone(),
         }
     }
 

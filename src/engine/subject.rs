@@ -93,7 +93,15 @@ impl Subject {
 
     /// What is asked of it. `known` holds the variables that were discovered.
     pub fn needs(&self, known: &Variables) -> Result<Vec<Need>> {
-        self.needs_up_to(usize::MAX, known)
+        Ok(self.asked.narrow(self.unnarrowed_needs(known)?))
+    }
+
+    /// The same before the run's focus leaves some actions out.
+    pub fn unnarrowed_needs(&self, known: &Variables) -> Result<Vec<Need>> {
+        match self.asked {
+            Asked::Nothing => Ok(Vec::new()),
+            Asked::Everything | Asked::Actions(_) => self.needs_up_to(usize::MAX, known),
+        }
     }
 
     /// Whether anything is asked of it.
@@ -102,11 +110,14 @@ impl Subject {
             Asked::Everything | Asked::Nothing => 1,
             Asked::Actions(_) => usize::MAX,
         };
-        Ok(!self.needs_up_to(enough, known)?.is_empty())
+        Ok(!self
+            .asked
+            .narrow(self.needs_up_to(enough, known)?)
+            .is_empty())
     }
 
     fn needs_up_to(&self, enough: usize, known: &Variables) -> Result<Vec<Need>> {
-        let needs = match (&self.target.kind, self.in_workload()) {
+        Ok(match (&self.target.kind, self.in_workload()) {
             (TargetKind::Question { needs, .. }, _) => needs.to_vec(),
             (_, Some((selection, identity))) if self.choices.phases.is_empty() => {
                 selection.needs_up_to(enough, identity, known, &Phase::all())?
@@ -115,8 +126,7 @@ impl Subject {
                 selection.needs_up_to(enough, identity, known, &self.choices.phases)?
             }
             (_, None) => Vec::new(),
-        };
-        Ok(self.asked.narrow(needs))
+        })
     }
 
     /// The one name that its workload's template comes to, if it does.

@@ -363,6 +363,25 @@ fn so_it_is_with_the_policies_of_resources_and_an_rcp() {
     });
 }
 
+#[test]
+fn so_it_is_with_the_default_key_for_ebs() {
+    const KEY: &str = "arn:aws:kms:eu-west-1:111122223333:key/1";
+    let without_kms = policy([allow("*", "*"), deny("kms:*", "*")]);
+    let aws = Script {
+        readable_scps: Some([vec![admin()], vec![admin()]]),
+        default_volume_key: (KEY, true),
+        resources: [(KEY, policy([with(allow("*", "*"), "Principal", "*")]))].into(),
+        ..Script::new(Account::new().user("deployer", [without_kms]))
+    };
+    let (aws, sandbox) = (aws.start(), Sandbox::new());
+    withstands("AWS, with a default key", &aws.url(), |url| {
+        let mut command = sandbox.program(env!("CARGO_BIN_EXE_iamready"));
+        let arguments = "check ebs-csi --principal self --region eu-west-1".split(' ');
+        command.env("AWS_ENDPOINT_URL", url).args(arguments);
+        command
+    });
+}
+
 fn on_aws(name: &str, readable_scps: Option<[Vec<Value>; 2]>) {
     let trust = policy([
         json!({ "Effect": "Allow", "Principal": { "Service": "ec2.amazonaws.com" }, "Action": "sts:AssumeRole" }),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::aws::access::{Attached, Caller, Organization, Principal, ScpLevel};
-use crate::aws::account::{Account, PrincipalRecord};
+use crate::aws::account::{Account, DefaultVolumeKey, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
 use crate::aws::eks::Cluster;
 use crate::aws::holder::Holder;
@@ -38,6 +38,9 @@ pub struct StoredAccount {
     /// By ARN.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     resource_policies: BTreeMap<String, StoredGuard>,
+    /// By region.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    default_volume_keys: BTreeMap<String, Fact<DefaultVolumeKey>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -149,6 +152,7 @@ impl StoredAccount {
                 .iter()
                 .map(|(holder, guard)| (holder.arn.clone(), StoredGuard::new(guard)))
                 .collect(),
+            default_volume_keys: account.default_volume_keys.clone(),
             clusters: account.clusters.clone(),
             oidc_providers: account.providers.clone(),
             boundaries: account
@@ -161,6 +165,7 @@ impl StoredAccount {
 
     /// Takes in what another check read with the same credentials.
     pub fn absorb(&mut self, other: Self) {
+        self.default_volume_keys.extend(other.default_volume_keys);
         self.clusters.extend(other.clusters);
         self.oidc_providers.extend(other.oidc_providers);
         self.boundaries.extend(other.boundaries);
@@ -222,6 +227,7 @@ impl StoredAccount {
                 .into_iter()
                 .map(|record| record.into_record(&mut parsed))
                 .collect(),
+            default_volume_keys: self.default_volume_keys,
             clusters: self.clusters,
             associations: Default::default(),
             providers: self.oidc_providers,

@@ -40,7 +40,9 @@ impl Failure {
                 _,
             ) => Self::Missing,
             ("NoSuchBucketPolicy" | "RepositoryPolicyNotFoundException", _) => Self::NoPolicy,
-            ("AccessDenied" | "AccessDeniedException", _) => Self::Refused,
+            ("AccessDenied" | "AccessDeniedException" | "UnauthorizedOperation", _) => {
+                Self::Refused
+            }
             (
                 "Throttling"
                 | "ThrottlingException"
@@ -55,7 +57,9 @@ impl Failure {
                 Self::Invalid(error.message().unwrap_or_default().to_owned())
             }
             (
-                "ExpiredToken"
+                "AuthFailure"
+                | "ExpiredToken"
+                | "RequestExpired"
                 | "ExpiredTokenException"
                 | "InvalidClientTokenId"
                 | "SignatureDoesNotMatch"

@@ -29,11 +29,13 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(5);
 pub enum Lane {
     Reads,
     Simulator,
+    /// A network may reach IAM and not EC2, so a call here may take only part of the time that is left.
+    Ec2,
 }
 
 /// Paces the calls to one account.
 pub struct Limiter {
-    lanes: [Pace; 2],
+    lanes: [Pace; 3],
     pub deadline: Instant,
 }
 
@@ -60,7 +62,7 @@ impl Limiter {
             state: Mutex::default(),
         };
         Self {
-            lanes: [pace(), pace()],
+            lanes: [pace(), pace(), pace()],
             deadline,
         }
     }
@@ -72,7 +74,12 @@ impl Limiter {
         call: impl AsyncFn() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let pace = &self.lanes[lane as usize];
-        timeout_at(self.deadline, pace.persist(call))
+        let now = Instant::now();
+        let deadline = match lane {
+            Lane::Reads | Lane::Simulator => self.deadline,
+            Lane::Ec2 => now + self.deadline.saturating_duration_since(now) / 4,
+        };
+        timeout_at(deadline, pace.persist(call))
             .await
             .unwrap_or_else(|_| {
                 tracing::debug!("aws: a call ran out of time");

@@ -1,6 +1,7 @@
 //! AWS itself, through its SDK. Every call here only reads.
 
 mod cluster;
+mod ec2;
 mod failure;
 mod hub;
 mod limiter;

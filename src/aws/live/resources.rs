@@ -51,7 +51,7 @@ impl Session {
     }
 
     /// The region becomes part of a host name, so it has to be one, and of this partition.
-    fn config_in(&self, region: &str) -> Option<SdkConfig> {
+    pub(super) fn config_in(&self, region: &str) -> Option<SdkConfig> {
         check_region(region).ok()?;
         let is_here =
             Place::new(None, Some(region.to_owned()), None).partition == self.home.partition;

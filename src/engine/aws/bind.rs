@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::access::{AwsAccess, AwsBound, AwsDetails};
-use super::inquiry::{known_variables, place};
+use super::place::{known_variables, place};
 use super::{associations, trust};
 use crate::aws::account::Account;
 use crate::aws::arn::{Arn, EntityKind, PrincipalName};

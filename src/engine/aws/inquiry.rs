@@ -3,20 +3,20 @@
 use std::collections::HashSet;
 
 use super::access::{AwsAccess, AwsBound};
+use super::place::{known_variables, place};
 use super::trust;
+use super::volume_key::{self, OfDefaultKey};
 use crate::aws::access::{Attached, Principal};
 use crate::aws::account::Account;
-use crate::aws::arn::{Place, PrincipalName, check_region, is_account_id};
+use crate::aws::arn::Place;
 use crate::aws::beyond::Surroundings;
 use crate::aws::fix::ActionGrant;
 use crate::aws::keys::{Circumstances, RequestKeys};
 use crate::aws::policy::{IamRequester, Requester, session_in};
 use crate::aws::question::{Question, Questions};
 use crate::aws::table::is_single_valued;
-use crate::catalog::Variables;
 use crate::engine::provider::Binding;
 use crate::engine::subject::PrincipalRef;
-use crate::engine::target::Target;
 use crate::model::{ContextValue, Error, Need, NeedContext, PrincipalArg, Result};
 
 /// How many requests the values of single-valued keys may multiply to.
@@ -31,6 +31,7 @@ pub struct Inquiry {
     /// Its grants are to hold for the cluster's own resources only.
     is_tagged: bool,
     pub place: Place,
+    pub of_default_key: OfDefaultKey,
     /// One, or one for each way to choose among the values that are given for single-valued keys.
     variants: Vec<Circumstances>,
 }
@@ -50,7 +51,9 @@ impl Inquiry {
     pub fn of(bound: &AwsBound, principal: Option<&Principal>, access: &AwsAccess) -> Result<Self> {
         let (subject, account) = (&bound.subject, &access.account);
         let place = place(&subject.target, bound.principal(), account)?;
-        let mut needs = subject.needs(&known_variables(&place))?;
+        let mut needs = subject.unnarrowed_needs(&known_variables(&place))?;
+        let of_default_key = volume_key::add_needs(&mut needs, subject, &place, account)?;
+        let mut needs = subject.asked.narrow(needs);
         let tags = trust::session_tags(subject, bound.principal(), account, &place);
         let circumstances = |context: &NeedContext| {
             let common = Circumstances::new(context, subject.missing_context(), &place)
@@ -92,6 +95,7 @@ impl Inquiry {
             is_deployer: subject.is_deployer(),
             questions: Questions::new(needs, &place),
             place,
+            of_default_key,
             variants,
         })
     }
@@ -105,6 +109,7 @@ impl Inquiry {
             is_deployer: self.is_deployer,
             is_tagged: self.is_tagged,
             place: self.place.clone(),
+            of_default_key: OfDefaultKey::default(),
             variants: self.variants.clone(),
         }
     }
@@ -231,47 +236,4 @@ fn one_value_each(context: NeedContext) -> Result<Vec<NeedContext>> {
         }
     }
     Ok(variants)
-}
-
-/// What the user says beats what the principal's ARN says, which beats what the credentials or files say.
-pub fn place(target: &Target, who: Option<&PrincipalName>, account: &Account) -> Result<Place> {
-    let given = |name: &str| match target.values(name) {
-        None => Ok(None),
-        Some([only]) => Ok(Some(only.clone())),
-        Some(_) => Err(
-            Error::new(format!("the variable `{name}` has several values"))
-                .cure("check one at a time"),
-        ),
-    };
-    let (region, id) = (given("region")?, given("account")?);
-    if let Some(region) = &region {
-        check_region(region)?;
-    }
-    if let Some(id) = id.as_ref().filter(|id| !is_account_id(id)) {
-        return Err(
-            Error::new(format!("`{id}` is not an AWS account id")).cure("give all twelve digits")
-        );
-    }
-    let home = who
-        .and_then(|who| who.home.as_ref())
-        .or(account.home.as_ref());
-    Ok(Place::new(
-        given("partition")?.or_else(|| home.map(|home| home.partition.clone())),
-        region.or_else(|| account.region.clone()),
-        id.or_else(|| home.map(|home| home.account.clone())),
-    ))
-}
-
-/// The variables that a place gives every workload.
-pub fn known_variables(place: &Place) -> Variables {
-    let known = [
-        ("partition", Some(place.partition.as_str())),
-        ("region", place.region.as_deref()),
-        ("account", place.account.as_deref()),
-        ("dns-suffix", Some(place.dns_suffix())),
-    ];
-    known
-        .into_iter()
-        .filter_map(|(name, value)| Some((name.to_owned(), vec![value?.to_owned()])))
-        .collect()
 }

@@ -9,7 +9,7 @@ use super::access::{AwsAccess, AwsBound};
 use super::bind::{asked_about, bind, elsewhere, principals};
 use super::inquiry::Inquiry;
 use super::login::AwsLogin;
-use super::{future, resources, trust};
+use super::{future, resources, trust, volume_key};
 use crate::aws::access::{Organization, Principal};
 use crate::aws::account::{Account, PrincipalRecord};
 use crate::aws::arn::PrincipalName;
@@ -108,7 +108,12 @@ async fn read_principals(
     let found = principals(bound)
         .into_iter()
         .map(|(who, is_chosen)| find(session, who, is_chosen, access));
-    let (found, organization) = futures::join!(try_join_all(found), session.organization());
+    let keys = volume_key::regions(bound, &access.account)?
+        .into_iter()
+        .map(async |region| (region.clone(), session.default_volume_key(&region).await));
+    let (found, organization, keys) =
+        futures::join!(try_join_all(found), session.organization(), join_all(keys));
+    access.account.default_volume_keys = keys.into_iter().collect();
     let profiles: Vec<Option<Profile>>;
     (access.account.records, profiles) = found?.into_iter().unzip();
     access.account.organization = organization;

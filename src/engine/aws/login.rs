@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::access::AwsAccess;
 use super::bind::{asked_about, bind};
-use super::inquiry::place;
+use super::place::place;
 use crate::aws::account::Account;
 use crate::aws::live::{Choice, EntryRole, Hub, Session, Settings, SignIn};
 use crate::discover::{AwsInstaller, Installer};

@@ -17,10 +17,12 @@ mod live;
 mod login;
 mod offline;
 mod overlay;
+mod place;
 mod proposal;
 mod provider;
 mod resources;
 mod trust;
+mod volume_key;
 
 pub use audit::AwsHolding;
 pub use login::AwsLogin;

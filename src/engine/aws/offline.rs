@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::access::{AwsAccess, AwsBound};
 use super::bind::{asked_about, bind, elsewhere, principals};
-use super::inquiry::{Inquiry, place};
+use super::inquiry::Inquiry;
 use super::overlay::overlay;
+use super::place::place;
 use super::{future, trust};
 use crate::aws::access::{Attached, Principal, policy_name};
 use crate::aws::account::{Account, PrincipalRecord};

@@ -35,17 +35,6 @@ const CONFINING_KEYS: [(&str, &str); 4] = [
     ("kms:ViaService", "StringEquals"),
 ];
 
-/// The calls that end in a new disk, which the account's default key encrypts unless the call names another.
-const MAKES_DISKS: [&str; 5] = [
-    "autoscaling:CreateAutoScalingGroup",
-    "ec2:CreateFleet",
-    "ec2:CreateVolume",
-    "ec2:RunInstances",
-    "eks:CreateNodegroup",
-];
-/// What workloads call the key of those disks.
-const KEY_VARIABLES: [&str; 2] = ["volume-key", "node-key"];
-
 /// Lays what plans declare, and what the user gives, over an account.
 pub fn lay_over(
     given: &GivenPolicies,
@@ -127,18 +116,9 @@ pub fn judge(
     found
         .unseen
         .extend(rulings.unseen.iter().cloned().map(Unseen::PolicyOf));
-    let makes_disks =
-        |it: &Question| !it.need.verbatim && MAKES_DISKS.contains(&it.action.name.as_str());
-    if inquiry.questions.asked.iter().any(makes_disks) {
-        let declared = bound
-            .subject
-            .target
-            .selection()
-            .map(|it| &it.workload.variables);
-        let mut variables = KEY_VARIABLES.into_iter();
-        let variable = variables.find(|name| declared.is_some_and(|all| all.contains_key(*name)));
-        found.unseen.push(Unseen::DefaultVolumeKey(variable));
-    }
+    found.unseen.extend(inquiry.of_default_key.unseen.clone());
+    let unread = inquiry.of_default_key.findings.iter().cloned();
+    found.checked.findings.extend(unread);
     for ((question, keys), ruling) in inquiry.each().zip(&rulings.each) {
         if wants_a_statement(&ruling.judgement) {
             fixes.add(

@@ -5,6 +5,7 @@ mod quirks;
 mod real_account;
 mod sign_in;
 mod snapshot;
+mod volume_key;
 
 use crate::support::Run;
 use crate::support::fake_aws::{Decision, Script};

@@ -1,7 +1,8 @@
-//! STS, IAM, Organizations and EKS on loopback, with the quirks that others have observed of the real ones.
+//! STS, IAM, Organizations, EKS and EC2 on loopback, with the quirks that others have observed of the real ones.
 //!
 //! It shares no code with iamready: its simulator is a plain matcher of its own, plus what each test scripts.
 
+mod ec2;
 mod eks;
 mod iam;
 mod members;
@@ -54,6 +55,8 @@ pub struct Script {
     pub grants: Vec<serde_json::Value>,
     /// The resource control policy of the root.
     pub rcp: Option<serde_json::Value>,
+    /// What EC2 names as the default key for EBS, and whether it encrypts every new disk.
+    pub default_volume_key: (&'static str, bool),
     /// Fails a call.
     pub fault: Hook,
     pub delay: Duration,
@@ -94,6 +97,7 @@ impl Script {
             resources: BTreeMap::new(),
             grants: Vec::new(),
             rcp: None,
+            default_volume_key: ("alias/aws/ebs", false),
             fault: Box::new(|_| None),
             delay: Duration::ZERO,
         }
@@ -160,6 +164,7 @@ impl Script {
                     .script
                     .respond(&call.as_own(), is_json);
             }
+            None if ec2::is_its(call) => Ok(ec2::answer(self, call)),
             None if resources::ACTIONS.contains(&call.action.as_str()) => resources::answer(self, call),
             None if call.params.get("Filter").is_some_and(|it| it == "RESOURCE_CONTROL_POLICY") => {
                 let is_attached = self.rcp.is_some() && call.params["TargetId"] == "r-root";
@@ -186,6 +191,8 @@ impl Script {
                 let id = format!("request-id-{}", fastrand::u64(..));
                 let body = if is_json {
                     serde_json::json!({ "__type": code, "Message": message }).to_string()
+                } else if ec2::is_its(call) {
+                    ec2::error(code, &id)
                 } else if call.params.contains_key("Bucket") {
                     format!("<Error><Code>{code}</Code><RequestId>{id}</RequestId></Error>")
                 } else {

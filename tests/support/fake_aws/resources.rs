@@ -15,7 +15,7 @@ pub const ACTIONS: [&str; 8] = [
     "ListGrants",
 ];
 
-/// A resource that the script does not hold may not be read.
+/// A resource that the script does not hold may not be read. A key whose name ends in `of-aws` is AWS's.
 pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
     let keys = [
         "KeyId",
@@ -34,7 +34,12 @@ pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
     let none = |code| Fault(404, code, "There is no policy".to_owned());
     let body: Value = match call.action.as_str() {
         "DescribeKey" => {
-            json!({ "KeyMetadata": { "KeyId": "1", "Arn": held.as_str().unwrap_or(name), "KeyManager": "CUSTOMER" } })
+            let manager = if name.ends_with("of-aws") {
+                "AWS"
+            } else {
+                "CUSTOMER"
+            };
+            json!({ "KeyMetadata": { "KeyId": "1", "Arn": held.as_str().unwrap_or(name), "KeyManager": manager } })
         }
         "GetKeyPolicy" => json!({ "Policy": text }),
         "ListGrants" => json!({ "Grants": script.grants, "Truncated": false }),

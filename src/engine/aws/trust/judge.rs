@@ -14,7 +14,7 @@ use crate::aws::question::Questions;
 use crate::aws::trust::{ASSUME_ROLE, Admission, EC2, PODS, Pod, Trust, TrustKeys};
 use crate::catalog::RunsOn;
 use crate::engine::aws::access::AwsBound;
-use crate::engine::aws::inquiry::place;
+use crate::engine::aws::place::place;
 use crate::engine::focus::Asked;
 use crate::engine::provider::Assessment;
 use crate::engine::subject::Subject;

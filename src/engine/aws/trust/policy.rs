@@ -6,7 +6,7 @@ use crate::aws::arn::PrincipalName;
 use crate::aws::trust::{self, ASSUME_ROLE, EC2, PODS};
 use crate::catalog::{POD_IDENTITY, RunsOn};
 use crate::engine::aws::access::AwsBound;
-use crate::engine::aws::inquiry::place;
+use crate::engine::aws::place::place;
 use crate::engine::grant::{Grant, GrantNote, Remedy};
 use crate::engine::judge::nothing_to_check;
 use crate::engine::subject::Subject;

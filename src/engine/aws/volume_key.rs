@@ -1,0 +1,160 @@
+//! What the account's default key for EBS adds for whoever makes disks, though no config names it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::access::AwsBound;
+use super::place::{known_variables, place};
+use crate::aws::account::{Account, DefaultVolumeKey};
+use crate::aws::arn::Place;
+use crate::catalog::{Catalog, Selection};
+use crate::engine::subject::Subject;
+use crate::input::Source;
+use crate::model::reason::Reading;
+use crate::model::{Certainty, Fact, Finding, Judgement, Need, Phase, Phases, Result, Unseen};
+
+const NEEDS: &str = include_str!("../../../data/default-volume-key.yaml");
+/// The calls that end in a new disk, each with the identity of [`NEEDS`] whose needs it brings.
+const MAKES_DISKS: [(&str, &str); 5] = [
+    ("autoscaling:CreateAutoScalingGroup", SCALER),
+    ("ec2:CreateFleet", LAUNCHER),
+    ("ec2:CreateVolume", LAUNCHER),
+    ("ec2:RunInstances", LAUNCHER),
+    ("eks:CreateNodegroup", SCALER),
+];
+const LAUNCHER: &str = "launcher";
+const SCALER: &str = "scaler";
+/// What workloads call the key of those disks.
+const KEY_VARIABLES: [&str; 2] = ["volume-key", "node-key"];
+
+/// What the default keys come to for one subject.
+#[derive(Default)]
+pub struct OfDefaultKey {
+    /// Where a read failed that may pass on another try.
+    pub findings: Vec<Finding>,
+    pub unseen: Option<Unseen>,
+}
+
+/// The needs that make disks: by region, and by the identity of [`NEEDS`].
+type Makers<'a> = BTreeMap<Option<&'a str>, BTreeMap<&'static str, Vec<&'a Need>>>;
+
+/// Those in which these subjects make disks.
+pub fn regions(bound: &[AwsBound], account: &Account) -> Result<BTreeSet<String>> {
+    let mut regions = BTreeSet::new();
+    for bound in bound.iter().filter(|it| !names_a_key(&it.subject)) {
+        let place = place(&bound.subject.target, bound.principal(), account)?;
+        let needs = bound.subject.unnarrowed_needs(&known_variables(&place))?;
+        let own = makers(&needs, &place).into_keys().flatten();
+        regions.extend(own.map(str::to_owned));
+    }
+    Ok(regions)
+}
+
+/// Adds to a subject's `needs` those that follow from them.
+pub fn add_needs(
+    needs: &mut Vec<Need>,
+    subject: &Subject,
+    place: &Place,
+    account: &Account,
+) -> Result<OfDefaultKey> {
+    let (mut outcome, mut more) = (OfDefaultKey::default(), Vec::new());
+    let is_here = account.home.as_ref().map(|it| &it.account) == place.account.as_ref();
+    let applies = |_: &&str| is_here && !names_a_key(subject);
+    for (region, makers) in makers(needs, place) {
+        let read = region.filter(applies);
+        match read.and_then(|it| account.default_volume_keys.get(it)) {
+            Some(Fact::Absent) => {}
+            Some(Fact::Present(key)) => {
+                let place = Place::new(
+                    Some(place.partition.clone()),
+                    region.map(str::to_owned),
+                    place.account.clone(),
+                );
+                more.extend(needs_of(key, &makers, needs, &place)?);
+            }
+            Some(Fact::Unread(why)) if why.is_passing() => {
+                let what = Reading::Named("the account's default key for EBS".to_owned());
+                outcome
+                    .findings
+                    .push(Finding::of_identity(Judgement::unread(what, why)));
+            }
+            Some(Fact::Unread(_)) | None => {
+                let variable = KEY_VARIABLES.into_iter().find(|name| {
+                    let selection = subject.target.selection();
+                    selection.is_some_and(|it| it.workload.variables.contains_key(*name))
+                });
+                outcome.unseen = Some(Unseen::DefaultVolumeKey(variable));
+            }
+        }
+    }
+    needs.append(&mut more);
+    Ok(outcome)
+}
+
+fn names_a_key(subject: &Subject) -> bool {
+    let mut variables = KEY_VARIABLES.into_iter();
+    variables.any(|name| subject.target.variable(name).is_some())
+}
+
+fn makers<'a>(needs: &'a [Need], place: &'a Place) -> Makers<'a> {
+    let mut makers = Makers::new();
+    for need in needs.iter().filter(|it| !it.verbatim && it.by.is_none()) {
+        for (action, identity) in MAKES_DISKS {
+            if need.actions.iter().any(|it| it == action) {
+                let region = need.region.as_deref().or(place.region.as_deref());
+                let in_region = makers.entry(region).or_default();
+                in_region.entry(identity).or_default().push(need);
+            }
+        }
+    }
+    makers
+}
+
+fn needs_of(
+    key: &DefaultVolumeKey,
+    makers: &BTreeMap<&str, Vec<&Need>>,
+    all: &[Need],
+    place: &Place,
+) -> Result<Vec<Need>> {
+    let mut selection = selection()?;
+    selection
+        .features
+        .insert("encrypted-volumes".to_owned(), true);
+    let variables = KEY_VARIABLES.map(|name| (name.to_owned(), vec![key.arn.clone()]));
+    selection.variables.extend(variables);
+    // A disk that names a key does not get the default one.
+    let mut actions = all.iter().flat_map(|it| &it.actions);
+    let may_name_keys = actions.any(|it| it == "kms:GenerateDataKeyWithoutPlaintext");
+    let mut needs = Vec::new();
+    for identity in selection.identities() {
+        let Some(causes) = makers.get(identity.name.as_str()) else {
+            continue;
+        };
+        // Auto Scaling asks its caller for `ec2:RunInstances` too, and launches nothing as it.
+        let may_be_a_test = identity.name == LAUNCHER && makers.contains_key(SCALER);
+        let of_causes = causes.iter().map(|it| it.certainty).min();
+        let certainty = if key.is_certain && !may_name_keys && !may_be_a_test {
+            of_causes.unwrap_or_default()
+        } else {
+            of_causes.unwrap_or_default().max(Certainty::Possible)
+        };
+        let phases: Phases = causes.iter().flat_map(|it| &it.phases).copied().collect();
+        let own = selection.needs(identity, &known_variables(place), &Phase::all())?;
+        needs.extend(own.into_iter().map(|need| Need {
+            reason: format!("{} (the account's default key for EBS)", need.reason).into(),
+            certainty,
+            phases: phases.clone(),
+            region: place.region.clone(),
+            ..need
+        }));
+    }
+    Ok(needs)
+}
+
+fn selection() -> Result<Selection> {
+    let mut catalog = Catalog::default();
+    let mut name = String::new();
+    for document in Source::new("default-volume-key.yaml", NEEDS).documents()? {
+        name = catalog.add(&document)?;
+    }
+    Ok(Selection::new(catalog.workload(&name)?))
+}
