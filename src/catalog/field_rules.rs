@@ -172,9 +172,16 @@ impl FieldRules {
 
     /// Whether the document concerns the workload.
     pub fn selects(&self, document: Fields<'_>) -> Result<bool> {
+        Ok(self.concerns(document)? == Truth::True)
+    }
+
+    /// The same, or unknown where a placeholder decides it.
+    pub fn concerns(&self, document: Fields<'_>) -> Result<Truth> {
+        if self.select.is_empty() {
+            return Ok(Truth::True);
+        }
         let reader = &mut FieldReader::new(document, Unset::IsDefault);
-        Ok(self.select.is_empty()
-            || FieldCondition::any_holds(&self.select, reader, document)? == Truth::True)
+        FieldCondition::any_holds(&self.select, reader, document)
     }
 
     pub fn apply(&self, document: Fields<'_>, unset: Unset) -> Result<FieldSettings> {

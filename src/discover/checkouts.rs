@@ -29,10 +29,13 @@ impl Checkouts {
     /// The nearest folder above a path that has a `.git`, or else the outermost that was given.
     pub fn top_of(&self, path: &Path) -> Option<PathBuf> {
         let path = self.absolute(path);
-        let is_given = |folder: &&Path| self.given.iter().any(|it| it == folder);
         let of_git = path.ancestors().find(|it| it.join(".git").exists());
-        let top = of_git.or_else(|| path.ancestors().filter(is_given).last());
+        let top = of_git.or_else(|| path.ancestors().filter(|it| self.is_given(it)).last());
         top.map(Path::to_owned)
+    }
+
+    pub fn is_given(&self, absolute: &Path) -> bool {
+        self.given.iter().any(|it| it == absolute)
     }
 
     pub fn tops(&self) -> impl Iterator<Item = PathBuf> {

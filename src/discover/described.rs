@@ -117,7 +117,15 @@ impl<'a> Describer<'a> {
         Ok(selecting)
     }
 
-    /// The same, each with the document as it reads it: once, or once for each item of a list.
+    /// Whether a placeholder decides if it concerns some workload.
+    pub fn is_undecided(&mut self, kind: &str, view: &View) -> Result<bool> {
+        let fields = view.document.fields(view.keys);
+        let rules = self.rules(kind)?;
+        let each: Result<Vec<_>> = rules.iter().map(|it| it.fields.concerns(fields)).collect();
+        Ok(each?.contains(&Truth::Unknown))
+    }
+
+    /// As [`Self::selecting`], each with the document as it reads it: once, or once for each item of a list.
     pub fn selecting_each(&mut self, kind: &str, view: &View) -> Result<Vec<(Rules, View)>> {
         let mut selecting = Vec::new();
         for rules in self.rules(kind)?.iter() {

@@ -52,18 +52,11 @@ pub fn take_defaults(node: &mut Node) -> bool {
         Value::List(items) => in_all(&mut items.iter_mut()),
         Value::Map(entries) => in_all(&mut entries.iter_mut().map(|(_, value)| value)),
         Value::Bare(text) | Value::Text(text) if text.contains("${") => {
-            let filled = replaced(text, |whole| Some(name_and_default(whole)?.1));
+            let filled = replaced(text, default_of);
             std::mem::replace(text, filled) != *text
         }
         Value::Null | Value::Bare(_) | Value::Text(_) => false,
     }
-}
-
-/// With `${NAME}` for each `${NAME:=default}`.
-pub fn without_defaults(text: &str) -> String {
-    replaced(text, |whole| {
-        Some(format!("${{{}}}", name_and_default(whole)?.0))
-    })
 }
 
 /// With each placeholder replaced for which there is a `value`.
@@ -80,14 +73,14 @@ pub fn replaced<'a, T: AsRef<str>>(text: &'a str, value: impl Fn(&'a str) -> Opt
     filled
 }
 
-fn name_and_default(placeholder: &str) -> Option<(&str, &str)> {
+fn default_of(placeholder: &str) -> Option<&str> {
     let inner = placeholder.strip_prefix("${")?.strip_suffix('}')?;
     let rest = inner.trim_start_matches(is_of_name);
     let default = [":=", ":-", "="]
         .into_iter()
         .find_map(|sign| rest.strip_prefix(sign))?;
     // The tool fills it in before the file is parsed, so the quotes are YAML's.
-    Some((inner.strip_suffix(rest)?, default.trim_matches('"')))
+    Some(default.trim_matches('"'))
 }
 
 /// A part of a value.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::kustomize::overlaid;
+use super::kustomize::{argo, overlaid};
 use super::{all_but, repository, with_pod_role};
 use crate::support::Run;
 use crate::support::account::{Account, admin, arn};
@@ -125,4 +125,70 @@ fn a_component_that_is_not_among_the_files_is_unknown() {
         assert_eq!(run.gaps().len(), 1, "{component}");
         run.exits(3).never_says("hunter2");
     }
+}
+
+#[test]
+fn a_patch_that_may_be_for_a_charts_service_account_leaves_its_role_unknown() {
+    let chart = json!({ "name": "external-dns", "namespace": "edge", "valuesInline": values() });
+    for (path, code) in [
+        ("/metadata/name", 3),
+        ("/metadata/annotations", 3),
+        ("/imagePullSecrets", 1),
+    ] {
+        let operations = json!([{ "op": "add", "path": path, "value": "x" }]).to_string();
+        let patch = json!({ "target": { "kind": "ServiceAccount" }, "patch": operations });
+        let kustomization = json!({ "helmCharts": [chart], "patches": [patch] }).to_string();
+        run(
+            &[("kustomization.yaml", &kustomization)],
+            all_but("route53:*"),
+        )
+        .exits(code);
+    }
+}
+
+#[test]
+fn values_that_a_chart_overrides_are_still_checked_for_argo() {
+    let chart = json!({ "name": "external-dns", "namespace": "edge", "valuesFile": "values.yaml", "valuesInline": values() });
+    let kustomization = json!({ "helmCharts": [chart] }).to_string();
+    let stale = values().to_string().replace("role/dns", "role/gone");
+    let application = argo(
+        "chart: web, helm: {valueFiles: [$values/values.yaml]}",
+        "prod",
+    );
+    let mut files = vec![
+        ("kustomization.yaml", &*kustomization),
+        ("values.yaml", &stale),
+    ];
+    run(&files, admin()).exits(0);
+    files.push(("app.yaml", &application));
+    run(&files, admin()).exits(1);
+}
+
+#[test]
+fn a_placeholder_for_the_cloud_of_a_chart_is_unknown() {
+    for (provider, code) in [("aws", 1), ("${PROVIDER}", 3), ("cloudflare", 0)] {
+        let mut values = values();
+        values["provider"] = json!({ "name": provider });
+        let chart = json!({ "name": "external-dns", "namespace": "edge", "valuesInline": values });
+        let kustomization = json!({ "helmCharts": [chart] }).to_string();
+        run(
+            &[("kustomization.yaml", &kustomization)],
+            all_but("route53:*"),
+        )
+        .exits(code);
+    }
+}
+
+#[test]
+fn a_store_that_names_its_charts_account_is_all_that_the_account_needs() {
+    let chart =
+        json!({ "name": "external-secrets", "namespace": "edge", "valuesInline": values() });
+    let kustomization = json!({ "helmCharts": [chart], "resources": ["store.yaml"] }).to_string();
+    let store = "{apiVersion: external-secrets.io/v1, kind: ClusterSecretStore, metadata: {name: ssm}, spec: {provider: {aws: {service: ParameterStore, region: us-east-1, auth: {jwt: {serviceAccountRef: {name: dns, namespace: edge}}}}}}}";
+    let files = [
+        ("kustomization.yaml", &*kustomization),
+        ("store.yaml", store),
+    ];
+    run(&files, all_but("secretsmanager:*")).exits(0);
+    run(&files, all_but("ssm:*")).exits(1);
 }

@@ -153,6 +153,7 @@ fn a_default_is_not_taken_where_a_config_map_may_give_the_value() {
     let from = "substituteFrom: [{kind: ConfigMap, name: settings}]";
     for (post_build, code) in [
         (from.to_owned(), 3),
+        ("substitute: {role: other}".to_owned(), 1),
         (format!("{from}, substitute: {{role: web}}"), 0),
         ("substitute: {other: x}".to_owned(), 0),
     ] {
@@ -162,5 +163,127 @@ fn a_default_is_not_taken_where_a_config_map_may_give_the_value() {
         sandbox
             .report("check -f repo --against account.json")
             .exits(code);
+    }
+}
+
+/// A service account with no namespace in `apps`, whose role trusts `shop:web`, and these further files.
+fn with_account(files: &[(&str, &str)]) -> Run {
+    let own = service_account("shop", "web", &arn("role/web")).replace("  namespace: shop\n", "");
+    let sandbox = repository(&[[("apps/web.yaml", &*own)].as_slice(), files].concat());
+    sandbox.write(
+        "account.json",
+        with_pod_role(Account::new(), "web", "shop:web", admin()),
+    );
+    sandbox.report("check -f repo --against account.json")
+}
+
+fn application_set(rest: &str, namespace: &str) -> String {
+    let spec = format!(
+        "{{source: {{path: '{{{{folder}}}}'}}, destination: {{namespace: '{namespace}'}}}}"
+    );
+    format!(
+        "{{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {{name: s}}, spec: {{generators: [{{list: {{elements: [{{folder: apps, team: other}}]}}}}], template: {{spec: {spec}}}, {rest}}}}}"
+    )
+}
+
+#[test]
+fn argo_gives_its_namespace_to_what_it_deploys_and_has_none() {
+    let application = |source, namespace| argo(source, &format!("prod, namespace: {namespace}"));
+    for (deployer, code) in [
+        (application("path: apps", "shop"), 0),
+        (application("path: apps", "other"), 1),
+        (application_set("", "{{team}}"), 1),
+        (application_set("", "shop"), 0),
+        (
+            application_set("templatePatch: '{spec: {syncPolicy: {}}}'", "shop"),
+            0,
+        ),
+        (
+            application_set(
+                "templatePatch: '{spec: {destination: {namespace: x}}}'",
+                "shop",
+            ),
+            3,
+        ),
+    ] {
+        with_account(&[("app.yaml", &deployer)]).exits(code);
+    }
+    let inner = service_account("x", "web", &arn("role/web")).replace("  namespace: x\n", "");
+    for (source, code) in [
+        ("path: team", 0),
+        ("path: team, directory: {recurse: true}", 1),
+    ] {
+        with_account(&[
+            ("app.yaml", &application(source, "other")),
+            ("team/inner/web.yaml", &inner),
+        ])
+        .exits(code);
+    }
+    for (settings, code) in [("images: [web]", 0), ("namespace: other", 3)] {
+        with_account(&[(
+            "apps/.argocd-source.yaml",
+            &format!("kustomize: {{{settings}}}"),
+        )])
+        .exits(code);
+    }
+}
+
+#[test]
+fn a_folder_is_deployed_without_the_kustomization_above_it() {
+    let production = BUCKET.replace("dev-", "prod-");
+    let fixing = format!(
+        "resources: [inner/b.yaml]\n{}",
+        renaming().replace("prod-", "dev-")
+    );
+    let files = [
+        ("team/inner/b.yaml", &*production),
+        ("team/kustomization.yaml", &fixing),
+    ];
+    checked(&files).exits(0);
+    checked(&[
+        files[0],
+        files[1],
+        ("sync.yaml", &flux("path: ./team/inner")),
+    ])
+    .exits(1);
+}
+
+#[test]
+fn the_end_of_a_longer_path_may_be_another_folder() {
+    let fixing = flux(&format!(
+        "path: ./data, {}",
+        renaming().replace("prod-", "dev-")
+    ));
+    let production = BUCKET.replace("dev-", "prod-");
+    checked(&[
+        ("examples/data/b.yaml", &production),
+        ("sync.yaml", &fixing),
+    ])
+    .exits(1);
+    checked(&[
+        ("examples/data/b.yaml", &production),
+        ("examples/sync.yaml", &fixing),
+    ])
+    .exits(0);
+}
+
+#[test]
+fn an_object_may_refuse_substitution() {
+    let pointer = flux("path: ./apps, postBuild: {substitute: {stage: prod}}");
+    let open = BUCKET.replace("dev-data", "'${stage}-data'");
+    let refusing = open.replace(
+        "tier: data",
+        "kustomize.toolkit.fluxcd.io/substitute: disabled",
+    );
+    checked(&[("apps/b.yaml", &open), ("sync.yaml", &pointer)]).says(":::prod-data");
+    checked(&[("apps/b.yaml", &refusing), ("sync.yaml", &pointer)]).says(":::*-data");
+}
+
+#[test]
+fn a_component_may_be_optional() {
+    for (is_optional, code) in [(true, 0), (false, 3)] {
+        let spec =
+            format!("path: ./apps, components: [extra], ignoreMissingComponents: {is_optional}");
+        checked(&[("sync.yaml", &flux(&spec))]).exits(code);
     }
 }

@@ -6,10 +6,9 @@ use std::path::Path;
 use super::release::{Release, chart_name, set_keys};
 use crate::discover::described::embedded_tree;
 use crate::discover::inventory::Inventory;
-use crate::discover::kustomize::Folders;
+use crate::discover::kustomize::{Folders, applications};
 use crate::discover::resource::Resource;
 use crate::input::Node;
-use crate::input::placeholder::replaced;
 use crate::model::{Origin, Result};
 
 pub const APPLICATION: &str = "argoproj.io/Application";
@@ -49,28 +48,10 @@ pub fn by_folder<'a, 'f>(
 
 pub fn releases(resource: &Resource) -> Vec<Release> {
     let (root, origin) = (&resource.document.root, &resource.document.origin);
-    let Some(template) = root.at("spec.template") else {
+    let Some(each) = applications(root) else {
         return releases_of(root, origin);
     };
-    let elements = root.all_at("spec.generators.list.elements");
-    let mut applications: Vec<Node> = elements.iter().map(|it| filled(template, it)).collect();
-    let generators = root.all_at("spec.generators");
-    if applications.is_empty() || generators.iter().any(|it| it.get("list").is_none()) {
-        applications.push(template.clone());
-    }
-    let each = applications.iter();
-    each.flat_map(|it| releases_of(it, origin)).collect()
-}
-
-/// A template with the values of one element of a list generator.
-fn filled(template: &Node, element: &Node) -> Node {
-    let value = |placeholder: &str| {
-        let name = placeholder.strip_prefix("{{")?.strip_suffix("}}")?;
-        element.at(name.trim().trim_start_matches('.'))?.text()
-    };
-    let mut application = template.clone();
-    application.map_texts(&|text| replaced(text, value));
-    application
+    each.iter().flat_map(|it| releases_of(it, origin)).collect()
 }
 
 fn sources(application: &Node) -> Vec<&Node> {

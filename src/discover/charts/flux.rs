@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::release::{Release, chart_name};
 use crate::discover::inventory::Inventory;
+use crate::discover::kustomize::changes_identity;
 use crate::discover::nearest::ByName;
 use crate::discover::pods::Account;
 use crate::discover::resource::Resource;
@@ -127,15 +128,17 @@ impl<'a> HelmReleases<'a> {
     }
 }
 
-/// Why a release is unchecked, if its service accounts are patched once Helm has made them.
+/// Why a release is unchecked, if its pods' identities are patched after Helm.
 pub fn after_helm(release: &Resource) -> Option<Unchecked> {
     const FIELD: &str = "spec.postRenderers";
-    let is_of_an_account = |text: &str| {
-        let mut lines = text.lines().map(str::trim);
-        text.contains("role-arn") || lines.any(|it| it.ends_with("ServiceAccount"))
+    let lists = (release.document.root.all_at(FIELD).into_iter())
+        .flat_map(|it| it.get("kustomize").map_or(&[][..], Node::entries));
+    let mut patches = lists.flat_map(|(_, list)| list.items());
+    let is_telling = |patch: &Node| {
+        let kind = patch.text_at("target.kind");
+        changes_identity(patch, kind.is_none_or(|it| it == "ServiceAccount"))
     };
-    let renderers = release.document.root.at(FIELD)?;
-    (renderers.has_text(&is_of_an_account)).then(|| Unchecked::Hidden(FIELD.to_owned()))
+    (patches.any(is_telling)).then(|| Unchecked::Hidden(FIELD.to_owned()))
 }
 
 fn names_chart(release: &Resource) -> bool {

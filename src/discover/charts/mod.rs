@@ -90,6 +90,10 @@ impl Charts {
             account.release.clone_from(&release.name);
             self.accounts.push(account);
         }
+        if is_checked && !is_known && describer.is_undecided(&format!("{CHART}{chart}"), &view)? {
+            let why = Unchecked::Hidden(format!("{CHART}{chart}"));
+            return Ok(Some(InputState::Unchecked(why)));
+        }
         let makes_objects = table.charts.iter().any(|name| name == chart);
         let nested = makes_objects
             .then(|| format!("{CHART}{chart}"))

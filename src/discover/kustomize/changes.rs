@@ -1,11 +1,12 @@
 //! What one Kustomization does to the objects below it, and which of that cannot be followed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::layer::{CHART_KIND, Layer};
-use super::patch::{Manner, Patch, Written};
+use super::patch::{Manner, Patch, Written, changes_identity};
 use super::target::Target;
 use crate::discover::resource::Resource;
+use crate::input::placeholder::take_defaults;
 use crate::input::{Document, Node, Source};
 use crate::model::Origin;
 
@@ -46,8 +47,15 @@ pub struct Unfollowed {
     pub origin: Origin,
     /// What the Kustomization calls it.
     pub name: String,
-    /// The kinds that it can touch; `None` for any.
-    pub kinds: Option<Vec<String>>,
+    pub reach: Reach,
+}
+
+/// The objects that a change can touch.
+pub enum Reach {
+    Any,
+    Kinds(Vec<String>),
+    /// Those that still have a `${NAME:=default}`.
+    Defaults,
 }
 
 /// Patches by the name that they are for, so that N patches on N objects are not N² tests.
@@ -71,14 +79,14 @@ impl Changes {
                 match (patches(entry, own, inline, documents_in), list) {
                     (Some(patches), LATE_LIST) => changes.late.extend(patches),
                     (Some(patches), _) => changes.early.extend(patches),
-                    (None, _) => changes.cannot_follow(list, entry, own, None),
+                    (None, _) => changes.cannot_follow(list, entry, own, Reach::Any),
                 }
             }
         }
         for entry in own.root.all_at("replacements") {
             match replacements(entry, own, documents_in) {
                 Some(patches) => changes.late.extend(patches),
-                None => changes.cannot_follow("replacements", entry, own, None),
+                None => changes.cannot_follow("replacements", entry, own, Reach::Any),
             }
         }
         for entry in own.root.all_at("transformers") {
@@ -96,14 +104,41 @@ impl Changes {
         }
         if layer.affixes() != ("", "") {
             // They go into the names of a chart's service accounts, which only Helm knows.
-            let charts = Some(vec![CHART_KIND.to_owned()]);
+            let charts = Reach::Kinds(vec![CHART_KIND.to_owned()]);
             changes.cannot_follow("namePrefix or nameSuffix", layer.settings, own, charts);
+        }
+        if let Some(entry) = layer.settings.all_at("postBuild.substituteFrom").first() {
+            changes.cannot_follow("postBuild.substituteFrom", entry, own, Reach::Defaults);
         }
         let values = layer.settings.get("postBuild");
         changes
             .late
             .extend(values.map(|it| Patch::of_substitution(it, own)));
         changes
+    }
+
+    /// Only Helm knows a chart's service accounts, so a patch that may be for one leaves the chart's roles open.
+    pub fn doubt_charts(&mut self, other_accounts: &HashSet<&str>) {
+        let is_for_a_chart = |patch: &&Patch| {
+            let is_of_another = patch
+                .target
+                .only_name()
+                .is_some_and(|it| other_accounts.contains(it));
+            let is_of_account = patch.target.may_be_for("ServiceAccount");
+            !is_of_another
+                && patch.written != Written::Marks
+                && patch.manner != Manner::Substitution
+                && changes_identity(&patch.body.root, is_of_account)
+        };
+        if let Some(patch) = self.early.iter().chain(&self.late).find(is_for_a_chart) {
+            self.unfollowed.push(Unfollowed {
+                origin: patch.body.origin.clone(),
+                name: "a patch of a chart's service account".to_owned(),
+                reach: Reach::Kinds(vec![CHART_KIND.to_owned()]),
+            });
+            self.late
+                .push(Patch::forgetting_roles(CHART_KIND, &patch.body));
+        }
     }
 
     /// The entry holds transformers as text, or names a file of them.
@@ -117,7 +152,7 @@ impl Changes {
         let mut documents = Vec::from_iter(files.into_iter().map(|it| it.document.clone()));
         documents.extend(within_text(entry, own));
         if documents.is_empty() {
-            self.cannot_follow("transformers", entry, own, None);
+            self.cannot_follow("transformers", entry, own, Reach::Any);
         }
         for document in &documents {
             let fields = document.root.all_at("fieldSpecs");
@@ -128,18 +163,12 @@ impl Changes {
                 None if is_limited => {
                     self.cannot_follow("transformers", entry, own, kinds_in(fields))
                 }
-                None => self.cannot_follow("transformers", entry, own, None),
+                None => self.cannot_follow("transformers", entry, own, Reach::Any),
             }
         }
     }
 
-    fn cannot_follow(
-        &mut self,
-        list: &str,
-        entry: &Node,
-        own: &Document,
-        kinds: Option<Vec<String>>,
-    ) {
+    fn cannot_follow(&mut self, list: &str, entry: &Node, own: &Document, reach: Reach) {
         let name = match file_of(entry).filter(|it| !it.contains('\n')) {
             Some(file) => format!("{list}: {file}"),
             None => list.to_owned(),
@@ -147,15 +176,19 @@ impl Changes {
         self.unfollowed.push(Unfollowed {
             origin: own.origin_of(entry),
             name,
-            kinds,
+            reach,
         });
     }
 }
 
 impl Unfollowed {
-    pub fn may_touch(&self, object: &Resource) -> bool {
-        let is_listed = |kinds: &Vec<String>| kinds.iter().any(|it| object.kind() == Some(it));
-        self.kinds.as_ref().is_none_or(is_listed)
+    /// `now` gives the object as it is after the changes that are followed.
+    pub fn may_touch(&self, object: &Resource, now: impl Fn() -> Option<Document>) -> bool {
+        match &self.reach {
+            Reach::Any => true,
+            Reach::Kinds(kinds) => kinds.iter().any(|it| object.kind() == Some(it)),
+            Reach::Defaults => now().is_some_and(|mut it| take_defaults(&mut it.root)),
+        }
     }
 }
 
@@ -281,8 +314,8 @@ fn transformer(document: &Document, documents_in: DocumentsIn<'_, '_>) -> Option
     Some(each?.into_iter().flatten().collect())
 }
 
-/// The kinds of the fields that Kustomize is told to write to, but for labels and their like. `None` for any.
-fn kinds_in<'a>(fields: impl IntoIterator<Item = &'a Node>) -> Option<Vec<String>> {
+/// The kinds of the fields that Kustomize is told to write to, but for labels and their like.
+fn kinds_in<'a>(fields: impl IntoIterator<Item = &'a Node>) -> Reach {
     let is_a_mark = |field: &&Node| {
         let path = field.text_at("path").unwrap_or_default().to_lowercase();
         ["labels", "annotations", "selector"]
@@ -290,9 +323,10 @@ fn kinds_in<'a>(fields: impl IntoIterator<Item = &'a Node>) -> Option<Vec<String
             .any(|end| path.ends_with(end))
     };
     let fields = fields.into_iter().filter(|it| !is_a_mark(it));
-    fields
+    let kinds: Option<_> = fields
         .map(|it| it.text_at("kind").map(str::to_owned))
-        .collect()
+        .collect();
+    kinds.map_or(Reach::Any, Reach::Kinds)
 }
 
 /// The documents in a field that holds YAML as text.

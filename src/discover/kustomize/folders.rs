@@ -48,10 +48,24 @@ impl<'a> Folders<'a> {
         all
     }
 
-    /// The top of a file's own repository.
-    pub fn top_of(&self, file: &Origin) -> Option<&'a Path> {
+    /// The folder that has this path in a file's own repository.
+    pub fn in_repository_of(&self, file: &Origin, path: &Path) -> Option<&'a Path> {
         let top = self.checkouts.top_of(Path::new(&*file.file))?;
-        self.by_ending.get(&top)?.first().copied()
+        self.by_ending.get(&top.join(path))?.first().copied()
+    }
+
+    /// Whether what is above a folder's `path` is a repository's top, or holds the file, as a copy of a repository does.
+    pub fn may_be_top_above(&self, folder: &Path, path: &Path, file: &Origin) -> bool {
+        let (folder, file) = (self.checkouts.absolute(folder), Path::new(&*file.file));
+        let above = folder.ancestors().nth(path.components().count());
+        above.is_some_and(|above| {
+            self.checkouts.absolute(file).starts_with(above)
+                || self
+                    .checkouts
+                    .top_of(&folder)
+                    .is_none_or(|top| top.starts_with(above))
+                || self.checkouts.is_given(above)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::folders::{path_of, plain_path};
 use super::layer::{CHART_KIND, is_chart, is_file_of_kustomize};
+use super::pointer::Pointer;
 use crate::discover::resource::Resource;
 use crate::input::{Node, Value};
 
@@ -35,6 +36,20 @@ pub fn with_charts(resources: Vec<Resource>) -> Vec<Resource> {
         };
         let own = Vec::from_iter(entries.into_iter().map(chart));
         charts.insert(resource.place, own);
+    }
+    // Argo CD may use such a file as it is.
+    let of_argo = resources
+        .iter()
+        .filter(|it| it.api_group() == Some("argoproj.io"));
+    let sources = of_argo.flat_map(Pointer::sources_in);
+    let listed = sources.flat_map(|it| it.all_at("helm.valueFiles"));
+    let shared: HashSet<_> = listed
+        .filter_map(|it| Path::new(it.text()?).file_name())
+        .collect();
+    for (file, resource) in &files {
+        if file.file_name().is_some_and(|it| shared.contains(it)) {
+            taken_in.remove(&resource.place);
+        }
     }
     let mut all = Vec::new();
     for mut resource in resources {

@@ -7,10 +7,12 @@ use super::folders::{Folders, path_of, plain_path};
 use super::pointer::{Aim, Pointer};
 use crate::discover::checkouts::Checkouts;
 use crate::discover::resource::Resource;
-use crate::input::Node;
+use crate::input::{Document, Node};
+use crate::model::reason::Unchecked;
 
 /// That of a chart which Kustomize inflates.
 pub const CHART_KIND: &str = "HelmChartInflationGenerator";
+const OVERRIDES: &str = ".argocd-source";
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// One Kustomization.
@@ -24,18 +26,28 @@ pub struct Layer<'a> {
     /// Files and folders, each with the field that names it.
     pub resources: Vec<(PathBuf, &'a Node)>,
     pub components: Vec<(PathBuf, &'a Node)>,
+    /// For the objects that have none.
+    pub default_namespace: Option<&'a str>,
+}
+
+/// Changes that may be made in a folder, or in one below it.
+pub struct Doubt<'a> {
+    pub layer: Layer<'a>,
+    /// They may be any, and not only those of its settings.
+    pub is_opaque: bool,
+    /// What to report, if they would matter.
+    pub why: Unchecked,
 }
 
 /// Those among the files.
 #[derive(Default)]
 pub struct Layers<'a> {
     all: Vec<Layer<'a>>,
-    /// One for each folder in which a pointer may change something, with that pointer's path.
-    pub doubtful: Vec<(Layer<'a>, &'a str)>,
+    pub doubts: Vec<Doubt<'a>>,
     /// The pointers' paths that are not among the files.
     pub elsewhere: BTreeSet<String>,
     by_folder: HashMap<PathBuf, usize>,
-    /// The folders that are deployed as they are.
+    /// The folders that may be deployed as they are.
     applied: HashSet<PathBuf>,
 }
 
@@ -52,11 +64,18 @@ impl<'a> Layer<'a> {
             resources: listed("resources").chain(listed("bases")).collect(),
             components: listed("components").collect(),
             folder: folder.to_owned(),
+            default_namespace: None,
         }
     }
 
     pub fn namespace(&self) -> Option<&'a str> {
         (self.settings.text_at("namespace")).or(self.settings.text_at("targetNamespace"))
+    }
+
+    /// Whether a component is passed over if it is not there. That never goes for a remote one.
+    pub fn may_lack(&self, component: &Node) -> bool {
+        self.settings.text_at("ignoreMissingComponents") == Some("true")
+            && component.text().is_some_and(|it| !it.contains(':'))
     }
 
     pub fn affixes(&self) -> (&'a str, &'a str) {
@@ -76,6 +95,7 @@ impl<'a> Layers<'a> {
             let root = &resource.document.root;
             layers.all.push(Layer::new(number, folder, resource, root));
         }
+        resources.iter().for_each(|it| layers.doubt_overrides(it));
         let pointers = Vec::from_iter(pointers.iter().flat_map(Pointer::all_in));
         if !pointers.is_empty() {
             let files = resources.iter().map(|it| path_of(&it.document.origin));
@@ -94,7 +114,9 @@ impl<'a> Layers<'a> {
         let folders = Folders::new(above, checkouts);
         let mut certain = Vec::new();
         for pointer in pointers {
-            match pointer.aim(&folders, |folder| self.by_folder.contains_key(folder)) {
+            let aim = pointer.aim(&folders, |folder| self.by_folder.contains_key(folder));
+            match aim {
+                Aim::At(folder) if pointer.is_opaque() => self.doubt(pointer, &[folder]),
                 Aim::At(folder) => certain.push((pointer, folder)),
                 Aim::AtOneOf(all) => {
                     self.applied.extend(all.iter().map(|&it| it.to_owned()));
@@ -106,33 +128,71 @@ impl<'a> Layers<'a> {
                 Aim::Elsewhere => self.elsewhere.extend([pointer.path().to_owned()]),
             }
         }
-        let changing = certain.iter().filter(|(it, _)| it.changes_objects());
-        let changed: HashSet<&Path> = changing.map(|(_, folder)| *folder).collect();
-        for (pointer, folder) in certain {
-            if self.by_folder.contains_key(folder) && pointer.settings().is_none() {
-                self.applied.insert(folder.to_owned());
-            } else if self.by_folder.contains_key(folder) || changed.contains(folder) {
+        self.add_certain(&certain, files);
+    }
+
+    /// A folder that all deploy as it is written needs no layer, and so no copy of its objects.
+    fn add_certain(&mut self, certain: &[(&Pointer<'a>, &Path)], files: &BTreeSet<PathBuf>) {
+        let changes = |it: &Pointer<'_>| it.changes_objects() || it.default_namespace().is_some();
+        let changing = certain.iter().filter(|(pointer, _)| changes(pointer));
+        let mut changed: HashSet<PathBuf> = changing.map(|(_, it)| (*it).to_owned()).collect();
+        for layer in &self.all {
+            let above = layer.resources.iter().flat_map(|(it, _)| it.ancestors());
+            let apart = above.filter(|it| !layer.folder.starts_with(it));
+            changed.extend(apart.map(Path::to_owned));
+        }
+        for &(pointer, folder) in certain {
+            if self.by_folder.contains_key(folder) || changed.contains(folder) {
                 let settings = pointer.settings().unwrap_or(pointer.source);
                 let mut layer = Layer::new(self.count(), folder, pointer.resource, settings);
-                let listed = self.listing(folder, files).into_iter();
+                let listed = self.listing(folder, files, pointer.descends()).into_iter();
                 layer.resources = listed.map(|it| (it.to_owned(), settings)).collect();
+                layer.default_namespace = pointer.default_namespace();
                 self.all.push(layer);
             }
         }
     }
 
     fn doubt(&mut self, pointer: &Pointer<'a>, folders: &[&Path]) {
-        let Some(settings) = pointer.settings().filter(|_| pointer.changes_objects()) else {
-            return;
+        let is_opaque = pointer.is_opaque();
+        let why = match is_opaque {
+            true => Unchecked::Transformation("templatePatch, or a generator's template".into()),
+            false if pointer.changes_objects() => Unchecked::Aim(pointer.path().to_owned()),
+            false => return,
         };
         for folder in folders {
-            let layer = Layer::new(self.count(), folder, pointer.resource, settings);
-            self.doubtful.push((layer, pointer.path()));
+            let settings = pointer.settings().unwrap_or(pointer.source);
+            self.doubts.push(Doubt {
+                layer: Layer::new(self.count(), folder, pointer.resource, settings),
+                is_opaque,
+                why: why.clone(),
+            });
         }
     }
 
-    /// For a folder with no Kustomization, Flux makes one that lists all that is in it.
-    fn listing<'f>(&self, folder: &'f Path, files: &'f BTreeSet<PathBuf>) -> BTreeSet<&'f Path> {
+    /// Argo CD lays such a file over the Applications of its folder, or over one of them.
+    fn doubt_overrides(&mut self, resource: &'a Resource) {
+        let Document { root, origin } = &resource.document;
+        if let Some(settings) = root
+            .get("kustomize")
+            .filter(|_| origin.file.contains(OVERRIDES))
+        {
+            let folder = path_of(origin).with_file_name("");
+            self.doubts.push(Doubt {
+                layer: Layer::new(self.count(), &folder, resource, settings),
+                is_opaque: false,
+                why: Unchecked::Transformation(OVERRIDES.to_owned()),
+            });
+        }
+    }
+
+    /// A folder with no Kustomization is deployed as if it had one that lists what is in it.
+    fn listing<'f>(
+        &self,
+        folder: &'f Path,
+        files: &'f BTreeSet<PathBuf>,
+        descends: bool,
+    ) -> BTreeSet<&'f Path> {
         let is_kustomized = |path: &&Path| self.by_folder.contains_key(*path);
         if is_kustomized(&folder) {
             return BTreeSet::from([folder]);
@@ -143,11 +203,13 @@ impl<'a> Layers<'a> {
             let above = file.ancestors().take_while(is_within);
             above.filter(is_kustomized).last().unwrap_or(file)
         };
-        from_it_on.take_while(is_within).map(outermost).collect()
+        let within = from_it_on.take_while(is_within);
+        let deployed = within.filter(|file| descends || file.parent() == Some(folder));
+        deployed.map(outermost).collect()
     }
 
     pub fn count(&self) -> usize {
-        self.all.len() + self.doubtful.len()
+        self.all.len() + self.doubts.len()
     }
 
     pub fn all(&self) -> &[Layer<'a>] {

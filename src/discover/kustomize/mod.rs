@@ -2,6 +2,7 @@
 //!
 //! Only what is among the files is followed. A patch whose target is elsewhere stays a document of its own.
 
+mod application_set;
 mod changes;
 mod folders;
 mod helm;
@@ -17,12 +18,14 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
+pub use self::application_set::applications;
 use self::changes::{LISTS, file_of};
 use self::folders::plain_path;
 pub use self::folders::{Folders, endings, from_the_top, path_of};
 pub use self::helm::UNREAD_VALUES;
 pub use self::layer::CHART_KIND;
 use self::layer::{Layers, is_file_of_kustomize};
+pub use self::patch::changes_identity;
 use self::patch::{Patch, Written};
 pub use self::pointer::Pointer;
 use self::renderer::Renderer;
@@ -49,7 +52,7 @@ pub struct Rendered {
 
 /// The files, and the folders that are no Kustomization, which Kustomizations name as resources or patches.
 pub fn named_paths(resources: &[Resource], checkouts: &Checkouts) -> HashSet<PathBuf> {
-    let pointers = Vec::from_iter(resources.iter().filter(|it| is_pointer(it)).cloned());
+    let pointers = one_by_one(resources.iter().filter(|it| is_pointer(it)));
     let layers = Layers::new(resources, &pointers, checkouts);
     let mut paths = HashSet::new();
     for layer in layers.all() {
@@ -72,7 +75,8 @@ pub fn render(
     let written = || resources.iter().filter(|it| is_pointer(it));
     let (mut pointers, mut round) = (Vec::from_iter(written().cloned()), 1);
     loop {
-        let layers = Layers::new(&resources, &pointers, checkouts);
+        let each = one_by_one(&pointers);
+        let layers = Layers::new(&resources, &each, checkouts);
         if layers.count() == 0 {
             return Rendered {
                 unread: layers.elsewhere,
@@ -106,6 +110,29 @@ pub fn render(
 
 fn is_pointer(resource: &Resource) -> bool {
     !Pointer::all_in(resource).is_empty()
+}
+
+/// With a copy of an ApplicationSet for each Application that it is known to make.
+fn one_by_one<'a>(pointers: impl IntoIterator<Item = &'a Resource>) -> Vec<Resource> {
+    let mut all = Vec::new();
+    for pointer in pointers {
+        let mut rest = pointer.clone();
+        let Some(each) = applications(&pointer.document.root) else {
+            all.push(rest);
+            continue;
+        };
+        if let Some(Value::List(generators)) =
+            (rest.document.root.place(["spec", "generators"])).map(|it| &mut it.value)
+        {
+            generators.retain(|it| it.get("list").is_none());
+        }
+        all.extend(each.into_iter().map(|application| {
+            let mut copy = rest.clone();
+            copy.document.root.set(["spec", "template"], application);
+            copy
+        }));
+    }
+    all
 }
 
 /// All that tells one copy of a pointer from another.

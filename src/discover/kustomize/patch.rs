@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::target::Target;
-use crate::input::placeholder::without_defaults;
 use crate::input::{Document, Node, Value};
 
 /// Stands for what a `replacements` entry copies from another object.
 const REPLACED: &str = "$(replacement)";
+const SUBSTITUTION_SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
 pub struct Patch {
     pub written: Written,
@@ -25,6 +25,8 @@ pub enum Manner {
     Renaming,
     /// It is Flux's `postBuild`, which gives the values of `${NAME}`.
     Substitution,
+    /// It leaves open each role that the object names.
+    Forgetting,
 }
 
 /// Where a patch stands.
@@ -94,9 +96,22 @@ impl Patch {
         }
     }
 
+    pub fn forgetting_roles(kind: &str, because_of: &Document) -> Self {
+        Self {
+            written: Written::Derived,
+            target: Target::of_kind(kind),
+            body: because_of.part(&Node::of_entries(because_of.root.line, [])),
+            manner: Manner::Forgetting,
+        }
+    }
+
     /// Whether it is a substitution that would change some text of this object.
     pub fn fills(&self, object: &Node) -> bool {
-        object.has_text(&|text| text.contains("${") && substituted(text, &self.body.root) != text)
+        let mut marks = (["metadata.annotations", "metadata.labels"].into_iter())
+            .filter_map(|all| object.at(all)?.get(SUBSTITUTION_SWITCH)?.text());
+        !marks.any(|it| it == "disabled")
+            && object
+                .has_text(&|text| text.contains("${") && substituted(text, &self.body.root) != text)
     }
 
     pub fn renames(&self) -> bool {
@@ -128,6 +143,18 @@ impl Patch {
                 .map_texts(&|text| substituted(text, &self.body.root));
             return Some(object);
         }
+        if self.manner == Manner::Forgetting {
+            let open = |text: &str| {
+                if text.contains(":role/") {
+                    REPLACED
+                } else {
+                    text
+                }
+                .to_owned()
+            };
+            object.root.map_texts(&open);
+            return Some(object);
+        }
         let mut body = self.body.root.clone();
         let is_account = object.root.text_at("kind") == Some("ServiceAccount");
         if self.target.only_name().is_some() || (is_account && self.annotates()) {
@@ -154,6 +181,20 @@ impl Patch {
         object.root.overlay(&body);
         (body.text_at("$patch") != Some("delete")).then_some(object)
     }
+}
+
+/// Whether a patch may change who a pod is to a cloud. It may be a tree, or hold one as text.
+pub fn changes_identity(patch: &Node, may_be_for_an_account: bool) -> bool {
+    const OF_ANY: [&str; 4] = ["role-arn", ":role/", "client-id", "serviceAccountName"];
+    const OF_AN_ACCOUNT: [&str; 4] = [
+        "/metadata/name",
+        "/metadata/annotations",
+        "$patch",
+        "allowNameChange",
+    ];
+    let text = patch.to_json().to_string();
+    let has_any = |signs: [&str; 4]| signs.iter().any(|sign| text.contains(sign));
+    has_any(OF_ANY) || (may_be_for_an_account && has_any(OF_AN_ACCOUNT))
 }
 
 /// One operation of a JSON Patch. What is removed is left as null.
@@ -185,12 +226,7 @@ fn substituted(text: &str, post_build: &Node) -> String {
         });
         filled.extend(known.unwrap_or(["${", part]));
     }
-    if post_build.all_at("substituteFrom").is_empty() {
-        filled
-    } else {
-        // A ConfigMap or a Secret may give any of the others.
-        without_defaults(&filled)
-    }
+    filled
 }
 
 /// `metadata.annotations.[a.b/c]` as a JSON Pointer.

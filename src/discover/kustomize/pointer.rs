@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
+use super::application_set::has_hidden_changes;
 use super::folders::{Folders, from_the_top};
 use crate::discover::resource::Resource;
 use crate::input::Node;
+use crate::input::placeholder::is_final;
 
 const OF_FLUX: &str = "kustomize.toolkit.fluxcd.io/Kustomization";
 /// The source that `flux bootstrap` makes for the repository that it writes to.
 const OWN_SOURCE: &str = "flux-system";
 /// Where Argo CD names a folder of the repository.
-const ARGO_SOURCES: [&str; 4] = [
+const ARGO_SOURCES: [&str; 5] = [
     "spec.source",
+    "spec.sourceHydrator.drySource",
     "spec.template.spec.source",
     "spec.sources",
     "spec.template.spec.sources",
@@ -46,17 +49,27 @@ pub enum Aim<'f> {
 
 impl<'a> Pointer<'a> {
     pub fn all_in(resource: &'a Resource) -> Vec<Self> {
-        let (places, sign) = match resource.api_group() {
-            Some("argoproj.io") => (ARGO_SOURCES.as_slice(), "path"),
-            _ if is_of_flux(resource) => (["spec"].as_slice(), "sourceRef"),
-            _ => return Vec::new(),
+        let sign = if is_of_flux(resource) {
+            "sourceRef"
+        } else {
+            "path"
         };
-        let root = &resource.document.root;
-        let sources = places.iter().flat_map(|place| root.all_at(place));
+        let sources = Self::sources_in(resource).into_iter();
         sources
             .filter(|source| source.get("path").or(source.get(sign)).is_some())
             .map(|source| Self { resource, source })
             .collect()
+    }
+
+    /// Also those that are no folder.
+    pub fn sources_in(resource: &'a Resource) -> Vec<&'a Node> {
+        let places = match resource.api_group() {
+            Some("argoproj.io") => ARGO_SOURCES.as_slice(),
+            _ if is_of_flux(resource) => &["spec"],
+            _ => &[],
+        };
+        let root = &resource.document.root;
+        places.iter().flat_map(|place| root.all_at(place)).collect()
     }
 
     pub fn path(&self) -> &'a str {
@@ -85,6 +98,26 @@ impl<'a> Pointer<'a> {
         has(&"kustomize") || FLUX_CHANGES.iter().any(has)
     }
 
+    /// Whether it makes changes that are not followed.
+    pub fn is_opaque(&self) -> bool {
+        has_hidden_changes(&self.resource.document.root)
+    }
+
+    /// The namespace that Argo CD gives the objects that have none.
+    pub fn default_namespace(&self) -> Option<&'a str> {
+        let root = &self.resource.document.root;
+        let spec = root.at("spec.template.spec").or(root.get("spec"))?;
+        let takes_all = ["helm", "plugin", "directory.include", "directory.exclude"]
+            .iter()
+            .all(|it| self.source.at(it).is_none());
+        (spec.text_at("destination.namespace")).filter(|it| takes_all && is_final(it))
+    }
+
+    /// Whether it deploys what is in the folders of a folder that has no Kustomization.
+    pub fn descends(&self) -> bool {
+        is_of_flux(self.resource) || self.source.text_at("directory.recurse") == Some("true")
+    }
+
     /// `is_kustomized` says whether a folder has a Kustomization.
     pub fn aim<'f>(&self, folders: &Folders<'f>, is_kustomized: impl Fn(&Path) -> bool) -> Aim<'f> {
         let file = &self.resource.document.origin;
@@ -92,10 +125,13 @@ impl<'a> Pointer<'a> {
         if self.fixed_path() != self.path() {
             return Aim::Within(named);
         }
-        if from_the_top(self.path()).as_os_str().is_empty() {
-            if self.source.text_at("sourceRef.name") == Some(OWN_SOURCE) {
-                return folders.top_of(file).map_or(Aim::Elsewhere, Aim::At);
-            }
+        let path = from_the_top(self.path());
+        if self.source.text_at("sourceRef.name") == Some(OWN_SOURCE)
+            && let Some(own) = folders.in_repository_of(file, &path)
+        {
+            return Aim::At(own);
+        }
+        if path.as_os_str().is_empty() {
             // Every repository has a top, and most that are deployed whole are somebody else's.
             named.retain(|top| is_kustomized(top));
             if !named.is_empty() {
@@ -104,7 +140,8 @@ impl<'a> Pointer<'a> {
         }
         match named.as_slice() {
             [] => Aim::Elsewhere,
-            [only] => Aim::At(only),
+            [only] if folders.may_be_top_above(only, &path, file) => Aim::At(only),
+            [_] => Aim::Within(named),
             _ => Aim::AtOneOf(named),
         }
     }

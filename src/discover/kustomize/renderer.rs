@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::changes::{Changes, PatchIndex, Unfollowed};
+use super::changes::{Changes, PatchIndex, Reach, Unfollowed};
 use super::folders::{path_of, plain_path};
-use super::layer::{Layer, Layers, is_chart, is_file_of_kustomize};
+use super::layer::{Doubt, Layer, Layers, is_chart, is_file_of_kustomize};
 use super::patch::Patch;
 use super::variant::Variant;
 use crate::discover::aws_auth;
@@ -98,18 +98,19 @@ impl<'a> Renderer<'a> {
             }
         }
         let mut reported = HashSet::new();
-        for (layer, path) in &self.layers.doubtful {
-            let origin = layer.resource.document.origin_of(layer.settings);
-            if !reported.contains(&origin) && self.would_matter(layer).unwrap_or(true) {
+        for doubt in &self.layers.doubts {
+            let origin = (doubt.layer.resource.document).origin_of(doubt.layer.settings);
+            if !reported.contains(&origin) && self.would_matter(doubt).unwrap_or(true) {
                 reported.insert(origin.clone());
-                self.record(origin, Unchecked::Aim((*path).to_owned()));
+                self.record(origin, doubt.why.clone());
             }
         }
         deployed
     }
 
     /// Whether it would change an object that matters, in its folder or any below. `None` past a bound.
-    fn would_matter(&mut self, layer: &Layer<'a>) -> Option<bool> {
+    fn would_matter(&mut self, doubt: &Doubt<'a>) -> Option<bool> {
+        let layer = &doubt.layer;
         let from_it_on = self.files.range(layer.folder.clone()..);
         let within = from_it_on.take_while(|(file, _)| file.starts_with(&layer.folder));
         let mut before = Vec::new();
@@ -130,8 +131,8 @@ impl<'a> Renderer<'a> {
             let object = self.resources.get(variant.place)?;
             Some(variant.settled(object, &self.patches))
         };
-        let has_components = !(before.is_empty() || layer.components.is_empty());
-        Some(has_components || (before.into_iter().map(settled)).ne(after.into_iter().map(settled)))
+        let is_open = !before.is_empty() && (doubt.is_opaque || !layer.components.is_empty());
+        Some(is_open || (before.into_iter().map(settled)).ne(after.into_iter().map(settled)))
     }
 
     /// `None` past a bound.
@@ -171,6 +172,7 @@ impl<'a> Renderer<'a> {
         for (path, written) in &layer.components {
             match self.layers.at(path) {
                 Some(component) => variants = self.over(variants, component, depth + 1)?,
+                None if layer.may_lack(written) => {}
                 None => self.note_missing(path, written, layer),
             }
         }
@@ -215,7 +217,8 @@ impl<'a> Renderer<'a> {
     }
 
     fn change(&mut self, variants: &mut [Variant], layer: &Layer<'a>) {
-        let mut listed = (self.listed.remove(&layer.number)).unwrap_or_else(|| self.list(layer));
+        let mut listed =
+            (self.listed.remove(&layer.number)).unwrap_or_else(|| self.list(layer, variants));
         let namespace: Option<Rc<str>> = layer.namespace().map(Rc::from);
         let affixes = match layer.affixes() {
             ("", "") => None,
@@ -231,7 +234,12 @@ impl<'a> Renderer<'a> {
             }
             variant.affixes.extend(affixes.clone());
             variant.meet(&listed.late, object, &self.patches);
-            let is_reported = |it: &mut Unfollowed| it.may_touch(object) && (self.matters)(object);
+            if let Some(namespace) = layer.default_namespace {
+                variant.default_to(namespace, object, &self.patches);
+            }
+            let now = || variant.document(object, &self.patches);
+            let is_reported =
+                |it: &mut Unfollowed| it.may_touch(object, now) && (self.matters)(object);
             for change in Vec::from_iter(listed.unfollowed.extract_if(.., is_reported)) {
                 self.record(change.origin, Unchecked::Transformation(change.name));
             }
@@ -239,7 +247,7 @@ impl<'a> Renderer<'a> {
         self.listed.insert(layer.number, listed);
     }
 
-    fn list(&mut self, layer: &Layer<'a>) -> Listed {
+    fn list(&mut self, layer: &Layer<'a>, variants: &[Variant]) -> Listed {
         let documents_in = |path: &str| {
             let places = self.files.get(&plain_path(&layer.folder.join(path)));
             let places = places.into_iter().flatten();
@@ -249,13 +257,23 @@ impl<'a> Renderer<'a> {
         for (path, written) in &layer.components {
             let text = written.text().unwrap_or_default();
             // One that is outside is unchecked whatever it touches.
-            if self.layers.at(path).is_none() && !text.starts_with("../") {
+            if self.layers.at(path).is_none()
+                && !text.starts_with("../")
+                && !layer.may_lack(written)
+            {
                 changes.unfollowed.push(Unfollowed {
                     origin: layer.resource.document.origin_of(written),
                     name: format!("components: {}", shown(text, path)),
-                    kinds: None,
+                    reach: Reach::Any,
                 });
             }
+        }
+        let objects = variants
+            .iter()
+            .filter_map(|it| self.resources.get(it.place));
+        if objects.clone().any(is_chart) {
+            let accounts = objects.filter(|it| it.kind() == Some("ServiceAccount"));
+            changes.doubt_charts(&accounts.filter_map(Resource::name).collect());
         }
         let [early, late] = [changes.early, changes.late].map(|patches| {
             let index = PatchIndex::new(&patches, self.patches.len()..);

@@ -80,6 +80,17 @@ impl Target {
         }
     }
 
+    pub fn of_kind(kind: &str) -> Self {
+        Self {
+            kind: Some(Name::Exactly(kind.to_owned())),
+            ..Self::default()
+        }
+    }
+
+    pub fn may_be_for(&self, kind: &str) -> bool {
+        self.kind.as_ref().is_none_or(|it| it.fits(kind))
+    }
+
     /// Whether all but its selectors fit.
     pub fn names(&self, object: &Candidate<'_>) -> bool {
         let fits = |wanted: &Option<Name>, own: Option<&str>| {

@@ -65,6 +65,24 @@ impl Variant {
         }
     }
 
+    /// Puts it into a namespace, unless it has one by now.
+    pub fn default_to(&mut self, namespace: &str, object: &Resource, all: &[Patch]) {
+        let has_none = |now: &Node| {
+            now.get("metadata")
+                .is_some_and(|it| it.get("namespace").is_none())
+        };
+        let lacks_one = match self.patches.is_empty() {
+            true => has_none(&object.document.root),
+            false => self
+                .patched(object, all)
+                .is_some_and(|it| has_none(&it.root)),
+        };
+        let is_in_none = object.kind() == Some("Namespace");
+        if self.namespace.is_none() && lacks_one && !is_in_none {
+            self.namespace = Some(namespace.into());
+        }
+    }
+
     /// Forgets what only served to find it, so that overlays which differ in nothing else give one object.
     #[must_use]
     pub fn settled(mut self, object: &Resource, all: &[Patch]) -> Self {

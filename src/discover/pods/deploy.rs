@@ -41,6 +41,14 @@ impl Pods {
         }
         let mut accounts = Accounts::new(&self.accounts);
         let mut controllers = self.of_releases(&mut accounts);
+        let has_own_role = |it: &&Controller| {
+            let mut of_release = it.release.iter().flat_map(|release| &release.accounts);
+            of_release.any(|names| names.role.is_some())
+        };
+        let of_charts = controllers.iter().filter(has_own_role);
+        let of_charts = Vec::from_iter(of_charts.filter_map(|it| it.runner.account().cloned()));
+        accounts.extend(&of_charts);
+        let mut named = HashSet::new();
         let (mut own, mut borrowing, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         let wholes = configs.wholes.into_iter().map(|whole| (whole, false));
         let of_controllers = configs.of_controllers.into_iter().map(|part| (part, true));
@@ -49,6 +57,8 @@ impl Pods {
                 .flat_map(|names| accounts.runners(names, &description.origin))
                 .collect();
             if !runners.is_empty() {
+                let found = runners.iter().filter_map(Runner::account);
+                named.extend(found.map(|it| (description.workload.clone(), it.origin.clone())));
                 own.push((description, runners));
             } else if is_part && !description.settings.names_principal() {
                 parts.push(description);
@@ -110,6 +120,19 @@ impl Pods {
         }
         for controller in pairing.unused() {
             let origin = controller.origin();
+            // Objects that name its account have said what it does.
+            let is_spoken_for =
+                named.contains(&(controller.owner.workload.clone(), origin.clone()));
+            let is_whole = |it: &Description| it.settings.unchecked.is_empty();
+            let has_one_pod = |it: &Description| it.accounts.len() == 1;
+            if is_spoken_for
+                && controller
+                    .release
+                    .as_ref()
+                    .is_some_and(|it| is_whole(it) && has_one_pod(it))
+            {
+                continue;
+            }
             let mut deployment =
                 chosen.blank_deployment(&controller.owner.workload, catalog, origin)?;
             // What one of several controllers does, only its objects say.

@@ -70,29 +70,30 @@ impl Runner {
 }
 
 /// Finds the accounts that documents name, and remembers which were found.
+#[derive(Default)]
 pub struct Accounts<'a> {
+    count: usize,
     by_name: HashMap<Cloud, ByName<'a, (usize, &'a Account)>>,
     pub taken: HashSet<usize>,
 }
 
 impl<'a> Accounts<'a> {
     pub fn new(accounts: &'a [Account]) -> Self {
-        let mut by_name = HashMap::<_, ByName<'_, _>>::new();
-        for (place, account) in accounts.iter().enumerate() {
+        let mut all = Self::default();
+        all.extend(accounts);
+        all
+    }
+
+    /// Their places follow those of the earlier ones.
+    pub fn extend(&mut self, accounts: &'a [Account]) {
+        for (place, account) in (self.count..).zip(accounts) {
             if let (Some(name), false) = (&account.pod.name, account.is_chained) {
                 let namespace = account.pod.namespace.as_deref();
-                by_name.entry(account.cloud).or_default().add(
-                    name,
-                    namespace,
-                    &account.origin,
-                    (place, account),
-                );
+                let of_cloud = self.by_name.entry(account.cloud).or_default();
+                of_cloud.add(name, namespace, &account.origin, (place, account));
             }
         }
-        Self {
-            by_name,
-            taken: HashSet::new(),
-        }
+        self.count += accounts.len();
     }
 
     /// Who runs as the accounts that a document names. None if it names none.
