@@ -40,6 +40,8 @@ pub struct DefaultVolumeKey {
     pub arn: String,
     /// It is known to be the account's own, and every new disk is encrypted.
     pub is_certain: bool,
+    /// False also where it no longer exists.
+    pub is_enabled: bool,
 }
 
 /// A principal that was looked for.

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::CREATE_SECRET;
 use crate::support::account::{Account, admin, allow, deny, items, policy, with};
+use crate::support::fake_aws::Script;
 use crate::support::moto::Moto;
 
 #[test]
@@ -65,8 +66,11 @@ fn check_fix_and_check_again() {
     let key = &aws("iam create-access-key --user-name deployer")["AccessKey"];
     let config = json!({ "INFRASTRUCTURE_PROVIDER": "aws", "AWS_REGION": "eu-west-1", "AWS_ACCESS_KEY_ID": key["AccessKeyId"], "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"] });
     // TKG would take keys in the environment over those of its config.
+    // moto cannot name the default key for EBS.
+    let ec2 = Script::new(Account::new()).start();
     let installer = moto
         .sandbox()
+        .env("AWS_ENDPOINT_URL_EC2", &ec2.url())
         .without_env("AWS_ACCESS_KEY_ID")
         .without_env("AWS_SECRET_ACCESS_KEY");
     installer.write("mgmt.yaml", config);

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use aws_config::{BehaviorVersion, SdkConfig};
 use aws_credential_types::provider::ProvideCredentials;
 use aws_sdk_iam::error::{BoxError, ErrorMetadata, SdkError};
-use aws_sdk_kms::types::KeyManagerType;
+use aws_sdk_kms::types::{KeyManagerType, KeyState};
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
 use aws_smithy_runtime::client::orchestrator::operation::{Operation, OperationBuilder};
@@ -68,12 +68,21 @@ impl Session {
             Ok(answer) => answer.key_metadata,
             // AWS's keys let the whole account describe them, but a policy of the caller's may not.
             Err(Failure::Refused) => None,
+            Err(Failure::Missing) => {
+                return Ok(Fact::Present(DefaultVolumeKey {
+                    arn: key,
+                    is_certain: is_always_used,
+                    is_enabled: false,
+                }));
+            }
             Err(failure) => return Err(failure.unread("kms:DescribeKey")),
         };
         Ok(match metadata {
             Some(it) if it.key_manager() == Some(&KeyManagerType::Aws) => Fact::Absent,
             _ => Fact::Present(DefaultVolumeKey {
                 is_certain: is_always_used && metadata.is_some(),
+                is_enabled: (metadata.as_ref().and_then(|it| it.key_state()))
+                    .is_none_or(|state| matches!(state, KeyState::Enabled | KeyState::Updating)),
                 arn: metadata.and_then(|it| it.arn).unwrap_or(key),
             }),
         })

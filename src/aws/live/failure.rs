@@ -36,7 +36,10 @@ impl Failure {
             .collect();
         match (code.as_str(), status) {
             (
-                "NoSuchEntity" | "ResourceNotFoundException" | "AWSOrganizationsNotInUseException",
+                "NoSuchEntity"
+                | "NotFoundException"
+                | "ResourceNotFoundException"
+                | "AWSOrganizationsNotInUseException",
                 _,
             ) => Self::Missing,
             ("NoSuchBucketPolicy" | "RepositoryPolicyNotFoundException", _) => Self::NoPolicy,

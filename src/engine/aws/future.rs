@@ -12,11 +12,12 @@ use super::resources;
 use crate::aws::access::{Attached, Principal};
 use crate::aws::arn::{EntityKind, Place, PrincipalName};
 use crate::aws::combine::Ruling;
+use crate::aws::judge::Judge;
 use crate::aws::simulation::Answers;
 use crate::aws::unnamed::representative_arns;
 use crate::catalog::{Identity, Template};
 use crate::engine::provider::{Assessment, Binding};
-use crate::model::{Evaluator, Fact, Judgement, Reason, Result, Standing, Verdict};
+use crate::model::{Cause, Evaluator, Fact, Judgement, Reason, Result, Standing, Verdict};
 
 pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Result<()> {
     let organization = &access.account.organization;
@@ -37,9 +38,24 @@ pub fn judge(bound: &AwsBound, access: &AwsAccess, found: &mut Assessment) -> Re
             }
         }
     }
-    for ruling in &mut rulings.each {
+    let bare = Principal::holding(role.who.clone(), Vec::new());
+    let surroundings = inquiry.surroundings(&access.account);
+    for ((question, keys), ruling) in inquiry.each().zip(&mut rulings.each) {
+        // No installer knows the account's default key, so the key's own policy has to be enough.
+        let is_left_out = |_: &&String| {
+            let beyond = surroundings.around(question, &keys);
+            let alone = Judge::new(&bare, organization).judge_whole(question, &keys, &beyond);
+            alone.judgement.verdict() != Verdict::Allowed
+        };
         if verdict(ruling) == Verdict::Allowed {
-            Rc::make_mut(ruling).judgement = Judgement::allowed(Reason::WillBeGranted);
+            let key = inquiry.of_default_key.arns.get(&question.resource.text);
+            Rc::make_mut(ruling).judgement = match key.filter(is_left_out) {
+                Some(key) => Judgement::unknown(
+                    Cause::ResourcePolicy,
+                    Reason::DefaultKeyUnchecked(key.clone()),
+                ),
+                None => Judgement::allowed(Reason::WillBeGranted),
+            };
         }
     }
     found.checked.standing = Standing::WillBeCreated;

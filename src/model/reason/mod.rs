@@ -80,6 +80,10 @@ pub enum Reason {
     NeedsKmsGrant,
     /// AWS's own key for secrets serves no other account.
     NeedsCustomerKey,
+    /// The account's default key for EBS has this ARN, and is disabled or gone.
+    DefaultKeyIsOff(String),
+    /// It has this ARN, and a role that cannot be read will need it.
+    DefaultKeyUnchecked(String),
     /// The resource's own policy lets the identity in, which is all that this need asks.
     AdmittedByResource,
     /// A Deny is on some of the names that the resource could have.

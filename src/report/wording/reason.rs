@@ -92,6 +92,8 @@ fn reason(reason: &Reason) -> String {
         }
         Reason::NeedsKmsGrant => "It can use another account's key only through a grant, and none was seen; make one with `aws kms create-grant`, and offline pass what `aws kms list-grants` prints with --against".into(),
         Reason::NeedsCustomerKey => "Another account's secret can be read only with kms:Decrypt on a customer managed key, and nothing names that key; `iamready catalog show` has its variable".into(),
+        Reason::DefaultKeyIsOff(key) => format!("The account's default key for EBS, {key}, is disabled or deleted, so no disk can be made with it; enable it, or run `aws ec2 reset-ebs-default-kms-key-id`"),
+        Reason::DefaultKeyUnchecked(key) => format!("The account's default key for EBS is {key}, and nothing shows that the role which launches the machines will get it; allow that role in the key's policy, or waive this"),
         Reason::AdmittedByResource => "The resource's own policy admits it".into(),
         Reason::CalledBy(who) => format!("{who} makes this call"),
         Reason::SessionPolicy => {

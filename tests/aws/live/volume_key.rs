@@ -96,10 +96,9 @@ fn it_has_to_admit_auto_scaling_for_a_node_group() {
 }
 
 #[test]
-fn ec2_is_asked_only_where_disks_are_made_and_name_no_key() {
+fn ec2_is_asked_only_where_disks_are_made() {
     for (flags, calls) in [
         ("external-dns --principal self".to_owned(), 0),
-        (format!("{KARPENTER} --var volume-key={KEY}"), 0),
         (format!("{KARPENTER} --region us-west-2"), 2),
     ] {
         let aws = defaulting_to("alias/aws/ebs", true).start();
@@ -117,6 +116,82 @@ fn ec2s_own_endpoint_setting_beats_the_general_one() {
     let own = defaulting_to(KEY, true).start();
     let sandbox = general.sandbox().env("AWS_ENDPOINT_URL_EC2", &own.url());
     sandbox.run(&format!("check {KARPENTER}")).exits(1);
+}
+
+#[test]
+fn a_key_that_is_named_does_not_hide_the_default() {
+    const NAMED: &str = "arn:aws:kms:eu-west-1:111122223333:key/2";
+    let script = || Script {
+        account: Account::new().user("deployer", [policy([allow("*", "*"), deny("kms:*", KEY)])]),
+        ..defaulting_to(KEY, true)
+    };
+    check(script(), &format!("{KARPENTER} --var volume-key={NAMED}")).exits(3);
+    let same = check(script(), &format!("{KARPENTER} --var volume-key={KEY}"));
+    assert_eq!(same.exits(1).gaps().len(), 3);
+}
+
+#[test]
+fn a_disabled_key_fails_even_an_administrator() {
+    const OFF: &str = "arn:aws:kms:eu-west-1:111122223333:key/off";
+    let script = Script {
+        account: Account::new().user("deployer", [admin()]),
+        resources: [(OFF, admitting(&["root"]))].into(),
+        ..defaulting_to(OFF, true)
+    };
+    check(script, KARPENTER).exits(1).says("is disabled");
+}
+
+#[test]
+fn a_role_that_the_installer_makes_gets_it_only_from_the_keys_policy() {
+    let to_anyone = policy([with(allow("kms:*", "*"), "Principal", "*")]);
+    for (of_key, code) in [(admitting(&["root"]), 3), (to_anyone, 0)] {
+        let script = Script {
+            account: Account::new().user("deployer", [admin()]),
+            resources: [(KEY, of_key)].into(),
+            ..defaulting_to(KEY, true)
+        };
+        check(script, "tkg-aws --with stack").exits(code);
+    }
+}
+
+#[test]
+fn a_plan_is_judged_by_the_disks_that_it_makes() {
+    let volume = ("aws_ebs_volume", json!({ "size": 8 }));
+    let own_key = json!({ "size": 8, "encrypted": true, "kms_key_id": KEY_OF_AWS });
+    for (resources, code, is_unseen) in [
+        (vec![volume.clone()], 1, false),
+        (vec![("aws_ebs_volume", own_key)], 0, false),
+        (vec![("aws_spot_instance_request", json!({}))], 3, false),
+        (
+            vec![
+                volume,
+                ("aws_ebs_default_kms_key", json!({ "key_arn": KEY_OF_AWS })),
+            ],
+            0,
+            true,
+        ),
+    ] {
+        let change = |(kind, after): &(&str, Value)| {
+            json!({
+                "address": format!("{kind}.a"), "mode": "managed", "type": kind, "name": "a",
+                "provider_name": "registry.terraform.io/hashicorp/aws",
+                "change": { "actions": ["create"], "before": null, "after": after, "after_unknown": {} },
+            })
+        };
+        let changes = Vec::from_iter(resources.iter().map(change));
+        let aws = Script {
+            account: Account::new()
+                .user("deployer", [policy([allow("*", "*"), deny("kms:*", KEY)])]),
+            ..defaulting_to(KEY, true)
+        };
+        let aws = aws.start();
+        let sandbox = aws.sandbox();
+        let plan = json!({ "format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": changes });
+        let run = sandbox
+            .write("plan.json", plan)
+            .report("check -f plan.json --live");
+        assert_eq!(run.exits(code).stdout.contains(UNSEEN), is_unseen);
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub const ACTIONS: [&str; 8] = [
     "ListGrants",
 ];
 
-/// A resource that the script does not hold may not be read. A key whose name ends in `of-aws` is AWS's.
+/// A resource that the script does not hold may not be read. A key whose name ends in `of-aws` is AWS's, and in `off` disabled.
 pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
     let keys = [
         "KeyId",
@@ -39,7 +39,12 @@ pub fn answer(script: &Script, call: &Call) -> Result<String, Fault> {
             } else {
                 "CUSTOMER"
             };
-            json!({ "KeyMetadata": { "KeyId": "1", "Arn": held.as_str().unwrap_or(name), "KeyManager": manager } })
+            let state = if name.ends_with("off") {
+                "Disabled"
+            } else {
+                "Enabled"
+            };
+            json!({ "KeyMetadata": { "KeyId": "1", "Arn": held.as_str().unwrap_or(name), "KeyManager": manager, "KeyState": state } })
         }
         "GetKeyPolicy" => json!({ "Policy": text }),
         "ListGrants" => json!({ "Grants": script.grants, "Truncated": false }),
