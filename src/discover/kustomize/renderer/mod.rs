@@ -1,19 +1,20 @@
 //! Following each Kustomization that is deployed down to its objects, within a bound on the work.
 
+mod beyond;
+mod doubts;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::changes::{Changes, PatchIndex, Reach, Unfollowed};
+use super::changes::{Changes, PatchIndex, Unfollowed};
 use super::folders::{path_of, plain_path};
-use super::layer::{Doubt, Layer, Layers, is_chart, is_file_of_kustomize};
+use super::layer::{Layer, Layers, is_chart};
 use super::patch::Patch;
 use super::variant::Variant;
-use crate::discover::aws_auth;
 use crate::discover::resource::Resource;
-use crate::input::Node;
 use crate::model::reason::Unchecked;
 use crate::model::{InputRecord, InputState, Origin};
 
@@ -97,42 +98,8 @@ impl<'a> Renderer<'a> {
                 roots.push(root.resource.document.origin.clone());
             }
         }
-        let mut reported = HashSet::new();
-        for doubt in &self.layers.doubts {
-            let origin = (doubt.layer.resource.document).origin_of(doubt.layer.settings);
-            if !reported.contains(&origin) && self.would_matter(doubt).unwrap_or(true) {
-                reported.insert(origin.clone());
-                self.record(origin, doubt.why.clone());
-            }
-        }
+        self.report_doubts();
         deployed
-    }
-
-    /// Whether it would change an object that matters, in its folder or any below. `None` past a bound.
-    fn would_matter(&mut self, doubt: &Doubt<'a>) -> Option<bool> {
-        let layer = &doubt.layer;
-        let from_it_on = self.files.range(layer.folder.clone()..);
-        let within = from_it_on.take_while(|(file, _)| file.starts_with(&layer.folder));
-        let mut before = Vec::new();
-        for place in Vec::from_iter(within.flat_map(|(_, places)| places.iter().copied())) {
-            let object = self.resources.get(place)?;
-            if is_file_of_kustomize(object) {
-                let inner = self.layers.at(path_of(&object.document.origin).parent()?)?;
-                before.extend(self.layer(inner, 0)?.iter().cloned());
-            } else {
-                before.push(Variant::of(place));
-            }
-        }
-        self.pass(before.len())?;
-        before.retain(|it| self.resources.get(it.place).is_some_and(self.matters));
-        let mut after = before.clone();
-        self.change(&mut after, layer);
-        let settled = |variant: Variant| {
-            let object = self.resources.get(variant.place)?;
-            Some(variant.settled(object, &self.patches))
-        };
-        let is_open = !before.is_empty() && (doubt.is_opaque || !layer.components.is_empty());
-        Some(is_open || (before.into_iter().map(settled)).ne(after.into_iter().map(settled)))
     }
 
     /// `None` past a bound.
@@ -180,37 +147,6 @@ impl<'a> Renderer<'a> {
         Some(variants)
     }
 
-    /// The places of the charts that it inflates. What else it generates is not read.
-    fn generated(&mut self, layer: &Layer<'_>) -> Vec<usize> {
-        let own = &layer.resource.document;
-        for entry in layer.settings.all_at("configMapGenerator") {
-            if entry.text_at("name") == Some(aws_auth::NAME) {
-                let name = format!("configMapGenerator: {}", aws_auth::NAME);
-                self.record(own.origin_of(entry), Unchecked::Transformation(name));
-            }
-        }
-        let charts_in = |file: &Path| {
-            let places = self.files.get(file).into_iter().flatten().copied();
-            Vec::from_iter(places.filter(|at| self.resources.get(*at).is_some_and(is_chart)))
-        };
-        let mut charts = Vec::new();
-        if is_file_of_kustomize(layer.resource) {
-            charts = charts_in(&path_of(&own.origin));
-        }
-        for entry in layer.settings.all_at("generators") {
-            let name = entry.text().filter(|it| !it.contains('\n'));
-            let file = name.map_or_else(
-                || path_of(&own.origin),
-                |it| plain_path(&layer.folder.join(it)),
-            );
-            match name.map(|_| charts_in(&file)) {
-                Some(more) if !more.is_empty() => charts.extend(more),
-                _ => self.unread.extend([shown(name.unwrap_or_default(), &file)]),
-            }
-        }
-        charts
-    }
-
     fn pass(&mut self, objects: usize) -> Option<()> {
         self.passes += objects;
         (self.passes <= MAX_PASSES).then_some(())
@@ -254,20 +190,7 @@ impl<'a> Renderer<'a> {
             places.filter_map(|at| self.resources.get(*at)).collect()
         };
         let mut changes = Changes::of(layer, &documents_in);
-        for (path, written) in &layer.components {
-            let text = written.text().unwrap_or_default();
-            // One that is outside is unchecked whatever it touches.
-            if self.layers.at(path).is_none()
-                && !text.starts_with("../")
-                && !layer.may_lack(written)
-            {
-                changes.unfollowed.push(Unfollowed {
-                    origin: layer.resource.document.origin_of(written),
-                    name: format!("components: {}", shown(text, path)),
-                    reach: Reach::Any,
-                });
-            }
-        }
+        changes.unfollowed.extend(self.missing_components(layer));
         let objects = variants
             .iter()
             .filter_map(|it| self.resources.get(it.place));
@@ -287,36 +210,8 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// What is not among the files is deployed all the same.
-    fn note_missing(&mut self, path: &Path, written: &Node, layer: &Layer<'_>) {
-        let text = written.text().unwrap_or_default();
-        let next = self.files.range(path.to_owned()..).next();
-        if next.is_some_and(|(file, _)| file.starts_with(path)) {
-            return;
-        }
-        if text.starts_with("../") {
-            let origin = layer.resource.document.origin_of(written);
-            self.record(origin, Unchecked::Outside(text.to_owned()));
-        } else {
-            self.unread.insert(shown(text, path));
-        }
-    }
-
     fn record(&mut self, origin: Origin, why: Unchecked) {
         let state = InputState::Unchecked(why);
         self.records.push(InputRecord { origin, state });
     }
-}
-
-/// What to call an entry that has this text and leads to this path.
-fn shown(text: &str, path: &Path) -> String {
-    remote(text).map_or_else(|| path.to_string_lossy().into_owned(), str::to_owned)
-}
-
-/// A URL, without the credentials and the query that it may hold.
-fn remote(text: &str) -> Option<&str> {
-    let is_url =
-        text.contains("://") || text.starts_with("git@") || text.starts_with("github.com/");
-    let start = text.split('?').next().filter(|_| is_url)?;
-    start.rsplit('@').next()?.rsplit("://").next()
 }
