@@ -11,7 +11,10 @@ use crate::support::moto::Moto;
 #[ignore = "needs moto"]
 fn check_fix_and_check_again() {
     let (moto, demo) = (Moto::start(), Account::demo().0);
-    let admin = moto.sandbox();
+    // moto cannot name the default key for EBS.
+    let ec2 = Script::new(Account::new()).start();
+    let sandbox = || moto.sandbox().env("AWS_ENDPOINT_URL_EC2", &ec2.url());
+    let admin = sandbox();
     let aws = |line: &str| moto.aws(&admin, line);
     let create_policy = |name: &str, document: String| {
         admin.write("document.json", document);
@@ -66,11 +69,7 @@ fn check_fix_and_check_again() {
     let key = &aws("iam create-access-key --user-name deployer")["AccessKey"];
     let config = json!({ "INFRASTRUCTURE_PROVIDER": "aws", "AWS_REGION": "eu-west-1", "AWS_ACCESS_KEY_ID": key["AccessKeyId"], "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"] });
     // TKG would take keys in the environment over those of its config.
-    // moto cannot name the default key for EBS.
-    let ec2 = Script::new(Account::new()).start();
-    let installer = moto
-        .sandbox()
-        .env("AWS_ENDPOINT_URL_EC2", &ec2.url())
+    let installer = sandbox()
         .without_env("AWS_ACCESS_KEY_ID")
         .without_env("AWS_SECRET_ACCESS_KEY");
     installer.write("mgmt.yaml", config);
