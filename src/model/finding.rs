@@ -230,7 +230,7 @@ impl Finding {
             | Unchecked::ResourceType(what)
             | Unchecked::Outside(what)
             | Unchecked::Transformation(what)
-            | Unchecked::Aim(what)
+            | Unchecked::AmbiguousPath(what)
             | Unchecked::LinkedTemplate(what)
             | Unchecked::OtherCredentials(what)
             | Unchecked::Section(what) => (Cause::Unsupported, what.as_str()),

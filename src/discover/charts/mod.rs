@@ -71,12 +71,13 @@ impl Charts {
         describer: &mut Describer<'_>,
     ) -> Result<Option<InputState>> {
         let chart = release.chart.as_deref().unwrap_or_default();
+        let kind = format!("{CHART}{chart}");
         let view = release.view(resource);
         let values = view.document.root.get("values").unwrap_or(&release.values);
         let namespace = release.namespace.as_deref();
         let mut accounts = Account::in_values(values, namespace, &release.origin);
         let (mut is_checked, mut is_known) = (!accounts.is_empty(), false);
-        for (rules, view) in describer.selecting_each(&format!("{CHART}{chart}"), &view)? {
+        for (rules, view) in describer.selecting_each(&kind, &view)? {
             let mut description = rules.describe_verified(&view)?;
             let more_values = release.more_values.clone();
             let unchecked = &mut description.settings.unchecked;
@@ -90,17 +91,15 @@ impl Charts {
             account.release.clone_from(&release.name);
             self.accounts.push(account);
         }
-        if is_checked && !is_known && describer.is_undecided(&format!("{CHART}{chart}"), &view)? {
-            let why = Unchecked::Hidden(format!("{CHART}{chart}"));
+        if is_checked && !is_known && describer.is_undecided(&kind, &view)? {
+            let why = Unchecked::Hidden(kind);
             return Ok(Some(InputState::Unchecked(why)));
         }
         let makes_objects = table.charts.iter().any(|name| name == chart);
         let nested = makes_objects
-            .then(|| format!("{CHART}{chart}"))
+            .then(|| kind.clone())
             .or_else(|| unmapped::besides_roles(values, resource, table))
-            .or_else(|| {
-                (!is_known && unmapped::names_a_role(values)).then(|| format!("{CHART}{chart}"))
-            });
+            .or_else(|| (!is_known && unmapped::names_a_role(values)).then(|| kind.clone()));
         Ok(match nested {
             Some(kind) => Some(InputState::Unchecked(Unchecked::Nested(kind))),
             None => is_checked.then_some(InputState::Checked),

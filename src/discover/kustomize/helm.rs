@@ -1,6 +1,7 @@
 //! The charts that Kustomize inflates. Each becomes one object with all its values, which overlays then give a namespace.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::folders::{path_of, plain_path};
@@ -25,10 +26,12 @@ pub fn with_charts(resources: Vec<Resource>) -> Vec<Resource> {
     let (mut taken_in, mut charts) = (HashSet::new(), HashMap::new());
     for resource in &resources {
         let root = &resource.document.root;
-        let entries = match () {
-            () if is_chart(resource) => vec![root],
-            () if lists_charts(resource) => root.all_at(LIST),
-            () => continue,
+        let entries = if is_chart(resource) {
+            vec![root]
+        } else if lists_charts(resource) {
+            root.all_at(LIST)
+        } else {
+            continue;
         };
         let chart = |entry| {
             let object = as_object(entry, resource, &files, &mut taken_in);
@@ -37,15 +40,7 @@ pub fn with_charts(resources: Vec<Resource>) -> Vec<Resource> {
         let own = Vec::from_iter(entries.into_iter().map(chart));
         charts.insert(resource.place, own);
     }
-    // Argo CD may use such a file as it is.
-    let of_argo = resources
-        .iter()
-        .filter(|it| it.api_group() == Some("argoproj.io"));
-    let sources = of_argo.flat_map(Pointer::sources_in);
-    let listed = sources.flat_map(|it| it.all_at("helm.valueFiles"));
-    let shared: HashSet<_> = listed
-        .filter_map(|it| Path::new(it.text()?).file_name())
-        .collect();
+    let shared = value_files_of_argo(&resources);
     for (file, resource) in &files {
         if file.file_name().is_some_and(|it| shared.contains(it)) {
             taken_in.remove(&resource.place);
@@ -70,6 +65,15 @@ pub fn with_charts(resources: Vec<Resource>) -> Vec<Resource> {
         resource.place = place;
     }
     all
+}
+
+/// The names of the files of values that Argo CD uses as they are.
+fn value_files_of_argo(resources: &[Resource]) -> HashSet<&OsStr> {
+    let sources = resources.iter().flat_map(Pointer::sources_in);
+    let listed = sources.flat_map(|it| it.all_at("helm.valueFiles"));
+    listed
+        .filter_map(|it| Path::new(it.text()?).file_name())
+        .collect()
 }
 
 fn as_object(
@@ -99,7 +103,10 @@ fn as_object(
         Some("replace") if inline.is_some() => [inline, None],
         _ => [of_file, inline],
     };
-    let further = entry.all_at(UNREAD_VALUES).into_iter().map(values_in);
+    let further = entry
+        .all_at("additionalValuesFiles")
+        .into_iter()
+        .map(values_in);
     let mut values = Node::of_entries(line, []);
     for more in first.into_iter().chain(further).flatten() {
         values.overlay(&more);

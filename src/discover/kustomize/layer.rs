@@ -143,7 +143,7 @@ impl<'a> Layers<'a> {
         }
         for &(pointer, folder) in certain {
             if self.by_folder.contains_key(folder) || changed.contains(folder) {
-                let settings = pointer.settings().unwrap_or(pointer.source);
+                let settings = pointer.settings();
                 let mut layer = Layer::new(self.count(), folder, pointer.resource, settings);
                 let listed = self.listing(folder, files, pointer.descends()).into_iter();
                 layer.resources = listed.map(|it| (it.to_owned(), settings)).collect();
@@ -157,11 +157,13 @@ impl<'a> Layers<'a> {
         let is_opaque = pointer.is_opaque();
         let why = match is_opaque {
             true => Unchecked::Transformation("templatePatch, or a generator's template".into()),
-            false if pointer.changes_objects() => Unchecked::Aim(pointer.path().to_owned()),
+            false if pointer.changes_objects() => {
+                Unchecked::AmbiguousPath(pointer.path().to_owned())
+            }
             false => return,
         };
         for folder in folders {
-            let settings = pointer.settings().unwrap_or(pointer.source);
+            let settings = pointer.settings();
             self.doubts.push(Doubt {
                 layer: Layer::new(self.count(), folder, pointer.resource, settings),
                 is_opaque,

@@ -49,14 +49,11 @@ pub enum Aim<'f> {
 
 impl<'a> Pointer<'a> {
     pub fn all_in(resource: &'a Resource) -> Vec<Self> {
-        let sign = if is_of_flux(resource) {
-            "sourceRef"
-        } else {
-            "path"
-        };
+        // Flux takes a missing path for the top of its source.
+        let is_of_top = |source: &Node| is_of_flux(resource) && source.get("sourceRef").is_some();
         let sources = Self::sources_in(resource).into_iter();
         sources
-            .filter(|source| source.get("path").or(source.get(sign)).is_some())
+            .filter(|source| source.get("path").is_some() || is_of_top(source))
             .map(|source| Self { resource, source })
             .collect()
     }
@@ -84,13 +81,13 @@ impl<'a> Pointer<'a> {
         }
     }
 
-    /// The part of it that has `patches` and so on. Argo CD may have none.
-    pub fn settings(&self) -> Option<&'a Node> {
-        if is_of_flux(self.resource) {
-            Some(self.source)
-        } else {
-            self.source.get("kustomize")
-        }
+    /// The part of it that has `patches` and so on, if it has any.
+    pub fn settings(&self) -> &'a Node {
+        let of_argo = self
+            .source
+            .get("kustomize")
+            .filter(|_| !is_of_flux(self.resource));
+        of_argo.unwrap_or(self.source)
     }
 
     pub fn changes_objects(&self) -> bool {

@@ -93,22 +93,20 @@ pub fn add_needs(
                     let unknown = Judgement::unknown(Cause::ResourcePolicy, why);
                     outcome.findings.push(Finding::of_identity(unknown));
                 }
-                let before = more.len();
                 let place = Place::new(
                     Some(place.partition.clone()),
                     region.map(str::to_owned),
                     place.account.clone(),
                 );
-                more.extend(needs_of(key, &makers, needs, &place)?);
-                outcome
-                    .arns
-                    .extend((more.len() > before).then(|| key.arn.clone()));
+                let own = needs_of(key, &makers, needs, &place)?;
+                if !own.is_empty() {
+                    outcome.arns.insert(key.arn.clone());
+                }
+                more.extend(own);
             }
             Some(Fact::Unread(why)) if why.is_passing() => {
-                let what = Reading::Named("the account's default key for EBS".to_owned());
-                outcome
-                    .findings
-                    .push(Finding::of_identity(Judgement::unread(what, why)));
+                let unknown = Judgement::unread(Reading::DefaultVolumeKey, why);
+                outcome.findings.push(Finding::of_identity(unknown));
             }
             Some(Fact::Unread(_)) | None => {
                 let variable = KEY_VARIABLES.into_iter().find(|name| {
@@ -165,16 +163,11 @@ fn needs_of(
     all: &[Need],
     place: &Place,
 ) -> Result<Vec<Need>> {
-    let mut selection = selection()?;
-    selection
-        .features
-        .insert("encrypted-volumes".to_owned(), true);
-    let variables = KEY_VARIABLES.map(|name| (name.to_owned(), vec![key.arn.clone()]));
-    selection.variables.extend(variables);
     let is_on_it = |need: &Need| need.resources.iter().any(|it| it.text == key.arn);
     if all.iter().any(|it| names_a_key(it) && is_on_it(it)) {
         return Ok(Vec::new());
     }
+    let selection = selection(key)?;
     let mut needs = Vec::new();
     for identity in selection.identities() {
         let Some(causes) = makers.get(identity.name.as_str()) else {
@@ -202,11 +195,18 @@ fn needs_of(
     Ok(needs)
 }
 
-fn selection() -> Result<Selection> {
+/// [`NEEDS`], on this key.
+fn selection(key: &DefaultVolumeKey) -> Result<Selection> {
     let mut catalog = Catalog::default();
     let mut name = String::new();
     for document in Source::new("default-volume-key.yaml", NEEDS).documents()? {
         name = catalog.add(&document)?;
     }
-    Ok(Selection::new(catalog.workload(&name)?))
+    let mut selection = Selection::new(catalog.workload(&name)?);
+    selection
+        .features
+        .insert("encrypted-volumes".to_owned(), true);
+    let variables = KEY_VARIABLES.map(|name| (name.to_owned(), vec![key.arn.clone()]));
+    selection.variables.extend(variables);
+    Ok(selection)
 }

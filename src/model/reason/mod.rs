@@ -110,6 +110,7 @@ pub enum Reading {
     /// Whether a service control policy blocks the request.
     ScpVerdict,
     Rcps,
+    DefaultVolumeKey,
     /// The policy of the resource with this ARN.
     PolicyOf(String),
     TrustPolicy,

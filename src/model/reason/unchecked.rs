@@ -22,7 +22,7 @@ pub enum Unchecked {
     /// A Kustomization changes objects that concern a cloud with this, which is missing or is not followed.
     Transformation(String),
     /// Flux or Argo CD changes what is in the folder with this path, which may be one of several.
-    Aim(String),
+    AmbiguousPath(String),
     /// A Kustomization was not rendered, because it includes itself or they all come to too much.
     Overlay,
     /// With its blocks, as `TYPE.NAME` and `module.NAME`, where they can be told.

@@ -12,7 +12,7 @@ pub fn unchecked(why: &Unchecked) -> String {
         Unchecked::Hidden(_) => "Its values come from elsewhere, and could call for more; render it and check the result, or waive it".into(),
         Unchecked::Outside(_) => "The Kustomization deploys this too, and it is not among the files; add it with -f, or pipe in `kustomize build`".into(),
         Unchecked::Transformation(_) => "The Kustomization changes its objects with this, which is not among the files or cannot be followed; pipe in `kustomize build`".into(),
-        Unchecked::Aim(_) => "It changes the objects that it deploys, and it cannot be told which folder this path is; check one repository at a time, pipe in the rendered manifests, or waive it".into(),
+        Unchecked::AmbiguousPath(_) => "It changes the objects that it deploys, and it cannot be told which folder this path is; check one repository at a time, pipe in the rendered manifests, or waive it".into(),
         Unchecked::Overlay => "The Kustomization was not applied: it includes itself, or the overlays here come to too many objects; pass fewer of them, or pipe in `kustomize build`".into(),
         Unchecked::TerraformSource(_) => "Terraform's source is not read, and no plan here covers this file; pass the output of `terraform show -json PLAN`, or --exclude it".into(),
         Unchecked::ResourceType(_) => "iamready does not know what this type of resource needs, which may be a custom one, or newer or older than its tables; add it under `types` in a file of --catalog, or waive it".into(),

@@ -120,6 +120,7 @@ fn reading(what: &Reading) -> String {
         Reading::Boundary => "its permissions boundary".into(),
         Reading::ScpVerdict => "whether a service control policy blocks it".into(),
         Reading::Rcps => "the resource control policies".into(),
+        Reading::DefaultVolumeKey => "the account's default key for EBS".into(),
         Reading::PolicyOf(resource) => format!("the policy of {resource}"),
         Reading::TrustPolicy => "its trust policy".into(),
         Reading::TrustInputs => "whether it can be assumed".into(),
